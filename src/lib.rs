@@ -1,0 +1,1 @@
+//! A headless Tetris simulator and bot harness.
