@@ -1,1 +1,13 @@
 //! A headless Tetris simulator and bot harness.
+#![allow(dead_code, unused_imports)]
+
+mod engine;
+mod input;
+mod results;
+
+pub use engine::{
+    Board, Clear, Game, IllegalMove, Move, Piece, Placement, Placements, Position, Random, Rules, Sequence,
+    Spin, Totals, Turn,
+};
+pub use input::InputError;
+pub use results::{End, Outcome};

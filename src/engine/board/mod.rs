@@ -1,0 +1,262 @@
+//! The bitboard: collision, drop, lock and line clear.
+
+mod text;
+
+use std::ops::RangeInclusive;
+
+use super::Placement;
+use super::shape::Shape;
+use crate::input::InputError;
+
+/// Sixteen rows of the board as one `u16` a column: the width of a 256-bit vector.
+pub(crate) type Band = [u16; 16];
+
+/// The locked cells. `x` counts from the left and `y` from the floor, both from 0.
+///
+/// ```
+/// use tetris_sim::Board;
+///
+/// let board = Board::parse("#...\n#.##", 4, 6)?;
+/// assert!(board.is_filled(0, 1));
+/// assert_eq!(board.heights(), [2, 0, 1, 1]);
+/// # Ok::<(), tetris_sim::InputError>(())
+/// ```
+//
+// The cells are held both by column and by row. Holes and wells are questions about columns, full
+// rows and collisions are questions about rows, and keeping both costs less than one transposition.
+//
+//            bands[0][x], bit y          rows[y], bit x
+//   y = 1      # . . .                     0b0001
+//   y = 0      # . # #                     0b1101
+//              3 0 1 1
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(C, align(32))]
+pub struct Board {
+    bands: [Band; Board::ROWS / 16],
+    rows: [u16; Board::ROWS],
+    heights: [u8; 16],
+    full_row: u16,
+    width: u8,
+    height: u8,
+    /// The greatest of `heights`.
+    top: u8,
+}
+
+impl Board {
+    pub(crate) const MAX_WIDTH: usize = 16;
+    /// The rows stored, visible and hidden.
+    pub(crate) const ROWS: usize = 64;
+    pub(crate) const WIDTHS: RangeInclusive<usize> = 4..=Self::MAX_WIDTH;
+    pub(crate) const HEIGHTS: RangeInclusive<usize> = 4..=40;
+
+    /// An empty board, 4 to 16 wide and 4 to 40 high.
+    pub fn new(width: usize, height: usize) -> Result<Board, InputError> {
+        for (what, size, range) in [("width", width, Self::WIDTHS), ("height", height, Self::HEIGHTS)] {
+            if !range.contains(&size) {
+                let (least, most) = range.into_inner();
+                return Err(InputError::new(format!(
+                    "the {what} must be from {least} to {most}, not {size}"
+                )));
+            }
+        }
+        Ok(Board {
+            bands: Default::default(),
+            rows: [0; Self::ROWS],
+            heights: [0; 16],
+            full_row: u16::MAX >> (16 - width),
+            width: width as u8,
+            height: height as u8,
+            top: 0,
+        })
+    }
+
+    /// The number of columns.
+    #[inline]
+    pub fn width(&self) -> usize {
+        self.width.into()
+    }
+
+    /// The number of visible rows. Some rule sets let cells lock in hidden rows above them.
+    #[inline]
+    pub fn height(&self) -> usize {
+        self.height.into()
+    }
+
+    /// Whether a cell is locked there. Nothing is locked outside the board.
+    #[inline]
+    pub fn is_filled(&self, x: usize, y: usize) -> bool {
+        x < self.width() && self.row(y) >> x & 1 == 1
+    }
+
+    /// Row `y`, with bit `x` set for each filled cell.
+    #[inline]
+    pub fn row(&self, y: usize) -> u16 {
+        self.rows.get(y).copied().unwrap_or(0)
+    }
+
+    /// Column `x`, with bit `y` set for each filled cell.
+    #[inline]
+    pub fn column(&self, x: usize) -> u64 {
+        self.bands
+            .iter()
+            .rev()
+            .fold(0, |above, band| above << 16 | u64::from(band.get(x).copied().unwrap_or(0)))
+    }
+
+    /// For each column, one more than the `y` of its highest cell, or 0 if it is empty.
+    #[inline]
+    pub fn heights(&self) -> &[u8] {
+        &self.heights[..self.width()]
+    }
+
+    /// The greatest column height.
+    #[inline]
+    pub fn stack_height(&self) -> usize {
+        self.top.into()
+    }
+
+    /// Whether the placement's cells are all empty and between the walls.
+    #[inline]
+    pub fn fits(&self, placement: Placement) -> bool {
+        let shape = placement.shape();
+        placement.x + shape.width <= self.width
+            && placement.y() + 4 <= Self::ROWS
+            && self.rows_at(placement.y) & rows_of(placement) == 0
+    }
+
+    #[inline]
+    pub(crate) fn bands(&self) -> &[Band; Board::ROWS / 16] {
+        &self.bands
+    }
+
+    #[inline]
+    pub(crate) fn rows(&self) -> &[u16; Board::ROWS] {
+        &self.rows
+    }
+
+    /// The heights of all 16 columns: 0 beyond the right wall.
+    #[inline]
+    pub(crate) fn padded_heights(&self) -> &[u8; 16] {
+        &self.heights
+    }
+
+    #[inline]
+    pub(crate) fn full_row(&self) -> u16 {
+        self.full_row
+    }
+
+    /// The `y` at which a shape comes to rest when it falls from above the stack at `x`.
+    #[inline]
+    pub(crate) fn landing_row(&self, shape: &Shape, x: u8) -> u8 {
+        let rest = |i: usize| self.heights[(usize::from(x) + i) % 16].saturating_sub(shape.bottoms[i]);
+        rest(0).max(rest(1)).max(rest(2).max(rest(3)))
+    }
+
+    /// The rows that a placement would fill: bit `i` for row `y + i`.
+    #[inline]
+    pub(crate) fn rows_filled_by(&self, placement: Placement) -> u8 {
+        let rows = self.rows_at(placement.y) | rows_of(placement);
+        (0..4).map(|i| u8::from((rows >> (16 * i)) as u16 == self.full_row) << i).sum()
+    }
+
+    /// Locks a placement that fits, clears the rows that it fills, and returns how many those were.
+    #[inline(always)]
+    pub(crate) fn place(&mut self, placement: Placement) -> u8 {
+        let mut filled = self.rows_filled_by(placement);
+        self.lock(placement);
+        let mut lines = 0;
+        while filled != 0 {
+            self.remove_row(placement.y() + filled.trailing_zeros() as usize - usize::from(lines));
+            filled &= filled - 1;
+            lines += 1;
+        }
+        lines
+    }
+
+    /// Fills the cells of a placement that fits, and clears nothing.
+    #[inline(always)]
+    pub(crate) fn lock(&mut self, placement: Placement) {
+        let (shape, y) = (placement.shape(), placement.y);
+        let rows = self.rows_at(y) | rows_of(placement);
+        for (i, row) in self.rows[usize::from(y)..][..4].iter_mut().enumerate() {
+            *row = (rows >> (16 * i)) as u16;
+        }
+
+        let (columns, band, shift) = (*shape.columns_at(placement.x), usize::from(y / 16), y % 16);
+        self.bands[band] = std::array::from_fn(|x| self.bands[band][x] | columns[x] << shift);
+        if shift > 12 {
+            let above = &mut self.bands[band + 1];
+            *above = std::array::from_fn(|x| above[x] | columns[x] >> (16 - shift));
+        }
+
+        for (i, top) in shape.tops.into_iter().enumerate() {
+            let height = &mut self.heights[(placement.x() + i) % 16];
+            *height = (*height).max(if top == 0 { 0 } else { y + top });
+        }
+        self.top = self.top.max(y + shape.height);
+    }
+
+    /// Takes row `y` out, and moves what is above it down by one.
+    #[inline(always)]
+    fn remove_row(&mut self, y: usize) {
+        if self.top > 16 {
+            return self.remove_row_from_tall_stack(y);
+        }
+        let y = y % 16;
+        self.rows.copy_within(y + 1..y + 17, y);
+        let below = (1 << y) - 1;
+        self.bands[0] = self.bands[0].map(|column| column & below | column >> 1 & !below);
+        self.heights = self.bands[0].map(bit_length);
+        self.top = self.heights.into_iter().fold(0, u8::max);
+    }
+
+    fn remove_row_from_tall_stack(&mut self, y: usize) {
+        self.rows.copy_within(y + 1.., y);
+        self.rows[Self::ROWS - 1] = 0;
+        let below = (1 << y) - 1;
+        for x in 0..self.width() {
+            let column = self.column(x);
+            self.set_column(x, column & below | column >> 1 & !below);
+        }
+        self.top = self.heights.into_iter().fold(0, u8::max);
+    }
+
+    /// Sets a column and its height. The caller keeps `rows` and `top` in step.
+    fn set_column(&mut self, x: usize, column: u64) {
+        for (i, band) in self.bands.iter_mut().enumerate() {
+            band[x] = (column >> (16 * i)) as u16;
+        }
+        self.heights[x] = (u64::BITS - column.leading_zeros()) as u8;
+    }
+
+    /// Fills one cell.
+    pub(crate) fn fill(&mut self, x: usize, y: usize) {
+        self.rows[y] |= 1 << x;
+        self.set_column(x, self.column(x) | 1 << y);
+        self.top = self.top.max(y as u8 + 1);
+    }
+
+    /// Rows `y` to `y + 3`, 16 bits each.
+    #[inline]
+    fn rows_at(&self, y: u8) -> u64 {
+        packed(self.rows[usize::from(y)..].first_chunk().expect("four rows above a placement"))
+    }
+}
+
+/// A placement's four rows, 16 bits each.
+#[inline]
+fn rows_of(placement: Placement) -> u64 {
+    packed(&placement.shape().rows) << placement.x
+}
+
+#[inline]
+fn packed(rows: &[u16; 4]) -> u64 {
+    rows.iter().rev().fold(0, |above, &row| above << 16 | u64::from(row))
+}
+
+/// The bits needed to write `column`, read off its exponent as a float. Unlike `leading_zeros`,
+/// that turns into vector instructions on every CPU.
+#[inline]
+fn bit_length(column: u16) -> u8 {
+    ((f32::from(column).to_bits() >> 23) as u8).saturating_sub(126)
+}

@@ -1,0 +1,22 @@
+//! The `drop` movement: each orientation in each column, straight down from above the stack.
+
+use super::shape::{SHAPES, Shape};
+use super::{Board, Piece, Placement};
+
+/// Every drop of `piece` in the order that breaks ties, with those that lose.
+#[inline]
+pub(crate) fn drops(board: &Board, piece: Piece) -> impl Iterator<Item = Placement> {
+    Shape::indices(piece).flat_map(move |index| {
+        let shape = &SHAPES[usize::from(index)];
+        (0..=board.width() as u8 - shape.width)
+            .map(move |x| Placement::new(index, x, board.landing_row(shape, x)))
+    })
+}
+
+/// Whether `placement` is one of [`drops`].
+#[inline]
+pub(super) fn is_drop(board: &Board, placement: Placement) -> bool {
+    placement.x() + placement.width() <= board.width()
+        && placement
+            == Placement::new(placement.shape, placement.x, board.landing_row(placement.shape(), placement.x))
+}

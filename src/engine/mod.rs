@@ -1,0 +1,28 @@
+//! The game itself: board, pieces, rules and play.
+
+mod board;
+mod dealer;
+pub(crate) mod drops;
+mod fingerprint;
+mod game;
+mod piece;
+mod placement;
+mod placements;
+mod position;
+mod queue;
+mod random;
+mod rules;
+mod sequence;
+pub(crate) mod shape;
+
+pub(crate) use board::Band;
+pub use board::Board;
+pub(crate) use fingerprint::Fingerprint;
+pub use game::{Game, Totals, Turn};
+pub use piece::Piece;
+pub use placement::{Move, Placement, Spin};
+pub use placements::Placements;
+pub use position::{Clear, IllegalMove, Position};
+pub use random::Random;
+pub use rules::Rules;
+pub use sequence::Sequence;

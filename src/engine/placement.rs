@@ -1,0 +1,167 @@
+use std::fmt;
+
+use super::shape::{SHAPES, Shape};
+use super::{Board, Piece};
+
+/// Whether a placement is a T-spin. Always `None` under rules that do not know spins.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Spin {
+    /// No spin.
+    #[default]
+    None,
+    /// A mini T-spin.
+    Mini,
+    /// A full T-spin.
+    Full,
+}
+
+/// Where a piece comes to rest: its four cells, and the spin that put it there.
+///
+/// `x` counts from the left and `y` from the floor, both from 0. Placements sort by orientation and
+/// then from left to right, which is the order that breaks ties.
+///
+/// ```
+/// use tetris_sim::{Piece, Placement};
+///
+/// let flat = Placement::from_cells([(3, 0), (4, 0), (5, 0), (6, 0)]).unwrap();
+/// assert_eq!((flat.piece(), flat.x(), flat.y()), (Piece::I, 3, 0));
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[repr(C, align(4))]
+pub struct Placement {
+    /// An index into [`SHAPES`].
+    pub(crate) shape: u8,
+    pub(crate) x: u8,
+    pub(crate) y: u8,
+    pub(crate) spin: Spin,
+}
+
+impl Placement {
+    #[inline]
+    pub(crate) fn new(shape: u8, x: u8, y: u8) -> Self {
+        Self { shape, x, y, spin: Spin::None }
+    }
+
+    /// The placement with these `(x, y)` cells, in any order.
+    ///
+    /// `None` if they are no tetromino, or lie outside the largest board.
+    pub fn from_cells(mut cells: [(usize, usize); 4]) -> Option<Self> {
+        if cells.iter().any(|&(x, y)| x >= Board::MAX_WIDTH || y >= Board::ROWS) {
+            return None;
+        }
+        cells.sort_by_key(|&(x, y)| (y, x));
+        let left = cells.iter().map(|&(x, _)| x).min()?;
+        let bottom = cells[0].1;
+        let cells = cells.map(|(x, y)| ((x - left) as u8, (y - bottom) as u8));
+        let shape = SHAPES.iter().position(|shape| shape.cells == cells)?;
+        Some(Self::new(shape as u8, left as u8, bottom as u8))
+    }
+
+    /// The same cells, reached with this spin.
+    #[must_use]
+    pub fn with_spin(self, spin: Spin) -> Self {
+        Self { spin, ..self }
+    }
+
+    /// The piece that has this shape.
+    #[inline]
+    pub fn piece(self) -> Piece {
+        self.shape().piece
+    }
+
+    /// The `(x, y)` of each cell, from the bottom row up and then from left to right.
+    #[inline]
+    pub fn cells(self) -> [(usize, usize); 4] {
+        self.shape().cells.map(|(x, y)| (usize::from(self.x + x), usize::from(self.y + y)))
+    }
+
+    /// The leftmost column that the piece fills.
+    #[inline]
+    pub fn x(self) -> usize {
+        self.x.into()
+    }
+
+    /// The lowest row that the piece fills.
+    #[inline]
+    pub fn y(self) -> usize {
+        self.y.into()
+    }
+
+    /// How many columns the piece spans.
+    #[inline]
+    pub fn width(self) -> usize {
+        self.shape().width.into()
+    }
+
+    /// How many rows the piece spans.
+    #[inline]
+    pub fn height(self) -> usize {
+        self.shape().height.into()
+    }
+
+    /// The spin that it is reached with.
+    #[inline]
+    pub fn spin(self) -> Spin {
+        self.spin
+    }
+
+    #[inline]
+    pub(crate) fn shape(self) -> &'static Shape {
+        &SHAPES[usize::from(self.shape)]
+    }
+}
+
+impl fmt::Display for Placement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} at", self.piece())?;
+        self.cells().iter().try_for_each(|(x, y)| write!(f, " ({x},{y})"))?;
+        match self.spin {
+            Spin::None => Ok(()),
+            Spin::Mini => f.write_str(" as a mini T-spin"),
+            Spin::Full => f.write_str(" as a T-spin"),
+        }
+    }
+}
+
+impl fmt::Debug for Placement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// One turn: a placement, and whether to hold first.
+///
+/// A plain move is `placement.into()`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Move {
+    placement: Placement,
+    hold: bool,
+}
+
+impl Move {
+    /// Holds the current piece, then places the one that comes out.
+    #[inline]
+    pub fn after_hold(placement: Placement) -> Self {
+        Self { placement, hold: true }
+    }
+
+    /// Where the piece goes.
+    #[inline]
+    pub fn placement(self) -> Placement {
+        self.placement
+    }
+
+    /// Whether the move starts with a hold.
+    #[inline]
+    pub fn holds(self) -> bool {
+        self.hold
+    }
+}
+
+impl From<Placement> for Move {
+    #[inline]
+    fn from(placement: Placement) -> Self {
+        Self { placement, hold: false }
+    }
+}

@@ -1,0 +1,36 @@
+use super::Piece;
+
+/// The current piece and the preview, packed four bits a piece with the current one lowest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Queue {
+    pieces: u64,
+    len: u8,
+}
+
+impl Queue {
+    pub(crate) const CAPACITY: usize = 15;
+
+    #[inline]
+    pub(crate) fn front(self) -> Option<Piece> {
+        Piece::ALL.get((self.pieces & 15) as usize).copied().filter(|_| self.len > 0)
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, piece: Piece) {
+        self.pieces |= (piece as u64) << (4 * self.len);
+        self.len += 1;
+    }
+
+    #[inline]
+    pub(crate) fn pop(&mut self) -> Option<Piece> {
+        let front = self.front()?;
+        self.pieces >>= 4;
+        self.len -= 1;
+        Some(front)
+    }
+
+    #[inline]
+    pub(crate) fn iter(mut self) -> impl Iterator<Item = Piece> + Clone {
+        std::iter::from_fn(move || self.pop())
+    }
+}

@@ -1,0 +1,106 @@
+use std::str::FromStr;
+use std::sync::Arc;
+
+use super::{Fingerprint, Piece};
+use crate::input::InputError;
+
+/// Fixed pieces to deal in place of random ones. Cloning it is cheap.
+///
+/// It parses from piece letters in either case. Spaces, line breaks, commas, semicolons, a title
+/// line and `#` comments are passed over.
+///
+/// ```
+/// use tetris_sim::{Piece, Sequence};
+///
+/// let sequence: Sequence = "I, o  # the opening".parse()?;
+/// assert_eq!(sequence.pieces(), [Piece::I, Piece::O]);
+/// # Ok::<(), tetris_sim::InputError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sequence(Arc<[Piece]>);
+
+impl Sequence {
+    /// The pieces, in the order dealt.
+    pub fn pieces(&self) -> &[Piece] {
+        &self.0
+    }
+
+    /// What the `sequence_id` column holds.
+    pub(crate) fn id(&self) -> String {
+        let letters: String = self.0.iter().map(|piece| piece.letter()).collect();
+        Fingerprint::of(&letters).with_prefix('s')
+    }
+}
+
+impl FromIterator<Piece> for Sequence {
+    fn from_iter<I: IntoIterator<Item = Piece>>(pieces: I) -> Self {
+        Self(pieces.into_iter().collect())
+    }
+}
+
+impl FromStr for Sequence {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Self, InputError> {
+        let (mut pieces, mut title) = (Vec::new(), None);
+        for (number, line) in (1..).zip(text.lines()) {
+            let in_title = pieces.is_empty() && is_title(line);
+            for symbol in symbols(line) {
+                match Piece::from_letter(symbol) {
+                    Some(_) if in_title => {}
+                    Some(piece) => pieces.push(piece),
+                    None if in_title => _ = title.get_or_insert_with(|| not_a_piece(symbol, number)),
+                    None => return Err(not_a_piece(symbol, number)),
+                }
+            }
+        }
+        if pieces.is_empty() {
+            return Err(title.unwrap_or_else(|| InputError::new("there are no pieces in it")));
+        }
+        Ok(Self(pieces.into()))
+    }
+}
+
+fn not_a_piece(symbol: char, line: u64) -> InputError {
+    symbol.to_string().parse::<Piece>().expect_err("no piece has this letter").at_line(line)
+}
+
+fn symbols(line: &str) -> impl Iterator<Item = char> {
+    let between = |c: &char| {
+        c.is_whitespace() || matches!(c, ',' | ';' | '"' | '\'' | '[' | ']' | '\u{feff}' | '\u{1a}')
+    };
+    line.chars().take_while(|&c| c != '#').filter(move |c| !between(c))
+}
+
+/// Words, as opposed to pieces with a slip among them.
+fn is_title(line: &str) -> bool {
+    let foreign = symbols(line).filter(|&c| Piece::from_letter(c).is_none()).count();
+    foreign >= 3 && foreign * 3 >= symbols(line).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sequence_reads_the_same_however_it_was_typed() {
+        for text in
+            ["IOTS", "i o\n\nt;s;", "Opening pieces\nI,O\nT,S # the end", "[\"I\", \"O\", \"T\", \"S\"]"]
+        {
+            assert_eq!(
+                text.parse(),
+                Ok(Sequence::from_iter([Piece::I, Piece::O, Piece::T, Piece::S])),
+                "{text}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_slip_is_never_taken_for_a_title() {
+        for (text, line) in
+            [("IOXT\nIO", Some(1)), ("IO\nsome more words", Some(2)), ("only words", Some(1)), ("", None)]
+        {
+            assert_eq!(text.parse::<Sequence>().unwrap_err().line(), line, "{text}");
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! What a row of the CSV holds.
+
+use std::fmt;
+
+use crate::engine::Totals;
+
+/// The version in the `format` column.
+pub(crate) const FORMAT: u32 = 1;
+
+/// The columns, in the order written. New ones go at the end, and readers match them by name.
+pub(crate) const COLUMNS: [&str; 20] = [
+    "bot",
+    "rules",
+    "seed",
+    "pieces",
+    "lines",
+    "score",
+    "singles",
+    "doubles",
+    "triples",
+    "tetrises",
+    "attack",
+    "end",
+    "detail",
+    "width",
+    "height",
+    "max_pieces",
+    "bot_id",
+    "rules_id",
+    "sequence_id",
+    "format",
+];
+
+/// Why a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum End {
+    /// The stack reached the top.
+    TopOut,
+    /// The game was still alive at the cap on pieces.
+    PieceLimit,
+    /// A fixed sequence ran out.
+    SequenceEnd,
+    /// The bot played a move that the rules refuse.
+    IllegalMove,
+    /// The bot did not answer in time.
+    Timeout,
+    /// The bot panicked or returned an error.
+    Crash,
+}
+
+impl End {
+    /// The word in the `end` column.
+    pub fn name(self) -> &'static str {
+        match self {
+            End::TopOut => "top_out",
+            End::PieceLimit => "piece_limit",
+            End::SequenceEnd => "sequence_end",
+            End::IllegalMove => "illegal_move",
+            End::Timeout => "timeout",
+            End::Crash => "crash",
+        }
+    }
+
+    /// Whether the bot failed, as opposed to losing or being stopped.
+    pub fn is_failure(self) -> bool {
+        matches!(self, End::IllegalMove | End::Timeout | End::Crash)
+    }
+
+    /// Whether the game was stopped alive, so that its totals are lower bounds.
+    pub fn is_capped(self) -> bool {
+        self != End::TopOut && !self.is_failure()
+    }
+}
+
+impl fmt::Display for End {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// One finished game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// Which of the run's bots played it, counted from 0.
+    pub bot: usize,
+    /// The game's seed.
+    pub seed: u64,
+    /// Its pieces, lines and score.
+    pub totals: Totals,
+    /// Why it ended.
+    pub end: End,
+    /// What went wrong, if the bot failed. Otherwise empty.
+    pub detail: String,
+}
+
+/// The columns that are the same all through a run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct RunLabels {
+    pub(crate) bots: Vec<BotLabels>,
+    pub(crate) rules: String,
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+    pub(crate) max_pieces: Option<u64>,
+    pub(crate) rules_id: String,
+    /// Empty when seeds deal the pieces.
+    pub(crate) sequence_id: String,
+}
+
+/// The `bot` and `bot_id` columns.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct BotLabels {
+    pub(crate) name: String,
+    pub(crate) id: String,
+}

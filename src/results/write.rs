@@ -1,0 +1,68 @@
+//! Outcomes as lines of CSV.
+
+use super::escape::escape;
+use super::{COLUMNS, FORMAT, Outcome, RunLabels};
+
+/// Turns a run's outcomes into CSV. A row is always one line, so a file can be cut at any line end.
+pub(crate) struct RowEncoder {
+    /// For each bot, the columns before `seed` and those after `detail`, encoded once.
+    fixed: Vec<(Vec<u8>, Vec<u8>)>,
+}
+
+impl RowEncoder {
+    pub(crate) fn new(run: &RunLabels) -> Self {
+        let (width, height, format) = (run.width.to_string(), run.height.to_string(), FORMAT.to_string());
+        let cap = run.max_pieces.map_or("none".to_owned(), |cap| cap.to_string());
+        let fixed = run.bots.iter().map(|bot| {
+            let before = fields(&[&bot.name, &run.rules], b',');
+            (
+                before,
+                fields(&[&width, &height, &cap, &bot.id, &run.rules_id, &run.sequence_id, &format], b'\n'),
+            )
+        });
+        Self { fixed: fixed.collect() }
+    }
+
+    pub(crate) fn header() -> Vec<u8> {
+        fields(&COLUMNS, b'\n')
+    }
+
+    /// Appends one row, with its line end.
+    pub(crate) fn encode(&self, outcome: &Outcome, out: &mut Vec<u8>) {
+        let ((before, after), totals) = (&self.fixed[outcome.bot], &outcome.totals);
+        let [singles, doubles, triples, tetrises] = totals.clears;
+        out.extend(before);
+        for number in [
+            outcome.seed,
+            totals.pieces,
+            totals.lines,
+            totals.score,
+            singles,
+            doubles,
+            triples,
+            tetrises,
+            totals.attack,
+        ] {
+            out.extend(itoa::Buffer::new().format(number).as_bytes());
+            out.push(b',');
+        }
+        if outcome.detail.is_empty() {
+            out.extend(outcome.end.name().as_bytes());
+            out.extend(b",,");
+        } else {
+            out.extend(fields(&[outcome.end.name(), &outcome.detail], b','));
+        }
+        out.extend(after);
+    }
+}
+
+/// Text fields, escaped and quoted as they need, with `end` after the last.
+fn fields(texts: &[&str], end: u8) -> Vec<u8> {
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
+    let one_line = texts.iter().map(|text| escape(&crate::input::printable::printable(text)).into_owned());
+    writer.write_record(one_line).expect("writing to memory cannot fail");
+    let mut bytes = writer.into_inner().expect("writing to memory cannot fail");
+    bytes.pop();
+    bytes.push(end);
+    bytes
+}
