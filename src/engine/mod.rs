@@ -11,6 +11,7 @@ mod placements;
 mod position;
 mod queue;
 mod random;
+pub(crate) mod rotation;
 mod rules;
 mod sequence;
 pub(crate) mod shape;

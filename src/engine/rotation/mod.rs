@@ -1,0 +1,96 @@
+//! How a piece spawns, moves and turns: the rotation systems as data, and one step at a time.
+
+mod falling;
+mod spin;
+mod table;
+mod tables;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use falling::{Direction, Falling};
+pub(crate) use spin::{Corners, LAST_TEST};
+pub(crate) use table::{Kicks, Offset, State, Table};
+
+use super::{Board, Piece, Placement};
+
+/// A rotation system: each piece's states, where it spawns, and what a blocked turn tries next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum System {
+    /// The Super Rotation System, with five tests a turn and a second spawn one row higher.
+    Srs,
+    /// Turns about a pivot that spawns above the board. No kicks.
+    Pivot,
+    /// The table of the `six-piece` rules. No kicks.
+    SixPiece,
+    /// The 4x4 box turns as a whole. No kicks.
+    Box,
+    /// SRS shapes, pushed sideways out of a collision.
+    Push,
+    /// The table of NES Tetris. No kicks.
+    Nes,
+}
+
+impl System {
+    /// What rule files call them.
+    pub(crate) const NAMES: [(&str, System); 6] = [
+        ("srs", System::Srs),
+        ("pivot", System::Pivot),
+        ("six-piece", System::SixPiece),
+        ("box", System::Box),
+        ("push", System::Push),
+        ("nes", System::Nes),
+    ];
+
+    pub(crate) const fn table(self) -> &'static Table {
+        match self {
+            System::Srs => &tables::SRS,
+            System::Pivot => &tables::PIVOT,
+            System::SixPiece => &tables::SIX_PIECE,
+            System::Box => &tables::BOX,
+            System::Push => &tables::PUSH,
+            System::Nes => &tables::NES,
+        }
+    }
+
+    /// The fewest hidden rows in which every piece can spawn and turn where it spawned.
+    pub(crate) fn least_hidden_rows(self) -> usize {
+        let table = self.table();
+        let states = Piece::ALL.into_iter().flat_map(|piece| table.states(piece));
+        let tops = states.map(|state| table.spawn.1 + state.corner.1 + state.shape().height as i8);
+        tops.fold(0, i8::max) as usize
+    }
+}
+
+/// Everything but the board that decides where a piece can go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Rotation {
+    pub(crate) system: System,
+    /// Whether pieces turn anticlockwise as well as clockwise.
+    pub(crate) both_ways: bool,
+    /// The rows above the visible ones that are open to pieces, at most [`Self::MAX_HIDDEN_ROWS`].
+    /// With fewer than [`System::least_hidden_rows`], some pieces cannot spawn or turn.
+    pub(crate) hidden_rows: u8,
+    /// Whether T-spins are told apart. If not, every placement has `Spin::None`.
+    pub(crate) spins: bool,
+}
+
+impl Rotation {
+    pub(crate) const MAX_HIDDEN_ROWS: usize = 20;
+
+    /// The ways that a piece may turn.
+    pub(crate) fn directions(self) -> &'static [Direction] {
+        &[Direction::Clockwise, Direction::Anticlockwise][..1 + usize::from(self.both_ways)]
+    }
+
+    /// The lowest row that no cell may enter.
+    #[inline]
+    pub(crate) fn ceiling(self, board: &Board) -> usize {
+        board.height() + usize::from(self.hidden_rows)
+    }
+
+    /// Whether the cells are free, between the walls and under the ceiling.
+    #[inline]
+    pub(crate) fn has_room(self, board: &Board, placement: Placement) -> bool {
+        placement.y() + placement.height() <= self.ceiling(board) && board.fits(placement)
+    }
+}
