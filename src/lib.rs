@@ -4,6 +4,7 @@
 mod engine;
 mod input;
 mod results;
+mod stats;
 
 pub use engine::{
     Board, Clear, Game, IllegalMove, Move, Piece, Placement, Placements, Position, Random, Rules, Sequence,

@@ -1,0 +1,60 @@
+//! What a test found, the correction for many tests, and how much more data would settle one.
+
+use super::distribution::normal_quantile;
+
+/// The chance of a false finding that every test and interval allows.
+pub(crate) const ALPHA: f64 = 0.05;
+
+/// The chance of a finding at which a sample counts as large enough.
+const POWER: f64 = 0.8;
+
+/// The outcome of a two-sided test of two samples.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Test {
+    /// The gap in standard errors: positive when the first sample is the greater.
+    pub z: f64,
+    pub p: f64,
+}
+
+impl Test {
+    /// The outcome when nothing tells the samples apart.
+    pub const NO_EVIDENCE: Self = Self { z: 0.0, p: 1.0 };
+}
+
+/// Holm's correction: the chance that any true null hypothesis gets a corrected p-value of at most
+/// `x` is at most `x`, however the tests depend on each other.
+pub(crate) fn holm(p_values: &[f64]) -> Vec<f64> {
+    let mut order: Vec<usize> = (0..p_values.len()).collect();
+    order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
+    let mut corrected = vec![1.0; order.len()];
+    let mut floor = 0.0_f64;
+    for (done, &test) in order.iter().enumerate() {
+        floor = floor.max(p_values[test] * (order.len() - done) as f64);
+        corrected[test] = floor.min(1.0);
+    }
+    corrected
+}
+
+/// How many times larger the samples must be for a gap of `z` standard errors to be found four
+/// times in five, as one of `tests` tests.
+pub(crate) fn growth_to_settle(z: f64, tests: usize) -> f64 {
+    let needed = normal_quantile(1.0 - ALPHA / (2.0 * tests as f64)) + normal_quantile(POWER);
+    (needed / z).powi(2)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn holm_multiplies_by_the_tests_left_and_keeps_the_order() {
+        assert_eq!(holm(&[0.25, 0.0625, 0.28125, 0.75]), [0.75, 0.25, 0.75, 0.75]);
+        assert_eq!(holm(&[0.75, 0.875]), [1.0, 1.0]);
+    }
+
+    #[test]
+    fn a_gain_of_five_percent_takes_about_6600_deaths_a_bot() {
+        let z_of_one_death_each = 1.05_f64.ln() / 2.0_f64.sqrt();
+        assert_eq!((growth_to_settle(z_of_one_death_each, 1) / 100.0).round(), 66.0);
+    }
+}
