@@ -1,6 +1,7 @@
 //! The files that a run writes.
 
 pub(crate) mod escape;
+pub(crate) mod read;
 mod row;
 pub(crate) mod write;
 

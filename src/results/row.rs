@@ -50,6 +50,10 @@ pub enum End {
 }
 
 impl End {
+    /// Every end, for reading the `end` column.
+    pub(crate) const ALL: &[End] =
+        &[End::TopOut, End::PieceLimit, End::SequenceEnd, End::IllegalMove, End::Timeout, End::Crash];
+
     /// The word in the `end` column.
     pub fn name(self) -> &'static str {
         match self {

@@ -1,0 +1,178 @@
+//! What the fields of a row mean.
+
+use super::fields::Fields;
+use super::header::{Column, Header};
+use super::notation::{self, Notation};
+use crate::engine::Totals;
+use crate::input::{InputError, name};
+use crate::results::escape::unescape;
+use crate::results::{End, FORMAT};
+
+/// The columns that stay the same for one bot all through a run.
+///
+/// Text that the file lacks is empty, and a number that it lacks is `None`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Labels {
+    pub bot: String,
+    pub bot_id: String,
+    pub rules: String,
+    pub rules_id: String,
+    pub sequence_id: String,
+    pub width: Option<u64>,
+    pub height: Option<u64>,
+    /// `Some(None)` where the file says that there was no cap.
+    pub max_pieces: Option<Option<u64>>,
+}
+
+macro_rules! column {
+    ($name:literal) => {
+        const { Column::named($name) }
+    };
+}
+
+/// The columns that [`Cells::labels`] reads.
+const LABEL_COLUMNS: [Column; 9] = [
+    column!("bot"),
+    column!("bot_id"),
+    column!("rules"),
+    column!("rules_id"),
+    column!("sequence_id"),
+    column!("width"),
+    column!("height"),
+    column!("max_pieces"),
+    column!("format"),
+];
+
+/// One row's fields, by column.
+pub(super) struct Cells<'a> {
+    pub header: &'a Header,
+    pub fields: &'a Fields,
+    pub notation: &'a mut Notation,
+}
+
+impl Cells<'_> {
+    /// Replaces `key` with bytes that are equal for two rows only if their labels are.
+    pub fn label_key(&self, key: &mut Vec<u8>) {
+        key.clear();
+        for column in LABEL_COLUMNS {
+            let bytes = self.bytes(column);
+            key.extend((bytes.len() as u32).to_le_bytes());
+            key.extend(bytes);
+        }
+    }
+
+    pub fn labels(&mut self) -> Result<Labels, InputError> {
+        if let Some(format) = self.optional(column!("format"))?.filter(|&format| format != u64::from(FORMAT))
+        {
+            return Err(InputError::new(format!(
+                "the row is in format {format}, and this version reads format {FORMAT}; upgrade tetris-sim"
+            )));
+        }
+        let id =
+            |column| if self.is_missing(column) { String::new() } else { self.text(column).to_lowercase() };
+        let uncapped = self.bytes(column!("max_pieces")).eq_ignore_ascii_case(b"none");
+        Ok(Labels {
+            bot: Some(self.text(column!("bot"))).filter(|bot| !bot.is_empty()).ok_or_else(|| empty("bot"))?,
+            bot_id: id(column!("bot_id")),
+            rules: self.text(column!("rules")),
+            rules_id: id(column!("rules_id")),
+            sequence_id: id(column!("sequence_id")),
+            width: self.optional(column!("width"))?,
+            height: self.optional(column!("height"))?,
+            max_pieces: if uncapped { Some(None) } else { self.optional(column!("max_pieces"))?.map(Some) },
+        })
+    }
+
+    pub fn seed(&mut self) -> Result<u64, InputError> {
+        self.number(column!("seed"))
+    }
+
+    pub fn totals(&mut self) -> Result<Totals, InputError> {
+        Ok(Totals {
+            pieces: self.number(column!("pieces"))?,
+            lines: self.number(column!("lines"))?,
+            score: self.number(column!("score"))?,
+            clears: [
+                self.optional(column!("singles"))?.unwrap_or(0),
+                self.optional(column!("doubles"))?.unwrap_or(0),
+                self.optional(column!("triples"))?.unwrap_or(0),
+                self.optional(column!("tetrises"))?.unwrap_or(0),
+            ],
+            attack: self.optional(column!("attack"))?.unwrap_or(0),
+        })
+    }
+
+    pub fn detail(&self) -> String {
+        if self.is_missing(column!("detail")) { String::new() } else { self.text(column!("detail")) }
+    }
+
+    /// Why the game ended, and the file's own word if that is a guess.
+    ///
+    /// The set of words is open. One that ends in `limit` is taken for a cap and any other for a
+    /// loss, unless it looks like a damaged form of a known word.
+    pub fn end(&self) -> Result<(End, Option<String>), InputError> {
+        let bytes = self.bytes(column!("end"));
+        if let Some(&end) = End::ALL.iter().find(|end| end.name().as_bytes() == bytes) {
+            return Ok((end, None));
+        }
+        let word = self.text(column!("end")).to_lowercase();
+        let damaged =
+            |end: &End| end.name().starts_with(&word) || strsim::osa_distance(end.name(), &word) <= 2;
+        match name::choose("end", &word, End::ALL.iter().map(|&end| (end.name(), end))) {
+            Ok(end) => Ok((end, None)),
+            Err(_) if self.is_missing(column!("end")) => Err(empty("end")),
+            Err(error) if !is_word(&word) || End::ALL.iter().any(damaged) => Err(error),
+            Err(_) if word.ends_with("limit") => Ok((End::PieceLimit, Some(word))),
+            Err(_) => Ok((End::TopOut, Some(word))),
+        }
+    }
+
+    fn number(&mut self, column: Column) -> Result<u64, InputError> {
+        self.optional(column)?.ok_or_else(|| empty(column.name()))
+    }
+
+    fn optional(&mut self, column: Column) -> Result<Option<u64>, InputError> {
+        match notation::plain(self.bytes(column)) {
+            Some(number) => Ok(Some(number)),
+            None if self.is_missing(column) => Ok(None),
+            None => self.spelled_out(column).map(Some),
+        }
+    }
+
+    #[cold]
+    fn spelled_out(&mut self, column: Column) -> Result<u64, InputError> {
+        let text = self.fields.text(self.header.place(column).unwrap_or(usize::MAX));
+        self.notation.parse(&text).or_else(|_| {
+            // The rest of the row may show which mark the file puts between thousands.
+            for other in [column!("pieces"), column!("lines"), column!("score")] {
+                self.notation.learn(&self.text(other));
+            }
+            let in_column =
+                |error: InputError| format!("in the column \"{}\", {}", column.name(), error.cause());
+            self.notation.parse(&text).map_err(|error| InputError::new(in_column(error)))
+        })
+    }
+
+    /// Whether a cell is empty, or holds what pandas and R write for an empty one.
+    fn is_missing(&self, column: Column) -> bool {
+        matches!(self.bytes(column), b"" | b"NA" | b"NaN" | b"nan" | b"<NA>")
+    }
+
+    fn text(&self, column: Column) -> String {
+        self.header
+            .place(column)
+            .map_or_else(String::new, |place| unescape(&self.fields.text(place)).to_owned())
+    }
+
+    fn bytes(&self, column: Column) -> &[u8] {
+        self.header.place(column).map_or(&[], |place| self.fields.bytes(place))
+    }
+}
+
+fn empty(column: &str) -> InputError {
+    InputError::new(format!("the column \"{column}\" has no value"))
+}
+
+fn is_word(text: &str) -> bool {
+    text.len() <= 40 && text.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_- ".contains(&byte))
+}

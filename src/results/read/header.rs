@@ -1,0 +1,84 @@
+//! Finding the row that names the columns.
+
+use super::fields::Fields;
+use crate::input::{InputError, name};
+use crate::results::COLUMNS;
+
+const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
+
+/// One of [`COLUMNS`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Column(usize);
+
+impl Column {
+    /// Meant for constants, where a name that is no column stops the build.
+    pub const fn named(name: &str) -> Self {
+        let mut index = 0;
+        while !COLUMNS[index].eq_ignore_ascii_case(name) {
+            index += 1;
+        }
+        Self(index)
+    }
+
+    pub fn name(self) -> &'static str {
+        COLUMNS[self.0]
+    }
+}
+
+/// A file without one of these is refused. Any other column may be absent.
+pub(super) const REQUIRED: [&str; 6] = ["bot", "seed", "pieces", "lines", "score", "end"];
+
+/// Where the columns are.
+pub(super) struct Header {
+    pub separator: u8,
+    /// The number of fields, known or not.
+    pub width: usize,
+    places: [Option<usize>; COLUMNS.len()],
+    repeated: Option<&'static str>,
+}
+
+impl Header {
+    /// Reads a line as a header, with the separator that finds the most required columns.
+    pub fn best_reading(line: &[u8]) -> Self {
+        let readings = SEPARATORS.map(|separator| Self::read(line, separator));
+        readings.into_iter().min_by_key(|header| header.missing().len()).expect("there are separators")
+    }
+
+    fn read(line: &[u8], separator: u8) -> Self {
+        let mut fields = Fields::default();
+        fields.split(line, separator);
+        let mut header =
+            Self { separator, width: fields.count(), places: [None; COLUMNS.len()], repeated: None };
+        for place in (0..fields.count()).filter(|&place| (1..32).contains(&fields.bytes(place).len())) {
+            let title = fields.text(place);
+            if let Some(column) = COLUMNS.iter().position(|column| name::same(column, title.trim()))
+                && header.places[column].replace(place).is_some()
+            {
+                header.repeated = Some(COLUMNS[column]);
+            }
+        }
+        header
+    }
+
+    /// The required columns that it lacks.
+    pub fn missing(&self) -> Vec<&'static str> {
+        REQUIRED.into_iter().filter(|name| self.place(Column::named(name)).is_none()).collect()
+    }
+
+    /// Refuses a header in which a name could mean either of two columns.
+    pub fn unambiguous(self) -> Result<Self, InputError> {
+        match self.repeated {
+            Some(name) => Err(InputError::new(format!("two columns are called \"{name}\""))),
+            None => Ok(self),
+        }
+    }
+
+    pub fn place(&self, column: Column) -> Option<usize> {
+        self.places[column.0]
+    }
+
+    /// The number of fields up to the last column that we know.
+    pub fn known_width(&self) -> usize {
+        self.places.iter().flatten().max().map_or(0, |last| last + 1)
+    }
+}
