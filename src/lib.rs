@@ -7,8 +7,8 @@ mod results;
 mod stats;
 
 pub use engine::{
-    Board, Clear, Game, IllegalMove, Move, Piece, Placement, Placements, Position, Random, Rules, Sequence,
-    Spin, Totals, Turn,
+    Board, Clear, Effect, Game, IllegalMove, Key, LiveGame, Lock, Move, Piece, Placement, Placements,
+    Position, Random, Rules, Sequence, Spin, Totals, Turn,
 };
 pub use input::InputError;
 pub use results::{End, Outcome};

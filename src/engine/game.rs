@@ -1,6 +1,7 @@
 use super::dealer::Dealer;
 use super::queue::Queue;
-use super::{Board, Clear, IllegalMove, Move, Piece, Position, Rules, Sequence};
+use super::rules::{Hold, Randomizer};
+use super::{Board, Clear, IllegalMove, Move, Piece, Placement, Position, Rules, Sequence};
 
 /// One game, played a whole placement at a time. Cloning it saves it, future pieces included.
 ///
@@ -22,18 +23,23 @@ pub struct Game<'r> {
     queue: Queue,
     dealer: Dealer,
     totals: Totals,
+    held: Option<Piece>,
+    /// Whether the current piece came out of a hold that is allowed once a piece.
+    hold_used: bool,
 }
 
 /// What a game is waiting for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Turn {
-    /// This piece is to be played, and there is a legal move.
+    /// This piece is to be played, and there is a legal move. Under `drop` movement it may take a hold.
     Play(Piece),
     /// The game is lost.
     ToppedOut,
     /// A fixed sequence has been played to its end.
     OutOfPieces,
+    /// The rules' `line_limit` has been reached.
+    LineLimit,
 }
 
 /// What a game has come to so far.
@@ -56,9 +62,10 @@ impl Totals {
     #[inline]
     fn add(&mut self, clear: Clear) {
         self.pieces += 1;
+        self.score = self.score.saturating_add(clear.score);
         if clear.lines > 0 {
             self.lines += u64::from(clear.lines);
-            self.score += clear.score;
+            self.attack += u64::from(clear.attack);
             self.clears[usize::from(clear.lines - 1)] += 1;
         }
     }
@@ -77,11 +84,12 @@ impl<'r> Game<'r> {
 
     /// A game that starts at `position` and deals `sequence`. The preview runs out with it.
     pub fn from_sequence(position: Position<'r>, sequence: Sequence) -> Self {
-        Self::dealt_by(position, Dealer::Fixed { sequence, next: 0 })
+        Self::dealt_by(position, Dealer::fixed(sequence))
     }
 
     fn dealt_by(position: Position<'r>, dealer: Dealer) -> Self {
-        let mut game = Self { position, queue: Queue::default(), dealer, totals: Totals::default() };
+        let (queue, totals) = Default::default();
+        let mut game = Self { position, queue, dealer, totals, held: None, hold_used: false };
         (0..=position.rules().preview()).for_each(|_| game.deal());
         game
     }
@@ -89,14 +97,29 @@ impl<'r> Game<'r> {
     /// A copy with a fresh future: what the player has seen stays, and later pieces come from `seed`.
     #[must_use]
     pub fn fork(&self, seed: u64) -> Self {
-        Self { dealer: Dealer::seeded(seed), ..*self }
+        Self { dealer: self.dealer.reseeded(seed), ..*self }
     }
 
     /// The piece to play, or why there is none.
     #[inline]
     pub fn turn(&self) -> Turn {
         match self.queue.front() {
-            Some(piece) if self.position.can_place(piece) => Turn::Play(piece),
+            Some(piece) if self.position.is_plain_and_roomy() => Turn::Play(piece),
+            _ => self.turn_in_general(),
+        }
+    }
+
+    #[inline(never)]
+    fn turn_in_general(&self) -> Turn {
+        let (position, rules) = (&self.position, self.position.rules());
+        // A piece that cannot spawn cannot be held either, but a drop has no spawn.
+        let saved_by_hold = || {
+            rules.is_drop_movement() && self.piece_after_hold().is_some_and(|piece| position.can_place(piece))
+        };
+        match self.queue.front() {
+            _ if position.is_topped_out() => Turn::ToppedOut,
+            _ if rules.line_limit().is_some_and(|limit| self.totals.lines >= limit) => Turn::LineLimit,
+            Some(piece) if position.can_place(piece) || saved_by_hold() => Turn::Play(piece),
             Some(_) => Turn::ToppedOut,
             None => Turn::OutOfPieces,
         }
@@ -105,18 +128,54 @@ impl<'r> Game<'r> {
     /// Checks a move, plays it and deals the next piece.
     #[inline(always)]
     pub fn play(&mut self, chosen: Move) -> Result<Clear, IllegalMove> {
-        let (piece, placement) = (self.queue.front().ok_or(IllegalMove::GameOver)?, chosen.placement());
-        if chosen.holds() {
-            return Err(IllegalMove::NoHold);
+        let placement = chosen.placement();
+        if !self.position.is_plain() || chosen.holds() || self.queue.front() != Some(placement.piece()) {
+            return self.play_in_general(chosen);
         }
+        let clear = self.position.play_plain(placement)?;
+        self.finish_turn(clear);
+        Ok(clear)
+    }
+
+    #[inline(never)]
+    fn play_in_general(&mut self, chosen: Move) -> Result<Clear, IllegalMove> {
+        let (Turn::Play(current), placement) = (self.turn(), chosen.placement()) else {
+            return Err(IllegalMove::GameOver);
+        };
+        let piece =
+            if chosen.holds() { self.piece_after_hold().ok_or(IllegalMove::NoHold)? } else { current };
         if placement.piece() != piece {
             return Err(IllegalMove::WrongPiece(placement, piece));
         }
-        let clear = self.position.play(placement)?;
+        self.position.check(placement)?;
+        if chosen.holds() {
+            self.hold();
+        }
+        Ok(self.lock(placement))
+    }
+
+    /// Locks the current piece wherever it is, and deals the next.
+    pub(super) fn lock(&mut self, placement: Placement) -> Clear {
+        let clear = self.position.lock(placement);
+        self.hold_used = false;
+        self.finish_turn(clear);
+        clear
+    }
+
+    /// Holds the current piece. [`piece_after_hold`](Self::piece_after_hold) must have given one.
+    pub(super) fn hold(&mut self) {
+        match std::mem::replace(&mut self.held, self.queue.pop()) {
+            Some(held) => self.queue.push_front(held),
+            None => self.deal(),
+        }
+        self.hold_used = self.position.rules().settings().hold == Hold::Once;
+    }
+
+    #[inline(always)]
+    fn finish_turn(&mut self, clear: Clear) {
         self.totals.add(clear);
         self.queue.pop();
         self.deal();
-        Ok(clear)
     }
 
     #[inline]
@@ -142,6 +201,37 @@ impl<'r> Game<'r> {
     #[inline]
     pub fn preview(&self) -> impl Iterator<Item = Piece> + Clone + use<> {
         self.queue.iter().skip(1)
+    }
+
+    /// The piece in hold.
+    #[inline]
+    pub fn held(&self) -> Option<Piece> {
+        self.held
+    }
+
+    /// The piece that a hold would bring: the held one, or else the next. `None` if a hold is not allowed.
+    #[inline]
+    pub fn piece_after_hold(&self) -> Option<Piece> {
+        let allowed = self.position.rules().has_hold() && !self.hold_used;
+        allowed.then(|| self.held.or_else(|| self.preview().next())).flatten()
+    }
+
+    /// The pieces left in the bag after the last one previewed, in the order of [`Piece::ALL`].
+    ///
+    /// An emptied bag is refilled at once, so there are none only under other randomizers.
+    pub fn bag(&self) -> impl Iterator<Item = Piece> + Clone + use<'r> {
+        let settings = self.position.rules().settings();
+        self.dealer.memory().bag(settings).filter(|_| settings.randomizer == Randomizer::Bag)
+    }
+
+    /// Every legal move: the current piece's placements, and then those after a hold.
+    pub fn moves(&self) -> Vec<Move> {
+        let Turn::Play(piece) = self.turn() else { return Vec::new() };
+        let mut moves: Vec<Move> = self.position.placements(piece).into_iter().map(Move::from).collect();
+        if let Some(other) = self.piece_after_hold() {
+            moves.extend(self.position.placements(other).into_iter().map(Move::after_hold));
+        }
+        moves
     }
 
     /// Pieces, lines and score so far.

@@ -21,6 +21,11 @@ impl Queue {
         self.len += 1;
     }
 
+    pub(crate) fn push_front(&mut self, piece: Piece) {
+        self.pieces = self.pieces << 4 | piece as u64;
+        self.len += 1;
+    }
+
     #[inline]
     pub(crate) fn pop(&mut self) -> Option<Piece> {
         let front = self.front()?;

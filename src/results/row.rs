@@ -41,6 +41,8 @@ pub enum End {
     PieceLimit,
     /// A fixed sequence ran out.
     SequenceEnd,
+    /// The game was still alive at the rules' cap on lines.
+    LineLimit,
     /// The bot played a move that the rules refuse.
     IllegalMove,
     /// The bot did not answer in time.
@@ -51,8 +53,15 @@ pub enum End {
 
 impl End {
     /// Every end, for reading the `end` column.
-    pub(crate) const ALL: &[End] =
-        &[End::TopOut, End::PieceLimit, End::SequenceEnd, End::IllegalMove, End::Timeout, End::Crash];
+    pub(crate) const ALL: &[End] = &[
+        End::TopOut,
+        End::PieceLimit,
+        End::SequenceEnd,
+        End::LineLimit,
+        End::IllegalMove,
+        End::Timeout,
+        End::Crash,
+    ];
 
     /// The word in the `end` column.
     pub fn name(self) -> &'static str {
@@ -60,6 +69,7 @@ impl End {
             End::TopOut => "top_out",
             End::PieceLimit => "piece_limit",
             End::SequenceEnd => "sequence_end",
+            End::LineLimit => "line_limit",
             End::IllegalMove => "illegal_move",
             End::Timeout => "timeout",
             End::Crash => "crash",

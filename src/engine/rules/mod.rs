@@ -1,17 +1,36 @@
 //! Rule sets. They are data: the presets are TOML in the format that users write.
 
+mod conflicts;
+mod keys;
 mod parse;
+mod print;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod values;
 
 use std::path::Path;
+use std::time::Duration;
 
-use super::{Board, Fingerprint, Piece};
-use crate::input::file::{TYPED_FILE_LIMIT, parse_file};
+pub(crate) use settings::{Gravity, Hold, Levels, Movement, Multiplier, Randomizer, Settings, TopOut};
+pub(crate) use values::Decimal;
+
+use super::rotation::Rotation;
+use super::{Board, Piece, levels};
+use crate::input::file::{TYPED_FILE_LIMIT, is_path, parse_file};
 use crate::input::{InputError, name};
 
-const PRESETS: [(&str, &str); 3] = [
+const PRESETS: [(&str, &str); 10] = [
     ("classic", include_str!("presets/classic.toml")),
     ("research", include_str!("presets/research.toml")),
     ("sz", include_str!("presets/sz.toml")),
+    ("pivot", include_str!("presets/pivot.toml")),
+    ("staged", include_str!("presets/staged.toml")),
+    ("six-piece", include_str!("presets/six-piece.toml")),
+    ("box", include_str!("presets/box.toml")),
+    ("push", include_str!("presets/push.toml")),
+    ("guideline", include_str!("presets/guideline.toml")),
+    ("nes", include_str!("presets/nes.toml")),
 ];
 
 /// Everything that is fixed for a game. The default is the `classic` preset.
@@ -27,30 +46,34 @@ const PRESETS: [(&str, &str); 3] = [
 pub struct Rules {
     name: String,
     description: String,
+    settings: Settings,
+    // The rest follows from the settings, in the form that play needs.
     empty_board: Board,
-    /// In the order of [`Piece::ALL`].
-    pieces: Vec<Piece>,
-    preview: usize,
+    rotation: Rotation,
     top_out: TopOut,
     /// For 0 to 4 lines.
     line_scores: [u64; 5],
 }
 
-/// When a piece that sticks out above the visible rows loses.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum TopOut {
-    /// If it still sticks out once lines have cleared.
-    AfterClear,
-    /// At once: nothing clears.
-    BeforeClear,
-}
-
-impl TopOut {
-    const NAMES: [(&str, TopOut); 2] =
-        [("after_clear", TopOut::AfterClear), ("before_clear", TopOut::BeforeClear)];
-}
-
 impl Rules {
+    fn assemble(name: String, description: String, settings: Settings) -> Result<Rules, InputError> {
+        let [single, double, triple, tetris] = settings.line_scores.map(u64::from);
+        Ok(Rules {
+            name,
+            description,
+            empty_board: Board::new(settings.width, settings.height)?,
+            rotation: Rotation {
+                system: settings.rotation,
+                both_ways: settings.turns_both_ways(),
+                hidden_rows: Rotation::MAX_HIDDEN_ROWS as u8,
+                spins: settings.has_spins(),
+            },
+            top_out: settings.top_out_in_effect(),
+            line_scores: [0, single, double, triple, tetris],
+            settings,
+        })
+    }
+
     /// The built-in rule set with this name, in any letter case.
     pub fn preset(name: &str) -> Result<Rules, InputError> {
         let (name, text) = name::choose("rule set", name, PRESETS.map(|preset| (preset.0, preset)))?;
@@ -67,20 +90,36 @@ impl Rules {
         parse::rules(name, text)
     }
 
-    /// A preset by name, or else a rules file by path.
-    pub(crate) fn find(name_or_path: &str) -> Result<Rules, InputError> {
-        Rules::preset(name_or_path).or_else(|unknown| {
-            if !crate::input::file::is_path(name_or_path) {
+    /// A preset by name, or else a rules file by path. Either may be followed by `:key=value,...`,
+    /// so this also reads the `rules` column back.
+    pub(crate) fn find(spec: &str) -> Result<Rules, InputError> {
+        let split = parse::split_overrides(spec).filter(|_| !Path::new(spec).is_file());
+        let (name, overrides) = split.map_or((spec, None), |(name, overrides)| (name, Some(overrides)));
+        let rules = Rules::preset(name).or_else(|unknown| {
+            if !is_path(name) {
                 return Err(unknown);
             }
-            parse_file(Path::new(name_or_path), TYPED_FILE_LIMIT, |text| Rules::parse(name_or_path, text))
-        })
+            parse_file(Path::new(name), TYPED_FILE_LIMIT, |text| Rules::parse(name, text))
+        })?;
+        rules.with_settings(overrides)
+    }
+
+    /// The same rules with some keys changed, each given as `key=value`. The name records them.
+    ///
+    /// ```
+    /// use tetris_sim::Rules;
+    ///
+    /// let rules = Rules::preset("nes")?.with_settings(["start_level=19", "line_limit=230"])?;
+    /// assert_eq!(rules.name(), "nes:line_limit=230,start_level=19");
+    /// # Ok::<(), tetris_sim::InputError>(())
+    /// ```
+    pub fn with_settings<'a>(self, settings: impl IntoIterator<Item = &'a str>) -> Result<Rules, InputError> {
+        parse::overridden(self, settings)
     }
 
     /// The same rules on another board, 4 to 16 wide and 4 to 40 high.
-    pub fn with_size(mut self, width: usize, height: usize) -> Result<Rules, InputError> {
-        self.empty_board = Board::new(width, height)?;
-        Ok(self)
+    pub fn with_size(self, width: usize, height: usize) -> Result<Rules, InputError> {
+        Rules::assemble(self.name, self.description, Settings { width, height, ..self.settings })
     }
 
     /// What results call this rule set.
@@ -108,13 +147,68 @@ impl Rules {
     /// The pieces that are dealt.
     #[inline]
     pub fn pieces(&self) -> &[Piece] {
-        &self.pieces
+        &self.settings.pieces
     }
 
     /// How many pieces are shown after the current one.
     #[inline]
     pub fn preview(&self) -> usize {
-        self.preview
+        self.settings.preview
+    }
+
+    /// Whether a piece can be held.
+    #[inline]
+    pub fn has_hold(&self) -> bool {
+        self.settings.hold != Hold::None
+    }
+
+    /// Whether T-spins are recognised.
+    #[inline]
+    pub fn has_spins(&self) -> bool {
+        self.rotation.spins
+    }
+
+    /// Whether clears earn lines of garbage.
+    #[inline]
+    pub fn has_attack(&self) -> bool {
+        self.settings.attack
+    }
+
+    /// Whether a bot is offered only straight drops from above the stack.
+    #[inline]
+    pub fn is_drop_movement(&self) -> bool {
+        self.settings.movement == Movement::Drop
+    }
+
+    /// The lines at which a game stops, if it does.
+    pub fn line_limit(&self) -> Option<u64> {
+        self.settings.line_limit
+    }
+
+    /// The time that one [`Key::Wait`](super::Key::Wait) stands for.
+    pub fn frame_duration(&self) -> Duration {
+        levels::frame_duration(&self.settings)
+    }
+
+    /// Whether a turn is a drop, a line clear and a look-up of its score, and nothing more.
+    pub(super) fn is_plain(&self) -> bool {
+        let settings = &self.settings;
+        self.is_drop_movement()
+            && matches!(self.top_out, TopOut::AfterClear | TopOut::BeforeClear)
+            && (settings.hold, settings.levels) == (Hold::None, Levels::Fixed)
+            && (settings.score_multiplier, settings.perfect_clear_scores) == (Multiplier::None, [0; 5])
+            && settings.line_limit.is_none()
+            && !settings.rewards_chains()
+    }
+
+    #[inline]
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    #[inline]
+    pub(crate) fn rotation(&self) -> Rotation {
+        self.rotation
     }
 
     pub(crate) fn empty_board(&self) -> &Board {
@@ -129,25 +223,6 @@ impl Rules {
     #[inline]
     pub(crate) fn line_score(&self, lines: u8) -> u64 {
         self.line_scores[usize::from(lines)]
-    }
-
-    /// Every setting as TOML, which [`Rules::parse`] reads back.
-    pub(crate) fn to_toml(&self) -> String {
-        let pieces: String = self.pieces.iter().map(|piece| piece.letter()).collect();
-        let top_out =
-            TopOut::NAMES.iter().find(|(_, top_out)| *top_out == self.top_out).map_or("", |named| named.0);
-        format!(
-            "width = {}\nheight = {}\npieces = \"{pieces}\"\npreview = {}\ntop_out = \"{top_out}\"\nline_scores = {:?}\n",
-            self.width(),
-            self.height(),
-            self.preview,
-            &self.line_scores[1..],
-        )
-    }
-
-    /// What the `rules_id` column holds. Rules that play alike share it, whatever their names.
-    pub(crate) fn id(&self) -> String {
-        Fingerprint::of(&self.to_toml()).with_prefix('r')
     }
 }
 

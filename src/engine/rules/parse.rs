@@ -1,97 +1,105 @@
-//! Rule sets from TOML.
+//! Rule sets from TOML, and single settings from `key=value`.
 
-use std::ops::RangeInclusive;
-
-use super::{Rules, TopOut};
-use crate::engine::queue::Queue;
-use crate::engine::{Board, Piece, Sequence};
+use super::keys::{self, Key};
+use super::settings::Settings;
+use super::{Rules, conflicts};
 use crate::input::document::{self, Entry, Value};
-use crate::input::number::parse_count;
+use crate::input::printable::quoted;
 use crate::input::{InputError, name};
 
-const FORMAT: u32 = 1;
-const MOST_POINTS: usize = 1_000_000;
+/// The version in the `format` key.
+pub(super) const FORMAT: u32 = 1;
 
-type Setter = fn(&mut Rules, &Entry) -> Result<(), InputError>;
-
-const KEYS: [(&str, Setter); 9] = [
-    ("format", |_, entry| entry.check_format(FORMAT)),
-    ("base", |_, _| Ok(())),
-    ("description", |rules, entry| entry.text().map(|text| rules.description = text.to_owned())),
-    ("width", |rules, entry| {
-        Board::new(count(entry, &entry.value, Board::WIDTHS)?, rules.height())
-            .map(|board| rules.empty_board = board)
-    }),
-    ("height", |rules, entry| {
-        Board::new(rules.width(), count(entry, &entry.value, Board::HEIGHTS)?)
-            .map(|board| rules.empty_board = board)
-    }),
-    ("pieces", |rules, entry| pieces(entry).map(|pieces| rules.pieces = pieces)),
-    ("preview", |rules, entry| {
-        count(entry, &entry.value, 0..=Queue::CAPACITY - 1).map(|count| rules.preview = count)
-    }),
-    ("top_out", |rules, entry| {
-        name::choose("top_out", entry.text()?, TopOut::NAMES).map(|when| rules.top_out = when)
-    }),
-    ("line_scores", |rules, entry| line_scores(entry).map(|scores| rules.line_scores = scores)),
-];
+/// What a key of a file stands for.
+#[derive(Clone, Copy)]
+enum Meaning {
+    Format,
+    Base,
+    Description,
+    Setting(&'static Key),
+}
 
 pub(super) fn rules(name: &str, text: &str) -> Result<Rules, InputError> {
     let entries = document::parse(text)?;
     if entries.is_empty() {
         return Err(InputError::new("there are no settings in it"));
     }
-    let mut rules = match entries.iter().find(|entry| name::same(&entry.key, "base")) {
-        Some(base) => Rules::preset(base.text()?).map_err(|error| error.at_line(base.line))?,
-        None => defaults()?,
+    let given = |key: &str| entries.iter().find(|entry| name::same(&entry.key, key));
+    // A later format may have keys and presets that this release would call unknown.
+    given("format").map_or(Ok(()), |format| format.check_format(FORMAT))?;
+    let mut settings = match given("base") {
+        Some(base) => Rules::preset(base.text()?).map_err(|error| error.at_line(base.line))?.settings,
+        None => Settings::default(),
     };
-    rules.name = name.to_owned();
+
+    let mut description = "";
+    let about_the_file =
+        [("format", Meaning::Format), ("base", Meaning::Base), ("description", Meaning::Description)];
     for entry in &entries {
-        entry.key_among("key", KEYS)?(&mut rules, entry).map_err(|error| error.at_line(entry.line))?;
-    }
-    Ok(rules)
-}
-
-/// What a file gets for the keys that it leaves out: the same as `classic`.
-fn defaults() -> Result<Rules, InputError> {
-    Ok(Rules {
-        name: String::new(),
-        description: String::new(),
-        empty_board: Board::new(10, 20)?,
-        pieces: Piece::ALL.into(),
-        preview: 1,
-        top_out: TopOut::AfterClear,
-        line_scores: [0, 100, 400, 800, 1600],
-    })
-}
-
-fn count(entry: &Entry, value: &Value, range: RangeInclusive<usize>) -> Result<usize, InputError> {
-    let count = value.digits().and_then(|digits| usize::try_from(parse_count(digits).ok()?).ok());
-    count.filter(|count| range.contains(count)).ok_or_else(|| {
-        entry.refuse(&format!("takes whole numbers from {} to {}", range.start(), range.end()))
-    })
-}
-
-fn pieces(entry: &Entry) -> Result<Vec<Piece>, InputError> {
-    let letters: Sequence =
-        entry.text()?.parse().map_err(|error: InputError| InputError::new(error.cause()))?;
-    let mut pieces = letters.pieces().to_vec();
-    pieces.sort();
-    if let Some(pair) = pieces.windows(2).find(|pair| pair[0] == pair[1]) {
-        return Err(entry.refuse(&format!("has {} twice", pair[0])));
-    }
-    Ok(pieces)
-}
-
-fn line_scores(entry: &Entry) -> Result<[u64; 5], InputError> {
-    let mut scores = [0; 5];
-    match &entry.value {
-        Value::List(points) if points.len() == 4 => {
-            for (score, points) in scores[1..].iter_mut().zip(points) {
-                *score = count(entry, points, 0..=MOST_POINTS)? as u64;
-            }
-            Ok(scores)
+        if let Value::Table(_) = entry.value {
+            return Err(entry.refuse("is a table, and a rules file has none: put its keys at the top level"));
         }
-        _ => Err(entry.refuse("must list the points for 1, 2, 3 and 4 lines")),
+        let setting_keys = keys::all().map(|key| (key.name, Meaning::Setting(key)));
+        match entry.key_among("key", about_the_file.into_iter().chain(setting_keys))? {
+            Meaning::Format | Meaning::Base => {}
+            Meaning::Description => description = entry.text()?,
+            Meaning::Setting(key) => {
+                (key.read)(&mut settings, entry).map_err(|error| error.at_line(entry.line))?
+            }
+        }
     }
+
+    conflicts::check(&settings).map_err(|conflict| {
+        let line = conflict.keys.into_iter().filter_map(given).map(|entry| entry.line).max();
+        line.into_iter().fold(InputError::new(conflict.cause), InputError::at_line)
+    })?;
+    Rules::assemble(name.to_owned(), description.to_owned(), settings)
+}
+
+/// `rules` with each `key=value` applied, and named `name:key=value,...`.
+pub(super) fn overridden<'a>(
+    rules: Rules,
+    overrides: impl IntoIterator<Item = &'a str>,
+) -> Result<Rules, InputError> {
+    let Rules { mut name, description, mut settings, .. } = rules;
+    let mut changed: Vec<&Key> = Vec::new();
+    for typed in overrides.into_iter().flat_map(assignments) {
+        let key = set(&mut settings, typed)
+            .map_err(|error| InputError::new(format!("cannot set {}: {}", quoted(typed), error.cause())))?;
+        changed.push(key);
+    }
+    conflicts::check(&settings).map_err(|conflict| InputError::new(conflict.cause))?;
+
+    // One order and one spelling, so that the same settings get the same name.
+    for key in keys::all().filter(|key| changed.iter().any(|changed| changed.name == key.name)) {
+        name.push(if split_overrides(&name).is_some() { ',' } else { ':' });
+        name += &format!("{}={}", key.name, (key.write)(&settings).replace(['"', ' '], ""));
+    }
+    Rules::assemble(name, description, settings)
+}
+
+/// The two parts of `name:key=value,...`.
+pub(super) fn split_overrides(spec: &str) -> Option<(&str, &str)> {
+    spec.rsplit_once(':').filter(|(_, overrides)| overrides.contains('=') && !overrides.contains(['/', '\\']))
+}
+
+/// Splits at the commas that a `key=` follows. The others are inside values.
+fn assignments(text: &str) -> impl Iterator<Item = &str> {
+    let starts_key =
+        move |&at: &usize| text[at + 1..].split(',').next().is_some_and(|next| next.contains('='));
+    let mut start = 0;
+    text.match_indices(',').map(|(at, _)| at).filter(starts_key).chain([text.len()]).map(move |end| {
+        let assignment = &text[start..end];
+        start = end + 1;
+        assignment
+    })
+}
+
+fn set(settings: &mut Settings, assignment: &str) -> Result<&'static Key, InputError> {
+    let (typed_key, value) =
+        assignment.split_once('=').ok_or_else(|| InputError::new("write it as key=value, like preview=2"))?;
+    let key = name::choose("key", typed_key.trim(), keys::all().map(|key| (key.name, key)))?;
+    let value = Value::Text(value.trim().trim_matches(['"', '\'']).to_owned());
+    (key.read)(settings, &Entry { key: key.name.to_owned(), value, line: 0 })?;
+    Ok(key)
 }

@@ -1,6 +1,9 @@
+mod general;
+
 use super::drops::{drops, is_drop};
 use super::rules::TopOut;
-use super::{Board, Piece, Placement, Placements, Rules};
+use super::scoring::Chains;
+use super::{Board, Clear, Piece, Placement, Placements, Rules, levels};
 use crate::input::InputError;
 
 /// A board under a rule set, with no pieces to come: the cheap copy that a search plays on.
@@ -19,16 +22,12 @@ use crate::input::InputError;
 pub struct Position<'r> {
     board: Board,
     rules: &'r Rules,
-}
-
-/// What locking one piece earned.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Clear {
-    /// Lines cleared, from 0 to 4.
-    pub lines: u8,
-    /// Points scored.
-    pub score: u64,
+    /// Whether the short path serves: the rules are plain and the game is not lost.
+    plain: bool,
+    topped_out: bool,
+    chains: Chains,
+    /// Lines cleared, for the level. The short path has no levels, and does not count them.
+    lines: u64,
 }
 
 /// Why the engine refused a move. The game or position is unchanged.
@@ -38,7 +37,7 @@ pub enum IllegalMove {
     /// There is no piece left to play.
     #[error("the game is over")]
     GameOver,
-    /// The rules have no hold.
+    /// The rules have no hold, it has been used for this piece, or no piece is left to come out.
     #[error("there is no hold to use")]
     NoHold,
     /// The cells have the shape of another piece than the one to play, which is given.
@@ -58,7 +57,8 @@ pub enum IllegalMove {
 impl<'r> Position<'r> {
     /// The empty board of `rules`.
     pub fn new(rules: &'r Rules) -> Self {
-        Self { board: *rules.empty_board(), rules }
+        let (board, chains) = (*rules.empty_board(), Chains::default());
+        Self { board, rules, plain: rules.is_plain(), topped_out: false, chains, lines: 0 }
     }
 
     /// A position on `board`, which must have the size that `rules` give.
@@ -72,7 +72,7 @@ impl<'r> Position<'r> {
             );
             return Err(InputError::new(cause));
         }
-        Ok(Self { board, rules })
+        Ok(Self { board, ..Self::new(rules) })
     }
 
     /// The locked cells.
@@ -87,8 +87,37 @@ impl<'r> Position<'r> {
         self.rules
     }
 
+    /// The level, which may set the gravity and multiply the score.
+    pub fn level(&self) -> u32 {
+        levels::level(self.rules.settings(), self.lines)
+    }
+
+    /// How many pieces in a row have just cleared lines. It stays 0 under rules that reward no chains.
+    #[inline]
+    pub fn combo(&self) -> u32 {
+        self.chains.combo.into()
+    }
+
+    /// Whether a tetris or T-spin would now be back-to-back. Never under rules that reward no chains.
+    #[inline]
+    pub fn back_to_back(&self) -> bool {
+        self.chains.back_to_back
+    }
+
+    /// Whether the last piece lost the game by where it locked. A game is also lost when the next
+    /// piece has no placement: see [`can_place`](Self::can_place).
+    #[inline]
+    pub fn is_topped_out(&self) -> bool {
+        self.topped_out
+    }
+
     /// Every legal placement of `piece`: exactly those that [`play`](Self::play) accepts.
+    ///
+    /// Drops that lose are left out. Under other movement, placements that lose are legal.
     pub fn placements(&self, piece: Piece) -> Placements {
+        if !self.rules.is_drop_movement() || self.topped_out {
+            return self.placements_by_keys(piece);
+        }
         let mut placements = Placements::default();
         drops(&self.board, piece).filter(|&drop| self.survives(drop)).for_each(|drop| placements.push(drop));
         placements
@@ -97,33 +126,55 @@ impl<'r> Position<'r> {
     /// Whether `piece` has any legal placement.
     #[inline]
     pub fn can_place(&self, piece: Piece) -> bool {
-        // Every piece can lie flat in two rows.
-        self.board.stack_height() + 2 <= self.board.height() || self.any_drop_survives(piece)
+        self.is_plain_and_roomy() || self.can_place_in_general(piece)
     }
 
-    fn any_drop_survives(&self, piece: Piece) -> bool {
-        drops(&self.board, piece).any(|drop| self.survives(drop))
+    /// Whether the short path serves and any piece has a drop, as each can lie flat in two rows.
+    #[inline]
+    pub(super) fn is_plain_and_roomy(&self) -> bool {
+        self.plain && self.board.stack_height() + 2 <= self.board.height()
+    }
+
+    #[inline]
+    pub(super) fn is_plain(&self) -> bool {
+        self.plain
     }
 
     /// Checks a placement, locks it and clears lines.
     #[inline(always)]
     pub fn play(&mut self, placement: Placement) -> Result<Clear, IllegalMove> {
-        if !is_drop(&self.board, placement) || !self.survives(placement) {
-            return Err(self.why_illegal(placement));
-        }
-        Ok(self.play_unchecked(placement))
+        if self.plain { self.play_plain(placement) } else { self.play_in_general(placement) }
     }
 
     /// Plays a placement that is known to be legal.
     #[inline(always)]
     pub(crate) fn play_unchecked(&mut self, placement: Placement) -> Clear {
-        let lines = self.board.place(placement);
-        Clear { lines, score: self.rules.line_score(lines) }
+        if self.plain { self.lock_plain(placement) } else { self.lock(placement) }
     }
 
-    /// Whether a drop leaves the stack inside the visible rows, when the rules look.
+    /// Whether the game goes on once a placement has locked, as far as `top_out` is concerned.
     #[inline]
-    pub(crate) fn survives(&self, drop: Placement) -> bool {
+    pub(crate) fn survives(&self, placement: Placement) -> bool {
+        if self.plain { self.survives_plain(placement) } else { self.survives_in_general(placement) }
+    }
+
+    #[inline(always)]
+    pub(super) fn play_plain(&mut self, placement: Placement) -> Result<Clear, IllegalMove> {
+        if !is_drop(&self.board, placement) || !self.survives_plain(placement) {
+            return Err(self.why_illegal(placement));
+        }
+        Ok(self.lock_plain(placement))
+    }
+
+    #[inline(always)]
+    fn lock_plain(&mut self, placement: Placement) -> Clear {
+        let lines = self.board.place(placement);
+        let perfect = self.board.stack_height() == 0;
+        Clear { lines, score: self.rules.line_score(lines), perfect, ..Clear::default() }
+    }
+
+    #[inline]
+    fn survives_plain(&self, drop: Placement) -> bool {
         let excess = (drop.y() + drop.height()).saturating_sub(self.board.height());
         excess == 0
             || self.rules.top_out() == TopOut::AfterClear
@@ -132,9 +183,11 @@ impl<'r> Position<'r> {
 
     #[cold]
     fn why_illegal(&self, placement: Placement) -> IllegalMove {
-        if !self.board.fits(placement) {
+        if self.topped_out {
+            IllegalMove::GameOver
+        } else if !self.board.fits(placement) {
             IllegalMove::Collides(placement)
-        } else if is_drop(&self.board, placement) {
+        } else if self.rules.is_drop_movement() && is_drop(&self.board, placement) {
             IllegalMove::SticksOut(placement)
         } else {
             IllegalMove::Unreachable(placement)

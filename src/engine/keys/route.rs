@@ -1,0 +1,99 @@
+//! The keys that make a placement.
+
+use std::collections::HashSet;
+use std::iter;
+
+use super::Key;
+use crate::engine::levels::{self, FRAME};
+use crate::engine::rotation::Falling;
+use crate::engine::rules::Movement;
+use crate::engine::{Game, IllegalMove, Move, Piece, Placement, Placements, Position, timed};
+
+impl Game<'_> {
+    /// The keys that play a move in a [`LiveGame`](super::LiveGame) whose piece has just spawned.
+    /// The last one locks the piece.
+    ///
+    /// Under `timed` movement they keep to the tap rate, with a [`Key::Wait`] for each frame.
+    /// Otherwise they are as few as can be.
+    ///
+    /// ```
+    /// use tetris_sim::{Game, Key, Placement, Position, Rules};
+    ///
+    /// let rules = Rules::preset("guideline")?;
+    /// let game = Game::from_sequence(Position::new(&rules), "O".parse()?);
+    /// let square = Placement::from_cells([(2, 0), (3, 0), (2, 1), (3, 1)]).unwrap();
+    /// assert_eq!(game.keys(square.into())?, [Key::Left, Key::Left, Key::HardDrop]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn keys(&self, chosen: Move) -> Result<Vec<Key>, IllegalMove> {
+        self.clone().play(chosen)?;
+        let keys = self.position().keys(chosen.placement())?;
+        Ok(chosen.holds().then_some(Key::Hold).into_iter().chain(keys).collect())
+    }
+}
+
+impl Position<'_> {
+    /// The keys that take a piece from its spawn to `placement` and lock it. See [`Game::keys`].
+    pub fn keys(&self, placement: Placement) -> Result<Vec<Key>, IllegalMove> {
+        self.check(placement)?;
+        let keys = match self.rules().settings().movement {
+            Movement::Timed => timed::keys(self, placement),
+            Movement::Drop | Movement::Reachable => fewest_keys(self, placement),
+        };
+        keys.ok_or(IllegalMove::Unreachable(placement))
+    }
+}
+
+/// A place that the piece can be in, and how it got there.
+struct Visit {
+    falling: Falling,
+    /// The index of the visit before, and the key from there.
+    from: Option<(usize, Key)>,
+}
+
+/// A breadth-first search from the spawn.
+fn fewest_keys(position: &Position<'_>, goal: Placement) -> Option<Vec<Key>> {
+    let (settings, rotation, board) =
+        (position.rules().settings(), position.rules().rotation(), position.board());
+    let locks_at_goal = |falling| {
+        rotation.placement(if settings.hard_drop { rotation.ghost(board, falling) } else { falling }) == goal
+    };
+
+    let spawn = position.spawn(goal.piece())?;
+    let (mut visits, mut seen) = (vec![Visit { falling: spawn, from: None }], HashSet::from([spawn]));
+    let mut at = 0;
+    while !locks_at_goal(visits.get(at)?.falling) {
+        for key in [Key::Clockwise, Key::Anticlockwise, Key::Left, Key::Right, Key::SoftDrop] {
+            let next = key.step(rotation, board, visits[at].falling).filter(|&next| seen.insert(next));
+            visits.extend(next.map(|falling| Visit { falling, from: Some((at, key)) }));
+        }
+        at += 1;
+    }
+
+    let mut keys: Vec<Key> =
+        iter::successors(visits[at].from, |&(before, _)| visits[before].from).map(|(_, key)| key).collect();
+    keys.reverse();
+    match levels::lock_time(settings) {
+        _ if settings.hard_drop => keys.push(Key::HardDrop),
+        0 => keys.push(Key::SoftDrop),
+        lock_time => keys.extend(iter::repeat_n(Key::Wait, lock_time.div_ceil(FRAME) as usize)),
+    }
+    Some(keys)
+}
+
+pub(in crate::engine) fn resting_places(position: &Position<'_>, piece: Piece) -> Placements {
+    let (rotation, board) = (position.rules().rotation(), position.board());
+    let mut placements = Placements::default();
+    let mut open: Vec<Falling> = position.spawn(piece).into_iter().collect();
+    let mut seen: HashSet<Falling> = open.iter().copied().collect();
+    while let Some(falling) = open.pop() {
+        if rotation.fall(board, falling).is_none() {
+            placements.push(rotation.placement(falling));
+        }
+        for key in [Key::Clockwise, Key::Anticlockwise, Key::Left, Key::Right, Key::SoftDrop] {
+            open.extend(key.step(rotation, board, falling).filter(|&next| seen.insert(next)));
+        }
+    }
+    placements.sort_and_dedup();
+    placements
+}

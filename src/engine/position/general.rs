@@ -1,0 +1,113 @@
+//! Placing a piece under any rules. It is all out of line, to keep the path for plain drops short.
+
+use super::{IllegalMove, Position};
+use crate::engine::drops::{drops, is_drop};
+use crate::engine::rotation::Falling;
+use crate::engine::rules::{Movement, TopOut};
+use crate::engine::{Clear, Piece, Placement, Placements, Spin, scoring, timed};
+
+/// With this many empty visible rows, any piece can spawn, turn and cross the board above the stack.
+const OPEN_ROWS: usize = 4;
+
+impl Position<'_> {
+    /// Where `piece` appears, unless that is blocked.
+    pub(crate) fn spawn(&self, piece: Piece) -> Option<Falling> {
+        let (rotation, board) = (self.rules.rotation(), &self.board);
+        let usual = rotation.at_spawn(board, piece);
+        if self.rules.is_drop_movement() {
+            // A drop starts above the stack, so over a tall one the piece appears high enough to make it.
+            let lowest = rotation.system.table().states(piece).iter().map(|state| state.corner.1).min()?;
+            Some(Falling { y: usual.y.max(board.stack_height() as i8 - lowest), ..usual })
+        } else if self.rules.top_out() == TopOut::Overlap {
+            Some(usual)
+        } else {
+            rotation.spawn(board, piece)
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn placements_by_keys(&self, piece: Piece) -> Placements {
+        match self.rules.settings().movement {
+            _ if self.topped_out => Placements::default(),
+            Movement::Timed => timed::placements(self, piece),
+            _ => crate::engine::keys::resting_places(self, piece),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn can_place_in_general(&self, piece: Piece) -> bool {
+        match self.rules.settings().movement {
+            _ if self.topped_out => false,
+            Movement::Drop => drops(&self.board, piece).any(|drop| self.survives(drop)),
+            Movement::Reachable | Movement::Timed => self.spawn(piece).is_some(),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn play_in_general(&mut self, placement: Placement) -> Result<Clear, IllegalMove> {
+        self.check(placement)?;
+        Ok(self.lock(placement))
+    }
+
+    /// Accepts exactly the [`placements`](Self::placements).
+    pub(in crate::engine) fn check(&self, placement: Placement) -> Result<(), IllegalMove> {
+        let board = &self.board;
+        let legal = match self.rules.settings().movement {
+            _ if self.topped_out => false,
+            Movement::Drop => is_drop(board, placement) && self.survives(placement),
+            Movement::Reachable
+                if board.stack_height() + OPEN_ROWS < board.height() && is_drop(board, placement) =>
+            {
+                true
+            }
+            _ => self.placements(placement.piece()).contains(&placement),
+        };
+        if legal { Ok(()) } else { Err(self.why_illegal(placement)) }
+    }
+
+    /// Locks a piece wherever it is, clears lines, scores them and tests for a top-out.
+    #[inline(never)]
+    pub(in crate::engine) fn lock(&mut self, placement: Placement) -> Clear {
+        let settings = self.rules.settings();
+        if !self.survives_in_general(placement) {
+            (self.topped_out, self.plain) = (true, false);
+            if !matches!(self.rules.top_out(), TopOut::AfterClear | TopOut::TopRowAfterClear) {
+                self.board.lock(placement);
+                return Clear::default();
+            }
+        }
+        let lines = self.board.place(placement);
+        let perfect = self.board.stack_height() == 0;
+        let mut clear = Clear { lines, spin: placement.spin(), perfect, ..Clear::default() };
+        if settings.rewards_chains() {
+            self.chains.extend(&mut clear);
+        }
+        if lines > 0 || clear.spin != Spin::None {
+            let level_before = self.level();
+            self.lines += u64::from(lines);
+            clear.score = scoring::points(settings, &clear, level_before, self.level());
+            clear.attack = scoring::attack(settings, &clear);
+        }
+        clear
+    }
+
+    #[inline(never)]
+    pub(super) fn survives_in_general(&self, placement: Placement) -> bool {
+        let (top, height) = (placement.y() + placement.height(), self.board.height());
+        let fits_once_cleared = |rows: usize| {
+            top.max(self.board.stack_height()) <= rows || {
+                let mut board = self.board;
+                board.place(placement);
+                board.stack_height() <= rows
+            }
+        };
+        match self.rules.top_out() {
+            TopOut::AfterClear => fits_once_cleared(height),
+            TopOut::BeforeClear => top <= height,
+            TopOut::TopRowAfterClear => fits_once_cleared(height - 1),
+            TopOut::TopRowBeforeClear => top < height,
+            TopOut::BlockedSpawn => true,
+            TopOut::Overlap => self.board.fits(placement),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! How each randomizer draws the next piece. `docs/seeds.md` states the same in words.
+
+use super::Piece::{self, I, J, L, O, S, T, Z};
+use super::Random;
+use super::rules::{Randomizer, Settings};
+
+/// The chance of each next piece in 64ths, by the previous one. Both run T, J, Z, O, S, L, I.
+const NES_ORDER: [Piece; 7] = [T, J, Z, O, S, L, I];
+const NES_CHANCES: [[u32; 7]; 7] = [
+    [2, 10, 12, 10, 10, 10, 10],
+    [12, 2, 10, 10, 10, 10, 10],
+    [10, 12, 2, 10, 10, 10, 10],
+    [10, 10, 10, 4, 10, 10, 10],
+    [10, 10, 10, 10, 4, 10, 10],
+    [12, 10, 10, 10, 10, 2, 10],
+    [10, 10, 10, 10, 12, 10, 2],
+];
+
+const HISTORY_ROLLS: usize = 4;
+
+/// All that a randomizer remembers. It follows from the pieces dealt so far, which the player has
+/// seen, so a fork keeps it and gives nothing away.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Memory {
+    /// A bit for each piece already taken from the current bag.
+    taken: u8,
+    /// The last four pieces, the latest first, or `None` before the first.
+    recent: Option<[Piece; 4]>,
+}
+
+impl Memory {
+    /// The next piece. The caller then [`note`](Self::note)s it.
+    pub(super) fn draw(self, settings: &Settings, random: &mut Random) -> Option<Piece> {
+        let pieces = settings.pieces.iter().copied();
+        match (settings.randomizer, self.recent) {
+            (Randomizer::Uniform, _) | (Randomizer::Nes, None) => one_of(pieces, random),
+            (Randomizer::Bag, _) => one_of(self.bag(settings), random),
+            (Randomizer::Nes, Some([previous, ..])) => {
+                let chances = NES_CHANCES[NES_ORDER.iter().position(|&piece| piece == previous)?];
+                let (roll, mut sum) = (random.below(64), 0);
+                NES_ORDER.into_iter().zip(chances).find_map(|(piece, chance)| {
+                    sum += chance;
+                    (roll < sum).then_some(piece)
+                })
+            }
+            (Randomizer::History, None) => {
+                let opens_well = |piece: &Piece| !matches!(piece, S | Z | O);
+                let any = pieces.clone().any(|piece| opens_well(&piece));
+                one_of(pieces.filter(|piece| opens_well(piece) || !any), random)
+            }
+            (Randomizer::History, Some(recent)) => {
+                let mut rolls = std::iter::from_fn(|| one_of(pieces.clone(), random));
+                let fresh = rolls.by_ref().take(HISTORY_ROLLS - 1).find(|piece| !recent.contains(piece));
+                fresh.or_else(|| rolls.next())
+            }
+        }
+    }
+
+    /// Remembers a piece that was dealt, by this randomizer or by a fixed sequence.
+    pub(super) fn note(&mut self, settings: &Settings, piece: Piece) {
+        let [first, second, third, _] = self.recent.unwrap_or([Z; 4]);
+        self.recent = Some([piece, first, second, third]);
+
+        // Only a fixed sequence can repeat a piece too soon, and then a new bag has begun.
+        let bit = 1 << piece as u8;
+        self.taken = if self.taken & bit == 0 { self.taken | bit } else { bit };
+        if self.bag(settings).next().is_none() {
+            self.taken = 0;
+        }
+    }
+
+    /// The pieces left in the bag, which is refilled as soon as it is empty.
+    pub(super) fn bag(self, settings: &Settings) -> impl Iterator<Item = Piece> + Clone {
+        settings.pieces.iter().copied().filter(move |&piece| self.taken >> piece as u8 & 1 == 0)
+    }
+}
+
+fn one_of(mut pieces: impl Iterator<Item = Piece> + Clone, random: &mut Random) -> Option<Piece> {
+    let count = pieces.clone().count();
+    pieces.nth(random.below(count as u32) as usize)
+}

@@ -1,0 +1,50 @@
+//! Settings that are each valid, but cannot be played together.
+
+use super::keys;
+use super::settings::{Hold, Levels, Movement, Multiplier, Randomizer, Settings};
+use super::values::Decimal;
+use crate::engine::Piece;
+
+/// Two keys at odds.
+pub(super) struct Conflict {
+    pub(super) keys: [&'static str; 2],
+    pub(super) cause: String,
+}
+
+/// The first conflict in `settings`, if there is one.
+pub(super) fn check(settings: &Settings) -> Result<(), Conflict> {
+    let s = settings;
+    let conflicts = [
+        (
+            s.randomizer == Randomizer::Nes && s.pieces.len() < Piece::ALL.len(),
+            ["randomizer", "pieces"],
+            "that randomizer deals all seven pieces",
+        ),
+        (
+            s.hold != Hold::None && s.preview == 0,
+            ["hold", "preview"],
+            "a bot must see the piece that its first hold brings; set preview to 1 or more",
+        ),
+        (
+            s.movement == Movement::Timed && s.lock_delay != Decimal::ZERO,
+            ["movement", "lock_delay"],
+            "a timed piece locks when a fall fails; set lock_delay to 0",
+        ),
+        (
+            s.levels != Levels::Fixed && s.max_level.is_some_and(|most| most < s.start_level),
+            ["start_level", "max_level"],
+            "the game would start above its last level",
+        ),
+        (
+            s.score_multiplier == Multiplier::Level && s.start_level == 0,
+            ["score_multiplier", "start_level"],
+            "every score would be multiplied by 0",
+        ),
+    ];
+    let Some((_, names, why)) = conflicts.into_iter().find(|conflict| conflict.0) else { return Ok(()) };
+    let [first, second] = names.map(|name| {
+        let value = keys::all().find(|key| key.name == name).map(|key| (key.write)(settings));
+        format!("{name} = {}", value.unwrap_or_default())
+    });
+    Err(Conflict { keys: names, cause: format!("{first} cannot go with {second}: {why}") })
+}

@@ -1,0 +1,143 @@
+//! The keys of a rules file: what each means, what it takes, and when it changes a bot's game.
+
+use super::settings::{Levels, Movement, Multiplier, Settings};
+use super::values::Setting;
+use crate::engine::Board;
+use crate::engine::queue::Queue;
+use crate::input::InputError;
+use crate::input::document::Entry;
+
+pub(super) struct Key {
+    pub(super) name: &'static str,
+    /// The comment above it in a printed file.
+    pub(super) help: &'static str,
+    pub(super) read: fn(&mut Settings, &Entry) -> Result<(), InputError>,
+    pub(super) write: fn(&Settings) -> String,
+    /// Whether it has any effect on a bot's game, given the other settings.
+    pub(super) matters: fn(&Settings) -> bool,
+}
+
+macro_rules! key {
+    ($field:ident, $matters:expr, $help:literal) => {
+        key!($field in 0..=MOST_POINTS, $matters, $help)
+    };
+    ($field:ident in $limits:expr, $matters:expr, $help:literal) => {
+        Key {
+            name: stringify!($field),
+            help: $help,
+            read: |settings, entry| Setting::read(entry, $limits).map(|value| settings.$field = value),
+            write: |settings| settings.$field.write(),
+            matters: $matters,
+        }
+    };
+}
+
+const MOST_POINTS: u64 = 1_000_000;
+const MOST_ATTACK: u64 = 100;
+const MOST_LEVEL: u64 = 999;
+
+fn always(_: &Settings) -> bool {
+    true
+}
+
+fn by_hand_only(_: &Settings) -> bool {
+    false
+}
+
+fn pieces_move(settings: &Settings) -> bool {
+    settings.movement != Movement::Drop
+}
+
+fn timed(settings: &Settings) -> bool {
+    settings.movement == Movement::Timed
+}
+
+fn level_counts(settings: &Settings) -> bool {
+    timed(settings) || settings.score_multiplier != Multiplier::None
+}
+
+fn level_rises(settings: &Settings) -> bool {
+    level_counts(settings) && settings.levels != Levels::Fixed
+}
+
+fn attacks(settings: &Settings) -> bool {
+    settings.attack
+}
+
+fn spins_attack(settings: &Settings) -> bool {
+    settings.attack && settings.has_spins()
+}
+
+/// Every key, under the heading that a printed file gives it.
+#[rustfmt::skip]
+pub(super) const GROUPS: [(&str, &[Key]); 7] = [
+    ("Board and pieces", &[
+        key!(width in *Board::WIDTHS.start() as u64..=*Board::WIDTHS.end() as u64, always,
+            "Columns, from 4 to 16."),
+        key!(height in *Board::HEIGHTS.start() as u64..=*Board::HEIGHTS.end() as u64, always,
+            "Visible rows, from 4 to 40."),
+        key!(pieces, always, "The pieces that are dealt."),
+        key!(randomizer, always, "uniform, bag, nes or history."),
+        key!(preview in 0..=Queue::CAPACITY as u64 - 1, always,
+            "Pieces shown after the current one, up to 14."),
+        key!(hold, always, "none, once (a piece), or swap (in place, any number of times)."),
+    ]),
+    ("Movement", &[
+        key!(movement, always,
+            "What a bot is offered: drop (straight down), reachable (by any keys) or timed (under gravity)."),
+        key!(rotation, pieces_move, "Spawns, turns and kicks: pivot, six-piece, box, push, srs or nes."),
+        key!(turns, pieces_move, "clockwise, both, or usual: both under box, srs and nes."),
+        key!(tap_rate in 1..=60, timed, "A bot's taps a second under timed movement, up to 60."),
+    ]),
+    ("The end of a game", &[
+        key!(top_out, always,
+            "What loses: a cell above the board (after_clear, before_clear), a cell in the top row\n\
+             (top_row_after_clear, top_row_before_clear), only a blocked_spawn, or only a lock in overlap."),
+        key!(line_limit in 1..=1_000_000_000_000_000, always, "The game stops at this many lines, or none."),
+    ]),
+    ("Levels", &[
+        key!(levels, level_counts, "fixed, rising, or nes (rising, after a longer first level)."),
+        key!(start_level in 0..=MOST_LEVEL, level_counts, "The first level."),
+        key!(lines_per_level in 1..=1_000_000, level_rises, "Lines from one level to the next."),
+        key!(max_level in 0..=MOST_LEVEL, level_rises, "The last level, or none."),
+    ]),
+    ("Gravity and keys", &[
+        key!(gravity in 1..=60_000, timed, "Seconds a row, or the guideline or nes curve by level."),
+        key!(gravity_factor in 1..=1000, timed, "Each level above 1 multiplies the time of a row by this."),
+        key!(lock_delay in 0..=60_000, by_hand_only,
+            "Seconds that a piece may rest before it locks. With 0 it locks when a fall fails."),
+        key!(lock_resets in 0..=1000, by_hand_only, "How many moves may start the lock delay again."),
+        key!(hard_drop, by_hand_only, "Whether there is a hard drop key."),
+        key!(soft_drop_restarts_gravity, by_hand_only, "Whether a soft drop starts the row's time again."),
+        key!(key_repeat in 1..=600, by_hand_only,
+            "Frames until a held left or right key repeats, and frames between repeats."),
+    ]),
+    ("Score", &[
+        key!(line_scores, always, "Points for 1 to 4 lines."),
+        key!(score_multiplier, always,
+            "none, level (before the clear), or nes (one more than the level after the clear)."),
+        key!(t_spins, pieces_move, "Whether T-spins are recognised."),
+        key!(t_spin_scores, Settings::has_spins, "Points for a T-spin with 0 to 3 lines."),
+        key!(mini_t_spin_scores, Settings::has_spins, "Points for a mini T-spin with 0 to 2 lines."),
+        key!(back_to_back_factor in 1000..=10_000, always,
+            "Multiplies the points of a tetris or line-clearing T-spin that follows another."),
+        key!(combo_score, always, "Points added for each clear in the unbroken run just before this one."),
+        key!(perfect_clear_scores, always,
+            "Points added for an empty board after 1 to 4 lines, and after a back-to-back tetris."),
+    ]),
+    ("Attack", &[
+        key!(attack, always, "Whether clears earn lines of garbage."),
+        key!(line_attack in 0..=MOST_ATTACK, attacks, "For 1 to 4 lines."),
+        key!(t_spin_attack in 0..=MOST_ATTACK, spins_attack, "For a T-spin with 1 to 3 lines."),
+        key!(mini_t_spin_attack in 0..=MOST_ATTACK, spins_attack, "For a mini T-spin with 1 or 2 lines."),
+        key!(back_to_back_attack in 0..=MOST_ATTACK, attacks, "Added for a back-to-back clear."),
+        key!(combo_attack in 0..=MOST_ATTACK, attacks,
+            "Added by the number of clears just before, from 0. The last figure repeats."),
+        key!(perfect_clear_attack in 0..=MOST_ATTACK, attacks,
+            "Sent instead of all that for an empty board, unless it is 0."),
+    ]),
+];
+
+pub(super) fn all() -> impl Iterator<Item = &'static Key> {
+    GROUPS.iter().flat_map(|(_, keys)| *keys)
+}

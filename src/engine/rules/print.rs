@@ -1,0 +1,46 @@
+//! Rule sets as text: a file to edit, and a fingerprint.
+
+use super::parse::FORMAT;
+use super::settings::{Hold, Settings, Turns};
+use super::{Rules, keys};
+use crate::engine::Fingerprint;
+
+impl Rules {
+    /// Every setting as a commented TOML file, which [`Rules::parse`] reads back.
+    pub fn to_toml(&self) -> String {
+        // JSON's escapes are also TOML's.
+        let description = serde_json::Value::from(self.description.replace('\u{7f}', ""));
+        let mut text = format!("format = {FORMAT}\ndescription = {description}\n");
+        for (heading, keys) in keys::GROUPS {
+            text += &format!("\n## {heading}\n");
+            for key in keys {
+                let (help, value) = (key.help.replace('\n', "\n# "), (key.write)(&self.settings));
+                text += &format!("\n# {help}\n{} = {value}\n", key.name);
+            }
+        }
+        text
+    }
+
+    /// What the `rules_id` column holds. Rules under which bots play alike share it, whatever their names.
+    ///
+    /// It covers only the differences from the defaults, so that new keys leave it as it is.
+    pub(crate) fn id(&self) -> String {
+        let (settings, defaults) = (as_a_bot_meets_them(&self.settings), Settings::default());
+        let mut differences: Vec<String> = keys::all()
+            .filter(|key| (key.matters)(&settings) && (key.write)(&settings) != (key.write)(&defaults))
+            .map(|key| format!("{} = {}\n", key.name, (key.write)(&settings)))
+            .collect();
+        differences.sort();
+        Fingerprint::of(&differences.concat()).with_prefix('r')
+    }
+}
+
+/// One spelling for the values that a bot cannot tell apart.
+fn as_a_bot_meets_them(settings: &Settings) -> Settings {
+    Settings {
+        hold: if settings.hold == Hold::None { Hold::None } else { Hold::Once },
+        turns: if settings.turns_both_ways() { Turns::Both } else { Turns::Clockwise },
+        top_out: settings.top_out_in_effect(),
+        ..settings.clone()
+    }
+}

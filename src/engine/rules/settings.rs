@@ -1,0 +1,209 @@
+//! The value of every key of a rules file, and the defaults.
+
+use super::values::Decimal;
+use crate::engine::Piece;
+use crate::engine::rotation::System;
+
+/// One field for each key. `keys.rs` says what they mean.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Settings {
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+    /// In the order of [`Piece::ALL`].
+    pub(crate) pieces: Vec<Piece>,
+    pub(crate) randomizer: Randomizer,
+    pub(crate) preview: usize,
+    pub(crate) hold: Hold,
+
+    pub(crate) movement: Movement,
+    pub(crate) rotation: System,
+    pub(crate) turns: Turns,
+    pub(crate) tap_rate: u32,
+
+    pub(crate) top_out: TopOut,
+    pub(crate) line_limit: Option<u64>,
+
+    pub(crate) levels: Levels,
+    pub(crate) start_level: u32,
+    pub(crate) lines_per_level: u32,
+    pub(crate) max_level: Option<u32>,
+
+    pub(crate) gravity: Gravity,
+    pub(crate) gravity_factor: Decimal,
+    pub(crate) lock_delay: Decimal,
+    pub(crate) lock_resets: u32,
+    pub(crate) hard_drop: bool,
+    pub(crate) soft_drop_restarts_gravity: bool,
+    pub(crate) key_repeat: [u32; 2],
+
+    pub(crate) line_scores: [u32; 4],
+    pub(crate) score_multiplier: Multiplier,
+    pub(crate) t_spins: bool,
+    pub(crate) t_spin_scores: [u32; 4],
+    pub(crate) mini_t_spin_scores: [u32; 3],
+    pub(crate) back_to_back_factor: Decimal,
+    pub(crate) combo_score: u32,
+    pub(crate) perfect_clear_scores: [u32; 5],
+
+    pub(crate) attack: bool,
+    pub(crate) line_attack: [u32; 4],
+    pub(crate) t_spin_attack: [u32; 3],
+    pub(crate) mini_t_spin_attack: [u32; 2],
+    pub(crate) back_to_back_attack: u32,
+    pub(crate) combo_attack: Vec<u32>,
+    pub(crate) perfect_clear_attack: u32,
+}
+
+/// What a file gets for the keys that it leaves out, which is `classic`. A `rules_id` lists the
+/// differences from these, so they never change, and a new key's default keeps play as it was.
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            width: 10,
+            height: 20,
+            pieces: Piece::ALL.into(),
+            randomizer: Randomizer::Uniform,
+            preview: 1,
+            hold: Hold::None,
+
+            movement: Movement::Drop,
+            rotation: System::Pivot,
+            turns: Turns::Usual,
+            tap_rate: 12,
+
+            top_out: TopOut::AfterClear,
+            line_limit: None,
+
+            levels: Levels::Fixed,
+            start_level: 1,
+            lines_per_level: 10,
+            max_level: None,
+
+            gravity: Gravity::Seconds(Decimal::thousandths(800)),
+            gravity_factor: Decimal::ONE,
+            lock_delay: Decimal::ZERO,
+            lock_resets: 15,
+            hard_drop: true,
+            soft_drop_restarts_gravity: false,
+            key_repeat: [16, 6],
+
+            line_scores: [100, 400, 800, 1600],
+            score_multiplier: Multiplier::None,
+            t_spins: false,
+            t_spin_scores: [400, 800, 1200, 1600],
+            mini_t_spin_scores: [100, 200, 400],
+            back_to_back_factor: Decimal::ONE,
+            combo_score: 0,
+            perfect_clear_scores: [0; 5],
+
+            attack: false,
+            line_attack: [0, 1, 2, 4],
+            t_spin_attack: [2, 4, 6],
+            mini_t_spin_attack: [0, 1],
+            back_to_back_attack: 1,
+            combo_attack: vec![0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 4, 5],
+            perfect_clear_attack: 10,
+        }
+    }
+}
+
+impl Settings {
+    /// Whether pieces also turn anticlockwise.
+    pub(crate) fn turns_both_ways(&self) -> bool {
+        use System::{Box, Nes, Srs};
+        self.turns == Turns::Both || self.turns == Turns::Usual && matches!(self.rotation, Box | Srs | Nes)
+    }
+
+    /// `top_out` as it acts. A drop has no spawn to block, and only a timed piece can be late to leave one.
+    pub(crate) fn top_out_in_effect(&self) -> TopOut {
+        match (self.movement, self.top_out) {
+            (Movement::Drop, TopOut::BlockedSpawn | TopOut::Overlap) => TopOut::AfterClear,
+            (Movement::Reachable, TopOut::Overlap) => TopOut::BlockedSpawn,
+            (_, top_out) => top_out,
+        }
+    }
+
+    /// Whether placements carry spins. A drop never does.
+    pub(crate) fn has_spins(&self) -> bool {
+        self.t_spins && self.movement != Movement::Drop
+    }
+
+    /// Whether a clear earns more for the clears before it.
+    pub(crate) fn rewards_chains(&self) -> bool {
+        self.attack || self.combo_score > 0 || self.back_to_back_factor != Decimal::ONE
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Randomizer {
+    Uniform,
+    Bag,
+    Nes,
+    History,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Hold {
+    None,
+    /// Once a piece, and the piece that comes out spawns.
+    Once,
+    /// Any number of times, in place.
+    Swap,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Movement {
+    Drop,
+    Reachable,
+    Timed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Turns {
+    /// As in the game that the rotation system comes from.
+    Usual,
+    Clockwise,
+    Both,
+}
+
+/// What loses the game, besides a blocked spawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TopOut {
+    /// A cell above the visible rows, once lines have cleared.
+    AfterClear,
+    /// A cell above the visible rows. Nothing clears.
+    BeforeClear,
+    /// A cell in the top row or above, once lines have cleared.
+    TopRowAfterClear,
+    /// A cell in the top row or above. Nothing clears.
+    TopRowBeforeClear,
+    /// Nothing else.
+    BlockedSpawn,
+    /// Not even a blocked spawn, until the piece locks there.
+    Overlap,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Levels {
+    Fixed,
+    Rising,
+    /// Rising, after a first wait that depends on the start level.
+    Nes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Gravity {
+    Seconds(Decimal),
+    Guideline,
+    Nes,
+}
+
+/// What points are multiplied by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Multiplier {
+    None,
+    /// The level before the clear.
+    Level,
+    /// One more than the level after the clear.
+    Nes,
+}

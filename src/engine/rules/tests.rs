@@ -1,0 +1,111 @@
+use super::*;
+
+fn find(spec: &str) -> Rules {
+    Rules::find(spec).unwrap()
+}
+
+fn refusal(text: &str) -> String {
+    Rules::parse("mine", text).unwrap_err().to_string()
+}
+
+#[test]
+fn a_printed_preset_reads_back_the_same() {
+    for rules in Rules::presets() {
+        assert_eq!(Rules::parse(rules.name(), &rules.to_toml()).as_ref(), Ok(&rules));
+    }
+    let odd = Rules::parse("odd", r#"description = "\"a\"\n\\ \u001b 테""#).unwrap();
+    assert_eq!(Rules::parse("odd", &odd.to_toml()), Ok(odd));
+}
+
+#[test]
+fn a_file_starts_from_its_base_wherever_that_is_written() {
+    let rules = Rules::parse("mine", "Preview = 2\nBASE = 'Guideline'\nhold = false").unwrap();
+    assert_eq!(rules.settings, find("guideline:preview=2,hold=none").settings);
+}
+
+#[test]
+fn a_name_with_overrides_has_one_spelling_and_finds_the_same_rules_again() {
+    let typed =
+        ["Line-Scores = 1, 2, 3,5", "preview=3", "pieces=zs", "hold=true,preview=2", "line_limit=1,000"];
+    let rules = Rules::default().with_settings(typed).unwrap();
+    assert_eq!(rules.name(), "classic:pieces=SZ,preview=2,hold=once,line_limit=1000,line_scores=[1,2,3,5]");
+    assert_eq!(find(rules.name()), rules);
+    assert_eq!(find("nes:tap_rate=20").with_settings(["width=8"]).unwrap().name(), "nes:tap_rate=20,width=8");
+}
+
+#[test]
+fn every_key_of_every_preset_can_be_set_by_its_printed_value() {
+    for preset in Rules::presets() {
+        let all: Vec<_> =
+            keys::all().map(|key| format!("{}={}", key.name, (key.write)(&preset.settings))).collect();
+        let rules = find("sz").with_settings(all.iter().map(String::as_str)).unwrap();
+        assert_eq!((&rules.settings, &find(rules.name()).settings), (&preset.settings, &preset.settings));
+    }
+}
+
+#[test]
+fn a_bad_key_or_value_is_named_with_its_line() {
+    for (text, message) in [
+        ("width = 8\nprevue = 2", "line 2: unknown key \"prevue\"; did you mean \"preview\"?"),
+        ("base = 'guidline'", "line 1: unknown rule set \"guidline\"; did you mean \"guideline\"?"),
+        ("rotation = 'ars'", "line 1: unknown rotation \"ars\""),
+        ("width = 17", "line 1: \"width\" takes whole numbers from 4 to 16"),
+        ("line_limit = 0", "line 1: \"line_limit\" takes whole numbers from 1"),
+        ("gravity = nan", "line 1: \"gravity\" takes a number from 0.001 to 60 (seconds a row)"),
+        ("line_scores = [1, 2]", "line 1: \"line_scores\" must list 4 numbers, not 2"),
+        ("combo_attack = []", "line 1: \"combo_attack\" must list from 1 to 64 numbers"),
+        ("pieces = 'IOI'", "line 1: \"pieces\" has I twice"),
+        ("attack = 3", "line 1: \"attack\" must be true or false"),
+        ("[board]\nwidth = 8", "line 1: \"board\" is a table"),
+        ("new_key = 1\nformat = 2", "line 2: \"format\" is 2"),
+    ] {
+        assert!(refusal(text).starts_with(message), "{}", refusal(text));
+    }
+    let refusal = |setting| Rules::default().with_settings([setting]).unwrap_err().to_string();
+    assert!(refusal("preview").starts_with("cannot set \"preview\": write it as key=value"));
+    assert!(refusal("base=nes").starts_with("cannot set \"base=nes\": unknown key \"base\""));
+}
+
+#[test]
+fn an_impossible_combination_names_both_keys() {
+    for (text, message) in [
+        ("pieces = 'SZ'\nrandomizer = 'nes'", "line 2: randomizer = \"nes\" cannot go with pieces = \"SZ\""),
+        ("base = 'box'\nhold = 'once'", "line 2: hold = \"once\" cannot go with preview = 0"),
+        ("base = 'nes'\nlock_delay = 1", "line 2: movement = \"timed\" cannot go with lock_delay = 1"),
+        ("start_level = 16\nbase = 'guideline'", "line 1: start_level = 16 cannot go with max_level = 15"),
+        (
+            "base = 'guideline'\nstart_level = 0",
+            "line 2: score_multiplier = \"level\" cannot go with start_level",
+        ),
+    ] {
+        assert!(refusal(text).starts_with(message), "{}", refusal(text));
+    }
+    assert!(Rules::find("research:hold=once").is_err());
+    assert!(Rules::find("research:hold=once,preview=1").is_ok());
+}
+
+#[test]
+fn the_id_changes_with_what_a_bot_meets_and_with_nothing_else() {
+    for (a, b, alike) in [
+        ("classic", "classic:gravity=0.1,rotation=srs,tap_rate=30,levels=rising,line_attack=[1,1,1,1]", true),
+        ("classic", "classic:top_out=blocked_spawn,t_spins=true", true),
+        ("research", "classic:preview=0,top_out=before_clear,line_scores=[1,2,3,4]", true),
+        ("staged", "pivot:turns=both", true),
+        ("guideline", "guideline:turns=both,lock_delay=1,hard_drop=false,gravity=nes", true),
+        ("staged", "pivot", false),
+        ("classic", "classic:width=9", false),
+        ("nes", "nes:tap_rate=15", false),
+        ("nes", "nes:gravity=0.1", false),
+        ("guideline", "guideline:max_level=none", false),
+        ("guideline", "guideline:t_spin_attack=[1,2,3]", false),
+    ] {
+        assert_eq!(find(a).id() == find(b).id(), alike, "{a} and {b}");
+    }
+}
+
+#[test]
+fn only_rules_that_need_nothing_more_take_the_short_path() {
+    let plain: Vec<_> = Rules::presets().filter(Rules::is_plain).map(|rules| rules.name).collect();
+    assert_eq!(plain, ["classic", "research", "sz"]);
+    assert!(find("classic:randomizer=bag,preview=5").is_plain());
+}

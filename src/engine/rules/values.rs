@@ -1,0 +1,240 @@
+//! How each kind of value is read from a rules file or `--set`, and written back.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use super::settings::{Gravity, Hold, Levels, Movement, Multiplier, Randomizer, TopOut, Turns};
+use crate::engine::rotation::System;
+use crate::engine::{Piece, Sequence};
+use crate::input::document::{Entry, Value};
+use crate::input::number::parse_count;
+use crate::input::{InputError, name};
+
+/// The least and the most of a number, or of each number in a list.
+pub(super) type Limits = RangeInclusive<u64>;
+
+/// The type of a setting.
+pub(super) trait Setting: Sized {
+    fn read(entry: &Entry, limits: Limits) -> Result<Self, InputError>;
+
+    /// The one spelling of this value, as TOML.
+    fn write(&self) -> String;
+}
+
+/// A number with up to six decimals, held exactly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Decimal(u64);
+
+impl Decimal {
+    pub(crate) const ZERO: Self = Self(0);
+    pub(crate) const ONE: Self = Self(1_000_000);
+
+    pub(super) const fn thousandths(count: u64) -> Self {
+        Self(count * 1000)
+    }
+
+    /// The product, rounded down.
+    #[inline]
+    pub(crate) fn times(self, count: u64) -> u64 {
+        count * self.0 / Self::ONE.0
+    }
+
+    pub(crate) fn to_f64(self) -> f64 {
+        self.0 as f64 / Self::ONE.0 as f64
+    }
+}
+
+impl fmt::Display for Decimal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.to_f64().fmt(f)
+    }
+}
+
+/// Its limits are in thousandths.
+impl Setting for Decimal {
+    fn read(entry: &Entry, limits: Limits) -> Result<Self, InputError> {
+        let [least, most] = [*limits.start(), *limits.end()].map(Decimal::thousandths);
+        let number = entry.value.digits().and_then(|digits| digits.parse::<f64>().ok());
+        let number = number.filter(|number| (least.to_f64()..=most.to_f64()).contains(number));
+        number
+            .map(|number| Decimal((number * Decimal::ONE.0 as f64).round() as u64))
+            .ok_or_else(|| entry.refuse(&format!("takes a number from {least} to {most}")))
+    }
+
+    fn write(&self) -> String {
+        self.to_string()
+    }
+}
+
+fn count(entry: &Entry, digits: Option<&str>, limits: &Limits) -> Result<u64, InputError> {
+    digits.and_then(|digits| parse_count(digits).ok()).filter(|count| limits.contains(count)).ok_or_else(
+        || entry.refuse(&format!("takes whole numbers from {} to {}", limits.start(), limits.end())),
+    )
+}
+
+macro_rules! whole_numbers {
+    ($($type:ty),*) => {$(
+        impl Setting for $type {
+            fn read(entry: &Entry, limits: Limits) -> Result<Self, InputError> {
+                count(entry, entry.value.digits(), &limits).map(|count| count as $type)
+            }
+
+            fn write(&self) -> String {
+                self.to_string()
+            }
+        }
+    )*};
+}
+whole_numbers!(u32, u64, usize);
+
+/// A limit, or `"none"`.
+impl<T: Setting> Setting for Option<T> {
+    fn read(entry: &Entry, limits: Limits) -> Result<Self, InputError> {
+        if entry.text().is_ok_and(|text| name::same(text, "none")) {
+            return Ok(None);
+        }
+        T::read(entry, limits)
+            .map(Some)
+            .map_err(|error| InputError::new(format!("{}, or \"none\"", error.cause())))
+    }
+
+    fn write(&self) -> String {
+        self.as_ref().map_or_else(|| "\"none\"".to_owned(), T::write)
+    }
+}
+
+impl Setting for Vec<u32> {
+    fn read(entry: &Entry, limits: Limits) -> Result<Self, InputError> {
+        const LONGEST: usize = 64;
+        let items: Vec<Option<&str>> = match &entry.value {
+            Value::List(items) => items.iter().map(Value::digits).collect(),
+            Value::Text(text) | Value::Number(text) => {
+                let items = text.trim_matches(['[', ']']).split([',', ';', ' ']);
+                items.filter(|item| !item.is_empty()).map(Some).collect()
+            }
+            _ => Vec::new(),
+        };
+        if items.is_empty() || items.len() > LONGEST {
+            return Err(entry.refuse(&format!("must list from 1 to {LONGEST} numbers, like [1, 2, 3]")));
+        }
+        items.into_iter().map(|digits| count(entry, digits, &limits).map(|count| count as u32)).collect()
+    }
+
+    fn write(&self) -> String {
+        format!("{self:?}")
+    }
+}
+
+impl<const N: usize> Setting for [u32; N] {
+    fn read(entry: &Entry, limits: Limits) -> Result<Self, InputError> {
+        Vec::<u32>::read(entry, limits)?
+            .try_into()
+            .map_err(|given: Vec<u32>| entry.refuse(&format!("must list {N} numbers, not {}", given.len())))
+    }
+
+    fn write(&self) -> String {
+        format!("{self:?}")
+    }
+}
+
+fn flag(value: &Value) -> Option<bool> {
+    match value {
+        Value::Flag(flag) => Some(*flag),
+        _ => match value.digits()?.to_ascii_lowercase().as_str() {
+            "true" | "yes" | "on" | "1" => Some(true),
+            "false" | "no" | "off" | "0" => Some(false),
+            _ => None,
+        },
+    }
+}
+
+impl Setting for bool {
+    fn read(entry: &Entry, _: Limits) -> Result<Self, InputError> {
+        flag(&entry.value).ok_or_else(|| entry.refuse("must be true or false"))
+    }
+
+    fn write(&self) -> String {
+        self.to_string()
+    }
+}
+
+impl Setting for Vec<Piece> {
+    fn read(entry: &Entry, _: Limits) -> Result<Self, InputError> {
+        let letters = match &entry.value {
+            Value::List(items) => items.iter().map(|item| item.digits().unwrap_or("?")).collect(),
+            _ => entry.text()?.replace(['\n', '\r'], " "),
+        };
+        let letters = letters.parse::<Sequence>();
+        let letters = letters.map_err(|error| entry.refuse(&format!("is wrong: {}", error.cause())))?;
+        let mut pieces = letters.pieces().to_vec();
+        pieces.sort();
+        match pieces.windows(2).find(|pair| pair[0] == pair[1]) {
+            Some(pair) => Err(entry.refuse(&format!("has {} twice", pair[0]))),
+            None => Ok(pieces),
+        }
+    }
+
+    fn write(&self) -> String {
+        format!("\"{}\"", self.iter().map(|piece| piece.letter()).collect::<String>())
+    }
+}
+
+impl Setting for Gravity {
+    fn read(entry: &Entry, limits: Limits) -> Result<Self, InputError> {
+        match entry.text() {
+            Ok(text) if name::same(text, "guideline") => Ok(Gravity::Guideline),
+            Ok(text) if name::same(text, "nes") => Ok(Gravity::Nes),
+            _ => Decimal::read(entry, limits).map(Gravity::Seconds).map_err(|error| {
+                InputError::new(format!("{} (seconds a row), \"guideline\" or \"nes\"", error.cause()))
+            }),
+        }
+    }
+
+    fn write(&self) -> String {
+        match self {
+            Gravity::Seconds(seconds) => seconds.write(),
+            Gravity::Guideline => "\"guideline\"".to_owned(),
+            Gravity::Nes => "\"nes\"".to_owned(),
+        }
+    }
+}
+
+/// Settings that are one of a few words. After a `|` come other spellings that are understood.
+macro_rules! words {
+    ($($type:ident { $($variant:ident = $word:literal $(| $other:literal)*),* })*) => {$(
+        impl Setting for $type {
+            fn read(entry: &Entry, _: Limits) -> Result<Self, InputError> {
+                let typed = match &entry.value {
+                    Value::Flag(flag) => if *flag { "true" } else { "false" },
+                    value => value.digits().ok_or_else(|| entry.refuse("must be one word"))?,
+                };
+                $($(if name::same(typed, $other) {
+                    return Ok($type::$variant);
+                })*)*
+                name::choose(&entry.key.to_lowercase(), typed, [$(($word, $type::$variant)),*])
+            }
+
+            fn write(&self) -> String {
+                format!("\"{}\"", match self { $($type::$variant => $word),* })
+            }
+        }
+    )*};
+}
+
+words! {
+    Randomizer { Uniform = "uniform", Bag = "bag" | "7bag" | "seven_bag", Nes = "nes", History = "history" | "tgm" }
+    Hold { None = "none" | "false" | "no" | "off", Once = "once" | "true" | "yes" | "on", Swap = "swap" }
+    Movement { Drop = "drop", Reachable = "reachable", Timed = "timed" }
+    System { Pivot = "pivot", SixPiece = "six-piece", Box = "box", Push = "push", Srs = "srs", Nes = "nes" }
+    Turns { Usual = "usual", Clockwise = "clockwise", Both = "both" }
+    TopOut {
+        AfterClear = "after_clear",
+        BeforeClear = "before_clear",
+        TopRowAfterClear = "top_row_after_clear",
+        TopRowBeforeClear = "top_row_before_clear",
+        BlockedSpawn = "blocked_spawn",
+        Overlap = "overlap"
+    }
+    Levels { Fixed = "fixed" | "none" | "false", Rising = "rising" | "true", Nes = "nes" }
+    Multiplier { None = "none" | "false", Level = "level", Nes = "nes" }
+}
