@@ -1,0 +1,8 @@
+//! The library, through its public API.
+
+mod key_level;
+mod key_properties;
+mod playthroughs;
+mod randomizers;
+mod rule_sets;
+mod setup;

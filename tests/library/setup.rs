@@ -1,0 +1,31 @@
+//! Rules, games and placements, written as briefly as a test would say them.
+
+use tetris_sim::{Board, Game, Placement, Position, Rules};
+
+/// A preset's name, and after it any `key=value`, with spaces between.
+pub fn rules(spec: &str) -> Rules {
+    let mut words = spec.split(' ');
+    Rules::preset(words.next().unwrap()).unwrap().with_settings(words).unwrap()
+}
+
+/// `rows` are top first, with `/` or line breaks between them.
+pub fn position<'r>(rules: &'r Rules, rows: &str) -> Position<'r> {
+    let board = Board::parse(&rows.replace('/', "\n"), rules.width(), rules.height()).unwrap();
+    Position::with_board(rules, board).unwrap()
+}
+
+pub fn game<'r>(rules: &'r Rules, rows: &str, pieces: &str) -> Game<'r> {
+    Game::from_sequence(position(rules, rows), pieces.parse().unwrap())
+}
+
+pub fn cells(cells: [(usize, usize); 4]) -> Placement {
+    Placement::from_cells(cells).unwrap()
+}
+
+pub fn upright_i(x: usize, y: usize) -> Placement {
+    cells([0, 1, 2, 3].map(|up| (x, y + up)))
+}
+
+pub fn flat_i(x: usize, y: usize) -> Placement {
+    cells([0, 1, 2, 3].map(|right| (x + right, y)))
+}
