@@ -2,9 +2,11 @@
 
 mod live;
 mod route;
+mod seen;
 
 pub use live::LiveGame;
 pub(super) use route::resting_places;
+pub(super) use seen::Seen;
 
 use super::rotation::{Direction, Falling, Rotation};
 use super::{Board, Clear, Placement};

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::iter;
 
-use super::Key;
+use super::{Key, Seen};
 use crate::engine::levels::{self, FRAME};
 use crate::engine::rotation::Falling;
 use crate::engine::rules::Movement;
@@ -56,11 +56,14 @@ fn fewest_keys(position: &Position<'_>, goal: Placement) -> Option<Vec<Key>> {
     let (settings, rotation, board) =
         (position.rules().settings(), position.rules().rotation(), position.board());
     let locks_at_goal = |falling| {
-        rotation.placement(if settings.hard_drop { rotation.ghost(board, falling) } else { falling }) == goal
+        let here = rotation.placement(falling);
+        let drops = settings.hard_drop && (here.shape, here.x) == (goal.shape, goal.x);
+        goal == if drops { rotation.placement(rotation.ghost(board, falling)) } else { here }
     };
 
     let spawn = position.spawn(goal.piece())?;
-    let (mut visits, mut seen) = (vec![Visit { falling: spawn, from: None }], HashSet::from([spawn]));
+    let (mut visits, mut seen) = (vec![Visit { falling: spawn, from: None }], Seen::default());
+    seen.insert(spawn);
     let mut at = 0;
     while !locks_at_goal(visits.get(at)?.falling) {
         for key in [Key::Clockwise, Key::Anticlockwise, Key::Left, Key::Right, Key::SoftDrop] {

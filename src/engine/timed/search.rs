@@ -3,6 +3,7 @@
 use std::iter;
 
 use super::Schedule;
+use crate::engine::keys::Seen;
 use crate::engine::rotation::Falling;
 use crate::engine::{Key, Placement, Placements, Position};
 
@@ -102,17 +103,4 @@ fn explore(position: &Position<'_>, spawn: Falling, mut land: impl FnMut(Landing
         fall += 1;
     }
     taps
-}
-
-/// A set of one piece's places: a bit for each row, by state, spin and column.
-#[derive(Default)]
-struct Seen([[[u64; 24]; 3]; 4]);
-
-impl Seen {
-    /// Whether the place is new.
-    fn insert(&mut self, falling: Falling) -> bool {
-        let rows = &mut self.0[usize::from(falling.state)][falling.spin as usize][(falling.x + 4) as usize];
-        let bit = 1 << falling.y;
-        std::mem::replace(rows, *rows | bit) & bit == 0
-    }
 }
