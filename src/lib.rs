@@ -2,6 +2,7 @@
 #![allow(dead_code, unused_imports)]
 
 mod engine;
+mod eval;
 mod input;
 mod results;
 mod stats;
@@ -10,5 +11,6 @@ pub use engine::{
     Board, Clear, Effect, Game, IllegalMove, Key, LiveGame, Lock, Move, Piece, Placement, Placements,
     Position, Random, Rules, Sequence, Spin, Totals, Turn,
 };
+pub use eval::{Evaluator, Feature, Features, Scored, Scores, Weights};
 pub use input::InputError;
 pub use results::{End, Outcome};

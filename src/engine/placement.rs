@@ -106,6 +106,12 @@ impl Placement {
         self.spin
     }
 
+    /// The height of its middle, in half rows.
+    #[inline]
+    pub(crate) fn half_rows_up(self) -> i32 {
+        i32::from(2 * self.y + self.shape().height - 1)
+    }
+
     #[inline]
     pub(crate) fn shape(self) -> &'static Shape {
         &SHAPES[usize::from(self.shape)]

@@ -58,6 +58,8 @@ pub(crate) struct Shape {
     pub(crate) tops: [u8; 4],
     /// `(x, y)`, by row and then from left to right.
     pub(crate) cells: [(u8, u8); 4],
+    /// For each set of its rows: how many they are, times the cells in them.
+    eroded_cells: [u8; 16],
     /// The columns (a bit for each `y`) at 16 to 19, with zeros around them.
     padded_columns: [u16; 32],
 }
@@ -81,6 +83,12 @@ impl Shape {
         self.padded_columns[16 - usize::from(x & 15)..].first_chunk().expect("16 columns are left")
     }
 
+    /// Lines cleared, times the shape's cells in them. `filled` has a bit for each of its rows that clears.
+    #[inline]
+    pub(crate) fn eroded_cells(&self, filled: u8) -> i32 {
+        self.eroded_cells[usize::from(filled % 16)].into()
+    }
+
     const fn from_picture(piece: Piece, picture: &str) -> Shape {
         let picture = picture.as_bytes();
         let mut width = 0;
@@ -96,6 +104,7 @@ impl Shape {
             bottoms: [NO_COLUMN; 4],
             tops: [0; 4],
             cells: [(0, 0); 4],
+            eroded_cells: [0; 16],
             padded_columns: [0; 32],
         };
         let (mut at, mut found) = (0, 0);
@@ -108,6 +117,11 @@ impl Shape {
                 shape.tops[x] = y as u8 + 1;
                 shape.cells[found] = (x as u8, y as u8);
                 found += 1;
+                let mut rows = 0usize;
+                while rows < 16 {
+                    shape.eroded_cells[rows] += (rows >> y & 1) as u8 * rows.count_ones() as u8;
+                    rows += 1;
+                }
             }
             at += 1;
         }

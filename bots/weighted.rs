@@ -1,0 +1,25 @@
+//! `heuristic`, the other published bots, and every weights file: play the placement whose
+//! features have the highest weighted sum.
+
+use crate::{Bot, BotError, Factory, InputError, Move, Params, View, Weights};
+
+struct Weighted(Weights);
+
+impl Bot for Weighted {
+    fn choose(&mut self, view: &View<'_>) -> Result<Move, BotError> {
+        Ok(view.best(&self.0).ok_or("no legal placement")?.into())
+    }
+
+    fn weights(&self) -> Option<&Weights> {
+        Some(&self.0)
+    }
+}
+
+pub(super) fn factory(base: &Weights, params: &mut Params) -> Result<Factory, InputError> {
+    let weights = params.weights(base)?;
+    let lost: Vec<_> = weights.rounded_away().collect();
+    let factory = Factory::new(move |_| Weighted(weights.clone())).identity("weighted");
+    Ok(lost.iter().fold(factory, |factory, feature| {
+        factory.warning(format!("the weight of {feature} is so small beside the largest that it counts as 0"))
+    }))
+}

@@ -1,0 +1,69 @@
+use std::fmt;
+use std::sync::Arc;
+
+use super::Bot;
+use crate::engine::{Random, Rules};
+
+type Make = dyn Fn(&NewGame<'_>) -> Box<dyn Bot> + Send + Sync;
+
+/// Makes a new bot for each game, on whichever thread plays it.
+#[derive(Clone)]
+pub struct Factory {
+    make: Arc<Make>,
+    pub(super) identity: Option<String>,
+    pub(super) warnings: Vec<String>,
+}
+
+/// What a [`Factory`] is told about the game that its bot will play.
+pub struct NewGame<'a> {
+    rules: &'a Rules,
+    seed: u64,
+}
+
+impl NewGame<'_> {
+    /// The rules of the game.
+    pub fn rules(&self) -> &Rules {
+        self.rules
+    }
+
+    /// The start of the bot's own random stream. It follows from the game's seed, and drawing from
+    /// it does not change the pieces.
+    pub fn random(&self) -> Random {
+        Random::new(self.seed)
+    }
+}
+
+impl Factory {
+    /// A factory that calls `make` at the start of each game.
+    pub fn new<B: Bot + 'static>(make: impl Fn(&NewGame<'_>) -> B + Send + Sync + 'static) -> Self {
+        Self { make: Arc::new(move |game| Box::new(make(game))), identity: None, warnings: Vec::new() }
+    }
+
+    /// Sets the text that the `bot_id` column is a fingerprint of, along with the bot's parameters.
+    ///
+    /// The default is the bot's name. Give something that changes whenever its play does, such as a
+    /// version or `include_str!("main.rs")`, and results from before and after stay apart.
+    #[must_use]
+    pub fn identity(mut self, identity: impl Into<String>) -> Self {
+        self.identity = Some(identity.into());
+        self
+    }
+
+    /// Adds a warning for the command line to print before it plays.
+    #[must_use]
+    pub fn warning(mut self, warning: impl Into<String>) -> Self {
+        self.warnings.push(warning.into());
+        self
+    }
+
+    /// The bot for the game with this seed.
+    pub fn make(&self, rules: &Rules, seed: u64) -> Box<dyn Bot> {
+        (self.make)(&NewGame { rules, seed })
+    }
+}
+
+impl fmt::Debug for Factory {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Factory").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,73 @@
+//! What a bot is, what it sees, and how it is found by name.
+
+mod factory;
+mod params;
+mod registry;
+mod view;
+
+use std::fmt;
+
+pub use factory::{Factory, NewGame};
+pub use params::Params;
+pub use registry::{Player, Registry};
+pub use view::View;
+
+use crate::engine::Move;
+use crate::eval::{Feature, Weights};
+
+/// A player. Each game gets a new one from a [`Factory`], so it may keep any state it likes.
+///
+/// ```
+/// use tetris_sim::{Bot, BotError, Move, View};
+///
+/// struct Lowest;
+///
+/// impl Bot for Lowest {
+///     fn choose(&mut self, view: &View<'_>) -> Result<Move, BotError> {
+///         let lowest = view.placements().into_iter().min_by_key(|placement| placement.y());
+///         Ok(lowest.ok_or("no legal placement")?.into())
+///     }
+/// }
+/// ```
+pub trait Bot {
+    /// Picks a move. It is only asked while there is a legal one.
+    ///
+    /// An error, a panic or an illegal move ends this game with a recorded reason.
+    fn choose(&mut self, view: &View<'_>) -> Result<Move, BotError>;
+
+    /// The weights that it scores by, if any, so that `analyze` can show each feature's share.
+    fn weights(&self) -> Option<&Weights> {
+        None
+    }
+
+    /// How good it finds a legal move, so that `analyze` can rank them. Higher is better.
+    ///
+    /// By default this is the sum by its [`weights`](Bot::weights), in their units.
+    fn value(&mut self, view: &View<'_>, candidate: Move) -> Option<f64> {
+        let (weights, features) = (self.weights()?, view.evaluator().features(view.position(), candidate.placement())?);
+        Some(Feature::ALL.iter().map(|&feature| weights.rounded(feature) * features.get(feature)).sum())
+    }
+}
+
+/// Why a bot could not move. Make one from any error or text with `?` or `.into()`.
+#[derive(Debug)]
+pub struct BotError(Box<Cause>);
+
+/// Boxed, to keep a bot's answer small enough for registers.
+#[derive(Debug)]
+struct Cause {
+    message: String,
+}
+
+impl<E: Into<Box<dyn std::error::Error>>> From<E> for BotError {
+    #[cold]
+    fn from(error: E) -> Self {
+        Self(Box::new(Cause { message: error.into().to_string() }))
+    }
+}
+
+impl fmt::Display for BotError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.message)
+    }
+}

@@ -1,0 +1,127 @@
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use crate::eval::{Feature, Weights};
+use crate::input::number::parse_count;
+use crate::input::printable::quoted;
+use crate::input::{InputError, name};
+
+/// The `key=value` pairs of a bot spec such as `mine:depth=2,greed=0.5`.
+///
+/// A bot asks for each parameter that it has. One that was typed but never asked for is an error.
+#[derive(Debug, Default)]
+pub struct Params {
+    /// Those not yet asked for.
+    typed: Vec<(String, String)>,
+    /// Each key asked for, with its default as text.
+    asked: Vec<(String, String)>,
+    /// The values in force, which are part of the bot's identity.
+    settled: BTreeMap<String, String>,
+    takes_weights: bool,
+}
+
+impl Params {
+    pub(super) fn parse(text: &str) -> Result<Params, InputError> {
+        let mut params = Params::default();
+        for pair in text.split([',', ';']).map(str::trim).filter(|pair| !pair.is_empty()) {
+            let (key, value) = pair.split_once('=').ok_or_else(|| {
+                InputError::new(format!("cannot read the parameter {}; write key=value", quoted(pair)))
+            })?;
+            if params.typed.iter().any(|(other, _)| name::same(other, key)) {
+                return Err(InputError::new(format!("the parameter {} is given twice", quoted(key.trim()))));
+            }
+            params.typed.push((key.trim().to_owned(), value.trim().to_owned()));
+        }
+        Ok(params)
+    }
+
+    /// A whole number in `range`, which may be typed like `10k`.
+    pub fn count(&mut self, key: &str, default: u64, range: RangeInclusive<u64>) -> Result<u64, InputError> {
+        let wanted = format!("a whole number from {} to {}", range.start(), range.end());
+        self.value(key, default, &wanted, |typed| parse_count(typed).ok().filter(|count| range.contains(count)))
+    }
+
+    /// A finite number.
+    pub fn number(&mut self, key: &str, default: f64) -> Result<f64, InputError> {
+        self.value(key, default, "a number", finite)
+    }
+
+    /// `true` or `false`, which may be typed `yes`, `no`, `on`, `off`, `1` or `0`.
+    pub fn flag(&mut self, key: &str, default: bool) -> Result<bool, InputError> {
+        self.value(key, default, "true or false", |typed| match typed.to_ascii_lowercase().as_str() {
+            "true" | "yes" | "on" | "1" => Some(true),
+            "false" | "no" | "off" | "0" => Some(false),
+            _ => None,
+        })
+    }
+
+    /// Any text without a comma or a semicolon.
+    pub fn text(&mut self, key: &str, default: &str) -> String {
+        let text = self.take(key, default).unwrap_or_else(|| default.to_owned());
+        self.settled.insert(key.to_owned(), text.clone());
+        text
+    }
+
+    /// `base`, with any weights that were typed by their feature's name, as in `dt20:holes=-1`.
+    pub fn weights(&mut self, base: &Weights) -> Result<Weights, InputError> {
+        self.takes_weights = true;
+        let mut weights: Vec<(Feature, f64)> = base.iter().collect();
+        for &feature in Feature::ALL {
+            if let Some(typed) = self.remove(feature.name()) {
+                weights.push((feature, finite(&typed).ok_or_else(|| refuse(feature.name(), "a number", &typed))?));
+            }
+        }
+        let weights = Weights::new(weights)?;
+        self.settled.insert("weights".to_owned(), weights.identity());
+        Ok(weights)
+    }
+
+    fn value<T: ToString>(
+        &mut self,
+        key: &str,
+        default: T,
+        wanted: &str,
+        parse: impl FnOnce(&str) -> Option<T>,
+    ) -> Result<T, InputError> {
+        let value = match self.take(key, &default.to_string()) {
+            Some(typed) => parse(&typed).ok_or_else(|| refuse(key, wanted, &typed))?,
+            None => default,
+        };
+        self.settled.insert(key.to_owned(), value.to_string());
+        Ok(value)
+    }
+
+    fn take(&mut self, key: &str, default: &str) -> Option<String> {
+        self.asked.push((key.to_owned(), default.to_owned()));
+        self.remove(key)
+    }
+
+    fn remove(&mut self, key: &str) -> Option<String> {
+        let at = self.typed.iter().position(|(typed, _)| name::same(typed, key))?;
+        Some(self.typed.remove(at).1)
+    }
+
+    /// The values in force as text, or an error if something typed was never asked for.
+    pub(super) fn finish(self) -> Result<String, InputError> {
+        let Some((stray, _)) = self.typed.first() else {
+            return Ok(self.settled.iter().map(|(key, value)| format!("\n{key}: {value}")).collect());
+        };
+        let features = Feature::ALL.iter().filter(|_| self.takes_weights).map(|feature| feature.name());
+        let known: Vec<&str> = self.asked.iter().map(|(key, _)| key.as_str()).chain(features).collect();
+        Err(name::unknown("parameter", stray, &known))
+    }
+
+    /// What was asked for, with the defaults, for a listing.
+    pub(super) fn summary(&self) -> String {
+        let asked = self.asked.iter().map(|(key, default)| format!("{key}={default}"));
+        asked.chain(self.takes_weights.then(|| "FEATURE=WEIGHT".to_owned())).collect::<Vec<_>>().join(",")
+    }
+}
+
+fn finite(typed: &str) -> Option<f64> {
+    typed.replace('_', "").parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+fn refuse(key: &str, wanted: &str, typed: &str) -> InputError {
+    InputError::new(format!("the parameter {key} must be {wanted}, not {}", quoted(typed)))
+}

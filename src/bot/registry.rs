@@ -1,0 +1,145 @@
+use std::fmt;
+use std::path::Path;
+
+use super::{Factory, Params};
+use crate::engine::Fingerprint;
+use crate::eval::Weights;
+use crate::input::file::is_path;
+use crate::input::printable::quoted;
+use crate::input::{InputError, name};
+
+const LONGEST_SPEC: usize = 4096;
+
+type Build = dyn Fn(&mut Params) -> Result<Factory, InputError> + Send + Sync;
+type BuildFromWeights = fn(&Weights, &mut Params) -> Result<Factory, InputError>;
+
+/// The bots that can be asked for by name. [`Registry::builtin`] has ours; add your own to it.
+///
+/// ```
+/// use tetris_sim::Registry;
+///
+/// let player = Registry::builtin().find("Dellacherie:holes=-5")?;
+/// assert_eq!(player.name(), "Dellacherie:holes=-5");
+/// # Ok::<(), tetris_sim::InputError>(())
+/// ```
+pub struct Registry {
+    entries: Vec<Entry>,
+    from_weights: BuildFromWeights,
+}
+
+struct Entry {
+    name: String,
+    description: String,
+    build: Box<Build>,
+}
+
+impl Registry {
+    /// A registry with no names yet, in which `from_weights` plays weights files.
+    pub(crate) fn new(from_weights: BuildFromWeights) -> Self {
+        Self { entries: Vec::new(), from_weights }
+    }
+
+    /// Adds a bot, in place of any other with that name. `build` reads its parameters, once a run.
+    pub fn register(
+        &mut self,
+        name: &str,
+        description: &str,
+        build: impl Fn(&mut Params) -> Result<Factory, InputError> + Send + Sync + 'static,
+    ) {
+        self.entries.retain(|entry| !name::same(&entry.name, name));
+        self.entries.push(Entry { name: name.to_owned(), description: description.to_owned(), build: Box::new(build) });
+    }
+
+    /// The bot that a spec means: `name`, `name:key=value,...`, or the path of a weights file.
+    pub fn find(&self, spec: &str) -> Result<Player, InputError> {
+        if spec.len() > LONGEST_SPEC {
+            return Err(InputError::new(format!("a bot spec may have at most {LONGEST_SPEC} bytes")));
+        }
+        let (name, typed) = spec.split_once(':').unwrap_or((spec, ""));
+        let in_spec = |error: InputError| match error.file() {
+            Some(_) => error,
+            None => InputError::new(format!("bot {}: {error}", quoted(spec))),
+        };
+        match name::choose("bot", name.trim(), self.entries.iter().map(|entry| (entry.name.as_str(), entry))) {
+            Ok(entry) => Player::build(spec, &entry.name, typed, &entry.build).map_err(in_spec),
+            Err(_) if is_path(name) || Path::new(spec).exists() => {
+                let (path, typed) = match spec.rsplit_once(':') {
+                    Some((path, typed)) if typed.contains('=') && !Path::new(spec).exists() => (path, typed),
+                    _ => (spec, ""),
+                };
+                let weights = Weights::load(path)?;
+                Player::build(spec, "", typed, |params| (self.from_weights)(&weights, params)).map_err(in_spec)
+            }
+            Err(unknown) => Err(unknown),
+        }
+    }
+
+    /// Each bot's name, description, and parameters with their defaults.
+    pub(crate) fn listing(&self) -> impl Iterator<Item = (&str, &str, String)> {
+        self.entries.iter().map(|entry| {
+            let mut params = Params::default();
+            // A bot that cannot be built from its defaults has still asked for its parameters.
+            let _ = (entry.build)(&mut params);
+            (entry.name.as_str(), entry.description.as_str(), params.summary())
+        })
+    }
+}
+
+impl fmt::Debug for Registry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.entries.iter().map(|entry| &entry.name)).finish()
+    }
+}
+
+/// A bot as a run knows it: a name for the results, a fingerprint, and its factory.
+#[derive(Clone, Debug)]
+pub struct Player {
+    name: String,
+    identity: String,
+    factory: Factory,
+}
+
+impl Player {
+    /// A player that needs no registry.
+    pub fn new(name: &str, factory: Factory) -> Self {
+        let identity = factory.identity.clone().unwrap_or_else(|| name.to_owned());
+        Self { name: name.to_owned(), identity, factory }
+    }
+
+    fn build(
+        spec: &str,
+        name: &str,
+        typed: &str,
+        build: impl FnOnce(&mut Params) -> Result<Factory, InputError>,
+    ) -> Result<Self, InputError> {
+        let mut params = Params::parse(typed)?;
+        let mut player = Player::new(name, build(&mut params)?).labelled(spec);
+        player.identity += &params.finish()?;
+        Ok(player)
+    }
+
+    /// The same bot under another name.
+    #[must_use]
+    pub fn labelled(self, label: &str) -> Self {
+        Self { name: label.to_owned(), ..self }
+    }
+
+    /// What the `bot` column holds: the spec as typed, or the label.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What the `bot_id` column holds: a fingerprint of the bot and its parameters, whatever its name.
+    pub fn id(&self) -> String {
+        Fingerprint::of(&self.identity).with_prefix('b')
+    }
+
+    /// What makes its bots.
+    pub fn factory(&self) -> &Factory {
+        &self.factory
+    }
+
+    pub(crate) fn warnings(&self) -> &[String] {
+        &self.factory.warnings
+    }
+}

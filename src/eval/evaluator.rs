@@ -1,0 +1,110 @@
+use super::kernel::{self, BestDrop};
+use super::simd::Backend;
+use super::{Features, Scored, Scores, Weights, scalar};
+use crate::engine::{Piece, Placement, Position};
+use crate::input::{InputError, name};
+
+/// Scores placements by [`Weights`], on the scalar back end or a SIMD one.
+///
+/// Every back end gives exactly the same answers. The default is the fastest that this CPU has, and
+/// a bot gets the run's choice from [`View::evaluator`](crate::View::evaluator).
+///
+/// ```
+/// use tetris_sim::{Evaluator, Feature, Piece, Position, Rules, Weights};
+///
+/// let rules = Rules::default();
+/// let weights = Weights::new([(Feature::LandingHeight, -1.0)])?;
+/// let best = Evaluator::default().best(&Position::new(&rules), Piece::I, &weights).unwrap();
+/// assert_eq!(best.cells(), [(0, 0), (1, 0), (2, 0), (3, 0)]);
+/// # Ok::<(), tetris_sim::InputError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Evaluator(Backend);
+
+impl Evaluator {
+    /// Each back end that this CPU can run, the fastest first and `scalar` last.
+    pub fn available() -> impl Iterator<Item = Evaluator> {
+        Backend::available().map(Evaluator)
+    }
+
+    /// The back end called `scalar`, `avx2`, `avx512` or `neon`. `auto` is the fastest, and `simd`
+    /// the fastest that is not scalar.
+    pub fn named(name: &str) -> Result<Evaluator, InputError> {
+        let names = ["auto", "simd", "scalar", "avx2", "avx512", "neon"];
+        let name = name::choose("back end", name, names.map(|name| (name, name)))?;
+        let wanted = |found: &Evaluator| {
+            name == "auto" || name == found.name() || name == "simd" && found.name() != "scalar"
+        };
+        Evaluator::available().find(wanted).ok_or_else(|| {
+            let available: Vec<_> = Evaluator::available().map(Evaluator::name).collect();
+            InputError::new(format!(
+                "this CPU cannot run the {name} back end; it has {}",
+                available.join(", ")
+            ))
+        })
+    }
+
+    /// The back end's name.
+    pub fn name(self) -> &'static str {
+        self.0.name()
+    }
+
+    /// The legal placement of `piece` with the highest value, or `None` if there is none. Ties go
+    /// to the first in the order of [`Position::placements`].
+    #[inline]
+    pub fn best(self, position: &Position<'_>, piece: Piece, weights: &Weights) -> Option<Placement> {
+        self.find_best(position, piece, weights, false).map(|best| best.placement)
+    }
+
+    /// The same as [`best`](Self::best), with its value, at a little more cost.
+    #[inline]
+    pub fn best_scored(self, position: &Position<'_>, piece: Piece, weights: &Weights) -> Option<Scored> {
+        self.find_best(position, piece, weights, true)
+    }
+
+    /// Fills `scores` with every legal placement of `piece` and its value.
+    #[inline]
+    pub fn score_all(self, position: &Position<'_>, piece: Piece, weights: &Weights, scores: &mut Scores) {
+        match self.0.drop_kernel().filter(|_| kernel::serves(position, weights)) {
+            Some(kernel) => kernel.score_drops(position, piece, &weights.kernel, scores),
+            None => self.score_one_by_one(position, piece, weights, scores),
+        }
+    }
+
+    /// Every feature of a placement, or `None` if it overlaps the stack or a wall.
+    pub fn features(self, position: &Position<'_>, placement: Placement) -> Option<Features> {
+        position.board().fits(placement).then(|| scalar::features(position.board(), placement))
+    }
+
+    /// Without `with_value`, the value is left out or wrong.
+    #[inline]
+    fn find_best(
+        self,
+        position: &Position<'_>,
+        piece: Piece,
+        weights: &Weights,
+        with_value: bool,
+    ) -> Option<Scored> {
+        match self.0.drop_kernel().filter(|_| kernel::serves(position, weights)) {
+            Some(kernel) => kernel.best_drop(position, piece, &weights.kernel, with_value).into(),
+            None => self.best_one_by_one(position, piece, weights),
+        }
+    }
+
+    fn best_one_by_one(self, position: &Position<'_>, piece: Piece, weights: &Weights) -> Option<Scored> {
+        let mut scores = Scores::new();
+        self.score_one_by_one(position, piece, weights, &mut scores);
+        scores.best()
+    }
+
+    fn score_one_by_one(self, position: &Position<'_>, piece: Piece, weights: &Weights, scores: &mut Scores) {
+        let placements = position.placements(piece);
+        self.0.score_list(position.board(), &placements, weights, scores.start(&placements));
+    }
+}
+
+impl Default for Evaluator {
+    fn default() -> Self {
+        Evaluator::available().next().expect("every CPU runs the scalar back end")
+    }
+}

@@ -1,0 +1,115 @@
+use std::fmt;
+use std::ops::{Index, IndexMut};
+use std::str::FromStr;
+
+use crate::input::{InputError, name};
+
+macro_rules! features {
+    ($($variant:ident $name:literal $meaning:literal,)*) => {
+        /// A number that describes a placement or the board that it leaves.
+        ///
+        /// Board features are measured after lines clear, unless their name says otherwise.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[non_exhaustive]
+        pub enum Feature {
+            $(#[doc = $meaning] $variant,)*
+        }
+
+        impl Feature {
+            /// Every feature. Later releases add to the end.
+            pub const ALL: &[Feature] = &[$(Feature::$variant),*];
+
+            /// Its key in a weights file.
+            pub fn name(self) -> &'static str {
+                [$($name),*][self as usize]
+            }
+
+            /// Its definition, in one sentence.
+            pub fn description(self) -> &'static str {
+                [$($meaning),*][self as usize]
+            }
+        }
+    };
+}
+
+features! {
+    LandingHeight "landing_height" "Mean of the piece's lowest and highest y, before lines clear.",
+    ErodedCells "eroded_cells" "Lines cleared, times the piece's cells in those lines.",
+    RowTransitions "row_transitions" "Changes between filled and empty along the rows; walls are filled.",
+    ColumnTransitions "column_transitions" "The same up the columns; the floor is filled and the sky is empty.",
+    Holes "holes" "Empty cells with a filled cell anywhere above.",
+    CumulativeWells "cumulative_wells" "For each empty cell between two filled ones: 1, plus the empty run below it.",
+    HoleDepth "hole_depth" "Filled cells above their column's lowest hole.",
+    RowsWithHoles "rows_with_holes" "Rows that hold a hole.",
+    PatternDiversity "pattern_diversity" "How many of -2, -1, 0, 1, 2 occur as steps between neighbouring columns.",
+    LinesCleared "lines_cleared" "Lines that the piece clears.",
+    UnclearedHeight "uncleared_height" "The sum of the column heights, before lines clear.",
+    UnclearedHoles "uncleared_holes" "Holes, before lines clear.",
+    UnclearedBumpiness "uncleared_bumpiness" "Bumpiness, before lines clear.",
+    AggregateHeight "aggregate_height" "The sum of the column heights.",
+    Bumpiness "bumpiness" "The sum of the height differences of neighbouring columns.",
+    MaxHeight "max_height" "The height of the tallest column.",
+}
+
+impl Feature {
+    /// How many integer steps make one of this feature. Landing height moves in half rows.
+    pub(super) fn steps_per_unit(self) -> f64 {
+        if self == Feature::LandingHeight { 2.0 } else { 1.0 }
+    }
+}
+
+impl fmt::Display for Feature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Feature {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Self, InputError> {
+        name::choose("feature", text, Feature::ALL.iter().map(|&feature| (feature.name(), feature)))
+    }
+}
+
+/// One value for each feature.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct ByFeature<T>([T; Feature::ALL.len()]);
+
+impl<T> Index<Feature> for ByFeature<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, feature: Feature) -> &T {
+        &self.0[feature as usize]
+    }
+}
+
+impl<T> IndexMut<Feature> for ByFeature<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, feature: Feature) -> &mut T {
+        &mut self.0[feature as usize]
+    }
+}
+
+/// Every feature of one placement, from [`Evaluator::features`](crate::Evaluator::features).
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Features(pub(super) ByFeature<i32>);
+
+impl Features {
+    /// The feature's value: a whole number, or a half for landing height.
+    pub fn get(&self, feature: Feature) -> f64 {
+        f64::from(self.0[feature]) / feature.steps_per_unit()
+    }
+
+    /// Each feature with its value.
+    pub fn iter(&self) -> impl Iterator<Item = (Feature, f64)> {
+        Feature::ALL.iter().map(|&feature| (feature, self.get(feature)))
+    }
+}
+
+impl fmt::Debug for Features {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.iter().map(|(feature, value)| (feature.name(), value))).finish()
+    }
+}

@@ -1,0 +1,134 @@
+//! Tables about the board as it stands, made once a move for the lanes to look things up in.
+
+use super::stack::{Cells, Stack};
+use super::vector::{Bytes, Columns, NOWHERE};
+use super::weights::ChangeWeights;
+use crate::engine::Board;
+
+/// A table with an entry for each of `16 * BANDS` rows.
+#[derive(Clone, Copy)]
+pub(super) struct ByRow<V, const BANDS: usize>([V; BANDS]);
+
+impl<V, const BANDS: usize> ByRow<V, BANDS> {
+    #[inline(always)]
+    pub(super) fn at<const N: usize>(self, y: V) -> V
+    where
+        V: Bytes<N>,
+    {
+        if BANDS == 1 { self.0[0].lookup(y) } else { self.0[0].lookup_wide(self.0[BANDS - 1], y) }
+    }
+}
+
+/// The tables. Those that the weights do not need are 0.
+pub(super) struct Surface<V, const BANDS: usize> {
+    pub(super) heights: V,
+    /// The low and the high byte of each row.
+    pub(super) rows: [ByRow<V, BANDS>; 2],
+    /// 255 for a column that has no hole.
+    pub(super) solid: V,
+    /// How many rows below this one have no hole.
+    pub(super) clean_rows_below: ByRow<V, BANDS>,
+    /// The steps, as bits `step + 2`, that occur to the left and to the right of each column.
+    pub(super) steps_beyond: [V; 2],
+    /// The bumpiness to the left of each column, modulo 256.
+    pub(super) bumpiness_before: V,
+}
+
+/// `1 << (step + 2)` for the steps from -2 to 2, and 0 for the others.
+#[inline(always)]
+pub(super) fn step_bit<const N: usize, V: Bytes<N>>(step: V) -> V {
+    let index = step.add(V::splat(2)).min_unsigned(V::splat(5));
+    V::table(&[1, 2, 4, 8, 16, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]).lookup(index)
+}
+
+/// A table in which column `x` has what `x + offset` had, or 0.
+#[inline(always)]
+fn shifted<const N: usize, V: Bytes<N>>(table: V, offset: isize) -> V {
+    static WINDOW: [[u8; 16]; 3] =
+        [[NOWHERE; 16], [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], [NOWHERE; 16]];
+    table
+        .lookup(V::table(WINDOW.as_flattened()[(16 + offset) as usize..].first_chunk().expect("16 are left")))
+}
+
+impl<V, const BANDS: usize> Surface<V, BANDS> {
+    #[inline(always)]
+    pub(super) fn new<const N: usize>(
+        board: &Board,
+        holes: Cells<V::Columns, BANDS>,
+        weights: &ChangeWeights,
+    ) -> Self
+    where
+        V: Bytes<N>,
+    {
+        let zero = V::splat(0);
+        let mut surface = Self {
+            heights: V::table(board.padded_heights()),
+            rows: [ByRow([zero; BANDS]); 2],
+            solid: zero,
+            clean_rows_below: ByRow([zero; BANDS]),
+            steps_beyond: [zero; 2],
+            bumpiness_before: zero,
+        };
+        for (band, rows) in board.rows().as_chunks().0[..BANDS].iter().enumerate() {
+            [surface.rows[0].0[band], surface.rows[1].0[band]] = V::split_tables(rows);
+        }
+
+        // The step from each column to the next, where there is a next.
+        let columns = V::table(&[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16]);
+        let has_next = V::splat(board.width() as u8).greater_signed(columns);
+        let steps = shifted(surface.heights, 1).sub(surface.heights);
+
+        if weights.detail {
+            surface.solid = V::narrow_table(holes.overlaid().equals(V::Columns::splat(0)));
+            surface.clean_rows_below = clean_rows_below(holes);
+            let bits = step_bit(steps).and(has_next);
+            let (mut left, mut right) = (shifted(bits, -1), bits);
+            for reach in [1, 2, 4, 8] {
+                (left, right) = (left.or(shifted(left, -reach)), right.or(shifted(right, reach)));
+            }
+            surface.steps_beyond = [left, right];
+        }
+        if weights.outline {
+            let mut sums = shifted(steps.abs(), -1);
+            for reach in [1, 2, 4, 8] {
+                sums = sums.add(shifted(sums, -reach));
+            }
+            surface.bumpiness_before = sums;
+        }
+        surface
+    }
+}
+
+/// Lane `y` masks the rows below `y` out of the set of rows without a hole, and counts them.
+#[inline(always)]
+fn clean_rows_below<const N: usize, V: Bytes<N>, const BANDS: usize>(
+    holes: Cells<V::Columns, BANDS>,
+) -> ByRow<V, BANDS> {
+    const BELOW: [u16; 16] =
+        [0, 1, 3, 7, 0xf, 0x1f, 0x3f, 0x7f, 0xff, 0x1ff, 0x3ff, 0x7ff, 0xfff, 0x1fff, 0x3fff, 0x7fff];
+    let (mut table, mut in_lower_bands) = ([V::splat(0); BANDS], V::Columns::splat(0));
+    for (table, holes) in table.iter_mut().zip(holes.0) {
+        let hole_rows = holes.union();
+        *table = V::narrow_table(V::Columns::load(&BELOW).without(hole_rows).count().add(in_lower_bands));
+        in_lower_bands = V::Columns::splat(u16::MAX).without(hole_rows).count();
+    }
+    ByRow(table)
+}
+
+/// The columns with a hole, two or more cells deep, that one drop could turn into a well.
+///
+/// The lanes take a hole to be one cell deep, so they cannot score the drops beside these.
+///
+/// ```text
+/// # # .
+/// # h .     h has a hole below it, one side filled, and the other open to the sky
+/// # . #
+/// ```
+#[inline(always)]
+pub(super) fn exposed_deep_holes<C: Columns, const BANDS: usize>(stack: Stack<C, BANDS>) -> C {
+    let (empty, covered) = (stack.empty(), stack.covered());
+    let sky = empty.without(covered);
+    let open_on_one_side =
+        sky.on_the_left().without(empty.on_the_right()).or(sky.on_the_right().without(empty.on_the_left()));
+    covered.without(stack.filled).and(open_on_one_side).down(1).and(empty).overlaid()
+}

@@ -1,0 +1,114 @@
+//! The vector operations that the kernel is written in. Each back end supplies them.
+//!
+//! The kernel must be inlined whole into a function that enables the CPU's features. So everything
+//! in it is `#[inline(always)]`, and it loops with `for`: a closure would be compiled on its own.
+
+use crate::engine::{Band, Placement};
+
+/// One byte for each of `N` lanes, aligned for a vector load.
+#[derive(Clone, Copy)]
+#[repr(C, align(16))]
+pub(in crate::eval) struct PerLane<const N: usize>(pub(in crate::eval) [u8; N]);
+
+/// As a [`Bytes::lookup`] index, it finds 0.
+pub(super) const NOWHERE: u8 = 0x80;
+
+/// `N` lanes of one byte. Arithmetic wraps, and a comparison gives 255 for true and 0 for false.
+///
+/// A *table* is a vector whose every 16 lanes hold the same 16 entries.
+pub(in crate::eval) trait Bytes<const N: usize>: Copy {
+    type Words: Words;
+    type Columns: Columns;
+
+    fn load(lanes: &PerLane<N>) -> Self;
+    fn store(self, lanes: &mut [u8; N]);
+    fn splat(value: u8) -> Self;
+    fn table(entries: &[u8; 16]) -> Self;
+    /// Two tables: the low bytes of 16 values, and their high bytes.
+    fn split_tables(entries: &[u16; 16]) -> [Self; 2];
+    /// A table of 16 values that are all below 128, or 255 for those that are all ones.
+    fn narrow_table(entries: Self::Columns) -> Self;
+
+    /// Each lane's entry of this table. An index is below 16, or from 128 up to find 0.
+    fn lookup(self, index: Self) -> Self;
+    /// The same for a table of 32 entries, whose second half is `upper`.
+    fn lookup_wide(self, upper: Self, index: Self) -> Self;
+
+    fn add(self, other: Self) -> Self;
+    fn sub(self, other: Self) -> Self;
+    fn and(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    fn xor(self, other: Self) -> Self;
+    /// `self & !other`.
+    fn without(self, other: Self) -> Self;
+    fn abs(self) -> Self;
+    fn max_signed(self, other: Self) -> Self;
+    fn min_unsigned(self, other: Self) -> Self;
+    fn equals(self, other: Self) -> Self;
+    fn greater_signed(self, other: Self) -> Self;
+    /// The top bit of each lane.
+    fn signs(self) -> u64;
+
+    /// Widens to four vectors, in which a lane has the bytes `[a, b, c, d]`, the lowest first.
+    ///
+    /// Of every 16 lanes, the first four go to the first vector, the next four to the second, and so on.
+    fn widen(a: Self, b: Self, c: Self, d: Self) -> [Self::Words; 4];
+}
+
+/// `N / 4` lanes of 32 bits.
+pub(in crate::eval) trait Words: Copy {
+    fn load(lanes: &[u32]) -> Self;
+    fn store(self, lanes: &mut [i32]);
+    /// Stores `drops` with this vector's lanes as their `y`, in bits 16 to 23. The other bits are 0.
+    fn store_as_rows(self, drops: &[Placement], out: &mut [Placement]);
+    fn splat(value: i32) -> Self;
+    fn add(self, other: Self) -> Self;
+    fn and(self, other: Self) -> Self;
+    /// Shifts right by 8, filling with zeros.
+    fn drop_low_byte(self) -> Self;
+    fn max_unsigned(self, other: Self) -> Self;
+    /// The greatest lane, unsigned.
+    fn greatest(self) -> u32;
+    /// Multiplies the signed 16-bit halves of each lane with those of `other`, and adds the two products.
+    fn multiply_halves(self, other: Self) -> Self;
+}
+
+/// Sixteen rows of the board: 16 lanes of 16 bits, a lane a column.
+pub(in crate::eval) trait Columns: Copy {
+    /// Running sums of 32 bits.
+    type Sums: Copy;
+
+    fn load(band: &Band) -> Self;
+    fn splat(value: u16) -> Self;
+    fn add(self, other: Self) -> Self;
+    fn sub(self, other: Self) -> Self;
+    fn and(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    /// `self & !other`.
+    fn without(self, other: Self) -> Self;
+    fn abs(self) -> Self;
+    fn equals(self, other: Self) -> Self;
+    /// Shifts left. From 16 rows on, that gives 0.
+    fn up(self, rows: u32) -> Self;
+    /// Shifts right. From 16 rows on, that gives 0.
+    fn down(self, rows: u32) -> Self;
+    /// What each column's left neighbour has, and 0 for the first.
+    fn left_neighbours(self) -> Self;
+    /// What each column's right neighbour has, and 0 for the last.
+    fn right_neighbours(self) -> Self;
+    /// The bits set in each lane.
+    fn count(self) -> Self;
+    /// The low byte of `1 << lane`. The high byte is arbitrary.
+    fn one_hot(self) -> Self;
+    fn any(self) -> bool;
+    /// Bit `x` for each column that is not 0.
+    fn occupied(self) -> u16;
+    /// The bitwise or of the lanes, in every lane.
+    fn union(self) -> Self;
+    fn first(self) -> u16;
+
+    fn no_sums() -> Self::Sums;
+    /// Adds these lanes times a weight, which is given in both halves of `weight`.
+    fn weigh(self, weight: i32, sums: Self::Sums) -> Self::Sums;
+    fn total(sums: Self::Sums) -> i32;
+}

@@ -1,0 +1,135 @@
+//! Integer weights, arranged as the kernel multiplies by them.
+
+use crate::eval::Feature::*;
+use crate::eval::feature::ByFeature;
+
+/// Two 16-bit weights in one word, the first in the low half.
+fn pair(low: i32, high: i32) -> i32 {
+    low & 0xffff | high << 16
+}
+
+#[derive(Clone)]
+pub(in crate::eval) struct KernelWeights {
+    pub(super) changes: ChangeWeights,
+    /// For the board that a placement leaves.
+    pub(super) cleared: BoardWeights,
+    /// For the board before lines clear, if any feature looks at it.
+    pub(super) uncleared: Option<BoardWeights>,
+    /// For the board as it stands: the features that [`ChangeWeights`] weigh changes of.
+    pub(super) baseline: BoardWeights,
+    /// What every drop that clears nothing adds: its own four cells of height.
+    pub(super) per_piece: i32,
+    pub(super) half_row: i32,
+    pub(super) eroded_cell: i32,
+    pub(super) line: i32,
+    /// Whether the change that any drop makes fits the kernel's 24 bits. Only several features at
+    /// full size that all move together can overflow them.
+    pub(in crate::eval) fit: bool,
+}
+
+/// Pairs of weights for a drop that clears nothing, where a feature and its uncleared twin agree.
+#[derive(Clone)]
+pub(super) struct ChangeWeights {
+    pub(super) half_rows_and_row_runs: i32,
+    pub(super) column_runs_and_gaps: i32,
+    pub(super) wells_and_hole_depth: i32,
+    pub(super) hole_rows_and_diversity: i32,
+    pub(super) bumpiness_and_max_height: i32,
+    /// Whether any of hole depth, rows with holes and diversity is weighted.
+    pub(super) detail: bool,
+    /// Whether bumpiness or the greatest height is.
+    pub(super) outline: bool,
+}
+
+/// Weights for a whole board. Those that multiply a vector are in both halves of their word.
+#[derive(Clone, Default)]
+pub(super) struct BoardWeights {
+    pub(super) row_runs: i32,
+    pub(super) column_runs: i32,
+    pub(super) holes: i32,
+    pub(super) wells: i32,
+    pub(super) hole_depth: i32,
+    pub(super) height: i32,
+    pub(super) bumpiness: i32,
+    pub(super) per_row_transition: i32,
+    pub(super) per_column_transition: i32,
+    pub(super) per_hole_row: i32,
+    pub(super) per_distinct_step: i32,
+    pub(super) per_stack_row: i32,
+    pub(super) detail: bool,
+    /// Whether any of the heights, their sum and their differences is weighted.
+    pub(super) outline: bool,
+}
+
+impl BoardWeights {
+    fn new(weight: &ByFeature<i32>) -> Self {
+        let twice = |weight| pair(weight, weight);
+        Self {
+            row_runs: twice(2 * weight[RowTransitions]),
+            column_runs: twice(2 * weight[ColumnTransitions]),
+            holes: twice(weight[Holes]),
+            wells: twice(weight[CumulativeWells]),
+            hole_depth: twice(weight[HoleDepth]),
+            height: twice(weight[AggregateHeight]),
+            bumpiness: twice(weight[Bumpiness]),
+            per_row_transition: weight[RowTransitions],
+            per_column_transition: weight[ColumnTransitions],
+            per_hole_row: weight[RowsWithHoles],
+            per_distinct_step: weight[PatternDiversity],
+            per_stack_row: weight[MaxHeight],
+            detail: [HoleDepth, RowsWithHoles, PatternDiversity].iter().any(|&feature| weight[feature] != 0),
+            outline: [AggregateHeight, Bumpiness, MaxHeight].iter().any(|&feature| weight[feature] != 0),
+        }
+    }
+}
+
+impl KernelWeights {
+    pub(in crate::eval) fn new(weight: &ByFeature<i32>) -> Self {
+        let twins =
+            [(AggregateHeight, UnclearedHeight), (Holes, UnclearedHoles), (Bumpiness, UnclearedBumpiness)];
+        let (mut uncleared, mut merged) = (ByFeature::default(), *weight);
+        for (feature, twin) in twins {
+            uncleared[feature] = weight[twin];
+            merged[feature] += weight[twin];
+        }
+        // A lane knows these two outright, not as changes.
+        let mut baseline = merged;
+        (baseline[PatternDiversity], baseline[MaxHeight]) = (0, 0);
+
+        // Each with the most that a lane can hold of it.
+        let terms = [
+            (merged[LandingHeight], 59),
+            (2 * merged[RowTransitions], 4),
+            (2 * merged[ColumnTransitions], 3),
+            (merged[Holes] + merged[AggregateHeight], 84),
+            (merged[CumulativeWells], 127),
+            (merged[HoleDepth], 4),
+            (merged[RowsWithHoles], 30),
+            (merged[PatternDiversity], 5),
+            (merged[Bumpiness], 127),
+            (merged[MaxHeight], 32),
+        ];
+        let pair_at = |i: usize| pair(terms[i].0, terms[i + 1].0);
+        let cleared = BoardWeights::new(weight);
+        Self {
+            changes: ChangeWeights {
+                half_rows_and_row_runs: pair_at(0),
+                column_runs_and_gaps: pair_at(2),
+                wells_and_hole_depth: pair_at(4),
+                hole_rows_and_diversity: pair_at(6),
+                bumpiness_and_max_height: pair_at(8),
+                detail: cleared.detail,
+                outline: pair_at(8) != 0,
+            },
+            cleared,
+            uncleared: (uncleared != ByFeature::default()).then(|| BoardWeights::new(&uncleared)),
+            baseline: BoardWeights::new(&baseline),
+            per_piece: 4 * merged[AggregateHeight],
+            half_row: weight[LandingHeight],
+            eroded_cell: weight[ErodedCells],
+            line: weight[LinesCleared],
+            fit: terms.iter().all(|&(weight, _)| i16::try_from(weight).is_ok())
+                && terms.iter().map(|(weight, most)| weight.abs() * most).sum::<i32>() < (1 << 23) - 1,
+        }
+    }
+}

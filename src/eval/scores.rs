@@ -1,0 +1,106 @@
+use std::fmt;
+
+use smallvec::SmallVec;
+
+use crate::engine::Placement;
+
+/// As many as any piece has drops on the widest board, rounded up to whole vectors.
+pub(super) const SLOTS: usize = 64;
+
+/// A placement and its value. Higher is better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Scored {
+    /// Where the piece goes.
+    pub placement: Placement,
+    /// The weighted sum of its features, times [`Weights::scale`](crate::Weights::scale).
+    pub value: i32,
+}
+
+/// Every legal placement of a piece with its value, in the order that breaks ties.
+///
+/// [`Evaluator::score_all`](crate::Evaluator::score_all) fills it. Keep one and fill it again and
+/// again: it holds up to 64 placements in place, and allocates only to grow past its longest list.
+#[derive(Clone)]
+pub struct Scores {
+    /// Both are at least [`SLOTS`] long, so that a kernel can store whole vectors.
+    placements: SmallVec<[Placement; SLOTS]>,
+    values: SmallVec<[i32; SLOTS]>,
+    len: usize,
+}
+
+impl Scores {
+    /// An empty list.
+    pub fn new() -> Self {
+        Self { placements: [Placement::new(0, 0, 0); SLOTS].into(), values: [0; SLOTS].into(), len: 0 }
+    }
+
+    /// The placements.
+    #[inline]
+    pub fn placements(&self) -> &[Placement] {
+        &self.placements[..self.len]
+    }
+
+    /// Their values.
+    #[inline]
+    pub fn values(&self) -> &[i32] {
+        &self.values[..self.len]
+    }
+
+    /// Each placement with its value.
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Scored> + DoubleEndedIterator + Clone {
+        self.placements().iter().zip(self.values()).map(|(&placement, &value)| Scored { placement, value })
+    }
+
+    /// The first of the placements with the highest value.
+    #[inline]
+    pub fn best(&self) -> Option<Scored> {
+        self.iter().rev().max_by_key(|scored| scored.value)
+    }
+
+    /// The storage, for a kernel to fill before it calls [`Scores::keep`].
+    #[inline(always)]
+    pub(super) fn slots(&mut self) -> (&mut [Placement; SLOTS], &mut [i32; SLOTS]) {
+        let slots = self.placements.first_chunk_mut().zip(self.values.first_chunk_mut());
+        slots.expect("the storage never shrinks")
+    }
+
+    /// Keeps the first `count` slots, but for those whose bits are set in `dropped`.
+    #[inline(always)]
+    pub(super) fn keep(&mut self, count: usize, dropped: u64) {
+        self.len = count;
+        if dropped != 0 {
+            let (placements, values) = self.slots();
+            let mut kept = 0;
+            for slot in 0..count.min(SLOTS) {
+                (placements[kept % SLOTS], values[kept % SLOTS]) = (placements[slot], values[slot]);
+                kept += usize::from(dropped >> slot & 1 == 0);
+            }
+            self.len = kept;
+        }
+    }
+
+    /// Takes these placements, and returns the values to fill in.
+    pub(super) fn start(&mut self, placements: &[Placement]) -> &mut [i32] {
+        self.len = placements.len();
+        if self.len > self.values.len() {
+            self.placements.resize(self.len, placements[0]);
+            self.values.resize(self.len, 0);
+        }
+        self.placements[..self.len].copy_from_slice(placements);
+        &mut self.values[..self.len]
+    }
+}
+
+impl Default for Scores {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Scores {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
+    }
+}

@@ -1,0 +1,131 @@
+//! The AVX2 back end: 32 drops a pass.
+
+use std::arch::x86_64::*;
+
+use super::x86_columns::{X86Columns, has_bit_instructions};
+use crate::engine::{Board, Piece, Placement, Position};
+use crate::eval::kernel::{self, Bytes, KernelWeights, PerLane, Words};
+use crate::eval::{Scored, Scores};
+
+/// Proof that the CPU can run this back end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::eval) struct Avx2(());
+
+impl Avx2 {
+    pub(super) fn detect() -> Option<Self> {
+        (is_x86_feature_detected!("avx2") && has_bit_instructions()).then_some(Self(()))
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        "avx2"
+    }
+}
+
+entry_points!(Avx2, "avx2,popcnt,lzcnt,bmi1,bmi2", Bytes32, 32);
+
+#[derive(Clone, Copy)]
+struct Bytes32(__m256i);
+
+#[derive(Clone, Copy)]
+struct Words8(__m256i);
+
+impl Bytes<32> for Bytes32 {
+    type Words = Words8;
+    type Columns = X86Columns<false>;
+
+    operations! {
+        lookup(index) = _mm256_shuffle_epi8;
+        add(other) = _mm256_add_epi8;
+        sub(other) = _mm256_sub_epi8;
+        and(other) = _mm256_and_si256;
+        or(other) = _mm256_or_si256;
+        xor(other) = _mm256_xor_si256;
+        abs() = _mm256_abs_epi8;
+        max_signed(other) = _mm256_max_epi8;
+        min_unsigned(other) = _mm256_min_epu8;
+        equals(other) = _mm256_cmpeq_epi8;
+        greater_signed(other) = _mm256_cmpgt_epi8;
+    }
+
+    composites! {
+        fn load(lanes: &PerLane<32>) -> Self {
+            Self(_mm256_loadu_si256(lanes.0.as_ptr().cast()))
+        }
+        fn store(self, lanes: &mut [u8; 32]) {
+            _mm256_storeu_si256(lanes.as_mut_ptr().cast(), self.0)
+        }
+        fn splat(value: u8) -> Self {
+            Self(_mm256_set1_epi8(value as i8))
+        }
+        fn without(self, other: Self) -> Self {
+            Self(_mm256_andnot_si256(other.0, self.0))
+        }
+        fn table(entries: &[u8; 16]) -> Self {
+            Self(_mm256_broadcastsi128_si256(_mm_loadu_si128(entries.as_ptr().cast())))
+        }
+        fn split_tables(entries: &[u16; 16]) -> [Self; 2] {
+            let evens_then_odds = Self::table(&[0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15]);
+            let sorted = _mm256_shuffle_epi8(_mm256_loadu_si256(entries.as_ptr().cast()), evens_then_odds.0);
+            [
+                Self(_mm256_permute4x64_epi64::<0b10_00_10_00>(sorted)),
+                Self(_mm256_permute4x64_epi64::<0b11_01_11_01>(sorted)),
+            ]
+        }
+        fn narrow_table(entries: Self::Columns) -> Self {
+            Self(_mm256_permute4x64_epi64::<0b10_00_10_00>(_mm256_packs_epi16(entries.0, entries.0)))
+        }
+        fn lookup_wide(self, upper: Self, index: Self) -> Self {
+            // Each half sees the other's indices with their top bit set.
+            let in_lower = Self(_mm256_adds_epu8(index.0, _mm256_set1_epi8(0x70)));
+            self.lookup(in_lower).or(upper.lookup(index.sub(Self::splat(16))))
+        }
+        fn signs(self) -> u64 {
+            u64::from(_mm256_movemask_epi8(self.0) as u32)
+        }
+        fn widen(a: Self, b: Self, c: Self, d: Self) -> [Words8; 4] {
+            let (ab_low, ab_high) = (_mm256_unpacklo_epi8(a.0, b.0), _mm256_unpackhi_epi8(a.0, b.0));
+            let (cd_low, cd_high) = (_mm256_unpacklo_epi8(c.0, d.0), _mm256_unpackhi_epi8(c.0, d.0));
+            [
+                Words8(_mm256_unpacklo_epi16(ab_low, cd_low)),
+                Words8(_mm256_unpackhi_epi16(ab_low, cd_low)),
+                Words8(_mm256_unpacklo_epi16(ab_high, cd_high)),
+                Words8(_mm256_unpackhi_epi16(ab_high, cd_high)),
+            ]
+        }
+    }
+}
+
+impl Words for Words8 {
+    operations! {
+        add(other) = _mm256_add_epi32;
+        and(other) = _mm256_and_si256;
+        max_unsigned(other) = _mm256_max_epu32;
+        multiply_halves(other) = _mm256_madd_epi16;
+    }
+
+    composites! {
+        fn load(lanes: &[u32]) -> Self {
+            Self(_mm256_loadu_si256(lanes[..8].as_ptr().cast()))
+        }
+        fn store(self, lanes: &mut [i32]) {
+            _mm256_storeu_si256(lanes[..8].as_mut_ptr().cast(), self.0)
+        }
+        fn store_as_rows(self, drops: &[Placement], out: &mut [Placement]) {
+            // A placement is four bytes with `y` third. The mask keeps the other three valid.
+            let rows = self.and(Self::splat(0xff_0000)).0;
+            let placements = _mm256_or_si256(_mm256_loadu_si256(drops[..8].as_ptr().cast()), rows);
+            _mm256_storeu_si256(out[..8].as_mut_ptr().cast(), placements)
+        }
+        fn splat(value: i32) -> Self {
+            Self(_mm256_set1_epi32(value))
+        }
+        fn drop_low_byte(self) -> Self {
+            Self(_mm256_srli_epi32::<8>(self.0))
+        }
+        fn greatest(self) -> u32 {
+            let four = _mm_max_epu32(_mm256_castsi256_si128(self.0), _mm256_extracti128_si256::<1>(self.0));
+            let two = _mm_max_epu32(four, _mm_shuffle_epi32::<0b01_00_11_10>(four));
+            _mm_cvtsi128_si32(_mm_max_epu32(two, _mm_shuffle_epi32::<0b10_11_00_01>(two))) as u32
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! The AVX-512 back end: every drop in one pass. It needs Ice Lake, Zen 4 or later.
+
+use std::arch::x86_64::*;
+
+use super::x86_columns::{X86Columns, has_bit_instructions};
+use crate::engine::{Board, Piece, Placement, Position};
+use crate::eval::kernel::{self, Bytes, KernelWeights, PerLane, Words};
+use crate::eval::{Scored, Scores};
+
+/// Proof that the CPU can run this back end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::eval) struct Avx512(());
+
+impl Avx512 {
+    pub(super) fn detect() -> Option<Self> {
+        (is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vbmi")
+            && is_x86_feature_detected!("avx512bitalg")
+            && has_bit_instructions())
+        .then_some(Self(()))
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        "avx512"
+    }
+}
+
+entry_points!(
+    Avx512,
+    "avx512f,avx512bw,avx512vl,avx512vbmi,avx512bitalg,popcnt,lzcnt,bmi1,bmi2",
+    Bytes64,
+    64
+);
+
+const EVENS: [u8; 16] = [0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30];
+
+#[derive(Clone, Copy)]
+struct Bytes64(__m512i);
+
+#[derive(Clone, Copy)]
+struct Words16(__m512i);
+
+impl Bytes<64> for Bytes64 {
+    type Words = Words16;
+    type Columns = X86Columns<true>;
+
+    operations! {
+        lookup(index) = _mm512_shuffle_epi8;
+        add(other) = _mm512_add_epi8;
+        sub(other) = _mm512_sub_epi8;
+        and(other) = _mm512_and_si512;
+        or(other) = _mm512_or_si512;
+        xor(other) = _mm512_xor_si512;
+        abs() = _mm512_abs_epi8;
+        max_signed(other) = _mm512_max_epi8;
+        min_unsigned(other) = _mm512_min_epu8;
+    }
+
+    composites! {
+        fn load(lanes: &PerLane<64>) -> Self {
+            Self(_mm512_loadu_si512(lanes.0.as_ptr().cast()))
+        }
+        fn store(self, lanes: &mut [u8; 64]) {
+            _mm512_storeu_si512(lanes.as_mut_ptr().cast(), self.0)
+        }
+        fn splat(value: u8) -> Self {
+            Self(_mm512_set1_epi8(value as i8))
+        }
+        fn without(self, other: Self) -> Self {
+            Self(_mm512_andnot_si512(other.0, self.0))
+        }
+        fn equals(self, other: Self) -> Self {
+            Self(_mm512_movm_epi8(_mm512_cmpeq_epi8_mask(self.0, other.0)))
+        }
+        fn greater_signed(self, other: Self) -> Self {
+            Self(_mm512_movm_epi8(_mm512_cmpgt_epi8_mask(self.0, other.0)))
+        }
+        fn table(entries: &[u8; 16]) -> Self {
+            Self(_mm512_broadcast_i32x4(_mm_loadu_si128(entries.as_ptr().cast())))
+        }
+        fn split_tables(entries: &[u16; 16]) -> [Self; 2] {
+            let bytes = _mm512_zextsi256_si512(_mm256_loadu_si256(entries.as_ptr().cast()));
+            let evens = Self::table(&EVENS);
+            let odds = evens.add(Self::splat(1));
+            [Self(_mm512_permutexvar_epi8(evens.0, bytes)), Self(_mm512_permutexvar_epi8(odds.0, bytes))]
+        }
+        fn narrow_table(entries: Self::Columns) -> Self {
+            Self(_mm512_permutexvar_epi8(Self::table(&EVENS).0, _mm512_zextsi256_si512(entries.0)))
+        }
+        fn lookup_wide(self, upper: Self, index: Self) -> Self {
+            let both = _mm512_mask_blend_epi64(0b1100, self.0, upper.0);
+            Self(_mm512_maskz_permutexvar_epi8(!index.signs(), index.0, both))
+        }
+        fn signs(self) -> u64 {
+            _mm512_movepi8_mask(self.0)
+        }
+        fn widen(a: Self, b: Self, c: Self, d: Self) -> [Words16; 4] {
+            let (ab_low, ab_high) = (_mm512_unpacklo_epi8(a.0, b.0), _mm512_unpackhi_epi8(a.0, b.0));
+            let (cd_low, cd_high) = (_mm512_unpacklo_epi8(c.0, d.0), _mm512_unpackhi_epi8(c.0, d.0));
+            [
+                Words16(_mm512_unpacklo_epi16(ab_low, cd_low)),
+                Words16(_mm512_unpackhi_epi16(ab_low, cd_low)),
+                Words16(_mm512_unpacklo_epi16(ab_high, cd_high)),
+                Words16(_mm512_unpackhi_epi16(ab_high, cd_high)),
+            ]
+        }
+    }
+}
+
+impl Words for Words16 {
+    operations! {
+        add(other) = _mm512_add_epi32;
+        and(other) = _mm512_and_si512;
+        max_unsigned(other) = _mm512_max_epu32;
+        multiply_halves(other) = _mm512_madd_epi16;
+    }
+
+    composites! {
+        fn load(lanes: &[u32]) -> Self {
+            Self(_mm512_loadu_si512(lanes[..16].as_ptr().cast()))
+        }
+        fn store(self, lanes: &mut [i32]) {
+            _mm512_storeu_si512(lanes[..16].as_mut_ptr().cast(), self.0)
+        }
+        fn store_as_rows(self, drops: &[Placement], out: &mut [Placement]) {
+            // A placement is four bytes with `y` third. The mask keeps the other three valid.
+            let rows = self.and(Self::splat(0xff_0000)).0;
+            let placements = _mm512_or_si512(_mm512_loadu_si512(drops[..16].as_ptr().cast()), rows);
+            _mm512_storeu_si512(out[..16].as_mut_ptr().cast(), placements)
+        }
+        fn splat(value: i32) -> Self {
+            Self(_mm512_set1_epi32(value))
+        }
+        fn drop_low_byte(self) -> Self {
+            Self(_mm512_srli_epi32::<8>(self.0))
+        }
+        fn greatest(self) -> u32 {
+            _mm512_reduce_max_epu32(self.0)
+        }
+    }
+}

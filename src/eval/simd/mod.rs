@@ -1,0 +1,182 @@
+//! The back ends, and choosing among them at run time.
+//!
+//! # Why the `unsafe` here is sound
+//!
+//! Each CPU's module has a token type that only its `detect` makes, after checking the CPU. Its
+//! vector types are private to it, and only the token's methods run the kernel on them. So wherever
+//! one of their operations runs, the CPU has the instruction.
+
+/// Implements vector operations that are one intrinsic each.
+macro_rules! operations {
+    ($($name:ident($($other:ident)?) = $intrinsic:ident;)*) => {$(
+        #[inline(always)]
+        fn $name(self $(, $other: Self)?) -> Self {
+            // SAFETY: the CPU has the instruction: see the `simd` module.
+            Self(unsafe { $intrinsic(self.0 $(, $other.0)?) })
+        }
+    )*};
+}
+
+/// Implements vector operations whose only hazard is that the CPU might lack an instruction.
+macro_rules! composites {
+    ($(fn $name:ident($($parameter:tt)*) $(-> $result:ty)? { $($body:tt)* })*) => {$(
+        #[inline(always)]
+        fn $name($($parameter)*) $(-> $result)? {
+            // SAFETY: the CPU has the instructions: see the `simd` module. Each load and store is
+            // unaligned, and goes through a reference or a slice that was cut to the vector's size.
+            unsafe { $($body)* }
+        }
+    )*};
+}
+
+/// Gives a token the kernel's entry points, compiled for the CPU features that the token proves.
+macro_rules! entry_points {
+    ($token:ident, $features:literal, $bytes:ty, $lanes:literal) => {
+        static LANES: kernel::LaneCache<$lanes> = kernel::LaneCache::new();
+
+        impl $token {
+            entry_points!(@one $features, best_drop(
+                position: &Position<'_>, piece: Piece, weights: &KernelWeights, with_value: bool
+            ) -> Option<Scored> {
+                kernel::best_drop::<$lanes, $bytes>(&LANES, position, piece, weights, with_value)
+            });
+            entry_points!(@one $features, score_drops(
+                position: &Position<'_>, piece: Piece, weights: &KernelWeights, scores: &mut Scores
+            ) -> () {
+                kernel::score_drops::<$lanes, $bytes>(&LANES, position, piece, weights, scores)
+            });
+            entry_points!(@one $features, score_list(
+                board: &Board, placements: &[Placement], weights: &KernelWeights, values: &mut [i32]
+            ) -> () {
+                kernel::score_list::<<$bytes as Bytes<$lanes>>::Columns>(board, placements, weights, values)
+            });
+        }
+    };
+    (@one $features:literal, $name:ident($($argument:ident: $type:ty),*) -> $result:ty { $body:expr }) => {
+        #[inline(always)]
+        pub(super) fn $name(self, $($argument: $type),*) -> $result {
+            #[target_feature(enable = $features)]
+            fn compiled($($argument: $type),*) -> $result {
+                $body
+            }
+            // SAFETY: holding the token proves that the CPU has these features.
+            unsafe { compiled($($argument),*) }
+        }
+    };
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+#[cfg(target_arch = "x86_64")]
+mod x86_columns;
+
+use super::kernel::{self, KernelWeights};
+use super::{Scored, Scores, Weights, scalar};
+use crate::engine::{Board, Piece, Placement, Position};
+
+/// A back end that this CPU can run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Backend {
+    Scalar,
+    Simd(Simd),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Simd {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+}
+
+macro_rules! on_token {
+    ($simd:expr, $token:ident => $call:expr) => {
+        match $simd {
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx512($token) => $call,
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx2($token) => $call,
+        }
+    };
+}
+
+impl Backend {
+    /// The fastest first.
+    pub(super) fn available() -> impl Iterator<Item = Backend> {
+        let found: [Option<Simd>; _] = [
+            #[cfg(target_arch = "x86_64")]
+            avx512::Avx512::detect().map(Simd::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect().map(Simd::Avx2),
+        ];
+        found.into_iter().flatten().map(Backend::Simd).chain([Backend::Scalar])
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        self.drop_kernel().map_or("scalar", |simd| on_token!(simd, token => token.name()))
+    }
+
+    #[inline]
+    pub(super) fn drop_kernel(self) -> Option<Simd> {
+        match self {
+            Backend::Scalar => None,
+            Backend::Simd(simd) => Some(simd),
+        }
+    }
+
+    /// Writes the value of each of any legal placements.
+    pub(super) fn score_list(
+        self,
+        board: &Board,
+        placements: &[Placement],
+        weights: &Weights,
+        values: &mut [i32],
+    ) {
+        match self.drop_kernel().filter(|_| kernel::holds(board)) {
+            Some(simd) => {
+                on_token!(simd, token => token.score_list(board, placements, &weights.kernel, values))
+            }
+            None => score_list_in_scalars(board, placements, weights, values),
+        }
+    }
+}
+
+impl Simd {
+    #[inline]
+    pub(super) fn best_drop(
+        self,
+        position: &Position<'_>,
+        piece: Piece,
+        weights: &KernelWeights,
+        with_value: bool,
+    ) -> Option<Scored> {
+        on_token!(self, token => token.best_drop(position, piece, weights, with_value))
+    }
+
+    #[inline]
+    pub(super) fn score_drops(
+        self,
+        position: &Position<'_>,
+        piece: Piece,
+        weights: &KernelWeights,
+        scores: &mut Scores,
+    ) {
+        on_token!(self, token => token.score_drops(position, piece, weights, scores));
+    }
+}
+
+/// The scalar back end, with the CPU's own instructions for counting bits where it has them.
+fn score_list_in_scalars(board: &Board, placements: &[Placement], weights: &Weights, values: &mut [i32]) {
+    #[cfg(target_arch = "x86_64")]
+    if x86_columns::has_bit_instructions() {
+        #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2")]
+        fn compiled(board: &Board, placements: &[Placement], weights: &Weights, values: &mut [i32]) {
+            scalar::score_list(board, placements, weights, values);
+        }
+        // SAFETY: these are the features that were just detected.
+        return unsafe { compiled(board, placements, weights, values) };
+    }
+    scalar::score_list(board, placements, weights, values);
+}

@@ -1,0 +1,156 @@
+use std::fmt;
+
+use super::Feature;
+use super::feature::ByFeature;
+use super::kernel::KernelWeights;
+use crate::input::InputError;
+
+/// Integer weights stay below this in size.
+const INTEGER_LIMIT: f64 = (1 << 14) as f64;
+const LARGEST: f64 = 1e12;
+const SMALLEST_LARGEST: f64 = 1e-12;
+
+/// A weight for each feature. A placement's value is the weighted sum, and higher is better.
+///
+/// The sum is taken in integers, so that it is the same on every machine. Landing height's weight
+/// is halved, since it counts half rows. All are then multiplied by the largest power of two that
+/// keeps each under 16,384 in size once rounded, and rounded with halves away from zero.
+///
+/// ```
+/// use tetris_sim::{Feature, Weights};
+///
+/// let weights = Weights::new([(Feature::Holes, -4.0), (Feature::LandingHeight, -1.0)])?;
+/// assert_eq!(weights, Weights::parse("[weights]\nholes = -4\nlanding_height = -1")?);
+/// assert_eq!(weights.scale(), 2048.0);
+/// # Ok::<(), tetris_sim::InputError>(())
+/// ```
+#[derive(Clone)]
+pub struct Weights {
+    pub(super) kernel: KernelWeights,
+    pub(super) integers: ByFeature<i32>,
+    given: ByFeature<f64>,
+    scale: f64,
+}
+
+impl Weights {
+    /// Weights for these features, and 0 for the rest. Each must be finite and at most 10¹² in size.
+    pub fn new(weights: impl IntoIterator<Item = (Feature, f64)>) -> Result<Weights, InputError> {
+        let mut given = ByFeature::default();
+        for (feature, weight) in weights {
+            check(feature, weight)?;
+            given[feature] = weight;
+        }
+        let per_step = |feature: Feature| given[feature] / feature.steps_per_unit();
+        let largest = Feature::ALL.iter().map(|&feature| per_step(feature).abs()).fold(0.0, f64::max);
+        let scale = scale_for(largest)?;
+        let mut integers = ByFeature::default();
+        for &feature in Feature::ALL {
+            integers[feature] = (per_step(feature) * scale).round() as i32;
+        }
+        Ok(Weights { kernel: KernelWeights::new(&integers), integers, given, scale })
+    }
+
+    /// The weight as it was given.
+    pub fn get(&self, feature: Feature) -> f64 {
+        self.given[feature]
+    }
+
+    /// The weight as it counts after rounding, in the units that it was given in.
+    pub fn rounded(&self, feature: Feature) -> f64 {
+        f64::from(self.integers[feature]) * feature.steps_per_unit() / self.scale
+    }
+
+    /// The features whose weight is not 0, with their weights as given.
+    pub fn iter(&self) -> impl Iterator<Item = (Feature, f64)> {
+        Feature::ALL
+            .iter()
+            .map(|&feature| (feature, self.given[feature]))
+            .filter(|&(_, weight)| weight != 0.0)
+    }
+
+    /// The power of two that the weights were multiplied by. Divide a value by it to get back to
+    /// the units of the weights.
+    pub fn scale(&self) -> f64 {
+        self.scale
+    }
+
+    /// The features whose weights are so small beside the largest that they round to 0.
+    pub fn rounded_away(&self) -> impl Iterator<Item = Feature> {
+        self.iter().map(|(feature, _)| feature).filter(|&feature| self.integers[feature] == 0)
+    }
+
+    /// The integer weights as text. Weights with the same identity play the same moves.
+    pub(crate) fn identity(&self) -> String {
+        let used = Feature::ALL.iter().filter(|&&feature| self.integers[feature] != 0);
+        used.map(|&feature| format!("{feature}={}", self.integers[feature])).collect::<Vec<_>>().join(",")
+    }
+}
+
+pub(super) fn check(feature: Feature, weight: f64) -> Result<(), InputError> {
+    if weight.abs() <= LARGEST {
+        return Ok(());
+    }
+    Err(InputError::new(format!(
+        "the weight of {feature} is {weight:e}; it must be a number from -1e12 to 1e12"
+    )))
+}
+
+fn scale_for(largest: f64) -> Result<f64, InputError> {
+    if largest == 0.0 {
+        return Ok(1.0);
+    }
+    if largest < SMALLEST_LARGEST {
+        return Err(InputError::new("every weight is smaller than 1e-12; scale them up"));
+    }
+    let mut scale = (1u64 << 60) as f64;
+    while (largest * scale).round() >= INTEGER_LIMIT {
+        scale /= 2.0;
+    }
+    Ok(scale)
+}
+
+impl PartialEq for Weights {
+    fn eq(&self, other: &Self) -> bool {
+        self.given == other.given
+    }
+}
+
+impl fmt::Debug for Weights {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.iter().map(|(feature, weight)| (feature.name(), weight))).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Feature::*;
+
+    fn identity(weights: &[(Feature, f64)]) -> String {
+        Weights::new(weights.iter().copied()).unwrap().identity()
+    }
+
+    #[test]
+    fn whole_weights_stay_exact_and_landing_height_is_halved() {
+        assert_eq!(identity(&[(LandingHeight, -1.0), (Holes, -4.0)]), "landing_height=-1024,holes=-8192");
+    }
+
+    #[test]
+    fn a_weight_that_would_round_up_to_the_limit_takes_the_next_scale_down() {
+        assert_eq!(identity(&[(Holes, 16383.4), (Bumpiness, -2.5)]), "holes=16383,bumpiness=-3");
+        assert_eq!(identity(&[(Holes, 16383.5)]), "holes=8192");
+    }
+
+    #[test]
+    fn a_weight_that_rounds_to_nothing_is_reported() {
+        let weights = Weights::new([(Holes, -1e6), (Bumpiness, -1.0)]).unwrap();
+        assert_eq!(weights.rounded_away().collect::<Vec<_>>(), [Bumpiness]);
+    }
+
+    #[test]
+    fn weights_that_are_no_usable_numbers_are_refused() {
+        for weight in [f64::NAN, f64::INFINITY, -1e13, 1e-300] {
+            assert!(Weights::new([(Holes, weight)]).is_err(), "{weight}");
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! The JSON beside a CSV: the full settings, and everything that varies from one run to the next.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) const FORMAT: u32 = 1;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Manifest {
+    pub(crate) format: u32,
+    /// The release of tetris-sim that wrote it.
+    pub(crate) version: String,
+    pub(crate) status: Status,
+    /// For people to read. It is never run.
+    pub(crate) command: Vec<String>,
+    pub(crate) settings: Settings,
+    pub(crate) host: Host,
+    /// RFC 3339, in UTC.
+    pub(crate) started: String,
+    pub(crate) seconds: f64,
+    pub(crate) rows: u64,
+    pub(crate) pieces: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Status {
+    Running,
+    Complete,
+    Interrupted,
+    Failed,
+}
+
+/// What fixes the rows.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Settings {
+    pub(crate) bots: Vec<BotSettings>,
+    pub(crate) rules: String,
+    pub(crate) rules_id: String,
+    /// Every setting of the rule set, as a rules file.
+    pub(crate) rules_toml: String,
+    pub(crate) seed: u64,
+    pub(crate) games: u64,
+    pub(crate) max_pieces: Option<u64>,
+    pub(crate) sequence: Option<String>,
+    pub(crate) sequence_id: Option<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct BotSettings {
+    pub(crate) bot: String,
+    pub(crate) spec: String,
+    pub(crate) bot_id: String,
+    /// The weights that it scores by, if any, as a weights file.
+    pub(crate) weights_toml: Option<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Host {
+    pub(crate) name: String,
+    pub(crate) os: String,
+    pub(crate) arch: String,
+    pub(crate) backend: String,
+    pub(crate) threads: usize,
+}
+
+/// `run.manifest.json` for `run.csv`.
+pub(crate) fn path_beside(csv: &Path) -> PathBuf {
+    let stem = if csv.extension().is_some_and(|ending| ending == "csv") { csv.with_extension("") } else { csv.to_owned() };
+    with_suffix(stem, ".manifest.json")
+}
+
+fn with_suffix(path: PathBuf, suffix: &str) -> PathBuf {
+    let mut path = path.into_os_string();
+    path.push(suffix);
+    path.into()
+}
+
+impl Manifest {
+    /// Replaces the file in one step, so that a reader never sees half of it.
+    pub(crate) fn save(&self, path: &Path) -> io::Result<()> {
+        let draft = with_suffix(path.to_owned(), &format!(".{}.tmp", std::process::id()));
+        let saved = fs::write(&draft, serde_json::to_string_pretty(self)? + "\n").and_then(|()| fs::rename(&draft, path));
+        saved.inspect_err(|_| _ = fs::remove_file(&draft))
+    }
+}

@@ -1,0 +1,179 @@
+//! The parallel batch runner. It knows no concrete bot.
+
+pub(crate) mod play;
+mod window;
+mod workers;
+
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+
+pub(crate) use workers::{Observer, Progress};
+
+use crate::bot::Player;
+use crate::engine::{Game, Position, Rules, Sequence};
+use crate::eval::Evaluator;
+use crate::input::InputError;
+use crate::input::printable::quoted;
+use crate::results::{BotLabels, Outcome, RunLabels};
+
+const MOST_THREADS: usize = 1024;
+const MOST_PLAYERS: usize = 256;
+
+/// A batch of seeded games. Every player plays every seed.
+///
+/// ```
+/// use tetris_sim::{Registry, Rules, Run};
+///
+/// let rules = Rules::preset("research")?.with_size(10, 6)?;
+/// let run = Run::new(&rules).player(Registry::builtin().find("dellacherie")?).games(100).max_pieces(None);
+/// let mut lines = 0;
+/// run.play(|outcome| lines += outcome.totals.lines)?;
+/// assert!((50..100).contains(&(lines / 100)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Run<'r> {
+    rules: &'r Rules,
+    players: Vec<Player>,
+    games: u64,
+    seed: u64,
+    max_pieces: Option<u64>,
+    threads: Option<usize>,
+    sequence: Option<Sequence>,
+    evaluator: Evaluator,
+}
+
+/// Why a run did not start.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RunError {
+    /// Its settings make no sense.
+    #[error(transparent)]
+    Settings(#[from] InputError),
+    /// The system would not give it its threads.
+    #[error("cannot start the threads: {0}")]
+    Threads(String),
+}
+
+impl<'r> Run<'r> {
+    pub(crate) const DEFAULT_GAMES: u64 = 100;
+    pub(crate) const DEFAULT_MAX_PIECES: u64 = 10_000;
+
+    /// A run with no players yet: 100 games from seed 0, capped at 10,000 pieces, on every core.
+    pub fn new(rules: &'r Rules) -> Self {
+        Self {
+            rules,
+            players: Vec::new(),
+            games: Self::DEFAULT_GAMES,
+            seed: 0,
+            max_pieces: Some(Self::DEFAULT_MAX_PIECES),
+            threads: None,
+            sequence: None,
+            evaluator: Evaluator::default(),
+        }
+    }
+
+    /// Adds a player. Each needs a name of its own.
+    pub fn player(mut self, player: Player) -> Self {
+        self.players.push(player);
+        self
+    }
+
+    /// Sets how many games each player plays.
+    pub fn games(self, games: u64) -> Self {
+        Self { games, ..self }
+    }
+
+    /// Sets the first seed. Game `i` has this seed plus `i`.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets the pieces at which a game is stopped alive, or lifts the cap.
+    pub fn max_pieces(self, max_pieces: Option<u64>) -> Self {
+        Self { max_pieces, ..self }
+    }
+
+    /// Sets the number of threads. It never changes the outcomes.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Deals these pieces in every game. Seeds then only feed the bots' own random streams.
+    pub fn sequence(self, sequence: Sequence) -> Self {
+        Self { sequence: Some(sequence), ..self }
+    }
+
+    /// Sets the back end that bots are offered. It never changes the outcomes.
+    pub fn evaluator(self, evaluator: Evaluator) -> Self {
+        Self { evaluator, ..self }
+    }
+
+    /// Plays the games, and gives each outcome to `each` on this thread, by seed and then by player.
+    pub fn play(&self, each: impl FnMut(Outcome)) -> Result<(), RunError> {
+        struct Each<F>(F);
+        impl<F: FnMut(Outcome)> Observer for Each<F> {
+            fn outcome(&mut self, outcome: Outcome) -> ControlFlow<()> {
+                self.0(outcome);
+                ControlFlow::Continue(())
+            }
+        }
+        self.play_observed(&mut Each(each)).map(drop)
+    }
+
+    /// The number of games in all, or what is wrong with the settings.
+    pub(crate) fn rows(&self) -> Result<u64, InputError> {
+        let refuse = |cause: String| Err(InputError::new(cause));
+        if !(1..=MOST_PLAYERS).contains(&self.players.len()) {
+            return refuse(format!("a run takes from 1 to {MOST_PLAYERS} bots"));
+        }
+        let named_before = |(i, player): &(usize, &Player)| self.players[..*i].iter().any(|other| other.name() == player.name());
+        if let Some((_, twin)) = self.players.iter().enumerate().find(named_before) {
+            return refuse(format!("two bots are called {}; give each a label of its own", quoted(twin.name())));
+        }
+        if self.games == 0 {
+            return refuse("the number of games must be at least 1".to_owned());
+        }
+        if self.max_pieces == Some(0) {
+            return refuse("the cap on pieces must be at least 1, or none".to_owned());
+        }
+        if self.threads.is_some_and(|threads| !(1..=MOST_THREADS).contains(&threads)) {
+            return refuse(format!("the number of threads must be from 1 to {MOST_THREADS}"));
+        }
+        if self.seed.checked_add(self.games - 1).is_none() {
+            return refuse(format!("{} games from seed {} would overflow the last seed, {}", self.games, self.seed, u64::MAX));
+        }
+        self.games.checked_mul(self.players.len() as u64).map_or_else(|| refuse("that is too many games".to_owned()), Ok)
+    }
+
+    pub(crate) fn thread_count(&self) -> usize {
+        self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get))
+    }
+
+    /// The player and the seed of a row.
+    fn job(&self, row: u64) -> (usize, u64) {
+        let players = self.players.len() as u64;
+        ((row % players) as usize, self.seed + row / players)
+    }
+
+    fn new_game(&self, seed: u64) -> Game<'r> {
+        match &self.sequence {
+            Some(sequence) => Game::from_sequence(Position::new(self.rules), sequence.clone()),
+            None => Game::new(self.rules, seed),
+        }
+    }
+
+    /// The columns that all its rows share.
+    pub(crate) fn labels(&self) -> RunLabels {
+        RunLabels {
+            bots: self.players.iter().map(|player| BotLabels { name: player.name().to_owned(), id: player.id() }).collect(),
+            rules: self.rules.name().to_owned(),
+            width: self.rules.width(),
+            height: self.rules.height(),
+            max_pieces: self.max_pieces,
+            rules_id: self.rules.id(),
+            sequence_id: self.sequence.as_ref().map(Sequence::id).unwrap_or_default(),
+        }
+    }
+}
