@@ -7,12 +7,24 @@ use crate::{InputError, Registry, Weights};
 
 /// Name, description and weights. A name never changes its meaning.
 const PUBLISHED: [(&str, &str, &str); 7] = [
-    ("heuristic", "The default choice: scores every placement with the dt20 weights", include_str!("weights/dt20.toml")),
+    (
+        "heuristic",
+        "The default choice: scores every placement with the dt20 weights",
+        include_str!("weights/dt20.toml"),
+    ),
     ("dellacherie", "Six hand-tuned features (Dellacherie, 2003)", include_str!("weights/dellacherie.toml")),
-    ("bcts", "Eight features, tuned by cross-entropy (Thiery and Scherrer, 2009)", include_str!("weights/bcts.toml")),
+    (
+        "bcts",
+        "Eight features, tuned by cross-entropy (Thiery and Scherrer, 2009)",
+        include_str!("weights/bcts.toml"),
+    ),
     ("dt10", "Nine features, tuned on 10x10 (Gabillon et al., 2013)", include_str!("weights/dt10.toml")),
     ("dt20", "Nine features, tuned for 10x20 (Gabillon et al., 2013)", include_str!("weights/dt20.toml")),
-    ("el-tetris", "Dellacherie's features, tuned again (El-Ashi, 2011)", include_str!("weights/el-tetris.toml")),
+    (
+        "el-tetris",
+        "Dellacherie's features, tuned again (El-Ashi, 2011)",
+        include_str!("weights/el-tetris.toml"),
+    ),
     ("lee", "Height, lines, holes and bumpiness (Yiyuan Lee, 2013)", include_str!("weights/lee.toml")),
 ];
 
@@ -21,7 +33,8 @@ impl Registry {
     pub fn builtin() -> Registry {
         let mut registry = Registry::new(weighted::factory);
         for (name, description, weights) in PUBLISHED {
-            registry.register(name, description, |params| weighted::factory(&Weights::parse(weights)?, params));
+            registry
+                .register(name, description, |params| weighted::factory(&Weights::parse(weights)?, params));
         }
         registry.register("random", "Any legal placement, each equally likely", |_| Ok(random::factory()));
         registry
@@ -31,6 +44,10 @@ impl Registry {
 impl Weights {
     /// The weights of a built-in bot, such as `dellacherie` or `dt20`.
     pub fn builtin(name: &str) -> Result<Weights, InputError> {
-        Weights::parse(crate::input::name::choose("weights", name, PUBLISHED.map(|(name, _, text)| (name, text)))?)
+        Weights::parse(crate::input::name::choose(
+            "weights",
+            name,
+            PUBLISHED.map(|(name, _, text)| (name, text)),
+        )?)
     }
 }

@@ -1,12 +1,21 @@
 //! A headless Tetris simulator and bot harness.
 #![allow(dead_code, unused_imports)]
 
+mod bot;
+#[path = "../bots/mod.rs"]
+mod bots;
+#[cfg(feature = "cli")]
+mod cli;
 mod engine;
 mod eval;
 mod input;
 mod results;
+mod run;
 mod stats;
 
+pub use bot::{Bot, BotError, Factory, NewGame, Params, Player, Registry, View};
+#[cfg(feature = "cli")]
+pub use cli::main;
 pub use engine::{
     Board, Clear, Effect, Game, IllegalMove, Key, LiveGame, Lock, Move, Piece, Placement, Placements,
     Position, Random, Rules, Sequence, Spin, Totals, Turn,
@@ -14,3 +23,4 @@ pub use engine::{
 pub use eval::{Evaluator, Feature, Features, Scored, Scores, Weights};
 pub use input::InputError;
 pub use results::{End, Outcome};
+pub use run::{Run, RunError};

@@ -44,7 +44,8 @@ pub trait Bot {
     ///
     /// By default this is the sum by its [`weights`](Bot::weights), in their units.
     fn value(&mut self, view: &View<'_>, candidate: Move) -> Option<f64> {
-        let (weights, features) = (self.weights()?, view.evaluator().features(view.position(), candidate.placement())?);
+        let (weights, features) =
+            (self.weights()?, view.evaluator().features(view.position(), candidate.placement())?);
         Some(Feature::ALL.iter().map(|&feature| weights.rounded(feature) * features.get(feature)).sum())
     }
 }

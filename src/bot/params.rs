@@ -38,7 +38,9 @@ impl Params {
     /// A whole number in `range`, which may be typed like `10k`.
     pub fn count(&mut self, key: &str, default: u64, range: RangeInclusive<u64>) -> Result<u64, InputError> {
         let wanted = format!("a whole number from {} to {}", range.start(), range.end());
-        self.value(key, default, &wanted, |typed| parse_count(typed).ok().filter(|count| range.contains(count)))
+        self.value(key, default, &wanted, |typed| {
+            parse_count(typed).ok().filter(|count| range.contains(count))
+        })
     }
 
     /// A finite number.
@@ -68,7 +70,10 @@ impl Params {
         let mut weights: Vec<(Feature, f64)> = base.iter().collect();
         for &feature in Feature::ALL {
             if let Some(typed) = self.remove(feature.name()) {
-                weights.push((feature, finite(&typed).ok_or_else(|| refuse(feature.name(), "a number", &typed))?));
+                weights.push((
+                    feature,
+                    finite(&typed).ok_or_else(|| refuse(feature.name(), "a number", &typed))?,
+                ));
             }
         }
         let weights = Weights::new(weights)?;
@@ -101,10 +106,10 @@ impl Params {
         Some(self.typed.remove(at).1)
     }
 
-    /// The values in force as text, or an error if something typed was never asked for.
-    pub(super) fn finish(self) -> Result<String, InputError> {
+    /// The values in force, or an error if something typed was never asked for.
+    pub(super) fn finish(self) -> Result<BTreeMap<String, String>, InputError> {
         let Some((stray, _)) = self.typed.first() else {
-            return Ok(self.settled.iter().map(|(key, value)| format!("\n{key}: {value}")).collect());
+            return Ok(self.settled);
         };
         let features = Feature::ALL.iter().filter(|_| self.takes_weights).map(|feature| feature.name());
         let known: Vec<&str> = self.asked.iter().map(|(key, _)| key.as_str()).chain(features).collect();

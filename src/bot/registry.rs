@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
@@ -47,7 +48,11 @@ impl Registry {
         build: impl Fn(&mut Params) -> Result<Factory, InputError> + Send + Sync + 'static,
     ) {
         self.entries.retain(|entry| !name::same(&entry.name, name));
-        self.entries.push(Entry { name: name.to_owned(), description: description.to_owned(), build: Box::new(build) });
+        self.entries.push(Entry {
+            name: name.to_owned(),
+            description: description.to_owned(),
+            build: Box::new(build),
+        });
     }
 
     /// The bot that a spec means: `name`, `name:key=value,...`, or the path of a weights file.
@@ -60,7 +65,8 @@ impl Registry {
             Some(_) => error,
             None => InputError::new(format!("bot {}: {error}", quoted(spec))),
         };
-        match name::choose("bot", name.trim(), self.entries.iter().map(|entry| (entry.name.as_str(), entry))) {
+        match name::choose("bot", name.trim(), self.entries.iter().map(|entry| (entry.name.as_str(), entry)))
+        {
             Ok(entry) => Player::build(spec, &entry.name, typed, &entry.build).map_err(in_spec),
             Err(_) if is_path(name) || Path::new(spec).exists() => {
                 let (path, typed) = match spec.rsplit_once(':') {
@@ -68,7 +74,8 @@ impl Registry {
                     _ => (spec, ""),
                 };
                 let weights = Weights::load(path)?;
-                Player::build(spec, "", typed, |params| (self.from_weights)(&weights, params)).map_err(in_spec)
+                Player::build(spec, "", typed, |params| (self.from_weights)(&weights, params))
+                    .map_err(in_spec)
             }
             Err(unknown) => Err(unknown),
         }
@@ -96,6 +103,7 @@ impl fmt::Debug for Registry {
 pub struct Player {
     name: String,
     identity: String,
+    parameters: BTreeMap<String, String>,
     factory: Factory,
 }
 
@@ -103,7 +111,7 @@ impl Player {
     /// A player that needs no registry.
     pub fn new(name: &str, factory: Factory) -> Self {
         let identity = factory.identity.clone().unwrap_or_else(|| name.to_owned());
-        Self { name: name.to_owned(), identity, factory }
+        Self { name: name.to_owned(), identity, parameters: BTreeMap::new(), factory }
     }
 
     fn build(
@@ -113,9 +121,8 @@ impl Player {
         build: impl FnOnce(&mut Params) -> Result<Factory, InputError>,
     ) -> Result<Self, InputError> {
         let mut params = Params::parse(typed)?;
-        let mut player = Player::new(name, build(&mut params)?).labelled(spec);
-        player.identity += &params.finish()?;
-        Ok(player)
+        let player = Player::new(name, build(&mut params)?).labelled(spec);
+        Ok(Self { parameters: params.finish()?, ..player })
     }
 
     /// The same bot under another name.
@@ -131,12 +138,17 @@ impl Player {
 
     /// What the `bot_id` column holds: a fingerprint of the bot and its parameters, whatever its name.
     pub fn id(&self) -> String {
-        Fingerprint::of(&self.identity).with_prefix('b')
+        let parameters = self.parameters.iter().map(|(key, value)| format!("\n{key}: {value}"));
+        Fingerprint::of(&(self.identity.clone() + &parameters.collect::<String>())).with_prefix('b')
     }
 
     /// What makes its bots.
     pub fn factory(&self) -> &Factory {
         &self.factory
+    }
+
+    pub(crate) fn parameters(&self) -> &BTreeMap<String, String> {
+        &self.parameters
     }
 
     pub(crate) fn warnings(&self) -> &[String] {

@@ -90,6 +90,9 @@ impl<'a> View<'a> {
 impl fmt::Debug for View<'_> {
     // Not derived: that would print the hidden pieces.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("View").field("piece", &self.piece).field("board", self.board()).finish_non_exhaustive()
+        f.debug_struct("View")
+            .field("piece", &self.piece)
+            .field("board", self.board())
+            .finish_non_exhaustive()
     }
 }

@@ -1,4 +1,4 @@
-use super::kernel::{self, BestDrop};
+use super::kernel;
 use super::simd::Backend;
 use super::{Features, Scored, Scores, Weights, scalar};
 use crate::engine::{Piece, Placement, Position};
@@ -51,6 +51,8 @@ impl Evaluator {
 
     /// The legal placement of `piece` with the highest value, or `None` if there is none. Ties go
     /// to the first in the order of [`Position::placements`].
+    ///
+    /// Where the rules offer placements that top out, one is picked only if they all do.
     #[inline]
     pub fn best(self, position: &Position<'_>, piece: Piece, weights: &Weights) -> Option<Placement> {
         self.find_best(position, piece, weights, false).map(|best| best.placement)
@@ -86,7 +88,7 @@ impl Evaluator {
         with_value: bool,
     ) -> Option<Scored> {
         match self.0.drop_kernel().filter(|_| kernel::serves(position, weights)) {
-            Some(kernel) => kernel.best_drop(position, piece, &weights.kernel, with_value).into(),
+            Some(kernel) => kernel.best_drop(position, piece, &weights.kernel, with_value),
             None => self.best_one_by_one(position, piece, weights),
         }
     }
@@ -94,7 +96,9 @@ impl Evaluator {
     fn best_one_by_one(self, position: &Position<'_>, piece: Piece, weights: &Weights) -> Option<Scored> {
         let mut scores = Scores::new();
         self.score_one_by_one(position, piece, weights, &mut scores);
-        scores.best()
+        scores.best().filter(|best| position.survives(best.placement)).or_else(|| {
+            scores.iter().rev().max_by_key(|scored| (position.survives(scored.placement), scored.value))
+        })
     }
 
     fn score_one_by_one(self, position: &Position<'_>, piece: Piece, weights: &Weights, scores: &mut Scores) {

@@ -53,6 +53,14 @@ impl Scores {
         self.placements().iter().zip(self.values()).map(|(&placement, &value)| Scored { placement, value })
     }
 
+    /// Adds `bonus(placement)` to each value, saturating.
+    #[inline]
+    pub fn adjust(&mut self, mut bonus: impl FnMut(Placement) -> i32) {
+        for (value, &placement) in self.values[..self.len].iter_mut().zip(&self.placements) {
+            *value = value.saturating_add(bonus(placement));
+        }
+    }
+
     /// The first of the placements with the highest value.
     #[inline]
     pub fn best(&self) -> Option<Scored> {

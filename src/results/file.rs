@@ -18,7 +18,11 @@ enum Target {
     Stdout,
     /// A device or a pipe.
     Stream(PathBuf, File),
-    Disk { path: PathBuf, file: File, length: u64 },
+    Disk {
+        path: PathBuf,
+        file: File,
+        length: u64,
+    },
 }
 
 impl RowSink {
@@ -28,7 +32,9 @@ impl RowSink {
 
     /// Creates the file and its folder. An existing file is only replaced with `force`.
     pub(crate) fn create(path: &Path, force: bool) -> Result<Self, InputError> {
-        let unwritable = |error: io::Error| InputError::new(format!("cannot write it: {}", describe(&error))).in_file(path);
+        let unwritable = |error: io::Error| {
+            InputError::new(format!("cannot write it: {}", describe(&error))).in_file(path)
+        };
         let target = if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
             Target::Stream(path.to_owned(), File::options().write(true).open(path).map_err(unwritable)?)
         } else {
@@ -49,7 +55,8 @@ impl RowSink {
     pub(crate) fn create_fresh(folder: &Path, stem: &str) -> Result<Self, InputError> {
         let mut path = folder.join(format!("{stem}.csv"));
         for attempt in 2.. {
-            let taken = |path: &Path| path.symlink_metadata().is_ok() || super::manifest::path_beside(path).exists();
+            let taken =
+                |path: &Path| path.symlink_metadata().is_ok() || super::manifest::path_beside(path).exists();
             if !taken(&path) {
                 match Self::create(&path, false) {
                     Err(_) if taken(&path) => {}

@@ -1,10 +1,15 @@
 //! The JSON beside a CSV: the full settings, and everything that varies from one run to the next.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
+use crate::input::InputError;
+use crate::input::file::parse_file;
+
+const SIZE_LIMIT: u64 = 16 << 20;
 pub(crate) const FORMAT: u32 = 1;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -53,8 +58,8 @@ pub(crate) struct BotSettings {
     pub(crate) bot: String,
     pub(crate) spec: String,
     pub(crate) bot_id: String,
-    /// The weights that it scores by, if any, as a weights file.
-    pub(crate) weights_toml: Option<String>,
+    /// Its parameters in force, defaults too. Weights are given as their integers.
+    pub(crate) parameters: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -68,7 +73,11 @@ pub(crate) struct Host {
 
 /// `run.manifest.json` for `run.csv`.
 pub(crate) fn path_beside(csv: &Path) -> PathBuf {
-    let stem = if csv.extension().is_some_and(|ending| ending == "csv") { csv.with_extension("") } else { csv.to_owned() };
+    let stem = if csv.extension().is_some_and(|ending| ending == "csv") {
+        csv.with_extension("")
+    } else {
+        csv.to_owned()
+    };
     with_suffix(stem, ".manifest.json")
 }
 
@@ -79,10 +88,25 @@ fn with_suffix(path: PathBuf, suffix: &str) -> PathBuf {
 }
 
 impl Manifest {
+    pub(crate) fn load(path: &Path) -> Result<Manifest, InputError> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+        let damaged = |error: serde_json::Error| InputError::new(format!("not a manifest: {error}"));
+        parse_file(path, SIZE_LIMIT, |text| match serde_json::from_str(text).map_err(damaged)? {
+            Version { format } if format > FORMAT => Err(InputError::new(format!(
+                "its format is {format}, and this release reads up to {FORMAT}; upgrade tetris-sim"
+            ))),
+            _ => serde_json::from_str(text).map_err(damaged),
+        })
+    }
+
     /// Replaces the file in one step, so that a reader never sees half of it.
     pub(crate) fn save(&self, path: &Path) -> io::Result<()> {
         let draft = with_suffix(path.to_owned(), &format!(".{}.tmp", std::process::id()));
-        let saved = fs::write(&draft, serde_json::to_string_pretty(self)? + "\n").and_then(|()| fs::rename(&draft, path));
+        let saved = fs::write(&draft, serde_json::to_string_pretty(self)? + "\n")
+            .and_then(|()| fs::rename(&draft, path));
         saved.inspect_err(|_| _ = fs::remove_file(&draft))
     }
 }

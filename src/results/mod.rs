@@ -1,6 +1,8 @@
 //! The files that a run writes.
 
 pub(crate) mod escape;
+pub(crate) mod file;
+pub(crate) mod manifest;
 pub(crate) mod read;
 mod row;
 pub(crate) mod write;

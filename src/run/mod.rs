@@ -58,7 +58,7 @@ pub enum RunError {
 
 impl<'r> Run<'r> {
     pub(crate) const DEFAULT_GAMES: u64 = 100;
-    pub(crate) const DEFAULT_MAX_PIECES: u64 = 10_000;
+    const DEFAULT_MAX_PIECES: u64 = 10_000;
 
     /// A run with no players yet: 100 games from seed 0, capped at 10,000 pieces, on every core.
     pub fn new(rules: &'r Rules) -> Self {
@@ -128,9 +128,14 @@ impl<'r> Run<'r> {
         if !(1..=MOST_PLAYERS).contains(&self.players.len()) {
             return refuse(format!("a run takes from 1 to {MOST_PLAYERS} bots"));
         }
-        let named_before = |(i, player): &(usize, &Player)| self.players[..*i].iter().any(|other| other.name() == player.name());
+        let named_before = |(i, player): &(usize, &Player)| {
+            self.players[..*i].iter().any(|other| other.name() == player.name())
+        };
         if let Some((_, twin)) = self.players.iter().enumerate().find(named_before) {
-            return refuse(format!("two bots are called {}; give each a label of its own", quoted(twin.name())));
+            return refuse(format!(
+                "two bots are called {}; give each a label of its own",
+                quoted(twin.name())
+            ));
         }
         if self.games == 0 {
             return refuse("the number of games must be at least 1".to_owned());
@@ -142,9 +147,24 @@ impl<'r> Run<'r> {
             return refuse(format!("the number of threads must be from 1 to {MOST_THREADS}"));
         }
         if self.seed.checked_add(self.games - 1).is_none() {
-            return refuse(format!("{} games from seed {} would overflow the last seed, {}", self.games, self.seed, u64::MAX));
+            return refuse(format!(
+                "{} games from seed {} would overflow the last seed, {}",
+                self.games,
+                self.seed,
+                u64::MAX
+            ));
         }
-        self.games.checked_mul(self.players.len() as u64).map_or_else(|| refuse("that is too many games".to_owned()), Ok)
+        self.games
+            .checked_mul(self.players.len() as u64)
+            .map_or_else(|| refuse("that is too many games".to_owned()), Ok)
+    }
+
+    pub(crate) fn rules(&self) -> &'r Rules {
+        self.rules
+    }
+
+    pub(crate) fn players(&self) -> &[Player] {
+        &self.players
     }
 
     pub(crate) fn thread_count(&self) -> usize {
@@ -167,7 +187,11 @@ impl<'r> Run<'r> {
     /// The columns that all its rows share.
     pub(crate) fn labels(&self) -> RunLabels {
         RunLabels {
-            bots: self.players.iter().map(|player| BotLabels { name: player.name().to_owned(), id: player.id() }).collect(),
+            bots: self
+                .players
+                .iter()
+                .map(|player| BotLabels { name: player.name().to_owned(), id: player.id() })
+                .collect(),
             rules: self.rules.name().to_owned(),
             width: self.rules.width(),
             height: self.rules.height(),

@@ -30,7 +30,8 @@ pub(crate) fn play_out(
         let mut bot = factory.make(game.position().rules(), seed);
         play_with(game, &mut *bot, evaluator, max_pieces.unwrap_or(u64::MAX), go_on)
     };
-    catch_unwind(AssertUnwindSafe(play)).unwrap_or_else(|panic| Some(failure(End::Crash, &panic_message(&*panic))))
+    catch_unwind(AssertUnwindSafe(play))
+        .unwrap_or_else(|panic| Some(failure(End::Crash, &panic_message(&*panic))))
 }
 
 #[inline]
@@ -49,6 +50,7 @@ fn play_with(
             Turn::Play(piece) => piece,
             Turn::ToppedOut => break End::TopOut,
             Turn::OutOfPieces => break End::SequenceEnd,
+            Turn::LineLimit => break End::LineLimit,
         };
         if !go_on(game) {
             return None;
@@ -70,6 +72,7 @@ fn failure(end: End, reason: &dyn ToString) -> Ending {
 }
 
 pub(crate) fn panic_message(panic: &(dyn Any + Send)) -> String {
-    let text = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
+    let text =
+        panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
     format!("panicked: {}", text.unwrap_or("no message"))
 }

@@ -44,7 +44,8 @@ impl<T> Window<T> {
 
     /// The next job, once its slot is free. `None` when all are claimed or the window is closed.
     pub(super) fn claim(&self) -> Option<u64> {
-        let job = self.claimed.0.fetch_update(Relaxed, Relaxed, |job| (job < self.jobs).then(|| job + 1)).ok()?;
+        let job =
+            self.claimed.0.fetch_update(Relaxed, Relaxed, |job| (job < self.jobs).then(|| job + 1)).ok()?;
         let must_wait = || !self.is_closed() && job - self.taken.load(Acquire) >= self.slots.len() as u64;
         if must_wait() {
             drop(self.moved.wait_while(lock(&self.waiting), |()| must_wait()));

@@ -90,7 +90,14 @@ impl Run<'_> {
                 meter.pieces_in_open_game.store(game.totals().pieces, Relaxed);
                 !window.is_closed()
             };
-            let (end, detail) = play_out(&mut game, self.players[bot].factory(), seed, self.evaluator, self.max_pieces, go_on)?;
+            let (end, detail) = play_out(
+                &mut game,
+                self.players[bot].factory(),
+                seed,
+                self.evaluator,
+                self.max_pieces,
+                go_on,
+            )?;
             let totals = *game.totals();
             meter.pieces_in_open_game.store(0, Relaxed);
             meter.pieces_in_finished_games.fetch_add(totals.pieces, Relaxed);

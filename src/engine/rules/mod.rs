@@ -211,12 +211,6 @@ impl Rules {
         self.rotation
     }
 
-    /// Whether bots are offered straight drops and nothing else.
-    #[inline]
-    pub(crate) fn is_drop_movement(&self) -> bool {
-        true
-    }
-
     pub(crate) fn empty_board(&self) -> &Board {
         &self.empty_board
     }

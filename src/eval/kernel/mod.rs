@@ -54,8 +54,6 @@ pub(super) fn holds(board: &Board) -> bool {
     board.stack_height() <= TALL_STACK
 }
 
-pub(super) type BestDrop = Option<Scored>;
-
 /// The best legal drop. Its value is only right `with_value`.
 #[inline(always)]
 pub(super) fn best_drop<const N: usize, V: Bytes<N>>(
@@ -64,7 +62,7 @@ pub(super) fn best_drop<const N: usize, V: Bytes<N>>(
     piece: Piece,
     weights: &KernelWeights,
     with_value: bool,
-) -> BestDrop {
+) -> Option<Scored> {
     let lanes = cache.get(position.board().width(), piece);
     if position.board().stack_height() <= LOW_STACK {
         Drops::<N, V, 1>::new(lanes, position, weights).best(piece, with_value)
@@ -151,7 +149,7 @@ impl<'a, const N: usize, V: Bytes<N>, const BANDS: usize> Drops<'a, N, V, BANDS>
     }
 
     #[inline(always)]
-    fn best(mut self, piece: Piece, with_value: bool) -> BestDrop {
+    fn best(mut self, piece: Piece, with_value: bool) -> Option<Scored> {
         let mut greatest = V::Words::splat(0);
         for pass in 0..self.lanes.passes.len() {
             let Keys { keys, valid, .. } = self.score_pass(pass, piece);

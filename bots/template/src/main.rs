@@ -1,0 +1,34 @@
+//! A bot of your own, with the whole `tetris-sim` command line: try `--bot mine`.
+
+use std::process::ExitCode;
+
+use tetris_sim::{Bot, BotError, Factory, Move, Registry, Scores, View, Weights};
+
+/// Plays by the `dt20` weights, but pays `penalty` to use the right-hand column.
+struct Mine {
+    weights: Weights,
+    penalty: i32,
+    scores: Scores,
+}
+
+impl Bot for Mine {
+    fn choose(&mut self, view: &View<'_>) -> Result<Move, BotError> {
+        view.score_all(&self.weights, &mut self.scores);
+        let wall = view.board().width();
+        self.scores.adjust(|at| if at.x() + at.width() == wall { -self.penalty } else { 0 });
+        Ok(self.scores.best().ok_or("no legal placement")?.placement.into())
+    }
+}
+
+fn main() -> ExitCode {
+    let mut registry = Registry::builtin();
+    registry.register("mine", "dt20, but shy of the right-hand column", |params| {
+        let weights = params.weights(&Weights::builtin("dt20")?)?;
+        let penalty = (params.number("penalty", 1.0)?.clamp(-1e3, 1e3) * weights.scale()) as i32;
+        let factory =
+            Factory::new(move |_| Mine { weights: weights.clone(), penalty, scores: Scores::new() });
+        // With its source as its identity, results from before and after an edit stay apart.
+        Ok(factory.identity(include_str!("main.rs")))
+    });
+    tetris_sim::main(registry)
+}

@@ -1,0 +1,96 @@
+//! `tetris-sim analyze`: why did the bot do that?
+
+mod report;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+
+use super::error::CliError;
+use super::options::{RulesArgs, find_player, load_position, parse_size};
+use super::terminal;
+use crate::bot::{Bot, Registry, View};
+use crate::engine::{Game, Move, Piece, Sequence};
+use crate::eval::{Evaluator, Feature, Features, Weights};
+use crate::input::number::parse_count;
+use crate::input::printable::printable;
+use crate::run::play::panic_message;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Rows of # and ., top first [default: an empty board]
+    #[arg(long, value_name = "FILE")]
+    board: Option<PathBuf>,
+    /// The piece to place: I, O, T, S, Z, J or L
+    #[arg(long, value_name = "P")]
+    piece: Piece,
+    /// The pieces in the preview, such as TIL, for a bot that looks at them
+    #[arg(long, value_name = "PIECES")]
+    next: Option<Sequence>,
+    /// The bot: a name, name:key=value,..., or a weights file
+    #[arg(long, value_name = "SPEC", default_value = "heuristic")]
+    bot: String,
+    /// The seed of the bot's own random numbers
+    #[arg(long, value_name = "S", default_value = "0", value_parser = parse_count)]
+    seed: u64,
+    /// How many of the best placements to draw
+    #[arg(long, value_name = "N", default_value = "4", value_parser = parse_size)]
+    draw: usize,
+    /// Print one JSON object instead
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    rules: RulesArgs,
+}
+
+/// One legal move, as the bot sees it.
+struct Candidate {
+    play: Move,
+    value: Option<f64>,
+    features: Features,
+    chosen: bool,
+}
+
+impl Candidate {
+    fn lines(&self) -> u8 {
+        self.features.get(Feature::LinesCleared) as u8
+    }
+}
+
+/// The legal moves, best first.
+#[derive(Default)]
+struct Ranking {
+    candidates: Vec<Candidate>,
+    weights: Option<Weights>,
+}
+
+pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
+    let rules = args.rules.load()?;
+    let position = load_position(&rules, args.board.as_deref())?;
+    let player = find_player(registry, &args.bot)?;
+    let next = args.next.iter().flat_map(Sequence::pieces).copied();
+    let game = Game::from_sequence(position, [args.piece].into_iter().chain(next).collect());
+
+    let ask = || rank(&game, &mut *player.factory().make(&rules, args.seed));
+    let ranking = catch_unwind(AssertUnwindSafe(ask)).unwrap_or_else(|panic| Err(panic_message(&*panic)));
+    let ranking =
+        ranking.map_err(|reason| CliError::Failed(format!("the bot failed: {}", printable(&reason))))?;
+    if args.json {
+        terminal::print_json(&report::json(args, &position, &ranking))
+    } else {
+        terminal::print(&report::text(args, &position, &ranking))
+    }
+}
+
+fn rank(game: &Game<'_>, bot: &mut dyn Bot) -> Result<Ranking, String> {
+    let Some(view) = View::new(game, Evaluator::default()) else { return Ok(Ranking::default()) };
+    let choice = bot.choose(&view).map_err(|error| error.to_string())?;
+    game.clone().play(choice).map_err(|illegal| illegal.to_string())?;
+    let candidate = |play: Move| {
+        let features = view.evaluator().features(view.position(), play.placement()).unwrap_or_default();
+        Candidate { play, value: bot.value(&view, play), features, chosen: play == choice }
+    };
+    let mut candidates: Vec<Candidate> = game.moves().into_iter().map(candidate).collect();
+    let value = |candidate: &Candidate| candidate.value.unwrap_or(f64::NEG_INFINITY) + 0.0;
+    candidates.sort_by(|a, b| b.chosen.cmp(&a.chosen).then(value(b).total_cmp(&value(a))));
+    Ok(Ranking { candidates, weights: bot.weights().cloned() })
+}

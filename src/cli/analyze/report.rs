@@ -1,0 +1,168 @@
+//! A ranking as text or as JSON.
+
+use serde_json::{Map, Value, json};
+
+use super::{Args, Candidate, Ranking};
+use crate::cli::figures::counted;
+use crate::cli::table;
+use crate::engine::{Board, Position, Spin};
+use crate::eval::Feature;
+use crate::input::printable::printable;
+
+const PAGE_WIDTH: usize = 100;
+
+pub(super) fn json(args: &Args, position: &Position<'_>, ranking: &Ranking) -> Value {
+    let placement = |candidate: &Candidate| {
+        let placement = candidate.play.placement();
+        json!({
+            "cells": placement.cells(),
+            "piece": placement.piece().letter(),
+            "hold": candidate.play.holds(),
+            "spin": spin_name(placement.spin()),
+            "lines": candidate.lines(),
+            "value": candidate.value,
+            "chosen": candidate.chosen,
+            "features": by_name(candidate.features.iter()),
+        })
+    };
+    json!({
+        "bot": args.bot,
+        "rules": position.rules().name(),
+        "width": position.board().width(),
+        "height": position.board().height(),
+        "piece": args.piece.letter(),
+        "weights": ranking.weights.as_ref().map(|weights| by_name(weights.iter())),
+        "placements": ranking.candidates.iter().map(placement).collect::<Vec<_>>(),
+    })
+}
+
+fn by_name(values: impl Iterator<Item = (Feature, f64)>) -> Map<String, Value> {
+    let number = |value: f64| if value.fract() == 0.0 { json!(value as i64) } else { json!(value) };
+    values.map(|(feature, value)| (feature.name().to_owned(), number(value))).collect()
+}
+
+fn spin_name(spin: Spin) -> &'static str {
+    match spin {
+        Spin::None => "none",
+        Spin::Mini => "mini",
+        Spin::Full => "full",
+    }
+}
+
+pub(super) fn text(args: &Args, position: &Position<'_>, ranking: &Ranking) -> String {
+    let (board, candidates) = (position.board(), &ranking.candidates);
+    let title = printable(&format!(
+        "{} places {} under {}, {}x{}",
+        args.bot,
+        args.piece,
+        position.rules().name(),
+        board.width(),
+        board.height()
+    ));
+    if candidates.is_empty() {
+        return format!("{title}: there is no legal placement, so the game is over.\n\n{board}");
+    }
+    let drawn = &candidates[..args.draw.min(candidates.len())];
+    let mut sections = vec![format!("{title}: {}.\n", counted(candidates.len() as u64, "legal move"))];
+    let per_row = PAGE_WIDTH / (2 * board.width() + 6);
+    sections.extend(
+        drawn.chunks(per_row).enumerate().map(|(row, some)| pictures(board, some, row * per_row + 1)),
+    );
+    sections.push(ranked_table(ranking));
+    sections.extend(margin(ranking));
+    sections.join("\n")
+}
+
+/// Boards side by side, each with its placement in the piece's letter and the rows that clear marked.
+fn pictures(board: &Board, candidates: &[Candidate], first_rank: usize) -> String {
+    let tops = candidates.iter().map(|candidate| candidate.play.placement()).map(|at| at.y() + at.height());
+    let top = tops.fold(board.stack_height(), usize::max);
+    let panel = |(rank, candidate): (usize, &Candidate)| {
+        let placement = candidate.play.placement();
+        let symbol = |x, y| match (placement.cells().contains(&(x, y)), board.is_filled(x, y)) {
+            (true, _) => placement.piece().letter(),
+            (_, filled) => {
+                if filled {
+                    '#'
+                } else {
+                    '.'
+                }
+            }
+        };
+        let row = |y| {
+            let cells: String = (0..board.width()).flat_map(|x| [' ', symbol(x, y)]).collect();
+            format!("{y:>2}{cells}{}", if cells.contains('.') { "" } else { " <" })
+        };
+        let heading = format!("   {rank}{}", if candidate.chosen { " played" } else { "" });
+        let axis: String = (0..board.width()).map(|x| format!(" {}", x % 10)).collect();
+        [heading].into_iter().chain((0..top).rev().map(row)).chain([format!("  {axis}")]).collect()
+    };
+    let panels: Vec<Vec<String>> = (first_rank..).zip(candidates).map(panel).collect();
+    let width = 2 * board.width() + 6;
+    let line = |i: usize| panels.iter().map(|panel| format!("{:width$}", panel[i])).collect::<String>();
+    (0..top + 2).map(|i| line(i).trim_end().to_owned() + "\n").collect()
+}
+
+fn ranked_table(ranking: &Ranking) -> String {
+    let shown: Vec<Feature> = match &ranking.weights {
+        Some(weights) => weights.iter().map(|(feature, _)| feature).collect(),
+        None => Feature::ALL[..=Feature::PatternDiversity as usize].to_vec(),
+    };
+    let names: Vec<String> = shown.iter().map(|feature| short_name(*feature)).collect();
+    let header: Vec<&str> =
+        ["rank", "cells", "lines", "value"].into_iter().chain(names.iter().map(String::as_str)).collect();
+    let weights = ranking.weights.iter().map(|weights| {
+        let figures = shown.iter().map(|&feature| format!("{:.2}", weights.get(feature)));
+        ["", "weight", "", ""].map(str::to_owned).into_iter().chain(figures).collect()
+    });
+    let rows = (1..).zip(&ranking.candidates).map(|(rank, candidate): (usize, _)| {
+        let value = candidate.value.map_or("-".to_owned(), |value| format!("{value:.2}"));
+        let figures = shown.iter().map(|&feature| candidate.features.get(feature).to_string());
+        [rank.to_string(), cells(candidate), candidate.lines().to_string(), value]
+            .into_iter()
+            .chain(figures)
+            .collect()
+    });
+    table::render(&header, weights.chain(rows), |column| column != 1)
+}
+
+/// A feature's name, a word a line, so that its column is narrow.
+fn short_name(feature: Feature) -> String {
+    let short = feature
+        .name()
+        .replace("transitions", "trans.")
+        .replace("cumulative", "cum.")
+        .replace("rows_with", "rows w/");
+    short.replace("diversity", "divers.").replace('_', "\n")
+}
+
+fn cells(candidate: &Candidate) -> String {
+    let placement = candidate.play.placement();
+    let mut words: Vec<String> = placement.cells().iter().map(|(x, y)| format!("{x},{y}")).collect();
+    words.extend(candidate.play.holds().then(|| "hold".to_owned()));
+    words.extend((placement.spin() != Spin::None).then(|| spin_name(placement.spin()).to_owned()));
+    words.join(" ")
+}
+
+/// Which features put the move played ahead of the next best, if its weights explain that.
+fn margin(ranking: &Ranking) -> Option<String> {
+    let ([first, second, ..], Some(weights)) = (&ranking.candidates[..], &ranking.weights) else {
+        return None;
+    };
+    let share = |feature| {
+        (feature, weights.rounded(feature) * (first.features.get(feature) - second.features.get(feature)))
+    };
+    let mut shares: Vec<_> =
+        Feature::ALL.iter().copied().map(share).filter(|&(_, share)| share != 0.0).collect();
+    let lead = first.value? - second.value?;
+    if lead < 0.0 || lead != shares.iter().map(|(_, share)| share).sum::<f64>() {
+        return None;
+    }
+    if lead == 0.0 {
+        return Some("1 ties with 2, and comes first in the order of placements.\n".to_owned());
+    }
+    shares.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let shares: Vec<String> =
+        shares.iter().map(|(feature, share)| format!("{feature} {share:+.2}")).collect();
+    Some(format!("1 beats 2 by {lead:.2}: {}.\n", shares.join(", ")))
+}

@@ -1,0 +1,43 @@
+//! Numbers, written for people.
+
+/// `1,234,567`.
+pub(super) fn grouped(count: u64) -> String {
+    let digits = count.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// A figure that is not negative, to one decimal place: `1,234.5`.
+pub(super) fn tenths(figure: f64) -> String {
+    let tenths = (figure * 10.0).round() as u64;
+    format!("{}.{}", grouped(tenths / 10), tenths % 10)
+}
+
+/// Three significant digits and a suffix: `950`, `12.3k`, `1.00B`.
+pub(super) fn compact(mut figure: f64) -> String {
+    let mut suffixes = ["k", "M", "B", "T"].into_iter();
+    let mut suffix = "";
+    while figure >= 999.5 {
+        let Some(next) = suffixes.next() else { break };
+        (figure, suffix) = (figure / 1000.0, next);
+    }
+    let decimals =
+        if suffix.is_empty() { 0 } else { usize::from(figure < 99.95) + usize::from(figure < 9.995) };
+    format!("{figure:.decimals$}{suffix}")
+}
+
+/// `1 game`, `2 games`.
+pub(super) fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_carries_into_the_next_group_or_suffix() {
+        assert_eq!(tenths(999.96), "1,000.0");
+        assert_eq!([950.0, 999.6, 12_345.0, 999_999_999.0].map(compact), ["950", "1.00k", "12.3k", "1.00B"]);
+    }
+}

@@ -1,0 +1,91 @@
+//! The command line: one module a subcommand, and what they share.
+
+mod analyze;
+mod bots;
+mod error;
+mod figures;
+mod interrupt;
+mod options;
+mod rules;
+mod run;
+mod shell;
+mod table;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::error::CliError;
+use crate::bot::Registry;
+use crate::input::printable::printable;
+
+const EXAMPLES: &str = "\
+A fast, exact and reproducible Tetris simulator for bots.
+
+Examples:
+  tetris-sim --bot heuristic --games 10000
+  tetris-sim --bot dt10 --bot dt20 --height 10 --max-pieces none --games 1k
+  tetris-sim --bot mine.toml --rules research --out mine.csv
+  tetris-sim analyze --board board.txt --piece T --bot heuristic";
+
+#[derive(Parser)]
+#[command(name = "tetris-sim", version, about = EXAMPLES, max_term_width = 100)]
+#[command(
+    args_conflicts_with_subcommands = true,
+    subcommand_negates_reqs = true,
+    arg_required_else_help = true
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    run: run::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play seeded games and write a CSV row for each (the default)
+    Run(run::Args),
+    /// Rank every placement of a piece on a board, with its features
+    Analyze(analyze::Args),
+    /// List the bots, or show one
+    Bots(bots::Args),
+    /// List the rule sets, or print one as a file
+    Rules(rules::Args),
+}
+
+/// The whole `tetris-sim` command line, with the bots of `registry`. Return its result from `main`.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     tetris_sim::main(tetris_sim::Registry::builtin())
+/// }
+/// ```
+pub fn main(registry: Registry) -> ExitCode {
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => dispatch(cli.command.unwrap_or(Command::Run(cli.run)), &registry),
+        Err(usage) if usage.use_stderr() => {
+            // It quotes what was typed, so it is shown as plain text.
+            usage.render().to_string().lines().for_each(|line| terminal::note(&printable(line)));
+            return ExitCode::from(CliError::BAD_INPUT);
+        }
+        Err(help) => help.print().map_err(CliError::on_stdout),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            terminal::note(&error.to_string());
+            ExitCode::from(error.status())
+        }
+    }
+}
+
+fn dispatch(command: Command, registry: &Registry) -> Result<(), CliError> {
+    match command {
+        Command::Run(args) => run::main(&args, registry),
+        Command::Analyze(args) => analyze::main(&args, registry),
+        Command::Bots(args) => bots::main(&args, registry),
+        Command::Rules(args) => rules::main(&args),
+    }
+}

@@ -1,0 +1,20 @@
+//! `tetris-sim rules`.
+
+use super::error::CliError;
+use super::{table, terminal};
+use crate::engine::Rules;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Print this rule set as a file to start your own from
+    #[arg(value_name = "NAME|FILE")]
+    rules: Option<String>,
+}
+
+pub(super) fn main(args: &Args) -> Result<(), CliError> {
+    if let Some(name) = &args.rules {
+        return terminal::print(&Rules::find(name)?.to_toml());
+    }
+    let presets = Rules::presets().map(|rules| vec![rules.name().to_owned(), rules.description().to_owned()]);
+    terminal::print(&table::render(&["rules", "what they are"], presets, |_| false))
+}

@@ -1,0 +1,94 @@
+use std::path::PathBuf;
+
+use crate::bot::Registry;
+use crate::cli::options::{Cap, RulesArgs, find_player, parse_cap, parse_size};
+use crate::engine::Rules;
+use crate::eval::Evaluator;
+use crate::input::InputError;
+use crate::input::file::parse_file;
+use crate::input::number::parse_count;
+use crate::run::Run;
+
+const SEQUENCE_LIMIT: u64 = 256 << 20;
+const LONGEST_LABEL: usize = 200;
+
+#[derive(clap::Args, Clone, Debug)]
+#[group(id = "run")]
+pub(in crate::cli) struct Args {
+    /// A name from `tetris-sim bots`, name:key=value,..., or a weights file. Repeat it to play several on the same seeds
+    #[arg(long = "bot", value_name = "SPEC", required = true)]
+    pub(super) bots: Vec<String>,
+    /// What the results call a bot instead of its spec. Give one for each --bot, in the same order
+    #[arg(long = "label", value_name = "NAME", allow_hyphen_values = true)]
+    pub(super) labels: Vec<String>,
+    /// Games for each bot, such as 500, 10k or 1e6 [default: 100, or 1 with --sequence]
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    pub(super) games: Option<u64>,
+    /// The first game's seed; game i has seed S + i
+    #[arg(long, value_name = "S", default_value = "0", value_parser = parse_count, allow_negative_numbers = true)]
+    pub(super) seed: u64,
+    /// Stop a game that is still alive after this many pieces
+    #[arg(long, value_name = "N|none", default_value = "10000", value_parser = parse_cap, allow_negative_numbers = true)]
+    pub(super) max_pieces: Cap,
+    /// Deal the piece letters in this file instead of random pieces
+    #[arg(long, value_name = "FILE")]
+    pub(super) sequence: Option<PathBuf>,
+    /// The CSV to write, or - for standard output [default: a new file under results/]
+    #[arg(long, value_name = "FILE|-")]
+    pub(super) out: Option<PathBuf>,
+    /// Overwrite the --out file if it exists
+    #[arg(long)]
+    pub(super) force: bool,
+    /// Threads to play on; the CSV is the same for any number [default: one a core]
+    #[arg(long, value_name = "N", value_parser = parse_size, allow_negative_numbers = true)]
+    pub(super) threads: Option<usize>,
+    /// The evaluator's back end: auto, scalar, avx2, avx512 or neon; the CSV is the same for each
+    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = Evaluator::named)]
+    pub(super) backend: Evaluator,
+    /// Show no progress
+    #[arg(long, short)]
+    pub(super) quiet: bool,
+    #[command(flatten)]
+    pub(super) rules: RulesArgs,
+}
+
+impl Args {
+    pub(super) fn games(&self) -> u64 {
+        self.games.unwrap_or(if self.sequence.is_some() { 1 } else { Run::DEFAULT_GAMES })
+    }
+
+    /// The run that they describe. This reads every file that they name.
+    pub(super) fn run<'r>(&self, rules: &'r Rules, registry: &Registry) -> Result<Run<'r>, InputError> {
+        if !self.labels.is_empty() && self.labels.len() != self.bots.len() {
+            return Err(InputError::new("give one --label for each --bot, or none"));
+        }
+        if self.labels.iter().any(|label| label.trim().is_empty() || label.chars().count() > LONGEST_LABEL) {
+            return Err(InputError::new(format!("a --label must have from 1 to {LONGEST_LABEL} characters")));
+        }
+        let mut run = Run::new(rules)
+            .games(self.games())
+            .seed(self.seed)
+            .max_pieces(self.max_pieces.0)
+            .evaluator(self.backend);
+        for (i, spec) in self.bots.iter().enumerate() {
+            run = run.player(find_player(registry, spec)?.labelled(self.labels.get(i).unwrap_or(spec)));
+        }
+        if let Some(threads) = self.threads {
+            run = run.threads(threads);
+        }
+        if let Some(path) = &self.sequence {
+            run = run.sequence(parse_file(path, SEQUENCE_LIMIT, str::parse)?);
+        }
+        Ok(run)
+    }
+
+    /// The words that name the same bots again.
+    pub(super) fn bot_words(&self) -> Vec<String> {
+        let options = self
+            .bots
+            .iter()
+            .map(|spec| ("--bot", spec))
+            .chain(self.labels.iter().map(|label| ("--label", label)));
+        options.flat_map(|(flag, value)| [flag.to_owned(), value.clone()]).collect()
+    }
+}

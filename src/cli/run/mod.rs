@@ -1,0 +1,109 @@
+//! `tetris-sim run`: seeded games into a CSV.
+
+mod args;
+mod output;
+mod progress;
+mod summary;
+
+use std::ops::ControlFlow;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
+
+pub(super) use args::Args;
+
+use self::output::Output;
+use self::progress::ProgressDisplay;
+use self::summary::Summary;
+use super::error::CliError;
+use super::figures::counted;
+use super::interrupt::Interrupt;
+use super::terminal;
+use crate::bot::Registry;
+use crate::input::printable::printable;
+use crate::results::Outcome;
+use crate::results::manifest::Status;
+use crate::run::{Observer, Progress};
+
+pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
+    let rules = args.rules.load()?;
+    let run = args.run(&rules, registry)?;
+    let rows = run.rows()?;
+    let interrupt = Interrupt::listen();
+    let mut session = Session {
+        output: Output::open(args, &run)?,
+        summary: Summary::new(run.labels()),
+        progress: ProgressDisplay::new(rows, args.max_pieces.0, args.quiet),
+        interrupt,
+        write_error: None,
+    };
+    show_only_the_first_panic();
+
+    let started = Instant::now();
+    let finished = run.play_observed(&mut session)?;
+    let elapsed = started.elapsed();
+    let Session { mut output, summary, progress, write_error, .. } = session;
+    drop(progress);
+
+    let written = write_error.map_or_else(|| output.flush(), Err);
+    let status = match (&written, finished) {
+        (Err(_), _) => Status::Failed,
+        (Ok(()), true) => Status::Complete,
+        (Ok(()), false) => Status::Interrupted,
+    };
+    written.and(output.close(status, &summary, elapsed))?;
+    let saved = format!("{} to {}", counted(summary.rows(), "row"), printable(&output.name()));
+    if !finished {
+        return Err(CliError::Interrupted(format!("wrote {saved}")));
+    }
+
+    let report = format!("{}\nWrote {saved}\n", summary.report(args, &run, elapsed));
+    if output.is_stdout() {
+        terminal::note(report.trim_end());
+    } else {
+        terminal::print(&report)?;
+    }
+    summary.failures().map_or(Ok(()), |failures| Err(CliError::Failed(failures)))
+}
+
+/// Everything that listens while the games are played.
+struct Session {
+    output: Output,
+    summary: Summary,
+    progress: ProgressDisplay,
+    interrupt: Interrupt,
+    write_error: Option<CliError>,
+}
+
+impl Session {
+    fn go_on(&mut self, written: Result<(), CliError>) -> ControlFlow<()> {
+        self.write_error = written.err();
+        if self.write_error.is_none() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }
+}
+
+impl Observer for Session {
+    fn outcome(&mut self, outcome: Outcome) -> ControlFlow<()> {
+        let written = self.output.write(&outcome);
+        self.summary.add(outcome);
+        self.go_on(written)
+    }
+
+    fn tick(&mut self, progress: Progress) -> ControlFlow<()> {
+        self.progress.show(progress);
+        let written = self.progress.out_of_the_way(self.output.shares_the_screen(), || self.output.flush());
+        self.go_on(written)?;
+        if self.interrupt.is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+/// A broken bot may panic in every game. The first report has the place and the backtrace, and the
+/// CSV has each message.
+fn show_only_the_first_panic() {
+    let (report, shown) = (std::panic::take_hook(), AtomicBool::new(false));
+    std::panic::set_hook(Box::new(move |panic| {
+        if rayon::current_thread_index().is_none() || !shown.swap(true, Relaxed) {
+            report(panic);
+        }
+    }));
+}

@@ -1,0 +1,134 @@
+//! What a run came to, in a few lines.
+
+use std::time::Duration;
+
+use super::Args;
+use crate::cli::figures::{compact, counted, grouped, tenths};
+use crate::cli::options::RulesArgs;
+use crate::cli::{shell, table};
+use crate::input::printable::{printable, quoted};
+use crate::results::{End, Outcome, RunLabels};
+use crate::run::Run;
+use crate::stats::Moments;
+
+/// On a board this low, even the best one-piece bots die within a few thousand lines.
+const TELLING_HEIGHT: usize = 10;
+
+pub(super) struct Summary {
+    labels: RunLabels,
+    bots: Vec<Tally>,
+    first_failure: Option<Outcome>,
+}
+
+#[derive(Clone, Default)]
+struct Tally {
+    deaths: u64,
+    capped: u64,
+    at_max_pieces: u64,
+    failures: u64,
+    pieces: u64,
+    lines: Moments,
+    score: Moments,
+}
+
+impl Summary {
+    pub(super) fn new(labels: RunLabels) -> Self {
+        Self { bots: vec![Tally::default(); labels.bots.len()], labels, first_failure: None }
+    }
+
+    pub(super) fn add(&mut self, outcome: Outcome) {
+        let tally = &mut self.bots[outcome.bot];
+        tally.deaths += u64::from(outcome.end == End::TopOut);
+        tally.capped += u64::from(outcome.end.is_capped());
+        tally.at_max_pieces += u64::from(outcome.end == End::PieceLimit);
+        tally.pieces += outcome.totals.pieces;
+        tally.lines.add(outcome.totals.lines as f64);
+        tally.score.add(outcome.totals.score as f64);
+        if outcome.end.is_failure() {
+            tally.failures += 1;
+            self.first_failure.get_or_insert(outcome);
+        }
+    }
+
+    fn total(&self, part: impl Fn(&Tally) -> u64) -> u64 {
+        self.bots.iter().map(part).sum()
+    }
+
+    pub(super) fn rows(&self) -> u64 {
+        self.total(|tally| tally.lines.count())
+    }
+
+    pub(super) fn pieces(&self) -> u64 {
+        self.total(|tally| tally.pieces)
+    }
+
+    /// A message about the games in which a bot failed, if there are any.
+    pub(super) fn failures(&self) -> Option<String> {
+        let first = self.first_failure.as_ref()?;
+        Some(format!(
+            "a bot failed in {}. The first was {} on seed {} after {}, with {}: {}",
+            counted(self.total(|tally| tally.failures), "game"),
+            quoted(&self.labels.bots[first.bot].name),
+            first.seed,
+            counted(first.totals.pieces, "piece"),
+            first.end,
+            printable(&first.detail),
+        ))
+    }
+
+    pub(super) fn report(&self, args: &Args, run: &Run<'_>, elapsed: Duration) -> String {
+        let RunLabels { rules, width, height, max_pieces, .. } = &self.labels;
+        let cap =
+            max_pieces.map_or("no cap".to_owned(), |cap| format!("capped at {}", counted(cap, "piece")));
+        let mut sections = vec![
+            format!(
+                "{}, {width}x{height}, {cap}\n{} in {:.2} s: {} pieces a second on {} ({})\n",
+                printable(rules),
+                counted(self.pieces(), "piece"),
+                elapsed.as_secs_f64(),
+                compact(self.pieces() as f64 / elapsed.as_secs_f64()),
+                counted(run.thread_count() as u64, "thread"),
+                args.backend.name(),
+            ),
+            self.table(),
+        ];
+        sections.extend(self.advice_on_the_cap(args));
+        sections.join("\n")
+    }
+
+    fn table(&self) -> String {
+        let header =
+            ["bot", "games", "deaths", "capped", "failed", "mean lines", "mean score", "mean pieces"];
+        let rows = self.labels.bots.iter().zip(&self.bots).map(|(bot, tally)| {
+            let games = tally.lines.count();
+            let mean = |mean: f64| format!("{}{}", if tally.capped > 0 { "≥ " } else { "" }, tenths(mean));
+            let counts = [games, tally.deaths, tally.capped, tally.failures].map(grouped);
+            let means =
+                [tally.lines.mean(), tally.score.mean(), tally.pieces as f64 / games as f64].map(mean);
+            [bot.name.clone()].into_iter().chain(counts).chain(means).collect()
+        });
+        table::render(&header, rows, |column| column > 0)
+    }
+
+    fn advice_on_the_cap(&self, args: &Args) -> Option<String> {
+        let capped = Some(self.total(|tally| tally.capped)).filter(|&capped| capped > 0)?;
+        let mut advice = format!("≥ marks a lower bound: {} stopped alive.\n", counted(capped, "game"));
+        if self.total(|tally| tally.at_max_pieces) > 0 {
+            let lower = self.labels.height > TELLING_HEIGHT && args.sequence.is_none();
+            let rules = RulesArgs {
+                height: lower.then_some(TELLING_HEIGHT).or(args.rules.height),
+                ..args.rules.clone()
+            };
+            let mut words =
+                [args.bot_words(), vec!["--games".to_owned(), args.games().to_string()], rules.words()]
+                    .concat();
+            words.extend(
+                args.sequence.iter().flat_map(|path| ["--sequence".to_owned(), path.display().to_string()]),
+            );
+            words.extend(["--max-pieces", "none"].map(str::to_owned));
+            let how = if lower { "on a lower board, where they die" } else { "to the end" };
+            advice += &format!("To tell such bots apart, play {how}:\n  {}\n", shell::command(words));
+        }
+        Some(advice)
+    }
+}

@@ -1,0 +1,43 @@
+//! Commands for the user to paste.
+
+use std::path::Path;
+
+use crate::input::printable::printable;
+
+/// The words that this process was started with, the program first.
+pub(super) fn invocation() -> Vec<String> {
+    std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect()
+}
+
+/// A command that runs this program with `arguments`, each quoted so that a POSIX shell keeps it as text.
+pub(super) fn command(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let program = invocation().into_iter().next().unwrap_or_else(|| "tetris-sim".to_owned());
+    let nearby = std::env::current_dir().ok().and_then(|here| {
+        let within = Path::new(&program).strip_prefix(here).ok()?;
+        Some(Path::new(".").join(within).to_string_lossy().into_owned())
+    });
+    let mut words = vec![quote(&nearby.unwrap_or(program))];
+    words.extend(arguments.into_iter().map(|word| quote(word.as_ref())));
+    words.join(" ")
+}
+
+fn quote(word: &str) -> String {
+    let plain = |c: char| c.is_ascii_alphanumeric() || "_-+=:,./@%".contains(c);
+    if !word.is_empty() && !word.starts_with('=') && word.chars().all(plain) {
+        word.to_owned()
+    } else {
+        format!("'{}'", printable(word).replace('\'', r"'\''"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::quote;
+
+    #[test]
+    fn words_that_a_shell_would_act_on_are_quoted() {
+        assert_eq!(quote("dt20:holes=-1,bumpiness=2"), "dt20:holes=-1,bumpiness=2");
+        assert_eq!(quote("$(it's); *"), r"'$(it'\''s); *'");
+        assert_eq!(quote(""), "''");
+    }
+}
