@@ -36,7 +36,7 @@ impl Registry {
             registry
                 .register(name, description, |params| weighted::factory(&Weights::parse(weights)?, params));
         }
-        registry.register("random", "Any legal placement, each equally likely", |_| Ok(random::factory()));
+        registry.register("random", "Any legal move, each equally likely", |_| Ok(random::factory()));
         registry
     }
 }

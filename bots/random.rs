@@ -6,7 +6,12 @@ struct RandomBot(Random);
 
 impl Bot for RandomBot {
     fn choose(&mut self, view: &View<'_>) -> Result<Move, BotError> {
-        Ok(Move::from(*self.0.choose(&view.placements()).ok_or("no legal placement")?))
+        let chosen = match view.piece_after_hold() {
+            Some(_) => self.0.choose(&view.moves()).copied(),
+            // The same choice, without the allocation.
+            None => self.0.choose(&view.placements()).map(|&placement| placement.into()),
+        };
+        Ok(chosen.ok_or("no legal move")?)
     }
 }
 

@@ -1,5 +1,5 @@
 //! `heuristic`, the other published bots, and every weights file: play the placement whose
-//! features have the highest weighted sum.
+//! features have the highest weighted sum, of the current piece or the one that a hold brings.
 
 use crate::{Bot, BotError, Factory, InputError, Move, Params, View, Weights};
 
@@ -7,7 +7,7 @@ struct Weighted(Weights);
 
 impl Bot for Weighted {
     fn choose(&mut self, view: &View<'_>) -> Result<Move, BotError> {
-        Ok(view.best(&self.0).ok_or("no legal placement")?.into())
+        Ok(view.best_move(&self.0).ok_or("no legal move")?)
     }
 
     fn weights(&self) -> Option<&Weights> {

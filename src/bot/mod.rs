@@ -1,5 +1,6 @@
 //! What a bot is, what it sees, and how it is found by name.
 
+mod choice;
 mod factory;
 mod params;
 mod registry;

@@ -1,6 +1,7 @@
 use std::fmt;
 
-use crate::engine::{Board, Game, Piece, Placement, Placements, Position, Rules, Totals, Turn};
+use super::choice::safest_best_move;
+use crate::engine::{Board, Game, Move, Piece, Placement, Placements, Position, Rules, Totals, Turn};
 use crate::eval::{Evaluator, Scores, Weights};
 
 /// What a player may know when it is to move. The pieces beyond the preview stay hidden.
@@ -38,6 +39,39 @@ impl<'a> View<'a> {
         self.game.preview()
     }
 
+    /// The piece in hold.
+    #[inline]
+    pub fn held(&self) -> Option<Piece> {
+        self.game.held()
+    }
+
+    /// The piece to place in a [`Move::after_hold`]: the held one, or else the next. `None` if a hold
+    /// is not allowed.
+    #[inline]
+    pub fn piece_after_hold(&self) -> Option<Piece> {
+        self.game.piece_after_hold()
+    }
+
+    /// The pieces left in the bag after the last one previewed. There are none under other randomizers.
+    pub fn bag(&self) -> impl Iterator<Item = Piece> + Clone + use<'a> {
+        self.game.bag()
+    }
+
+    /// The level, which may set the gravity and multiply the score.
+    pub fn level(&self) -> u32 {
+        self.position().level()
+    }
+
+    /// How many pieces in a row have just cleared lines, under rules that reward it.
+    pub fn combo(&self) -> u32 {
+        self.position().combo()
+    }
+
+    /// Whether a tetris or T-spin would now be back-to-back, under rules that reward it.
+    pub fn back_to_back(&self) -> bool {
+        self.position().back_to_back()
+    }
+
     /// The locked cells.
     #[inline]
     pub fn board(&self) -> &'a Board {
@@ -63,9 +97,16 @@ impl<'a> View<'a> {
     }
 
     /// Every legal placement of the piece, in the order that breaks ties.
+    ///
+    /// There is at least one, except under `drop` movement with hold, where every legal move may be a hold.
     #[inline]
     pub fn placements(&self) -> Placements {
         self.position().placements(self.piece)
+    }
+
+    /// Every legal move: the piece's placements, and then those after a hold.
+    pub fn moves(&self) -> Vec<Move> {
+        self.game.moves()
     }
 
     /// The run's evaluator, for positions other than this one.
@@ -78,6 +119,18 @@ impl<'a> View<'a> {
     #[inline]
     pub fn best(&self, weights: &Weights) -> Option<Placement> {
         self.evaluator.best(self.position(), self.piece, weights)
+    }
+
+    /// The best move by `weights`, with a hold where that is strictly better.
+    ///
+    /// Where the rules offer moves that top out or block the next spawn, any other comes before them.
+    #[inline]
+    pub fn best_move(&self, weights: &Weights) -> Option<Move> {
+        if self.position().is_plain() {
+            self.best(weights).map(Move::from)
+        } else {
+            safest_best_move(self, weights)
+        }
     }
 
     /// Fills `scores` with every legal placement of the piece and its value by `weights`.

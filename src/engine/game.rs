@@ -94,6 +94,11 @@ impl<'r> Game<'r> {
         game
     }
 
+    /// The same game with `piece` in hold, under rules that have one.
+    pub(crate) fn holding(self, piece: Option<Piece>) -> Self {
+        Self { held: piece, ..self }
+    }
+
     /// A copy with a fresh future: what the player has seen stays, and later pieces come from `seed`.
     #[must_use]
     pub fn fork(&self, seed: u64) -> Self {

@@ -1,8 +1,12 @@
 use super::kernel;
 use super::simd::Backend;
 use super::{Features, Scored, Scores, Weights, scalar};
-use crate::engine::{Piece, Placement, Position};
+use crate::engine::{Piece, Placement, Position, TopOut};
 use crate::input::{InputError, name};
+
+/// The value of a piece that locks overlapping the stack, which has no features. It is below any
+/// other, with room left to add to it.
+const OVERLAP_VALUE: i32 = i32::MIN / 2;
 
 /// Scores placements by [`Weights`], on the scalar back end or a SIMD one.
 ///
@@ -103,7 +107,12 @@ impl Evaluator {
 
     fn score_one_by_one(self, position: &Position<'_>, piece: Piece, weights: &Weights, scores: &mut Scores) {
         let placements = position.placements(piece);
-        self.0.score_list(position.board(), &placements, weights, scores.start(&placements));
+        let (board, values) = (position.board(), scores.start(&placements));
+        self.0.score_list(board, &placements, weights, values);
+        if position.rules().top_out() == TopOut::Overlap {
+            let overlapping = placements.iter().zip(values).filter(|(placement, _)| !board.fits(**placement));
+            overlapping.for_each(|(_, value)| *value = OVERLAP_VALUE);
+        }
     }
 }
 

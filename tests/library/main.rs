@@ -1,5 +1,6 @@
 //! The library, through its public API.
 
+mod bots_under_rules;
 mod key_level;
 mod key_properties;
 mod playthroughs;

@@ -16,7 +16,9 @@ impl Bot for Mine {
         view.score_all(&self.weights, &mut self.scores);
         let wall = view.board().width();
         self.scores.adjust(|at| if at.x() + at.width() == wall { -self.penalty } else { 0 });
-        Ok(self.scores.best().ok_or("no legal placement")?.placement.into())
+        let best = self.scores.best().map(|best| best.placement.into());
+        // Under some rules the only legal moves may be holds.
+        Ok(best.or_else(|| view.moves().pop()).ok_or("no legal move")?)
     }
 }
 

@@ -9,10 +9,11 @@ use super::error::CliError;
 use super::options::{RulesArgs, find_player, load_position, parse_size};
 use super::terminal;
 use crate::bot::{Bot, Registry, View};
-use crate::engine::{Game, Move, Piece, Sequence};
-use crate::eval::{Evaluator, Feature, Features, Weights};
+use crate::engine::{Clear, Game, Move, Piece, Sequence, Turn};
+use crate::eval::{Evaluator, Features, Weights};
+use crate::input::InputError;
 use crate::input::number::parse_count;
-use crate::input::printable::printable;
+use crate::input::printable::{printable, quoted};
 use crate::run::play::panic_message;
 
 #[derive(clap::Args)]
@@ -23,9 +24,12 @@ pub(super) struct Args {
     /// The piece to place: I, O, T, S, Z, J or L
     #[arg(long, value_name = "P")]
     piece: Piece,
-    /// The pieces in the preview, such as TIL, for a bot that looks at them
+    /// The pieces in the preview, such as TIL, for a bot that looks at them or may hold
     #[arg(long, value_name = "PIECES")]
     next: Option<Sequence>,
+    /// The piece in hold, under rules that have one
+    #[arg(long, value_name = "P")]
+    hold: Option<Piece>,
     /// The bot: a name, name:key=value,..., or a weights file
     #[arg(long, value_name = "SPEC", default_value = "heuristic")]
     bot: String,
@@ -46,14 +50,12 @@ pub(super) struct Args {
 struct Candidate {
     play: Move,
     value: Option<f64>,
-    features: Features,
+    /// `None` for a piece that locks overlapping the stack.
+    features: Option<Features>,
+    clear: Clear,
+    /// Whether it tops out, or blocks the spawn of a next piece that was given.
+    loses: bool,
     chosen: bool,
-}
-
-impl Candidate {
-    fn lines(&self) -> u8 {
-        self.features.get(Feature::LinesCleared) as u8
-    }
 }
 
 /// The legal moves, best first.
@@ -67,8 +69,13 @@ pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let rules = args.rules.load()?;
     let position = load_position(&rules, args.board.as_deref())?;
     let player = find_player(registry, &args.bot)?;
+    if args.hold.is_some() && !rules.has_hold() {
+        let cause = format!("--hold needs rules that have one, and {} has none", quoted(rules.name()));
+        return Err(InputError::new(cause).into());
+    }
     let next = args.next.iter().flat_map(Sequence::pieces).copied();
-    let game = Game::from_sequence(position, [args.piece].into_iter().chain(next).collect());
+    let game =
+        Game::from_sequence(position, [args.piece].into_iter().chain(next).collect()).holding(args.hold);
 
     let ask = || rank(&game, &mut *player.factory().make(&rules, args.seed));
     let ranking = catch_unwind(AssertUnwindSafe(ask)).unwrap_or_else(|panic| Err(panic_message(&*panic)));
@@ -86,11 +93,16 @@ fn rank(game: &Game<'_>, bot: &mut dyn Bot) -> Result<Ranking, String> {
     let choice = bot.choose(&view).map_err(|error| error.to_string())?;
     game.clone().play(choice).map_err(|illegal| illegal.to_string())?;
     let candidate = |play: Move| {
-        let features = view.evaluator().features(view.position(), play.placement()).unwrap_or_default();
-        Candidate { play, value: bot.value(&view, play), features, chosen: play == choice }
+        let features = view.evaluator().features(view.position(), play.placement());
+        let mut after = game.clone();
+        let clear = after.play(play).expect("an offered move is legal");
+        let loses = !view.rules().is_drop_movement() && after.turn() == Turn::ToppedOut;
+        Candidate { play, value: bot.value(&view, play), features, clear, loses, chosen: play == choice }
     };
     let mut candidates: Vec<Candidate> = game.moves().into_iter().map(candidate).collect();
     let value = |candidate: &Candidate| candidate.value.unwrap_or(f64::NEG_INFINITY) + 0.0;
-    candidates.sort_by(|a, b| b.chosen.cmp(&a.chosen).then(value(b).total_cmp(&value(a))));
+    candidates.sort_by(|a, b| {
+        b.chosen.cmp(&a.chosen).then(a.loses.cmp(&b.loses)).then(value(b).total_cmp(&value(a)))
+    });
     Ok(Ranking { candidates, weights: bot.weights().cloned() })
 }

@@ -19,10 +19,13 @@ pub(super) fn json(args: &Args, position: &Position<'_>, ranking: &Ranking) -> V
             "piece": placement.piece().letter(),
             "hold": candidate.play.holds(),
             "spin": spin_name(placement.spin()),
-            "lines": candidate.lines(),
+            "lines": candidate.clear.lines,
+            "score": candidate.clear.score,
+            "attack": candidate.clear.attack,
+            "loses": candidate.loses,
             "value": candidate.value,
             "chosen": candidate.chosen,
-            "features": by_name(candidate.features.iter()),
+            "features": candidate.features.map(|features| by_name(features.iter())),
         })
     };
     json!({
@@ -117,8 +120,10 @@ fn ranked_table(ranking: &Ranking) -> String {
     });
     let rows = (1..).zip(&ranking.candidates).map(|(rank, candidate): (usize, _)| {
         let value = candidate.value.map_or("-".to_owned(), |value| format!("{value:.2}"));
-        let figures = shown.iter().map(|&feature| candidate.features.get(feature).to_string());
-        [rank.to_string(), cells(candidate), candidate.lines().to_string(), value]
+        let figures = shown
+            .iter()
+            .map(|&feature| candidate.features.map_or("-".to_owned(), |all| all.get(feature).to_string()));
+        [rank.to_string(), cells(candidate), candidate.clear.lines.to_string(), value]
             .into_iter()
             .chain(figures)
             .collect()
@@ -140,7 +145,8 @@ fn cells(candidate: &Candidate) -> String {
     let placement = candidate.play.placement();
     let mut words: Vec<String> = placement.cells().iter().map(|(x, y)| format!("{x},{y}")).collect();
     words.extend(candidate.play.holds().then(|| "hold".to_owned()));
-    words.extend((placement.spin() != Spin::None).then(|| spin_name(placement.spin()).to_owned()));
+    words.extend((placement.spin() != Spin::None).then(|| format!("{} spin", spin_name(placement.spin()))));
+    words.extend(candidate.loses.then(|| "loses".to_owned()));
     words.join(" ")
 }
 
@@ -149,9 +155,8 @@ fn margin(ranking: &Ranking) -> Option<String> {
     let ([first, second, ..], Some(weights)) = (&ranking.candidates[..], &ranking.weights) else {
         return None;
     };
-    let share = |feature| {
-        (feature, weights.rounded(feature) * (first.features.get(feature) - second.features.get(feature)))
-    };
+    let (ahead, behind) = (first.features?, second.features?);
+    let share = |feature| (feature, weights.rounded(feature) * (ahead.get(feature) - behind.get(feature)));
     let mut shares: Vec<_> =
         Feature::ALL.iter().copied().map(share).filter(|&(_, share)| share != 0.0).collect();
     let lead = first.value? - second.value?;

@@ -8,6 +8,7 @@ use super::Args;
 use super::summary::Summary;
 use crate::cli::error::CliError;
 use crate::cli::shell;
+use crate::engine::Rules;
 use crate::input::InputError;
 use crate::results::Outcome;
 use crate::results::file::{RowSink, already_exists};
@@ -95,8 +96,9 @@ impl Output {
 
 /// Keeps the run's own inputs from being overwritten, even with `--force`, and a manifest without it.
 fn refuse_to_lose_files(args: &Args, out: &Path) -> Result<(), InputError> {
+    let (rules, _) = Rules::split_spec(&args.rules.rules);
     let mut inputs =
-        args.bots.iter().chain([&args.rules.rules]).map(Path::new).chain(args.sequence.as_deref());
+        args.bots.iter().map(String::as_str).chain([rules]).map(Path::new).chain(args.sequence.as_deref());
     if out
         .canonicalize()
         .is_ok_and(|out| inputs.any(|input| input.canonicalize().is_ok_and(|input| input == out)))

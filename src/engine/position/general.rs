@@ -9,6 +9,18 @@ use crate::engine::{Clear, Piece, Placement, Placements, Spin, scoring, timed};
 /// With this many empty visible rows, any piece can spawn, turn and cross the board above the stack.
 const OPEN_ROWS: usize = 4;
 
+/// How surely a placement ends the game. Less is safer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Risk {
+    tops_out: bool,
+    /// The chance that the next spawn is blocked, times the number of pieces in the rules.
+    blocked: usize,
+}
+
+impl Risk {
+    pub(crate) const NONE: Risk = Risk { tops_out: false, blocked: 0 };
+}
+
 impl Position<'_> {
     /// Where `piece` appears, unless that is blocked.
     pub(crate) fn spawn(&self, piece: Piece) -> Option<Falling> {
@@ -22,6 +34,23 @@ impl Position<'_> {
             Some(usual)
         } else {
             rotation.spawn(board, piece)
+        }
+    }
+
+    /// The risk of a legal placement, before the `next` piece if that is known. A drop has none.
+    pub(crate) fn risk(&self, placement: Placement, next: Option<Piece>) -> Risk {
+        let top = self.board.stack_height().max(placement.y() + placement.height());
+        if self.rules.is_drop_movement() || top + OPEN_ROWS <= self.board.height() {
+            return Risk::NONE;
+        }
+        let mut after = *self;
+        after.lock(placement);
+        let pieces = next.as_ref().map_or(self.rules.pieces(), std::slice::from_ref);
+        let blocked =
+            pieces.iter().filter(|&&piece| self.rules.rotation().spawn(&after.board, piece).is_none());
+        Risk {
+            tops_out: after.topped_out,
+            blocked: blocked.count() * self.rules.pieces().len() / pieces.len(),
         }
     }
 

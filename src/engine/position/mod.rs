@@ -1,5 +1,7 @@
 mod general;
 
+pub(crate) use general::Risk;
+
 use super::drops::{drops, is_drop};
 use super::rules::TopOut;
 use super::scoring::Chains;
@@ -135,8 +137,9 @@ impl<'r> Position<'r> {
         self.plain && self.board.stack_height() + 2 <= self.board.height()
     }
 
+    /// Whether the rules are plain drops with no hold, and the game is not lost.
     #[inline]
-    pub(super) fn is_plain(&self) -> bool {
+    pub(crate) fn is_plain(&self) -> bool {
         self.plain
     }
 

@@ -51,6 +51,7 @@ pub struct Rules {
     empty_board: Board,
     rotation: Rotation,
     top_out: TopOut,
+    drops_to_the_top: bool,
     /// For 0 to 4 lines.
     line_scores: [u64; 5],
 }
@@ -58,6 +59,7 @@ pub struct Rules {
 impl Rules {
     fn assemble(name: String, description: String, settings: Settings) -> Result<Rules, InputError> {
         let [single, double, triple, tetris] = settings.line_scores.map(u64::from);
+        let top_out = settings.top_out_in_effect();
         Ok(Rules {
             name,
             description,
@@ -68,7 +70,9 @@ impl Rules {
                 hidden_rows: Rotation::MAX_HIDDEN_ROWS as u8,
                 spins: settings.has_spins(),
             },
-            top_out: settings.top_out_in_effect(),
+            top_out,
+            drops_to_the_top: settings.movement == Movement::Drop
+                && matches!(top_out, TopOut::AfterClear | TopOut::BeforeClear),
             line_scores: [0, single, double, triple, tetris],
             settings,
         })
@@ -93,8 +97,7 @@ impl Rules {
     /// A preset by name, or else a rules file by path. Either may be followed by `:key=value,...`,
     /// so this also reads the `rules` column back.
     pub(crate) fn find(spec: &str) -> Result<Rules, InputError> {
-        let split = parse::split_overrides(spec).filter(|_| !Path::new(spec).is_file());
-        let (name, overrides) = split.map_or((spec, None), |(name, overrides)| (name, Some(overrides)));
+        let (name, overrides) = Rules::split_spec(spec);
         let rules = Rules::preset(name).or_else(|unknown| {
             if !is_path(name) {
                 return Err(unknown);
@@ -102,6 +105,12 @@ impl Rules {
             parse_file(Path::new(name), TYPED_FILE_LIMIT, |text| Rules::parse(name, text))
         })?;
         rules.with_settings(overrides)
+    }
+
+    /// The name or path in what [`find`](Self::find) takes, and the overrides after it.
+    pub(crate) fn split_spec(spec: &str) -> (&str, Option<&str>) {
+        let split = parse::split_overrides(spec).filter(|_| !Path::new(spec).is_file());
+        split.map_or((spec, None), |(name, overrides)| (name, Some(overrides)))
     }
 
     /// The same rules with some keys changed, each given as `key=value`. The name records them.
@@ -190,11 +199,16 @@ impl Rules {
         levels::frame_duration(&self.settings)
     }
 
+    /// Whether the movement is `drop`, and every drop that stays inside the visible rows is legal.
+    #[inline]
+    pub(crate) fn drops_to_the_top(&self) -> bool {
+        self.drops_to_the_top
+    }
+
     /// Whether a turn is a drop, a line clear and a look-up of its score, and nothing more.
     pub(super) fn is_plain(&self) -> bool {
         let settings = &self.settings;
-        self.is_drop_movement()
-            && matches!(self.top_out, TopOut::AfterClear | TopOut::BeforeClear)
+        self.drops_to_the_top
             && (settings.hold, settings.levels) == (Hold::None, Levels::Fixed)
             && (settings.score_multiplier, settings.perfect_clear_scores) == (Multiplier::None, [0; 5])
             && settings.line_limit.is_none()

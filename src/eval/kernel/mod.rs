@@ -45,7 +45,7 @@ const NO_CHANGE: i32 = 1 << 23;
 /// Whether [`best_drop`] and [`score_drops`] can be used.
 #[inline]
 pub(super) fn serves(position: &Position<'_>, weights: &Weights) -> bool {
-    position.rules().is_drop_movement() && holds(position.board()) && weights.kernel.fit
+    position.rules().drops_to_the_top() && holds(position.board()) && weights.kernel.fit
 }
 
 /// Whether [`score_list`] can be used.
