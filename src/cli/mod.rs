@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bots;
+mod compare;
 mod error;
 mod figures;
 mod interrupt;
@@ -27,6 +28,7 @@ Examples:
   tetris-sim --bot heuristic --games 10000
   tetris-sim --bot dt10 --bot dt20 --height 10 --max-pieces none --games 1k
   tetris-sim --bot mine.toml --rules research --out mine.csv
+  tetris-sim compare old.csv new.csv --html report.html
   tetris-sim analyze --board board.txt --piece T --bot heuristic";
 
 #[derive(Parser)]
@@ -49,6 +51,8 @@ enum Command {
     Run(run::Args),
     /// Rank every placement of a piece on a board, with its features
     Analyze(analyze::Args),
+    /// Say which of the bots in results CSVs is better, and how sure that is
+    Compare(compare::Args),
     /// List the bots, or show one
     Bots(bots::Args),
     /// List the rule sets, or print one as a file
@@ -85,6 +89,7 @@ fn dispatch(command: Command, registry: &Registry) -> Result<(), CliError> {
     match command {
         Command::Run(args) => run::main(&args, registry),
         Command::Analyze(args) => analyze::main(&args, registry),
+        Command::Compare(args) => compare::main(&args),
         Command::Bots(args) => bots::main(&args, registry),
         Command::Rules(args) => rules::main(&args),
     }

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use crate::bot::Registry;
+use crate::cli::compare::{Metric, Tally};
 use crate::cli::options::{Cap, RulesArgs, find_player, parse_cap, parse_size};
 use crate::engine::Rules;
 use crate::eval::Evaluator;
@@ -11,6 +12,8 @@ use crate::run::Run;
 
 const SEQUENCE_LIMIT: u64 = 256 << 20;
 const LONGEST_LABEL: usize = 200;
+/// Enough to find a gap of about 2%.
+const GAMES_UNTIL_DECIDED: u64 = 100_000;
 
 #[derive(clap::Args, Clone, Debug)]
 #[group(id = "run")]
@@ -21,9 +24,15 @@ pub(in crate::cli) struct Args {
     /// What the results call a bot instead of its spec. Give one for each --bot, in the same order
     #[arg(long = "label", value_name = "NAME", allow_hyphen_values = true)]
     pub(super) labels: Vec<String>,
-    /// Games for each bot, such as 500, 10k or 1e6 [default: 100, or 1 with --sequence]
+    /// Games for each bot, such as 500, 10k or 1e6 [default: 100; 1 with --sequence; 100k with --until-decided]
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     pub(super) games: Option<u64>,
+    /// Stop as soon as a sequential test has decided every pair of bots, or else at --games
+    #[arg(long, conflicts_with = "sequence")]
+    pub(super) until_decided: bool,
+    /// What several bots are ranked and judged by
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub(super) metric: Metric,
     /// The first game's seed; game i has seed S + i
     #[arg(long, value_name = "S", default_value = "0", value_parser = parse_count, allow_negative_numbers = true)]
     pub(super) seed: u64,
@@ -54,7 +63,14 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub(super) fn games(&self) -> u64 {
-        self.games.unwrap_or(if self.sequence.is_some() { 1 } else { Run::DEFAULT_GAMES })
+        let usual = if self.until_decided { GAMES_UNTIL_DECIDED } else { Run::DEFAULT_GAMES };
+        self.games.unwrap_or(if self.sequence.is_some() { 1 } else { usual })
+    }
+
+    /// What compares the run's bots, if it has several.
+    pub(super) fn tally(&self, run: &Run<'_>) -> Option<Tally> {
+        let tally = (self.bots.len() > 1).then(|| Tally::of_run(&run.labels(), self.metric))?;
+        Some(if self.until_decided { tally.sequential() } else { tally })
     }
 
     /// The run that they describe. This reads every file that they name.
@@ -64,6 +80,9 @@ impl Args {
         }
         if self.labels.iter().any(|label| label.trim().is_empty() || label.chars().count() > LONGEST_LABEL) {
             return Err(InputError::new(format!("a --label must have from 1 to {LONGEST_LABEL} characters")));
+        }
+        if self.until_decided && self.bots.len() < 2 {
+            return Err(InputError::new("--until-decided compares bots, so it needs a second --bot"));
         }
         let mut run = Run::new(rules)
             .games(self.games())

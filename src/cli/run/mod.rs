@@ -15,6 +15,7 @@ pub(super) use args::Args;
 use self::output::Output;
 use self::progress::ProgressDisplay;
 use self::summary::Summary;
+use super::compare::Tally;
 use super::error::CliError;
 use super::figures::counted;
 use super::interrupt::Interrupt;
@@ -33,6 +34,7 @@ pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let mut session = Session {
         output: Output::open(args, &run)?,
         summary: Summary::new(run.labels()),
+        tally: args.tally(&run),
         progress: ProgressDisplay::new(rows, args.max_pieces.0, args.quiet),
         interrupt,
         write_error: None,
@@ -40,9 +42,9 @@ pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     show_only_the_first_panic();
 
     let started = Instant::now();
-    let finished = run.play_observed(&mut session)?;
+    let finished = run.play_observed(&mut session)? || session.is_decided();
     let elapsed = started.elapsed();
-    let Session { mut output, summary, progress, write_error, .. } = session;
+    let Session { mut output, summary, tally, progress, write_error, .. } = session;
     drop(progress);
 
     let written = write_error.map_or_else(|| output.flush(), Err);
@@ -57,7 +59,8 @@ pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
         return Err(CliError::Interrupted(format!("wrote {saved}")));
     }
 
-    let report = format!("{}\nWrote {saved}\n", summary.report(args, &run, elapsed));
+    let comparison = tally.and_then(Tally::finish);
+    let report = format!("{}\nWrote {saved}\n", summary.report(args, &run, elapsed, comparison.as_ref()));
     if output.is_stdout() {
         terminal::note(report.trim_end());
     } else {
@@ -70,12 +73,17 @@ pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
 struct Session {
     output: Output,
     summary: Summary,
+    tally: Option<Tally>,
     progress: ProgressDisplay,
     interrupt: Interrupt,
     write_error: Option<CliError>,
 }
 
 impl Session {
+    fn is_decided(&self) -> bool {
+        self.tally.as_ref().is_some_and(Tally::is_decided)
+    }
+
     fn go_on(&mut self, written: Result<(), CliError>) -> ControlFlow<()> {
         self.write_error = written.err();
         if self.write_error.is_none() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -85,8 +93,12 @@ impl Session {
 impl Observer for Session {
     fn outcome(&mut self, outcome: Outcome) -> ControlFlow<()> {
         let written = self.output.write(&outcome);
+        if let Some(tally) = &mut self.tally {
+            tally.add(&outcome);
+        }
         self.summary.add(outcome);
-        self.go_on(written)
+        self.go_on(written)?;
+        if self.is_decided() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
     fn tick(&mut self, progress: Progress) -> ControlFlow<()> {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::Args;
+use crate::cli::compare::Comparison;
 use crate::cli::figures::{compact, counted, grouped, tenths};
 use crate::cli::options::RulesArgs;
 use crate::cli::{shell, table};
@@ -76,7 +77,14 @@ impl Summary {
         ))
     }
 
-    pub(super) fn report(&self, args: &Args, run: &Run<'_>, elapsed: Duration) -> String {
+    /// A comparison of several bots takes the place of the table.
+    pub(super) fn report(
+        &self,
+        args: &Args,
+        run: &Run<'_>,
+        elapsed: Duration,
+        comparison: Option<&Comparison>,
+    ) -> String {
         let RunLabels { rules, width, height, max_pieces, .. } = &self.labels;
         let cap =
             max_pieces.map_or("no cap".to_owned(), |cap| format!("capped at {}", counted(cap, "piece")));
@@ -90,9 +98,10 @@ impl Summary {
                 counted(run.thread_count() as u64, "thread"),
                 args.backend.name(),
             ),
-            self.table(),
+            comparison.map_or_else(|| self.table(), Comparison::to_string),
         ];
-        sections.extend(self.advice_on_the_cap(args));
+        let advice = [self.legend().filter(|_| comparison.is_none()), self.advice_on_the_cap(args)];
+        sections.extend(advice.into_iter().flatten().reduce(|legend, advice| legend + &advice));
         sections.join("\n")
     }
 
@@ -110,10 +119,13 @@ impl Summary {
         table::render(&header, rows, |column| column > 0)
     }
 
-    fn advice_on_the_cap(&self, args: &Args) -> Option<String> {
+    fn legend(&self) -> Option<String> {
         let capped = Some(self.total(|tally| tally.capped)).filter(|&capped| capped > 0)?;
-        let mut advice = format!("≥ marks a lower bound: {} stopped alive.\n", counted(capped, "game"));
-        if self.total(|tally| tally.at_max_pieces) > 0 {
+        Some(format!("≥ marks a lower bound: {} stopped alive.\n", counted(capped, "game")))
+    }
+
+    fn advice_on_the_cap(&self, args: &Args) -> Option<String> {
+        (self.total(|tally| tally.at_max_pieces) > 0).then(|| {
             let lower = self.labels.height > TELLING_HEIGHT && args.sequence.is_none();
             let rules = RulesArgs {
                 height: lower.then_some(TELLING_HEIGHT).or(args.rules.height),
@@ -127,8 +139,7 @@ impl Summary {
             );
             words.extend(["--max-pieces", "none"].map(str::to_owned));
             let how = if lower { "on a lower board, where they die" } else { "to the end" };
-            advice += &format!("To tell such bots apart, play {how}:\n  {}\n", shell::command(words));
-        }
-        Some(advice)
+            format!("To tell such bots apart, play {how}:\n  {}\n", shell::command(words))
+        })
     }
 }

@@ -1,0 +1,74 @@
+//! A histogram for each bot, over one axis.
+
+use super::axis::Axis;
+use super::svg::{Strip, colour, strips};
+use crate::cli::compare::comparison::Comparison;
+use crate::cli::compare::game::Metric;
+use crate::cli::figures::grouped;
+use crate::stats::Counts;
+
+const BARS: u32 = 40;
+
+/// An axis for the games of every bot. The longest 0.5% of each bot's may lie past its end.
+pub(super) fn axis_for(comparison: &Comparison, metric: Metric) -> Axis {
+    let series = || comparison.bots.iter().map(|bot| bot.series(metric));
+    let near_end = series()
+        .filter_map(|series| series.counts.nth(series.moments.count() - series.moments.count() / 200));
+    let high = near_end.max().unwrap_or(0) as f64;
+    if Axis::is_wide(series().filter_map(|series| series.median.value)) {
+        let low = series().filter_map(|series| series.counts.nth(1)).min().unwrap_or(0);
+        Axis::logarithmic(low.max(1) as f64, high)
+    } else {
+        Axis::linear(0.0, high.max(5.0))
+    }
+}
+
+pub(super) fn render(comparison: &Comparison) -> String {
+    let metric = comparison.metric;
+    let axis = axis_for(comparison, metric);
+    let axis = Axis { high: axis.high + 1.0, ..axis };
+    // Whole-number edges, so that a bar's width says how many values it can hold.
+    let mut edges: Vec<_> =
+        (0..=BARS).map(|bar| axis.figure_at(f64::from(100 * bar) / f64::from(BARS)).round()).collect();
+    edges.dedup();
+    let rows = comparison.order().into_iter().map(|index| {
+        let bot = &comparison.bots[index];
+        Strip {
+            class: colour(index),
+            label: bot.name().to_owned(),
+            note: format!("{} of {} capped", grouped(bot.capped()), grouped(bot.games)),
+            drawing: bars(&bot.series(metric).counts, &edges, &axis),
+        }
+    });
+    let height = if comparison.bots.len() <= 3 { 96 } else { 48 };
+    strips(rows, height, &axis, &format!("{} in a game", metric.name()))
+}
+
+/// Bars whose areas are in proportion to their games, with the capped games stacked on the deaths.
+fn bars(counts: &Counts, edges: &[f64], axis: &Axis) -> String {
+    let mut games = vec![[0, 0]; edges.len().saturating_sub(1).max(1)];
+    for bin in counts.bins() {
+        let bar = edges.partition_point(|&edge| edge <= bin.value as f64).clamp(1, games.len()) - 1;
+        games[bar] = [games[bar][0] + bin.events, games[bar][1] + bin.censored];
+    }
+    let bars = || {
+        edges.windows(2).zip(&games).map(|(edge, games)| (edge, axis.at(edge[1]) - axis.at(edge[0]), games))
+    };
+    let tallest = bars().map(|(_, width, games)| (games[0] + games[1]) as f64 / width).fold(0.0, f64::max);
+    let mut drawing = String::from(r#"<line class="grid" x2="100%" y1="100%" y2="100%"/>"#);
+    for (edge, width, games) in bars() {
+        let mut top = 100.0;
+        for (&count, kind) in games.iter().zip(["died", "capped"]).filter(|(count, _)| **count > 0) {
+            // Even one game must be visible.
+            let height = (86.0 * count as f64 / width / tallest).max(2.0);
+            top -= height;
+            drawing += &format!(
+                r#"<rect class="{kind}" x="{:.2}%" y="{top:.1}%" width="{width:.2}%" height="{height:.1}%"><title>From {}: {} {kind}</title></rect>"#,
+                axis.at(edge[0]),
+                grouped(edge[0] as u64),
+                grouped(count),
+            );
+        }
+    }
+    drawing
+}

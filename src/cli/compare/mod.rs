@@ -1,0 +1,130 @@
+//! `tetris-sim compare`: which bot is better, and how sure that is.
+//!
+//! Games flow from files (`load`) or from a run into a `tally`, which becomes a `comparison` of
+//! each bot's `standing` and each pair's `matchup`. The reports only lay that out.
+
+mod caveats;
+mod comparison;
+mod figures;
+mod game;
+mod html;
+mod json;
+mod load;
+mod markdown;
+mod matchup;
+mod setting;
+mod standing;
+mod tables;
+mod tally;
+mod text;
+mod wording;
+
+#[cfg(test)]
+mod calibration;
+
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+pub(super) use self::comparison::Comparison;
+pub(super) use self::game::Metric;
+pub(super) use self::tally::Tally;
+use super::error::CliError;
+use super::terminal;
+use crate::input::InputError;
+use crate::input::file::describe;
+use crate::input::printable::printable;
+
+#[derive(clap::Args, Debug)]
+pub(super) struct Args {
+    /// Results CSVs, each with one or more bots, or - for standard input. The first bot is the baseline
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// What the bots are ranked and judged by
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    metric: Metric,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Print Markdown
+    #[arg(long, conflicts_with = "json")]
+    markdown: bool,
+    /// Also write a self-contained page with charts
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Overwrite the --html file even if it is not an earlier page
+    #[arg(long, requires = "html")]
+    force: bool,
+    /// Exit with status 1 if any bot is shown to be worse than the first
+    #[arg(long)]
+    fail_if_worse: bool,
+    /// Compare games of different rules, board sizes or piece sequences
+    #[arg(long)]
+    allow_mixed: bool,
+}
+
+pub(super) fn main(args: &Args) -> Result<(), CliError> {
+    if let Some(page) = &args.html {
+        refuse_to_lose(page, args)?;
+    }
+    let mut comparison = load::compare_files(&args.files, args.metric, args.allow_mixed)?;
+    if args.fail_if_worse && comparison.bots.len() == 1 {
+        comparison
+            .warnings
+            .push("The files hold only one bot, so --fail-if-worse has nothing to check.".to_owned());
+    }
+    if let Some(page) = &args.html {
+        write_page(page, &html::render(&comparison))?;
+    }
+    if args.json {
+        terminal::print_json(&json::render(&comparison))?;
+        comparison.warnings.iter().for_each(|warning| terminal::note(&format!("Warning: {warning}")));
+    } else if args.markdown {
+        terminal::print(&markdown::render(&comparison))?;
+    } else {
+        terminal::print(&comparison.to_string())?;
+    }
+    match comparison.worse_than_baseline() {
+        worse if args.fail_if_worse && !worse.is_empty() => Err(CliError::Failed(format!(
+            "{} {} worse than {}",
+            worse.join(", "),
+            if worse.len() == 1 { "is" } else { "are" },
+            comparison.bots[0].name()
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// An earlier page may be replaced, and anything else only with `--force`. An input never may.
+fn refuse_to_lose(page: &Path, args: &Args) -> Result<(), InputError> {
+    if page == "-" {
+        return Err(InputError::new("--html needs the name of a file"));
+    }
+    if !page.is_file() {
+        return Ok(());
+    }
+    if args.files.iter().any(|file| file.canonicalize().ok() == page.canonicalize().ok()) {
+        return Err(
+            InputError::new("this file is being compared, so it cannot also be the --html").in_file(page)
+        );
+    }
+    let mut start = Vec::new();
+    let read = File::open(page).and_then(|file| file.take(html::START.len() as u64).read_to_end(&mut start));
+    let replaceable = read.is_ok() && html::START.as_bytes().starts_with(&start);
+    if replaceable || args.force {
+        return Ok(());
+    }
+    Err(InputError::new("already exists; choose another --html, or add --force to overwrite it")
+        .in_file(page))
+}
+
+fn write_page(path: &Path, page: &str) -> Result<(), CliError> {
+    let mut file =
+        path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create(path)).map_err(
+            |error| InputError::new(format!("cannot write it: {}", describe(&error))).in_file(path),
+        )?;
+    let name = path.display().to_string();
+    file.write_all(page.as_bytes()).map_err(|error| CliError::on_write(&name, &error))?;
+    terminal::note(&format!("Wrote {}", printable(&name)));
+    Ok(())
+}

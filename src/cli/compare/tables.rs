@@ -1,0 +1,90 @@
+//! The tables of a comparison, as cells of text that each kind of report lays out in its own way.
+
+use super::comparison::Comparison;
+use super::figures::{self, UNKNOWN, amount, capitalized};
+use super::game::Metric;
+use super::wording::Reading;
+use crate::cli::figures::grouped;
+use crate::stats::Estimate;
+
+/// With more pairs than this, a table replaces the paragraph on each.
+pub(super) const PAIRS_IN_PROSE: usize = 3;
+
+const INTERVAL: &str = "95% interval";
+
+pub(super) struct Table {
+    pub headings: Vec<String>,
+    /// The columns that hold words. The others hold numbers, and align to the right.
+    pub words: &'static [usize],
+    pub rows: Vec<Vec<String>>,
+}
+
+pub(super) fn ranking(comparison: &Comparison) -> Table {
+    // The expected lines are shown under any metric.
+    let mut figures = vec![(capitalized(&comparison.headline()), comparison.metric)];
+    figures
+        .extend((comparison.metric != Metric::Lines).then(|| ("Expected lines".to_owned(), Metric::Lines)));
+
+    let mut headings = ["#", "Bot", "Games", "Deaths", "Capped", "Failures"].map(String::from).to_vec();
+    headings.extend(figures.iter().flat_map(|(name, _)| [name.clone(), INTERVAL.to_owned()]));
+    let rows = comparison.ranked().map(|bot| {
+        let mut row = vec![bot.rank.to_string(), bot.name().to_owned()];
+        row.extend([bot.games, bot.deaths, bot.capped(), bot.failures].map(grouped));
+        for &(_, metric) in &figures {
+            row.extend(with_interval(
+                bot.headline(metric),
+                amount,
+                !metric.is_survival() && bot.capped() > 0,
+            ));
+        }
+        row
+    });
+    Table { headings, words: &[1], rows: rows.collect() }
+}
+
+/// The means and medians of one metric.
+pub(super) fn as_played(comparison: &Comparison, metric: Metric) -> Table {
+    let name = metric.name();
+    let headings = ["Bot", &format!("Mean {name}"), INTERVAL, &format!("Median {name}"), INTERVAL];
+    let rows = comparison.ranked().map(|bot| {
+        let series = bot.series(metric);
+        let mut row = vec![bot.name().to_owned()];
+        row.extend(with_interval(series.mean, amount, bot.capped() > 0));
+        row.extend(with_interval(series.median, amount, series.median_is_bound()));
+        row
+    });
+    Table { headings: headings.map(String::from).to_vec(), words: &[0], rows: rows.collect() }
+}
+
+pub(super) fn pairs(readings: &[Reading]) -> Table {
+    let headings = ["Bot", "Against", "Ratio", INTERVAL, "Corrected p", "Verdict"];
+    let rows = readings.iter().map(|pair| {
+        let mut row = vec![pair.leader.name().to_owned(), pair.other.name().to_owned()];
+        row.extend(with_interval(pair.ratio, figures::ratio, false));
+        row.push(pair.matchup.p.map_or(UNKNOWN.to_owned(), |(_, corrected)| figures::p_value(corrected)));
+        row.push(pair.brief());
+        row
+    });
+    Table { headings: headings.map(String::from).to_vec(), words: &[0, 1, 5], rows: rows.collect() }
+}
+
+/// What the marks in the tables mean, for those that occur.
+pub(super) fn legend(comparison: &Comparison) -> Vec<&'static str> {
+    let marks = [
+        (
+            comparison.bots.iter().any(|bot| bot.capped() > 0),
+            "≥ marks a lower bound: capped games count only as far as they went.",
+        ),
+        (
+            comparison.bots.iter().any(|bot| bot.deaths == 0),
+            "> marks the low end of a 95% interval, all that is known of a bot that never died.",
+        ),
+    ];
+    marks.into_iter().filter_map(|(occurs, meaning)| occurs.then_some(meaning)).collect()
+}
+
+fn with_interval(estimate: Estimate, show: fn(f64) -> String, lower_bound: bool) -> [String; 2] {
+    let mark = if lower_bound { "≥ " } else { "" };
+    let interval = figures::interval(estimate, show).unwrap_or_else(|| UNKNOWN.to_owned());
+    [format!("{mark}{}", figures::value(estimate, show)), interval]
+}
