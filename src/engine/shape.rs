@@ -67,7 +67,7 @@ pub(crate) struct Shape {
 impl Shape {
     /// The indices in [`SHAPES`] of a piece's orientations.
     #[inline]
-    pub(crate) fn indices(piece: Piece) -> Range<u8> {
+    pub(crate) const fn indices(piece: Piece) -> Range<u8> {
         FIRST[piece as usize]..FIRST[piece as usize + 1]
     }
 

@@ -5,7 +5,6 @@ mod route;
 mod seen;
 
 pub use live::LiveGame;
-pub(super) use route::resting_places;
 pub(super) use seen::Seen;
 
 use super::rotation::{Direction, Falling, Rotation};

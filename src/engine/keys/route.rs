@@ -83,20 +83,3 @@ fn fewest_keys(position: &Position<'_>, goal: Placement) -> Option<Vec<Key>> {
     }
     Some(keys)
 }
-
-pub(in crate::engine) fn resting_places(position: &Position<'_>, piece: Piece) -> Placements {
-    let (rotation, board) = (position.rules().rotation(), position.board());
-    let mut placements = Placements::default();
-    let mut open: Vec<Falling> = position.spawn(piece).into_iter().collect();
-    let mut seen: HashSet<Falling> = open.iter().copied().collect();
-    while let Some(falling) = open.pop() {
-        if rotation.fall(board, falling).is_none() {
-            placements.push(rotation.placement(falling));
-        }
-        for key in [Key::Clockwise, Key::Anticlockwise, Key::Left, Key::Right, Key::SoftDrop] {
-            open.extend(key.step(rotation, board, falling).filter(|&next| seen.insert(next)));
-        }
-    }
-    placements.sort_and_dedup();
-    placements
-}

@@ -2,6 +2,7 @@
 
 use super::{IllegalMove, Position};
 use crate::engine::drops::{drops, is_drop};
+use crate::engine::reachable::{is_reachable, reachable};
 use crate::engine::rotation::Falling;
 use crate::engine::rules::{Movement, TopOut};
 use crate::engine::{Clear, Piece, Placement, Placements, Spin, scoring, timed};
@@ -59,7 +60,7 @@ impl Position<'_> {
         match self.rules.settings().movement {
             _ if self.topped_out => Placements::default(),
             Movement::Timed => timed::placements(self, piece),
-            _ => crate::engine::keys::resting_places(self, piece),
+            _ => reachable(&self.board, self.rules.rotation(), piece),
         }
     }
 
@@ -84,12 +85,8 @@ impl Position<'_> {
         let legal = match self.rules.settings().movement {
             _ if self.topped_out => false,
             Movement::Drop => is_drop(board, placement) && self.survives(placement),
-            Movement::Reachable
-                if board.stack_height() + OPEN_ROWS < board.height() && is_drop(board, placement) =>
-            {
-                true
-            }
-            _ => self.placements(placement.piece()).contains(&placement),
+            Movement::Reachable => is_reachable(board, self.rules.rotation(), placement),
+            Movement::Timed => self.placements(placement.piece()).contains(&placement),
         };
         if legal { Ok(()) } else { Err(self.why_illegal(placement)) }
     }

@@ -11,7 +11,7 @@ pub(crate) use falling::{Direction, Falling};
 pub(crate) use spin::{Corners, LAST_TEST};
 pub(crate) use table::{Kicks, Offset, State, Table};
 
-use super::{Board, Piece, Placement};
+use super::{Board, Placement};
 
 /// A rotation system: each piece's states, where it spawns, and what a blocked turn tries next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,11 +53,13 @@ impl System {
     }
 
     /// The fewest hidden rows in which every piece can spawn and turn where it spawned.
-    pub(crate) fn least_hidden_rows(self) -> usize {
-        let table = self.table();
-        let states = Piece::ALL.into_iter().flat_map(|piece| table.states(piece));
-        let tops = states.map(|state| table.spawn.1 + state.corner.1 + state.shape().height as i8);
-        tops.fold(0, i8::max) as usize
+    #[inline]
+    pub(crate) const fn least_hidden_rows(self) -> usize {
+        match self {
+            System::Push => 0,
+            System::Box => 1,
+            System::Srs | System::Pivot | System::SixPiece | System::Nes => 2,
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 use super::Direction::{Anticlockwise, Clockwise};
 use super::*;
-use crate::engine::Spin;
+use crate::engine::{Piece, Spin};
 
 fn rotation(system: System) -> Rotation {
     Rotation { system, both_ways: true, hidden_rows: 20, spins: true }
@@ -36,8 +36,11 @@ fn each_state_is_the_one_before_it_turned_clockwise() {
 
 #[test]
 fn every_piece_spawns_and_turns_in_place_on_every_board_with_the_fewest_hidden_rows() {
-    assert_eq!(System::NAMES.map(|(_, system)| system.least_hidden_rows()), [2, 2, 2, 1, 0, 2]);
     for (name, system) in System::NAMES {
+        let table = system.table();
+        let states = Piece::ALL.into_iter().flat_map(|piece| table.states(piece));
+        let top = states.map(|state| table.spawn.1 + state.corner.1 + state.shape().height as i8).max();
+        assert_eq!(top, Some(system.least_hidden_rows() as i8), "{name}");
         let rotation = Rotation { hidden_rows: system.least_hidden_rows() as u8, ..rotation(system) };
         for (width, height) in Board::WIDTHS.flat_map(|width| [(width, 4), (width, 40)]) {
             let board = Board::new(width, height).unwrap();

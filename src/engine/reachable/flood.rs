@@ -1,0 +1,183 @@
+//! The flood fill: every place that a piece can reach, for the whole board at once.
+//!
+//! 1. For each state, find where the piece fits, and where it would rest.
+//! 2. Start from the spawn. Over a low stack, start from all that is open to the sky.
+//! 3. Move everything reached so far to the left, to the right and down.
+//! 4. Turn everything reached so far, and go back to 3.
+//!
+//! It ends when nothing is new, or sooner when every resting place has been reached, as on most boards.
+
+use super::lanes::Lanes;
+use super::map::Map;
+use super::plan::{Plan, PlanSource, Turn};
+use super::push::pushed;
+use crate::engine::{Board, Placement};
+
+/// Which tests of a turn to follow: bit `i` for test `i`.
+pub(super) const EVERY_TEST: u8 = u8::MAX;
+
+/// One flood in progress. The arrays have a map for each state.
+pub(super) struct Flood<P, L> {
+    source: P,
+    /// The cells that are free.
+    pub(super) free: Map<L>,
+    pub(super) fits: [Map<L>; 4],
+    pub(super) reached: [Map<L>; 4],
+}
+
+impl<P: PlanSource, L: Lanes> Flood<P, L> {
+    /// Finds where the piece fits: where none of its four cells is solid.
+    #[inline(always)]
+    pub(super) fn new(cpu: L::Cpu, board: &Board, source: P) -> Self {
+        let plan = source.plan();
+        let inside = Map::inside(cpu, board);
+        let free = inside & !Map::filled(cpu, board);
+        let mut fits = [free.nowhere(); 4];
+        unrolled!(for s in [0 1 2 3] below plan.states => {
+            let [a, b, c, d] = plan.cells[s];
+            let collides = free.solid_at(a) | free.solid_at(b) | free.solid_at(c) | free.solid_at(d);
+            fits[s] = inside.right(-a.0.max(b.0).max(c.0).max(d.0)) & !collides;
+        });
+        Flood { source, free, fits, reached: [free.nowhere(); 4] }
+    }
+
+    /// Starts from every state and column in the top row.
+    #[inline(always)]
+    pub(super) fn start_from_the_sky(&mut self) {
+        unrolled!(for s in [0 1 2 3] below self.plan().states => {
+            self.reached[s] = self.fits[s].in_row(L::BITS - 1).fall(self.fits[s]);
+        });
+    }
+
+    /// Starts from one place, and keeps every cell below `ceiling`.
+    #[inline(always)]
+    pub(super) fn start_from(&mut self, spawn: Placement, ceiling: usize) {
+        for s in 0..self.plan().states {
+            let (_, top) = self.plan().cells[s][3];
+            self.fits[s] = self.fits[s].below(ceiling.saturating_sub(top as usize));
+        }
+        self.reached[0] = self.fits[0].in_column(spawn.x()).in_row(spawn.y()).fall(self.fits[0]);
+    }
+
+    /// Floods until every resting place is reached, or else until nothing is new. With `to_the_end`,
+    /// only the second will do.
+    #[inline(always)]
+    pub(super) fn run(&mut self, to_the_end: bool) {
+        self.slide();
+        self.slide();
+        while to_the_end || !self.unreached_rests().is_empty() {
+            let before = self.reached;
+            self.turn();
+            self.slide();
+            let mut new = self.free.nowhere();
+            unrolled!(for s in [0 1 2 3] below self.plan().states => {
+                new |= self.reached[s] & !before[s];
+            });
+            if new.is_empty() {
+                break;
+            }
+        }
+    }
+
+    /// Where a piece in state `s` fits, but would not one row lower.
+    #[inline(always)]
+    pub(super) fn rests(&self, s: usize) -> Map<L> {
+        self.fits[s] & !self.fits[s].up(1)
+    }
+
+    /// The resting places that have been reached, for each shape in order.
+    #[inline(always)]
+    pub(super) fn reached_rests(&self) -> [Map<L>; 4] {
+        let mut by_shape = [self.free.nowhere(); 4];
+        unrolled!(for s in [0 1 2 3] below self.plan().shapes => {
+            by_shape[self.plan().shape_of[s]] = self.rests(s) & self.reached_in_the_shape_of(s);
+        });
+        by_shape
+    }
+
+    #[inline(always)]
+    fn unreached_rests(&self) -> Map<L> {
+        let mut unreached = self.free.nowhere();
+        unrolled!(for s in [0 1 2 3] below self.plan().shapes => {
+            unreached |= self.rests(s) & !self.reached_in_the_shape_of(s);
+        });
+        unreached
+    }
+
+    /// An I, an S or a Z has the same cells after half a turn, though it kicks differently.
+    #[inline(always)]
+    fn reached_in_the_shape_of(&self, s: usize) -> Map<L> {
+        if self.plan().shapes == 2 { self.reached[s] | self.reached[s ^ 2] } else { self.reached[s] }
+    }
+
+    /// One column to either side, and then down as far as it goes.
+    #[inline(always)]
+    fn slide(&mut self) {
+        unrolled!(for s in [0 1 2 3] below self.plan().states => {
+            let (reached, fits) = (self.reached[s], self.fits[s]);
+            self.reached[s] = (reached | (reached.right(1) | reached.right(-1)) & fits).fall(fits);
+        });
+    }
+
+    /// One turn each way from each state.
+    #[inline(always)]
+    fn turn(&mut self) {
+        if self.plan().states == 1 {
+            return;
+        }
+        unrolled!(for s in [0 1 2 3] below self.plan().states => {
+            unrolled!(for way in [0 1] below self.ways() => {
+                let turn = &self.plan().turns[s][way];
+                let turned = self.turned(s, turn, EVERY_TEST);
+                self.reached[turn.to] |= turned;
+            });
+        });
+    }
+
+    /// How many ways a piece may turn.
+    #[inline(always)]
+    pub(super) fn ways(&self) -> usize {
+        self.source.ways()
+    }
+
+    #[inline(always)]
+    pub(super) fn plan(&self) -> &'static Plan {
+        self.source.plan()
+    }
+
+    /// Where the pieces reached in state `from` are after a turn that took one of the `wanted` tests.
+    ///
+    /// Each test takes the pieces that it has room for, and leaves the rest to the next:
+    ///
+    /// ```text
+    ///   waiting     room for test 1    taken by test 1    left for test 2
+    ///   # # # .        . # # #            . # # .            # . . .
+    /// ```
+    #[inline(always)]
+    pub(super) fn turned(&self, from: usize, turn: &Turn, wanted: u8) -> Map<L> {
+        let (mut waiting, fits) = (self.reached[from], self.fits[turn.to]);
+        if !P::IS_CONSTANT
+            && let Some(corners) = &self.plan().push
+        {
+            let turned =
+                pushed(self.free, waiting, corners[from], corners[turn.to], &self.plan().cells[turn.to]);
+            return if wanted & 1 == 1 { turned & fits } else { fits.nowhere() };
+        }
+        let (mut room, mut moved) = ([fits; 3], [fits.nowhere(); 3]);
+        for side in 0..turn.sideways_count {
+            room[side] = fits.right(-turn.sideways[side]);
+        }
+        for test in 0..turn.test_count {
+            let (side, rows) = turn.tests[test];
+            if wanted >> test & 1 == 1 {
+                moved[side] |= waiting.up(rows);
+            }
+            waiting = waiting & !room[side].up(-rows);
+        }
+        let mut turned = fits.nowhere();
+        for side in 0..turn.sideways_count {
+            turned |= moved[side].right(turn.sideways[side]);
+        }
+        turned & fits
+    }
+}

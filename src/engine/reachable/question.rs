@@ -1,0 +1,73 @@
+//! What is asked of a flood, and how its maps give the answer.
+
+use super::lanes::Lanes;
+use super::map::Map;
+use crate::engine::{Placement, Placements, Spin};
+
+const SPINS: [Spin; 3] = [Spin::None, Spin::Mini, Spin::Full];
+
+/// Each is answered with the number of placements that it concerns.
+pub(super) enum Question<'a> {
+    /// How many are there?
+    Count,
+    /// Which are they? They go in the list, in order.
+    List(&'a mut Placements),
+    /// Is this one of them?
+    Find(Placement),
+}
+
+impl Question<'_> {
+    /// `places` has maps for no spin alone or for all three: one for each shape from `first_shape`.
+    #[inline(always)]
+    pub(super) fn answer<L: Lanes, const N: usize>(
+        &mut self,
+        first_shape: u8,
+        places: [[Map<L>; 4]; N],
+    ) -> usize {
+        match self {
+            Question::Count => {
+                let mut count = 0;
+                for maps in places {
+                    count += Map::count(maps);
+                }
+                count
+            }
+            Question::List(list) => {
+                for shape in 0..4 {
+                    let mut words = [[0; 16]; N];
+                    for spin in 0..N {
+                        words[spin] = places[spin][shape].words();
+                    }
+                    append::<L, N>(list, first_shape + shape as u8, &words);
+                }
+                list.len()
+            }
+            Question::Find(placement) => places.get(placement.spin as usize).map_or(
+                0,
+                #[inline(always)]
+                |maps| {
+                    let map = maps[usize::from(placement.shape - first_shape)];
+                    usize::from(!map.in_column(placement.x()).in_row(placement.y()).is_empty())
+                },
+            ),
+        }
+    }
+}
+
+#[inline(always)]
+fn append<L: Lanes, const N: usize>(list: &mut Placements, shape: u8, words: &[[u64; 16]; N]) {
+    for at in 0..L::BITS / 4 {
+        let mut left = words.iter().fold(0, |any, words| any | words[at]);
+        while left != 0 {
+            let bit = left.trailing_zeros() as usize;
+            let place = 64 * at + bit;
+            let placement = Placement::new(shape, (place / L::BITS) as u8, (place % L::BITS) as u8);
+            for (words, spin) in words.iter().zip(SPINS) {
+                if N == 1 || words[at] >> bit & 1 == 1 {
+                    list.push(placement.with_spin(spin));
+                }
+            }
+            left &= left - 1;
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! T-spins for a whole board: the three-corner rule on maps.
+
+use super::flood::Flood;
+use super::lanes::Lanes;
+use super::map::Map;
+use super::plan::PlanSource;
+use crate::engine::Placement;
+use crate::engine::rotation::{Corners, LAST_TEST};
+use crate::engine::shape::SHAPES;
+
+/// The resting places of a T that have three solid corners, for each state.
+pub(super) struct Slots<L> {
+    three_corners: [Map<L>; 4],
+    both_front_corners: [Map<L>; 4],
+}
+
+impl<L: Lanes> Slots<L> {
+    /// The slots of the board, if it has any.
+    #[inline(always)]
+    pub(super) fn find<P: PlanSource>(flood: &Flood<P, L>) -> Option<Self> {
+        let (plan, free) = (flood.plan(), flood.free);
+        let mut slots = Slots { three_corners: [free; 4], both_front_corners: [free; 4] };
+        unrolled!(for s in [0 1 2 3] below plan.states => {
+            let Corners { front, back } = Corners::of(&SHAPES[usize::from(plan.first_shape) + plan.shape_of[s]]);
+            let (a, b) = (free.solid_at(front[0]), free.solid_at(front[1]));
+            let (c, d) = (free.solid_at(back[0]), free.solid_at(back[1]));
+            slots.three_corners[s] = flood.rests(s) & (a & b & (c | d) | c & d & (a | b));
+            slots.both_front_corners[s] = a & b;
+        });
+        let [a, b, c, d] = slots.three_corners;
+        (!(a | b | c | d).is_empty()).then_some(slots)
+    }
+
+    /// Sorts the resting places of a flood that ran to its end by the last move into them: for no
+    /// spin, a mini and a full one, a map for each shape. One place can be in all three.
+    #[inline(always)]
+    pub(super) fn sort<P: PlanSource>(
+        &self,
+        flood: &Flood<P, L>,
+        spawn: Option<Placement>,
+    ) -> [[Map<L>; 4]; 3] {
+        let (plan, nowhere) = (flood.plan(), flood.free.nowhere());
+        let (mut by_early_test, mut by_last_test) = ([nowhere; 4], [nowhere; 4]);
+        unrolled!(for s in [0 1 2 3] below plan.states => {
+            unrolled!(for way in [0 1] below flood.ways() => {
+                let turn = &plan.turns[s][way];
+                by_early_test[turn.to] |= flood.turned(s, turn, !(1 << LAST_TEST));
+                by_last_test[turn.to] |= flood.turned(s, turn, 1 << LAST_TEST);
+            });
+        });
+
+        let [mut plain, mut mini, mut full] = [[nowhere; 4]; 3];
+        unrolled!(for s in [0 1 2 3] below plan.states => {
+            let (reached, slot, front) = (flood.reached[s], self.three_corners[s], self.both_front_corners[s]);
+            let mut without_a_turn = reached.right(1) | reached.right(-1) | reached.up(-1);
+            if let (0, Some(spawn)) = (s, spawn) {
+                without_a_turn |= reached.in_column(spawn.x()).in_row(spawn.y());
+            }
+            let shape = plan.shape_of[s];
+            plain[shape] = flood.rests(s) & reached & (without_a_turn | !slot);
+            mini[shape] = slot & by_early_test[s] & !front;
+            full[shape] = slot & (by_early_test[s] & front | by_last_test[s]);
+        });
+        [plain, mini, full]
+    }
+}

@@ -1,0 +1,103 @@
+use std::collections::{BTreeSet, HashSet};
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::engine::Spin;
+use crate::engine::shape::Shape;
+
+/// Tries every key in every place that the piece gets to.
+fn cell_by_cell(board: &Board, rotation: Rotation, piece: Piece) -> Vec<Placement> {
+    let mut to_try = Vec::from_iter(rotation.spawn(board, piece));
+    let (mut seen, mut found) = (HashSet::new(), BTreeSet::new());
+    while let Some(falling) = to_try.pop() {
+        if !seen.insert(falling) {
+            continue;
+        }
+        match rotation.fall(board, falling) {
+            Some(lower) => to_try.push(lower),
+            None => _ = found.insert(rotation.placement(falling)),
+        }
+        to_try.extend([-1, 1].into_iter().filter_map(|columns| rotation.shift(board, falling, columns)));
+        to_try.extend(rotation.directions().iter().filter_map(|&way| rotation.turn(board, falling, way)));
+    }
+    found.into_iter().collect()
+}
+
+/// The best instructions that this CPU has, and each lesser set.
+fn levels() -> Vec<Level> {
+    let mut levels = vec![Level::new(), Level::baseline()];
+    #[cfg(target_arch = "x86_64")]
+    levels.extend(Level::new().as_avx2().map(Level::Avx2));
+    levels
+}
+
+fn check(board: &Board, rotation: Rotation, piece: Piece) {
+    let expected = cell_by_cell(board, rotation, piece);
+    for level in levels() {
+        let mut list = Placements::default();
+        ask(level, &mut Search { board, rotation, piece, question: Question::List(&mut list) });
+        assert_eq!(*list, expected, "{level:?}");
+        let count = ask(level, &mut Search { board, rotation, piece, question: Question::Count });
+        assert_eq!(count, expected.len(), "{level:?}");
+    }
+}
+
+fn rotations() -> impl Strategy<Value = Rotation> {
+    // SRS has the most to get wrong, so it is half of the cases.
+    let system = prop_oneof![Just(System::Srs), (0..6usize).prop_map(|i| System::NAMES[i].1)];
+    let hidden_rows = prop_oneof![0..=4u8, 0..=20u8, Just(20)];
+    (system, prop::bool::weighted(0.75), hidden_rows, prop::bool::weighted(0.75)).prop_map(
+        |(system, both_ways, hidden_rows, spins)| Rotation { system, both_ways, hidden_rows, spins },
+    )
+}
+
+/// Scattered cells of any density, up to any height under the ceiling.
+fn boards() -> impl Strategy<Value = (Rotation, Board)> {
+    let size = prop_oneof![Just((10, 20)), (Board::WIDTHS, Board::HEIGHTS)];
+    let stack = prop_oneof![0..=14usize, 0..=30usize, 0..=60usize];
+    (rotations(), size, stack, 4..55u32).prop_perturb(
+        |(rotation, (width, height), stack, percent), mut rng| {
+            let mut board = Board::new(width, height).unwrap();
+            for y in 0..stack.min(rotation.ceiling(&board)) {
+                (0..width).filter(|_| rng.next_u32() % 100 < percent).for_each(|x| board.fill(x, y));
+            }
+            (rotation, board)
+        },
+    )
+}
+
+fn seeded(cases: u32) -> ProptestConfig {
+    // PROPTEST_CASES asks for a longer run.
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Default::default() }
+}
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn the_flood_finds_what_a_search_cell_by_cell_finds((rotation, board) in boards()) {
+        for piece in Piece::ALL {
+            check(&board, rotation, piece);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn a_placement_is_accepted_exactly_when_it_is_listed((rotation, board) in boards()) {
+        for piece in Piece::ALL {
+            let listed = reachable(&board, rotation, piece);
+            for (shape, place) in Shape::indices(piece).flat_map(|shape| (0..1024).map(move |at| (shape, at))) {
+                for spin in [Spin::None, Spin::Mini, Spin::Full] {
+                    let placement = Placement::new(shape, (place / 64) as u8, (place % 64) as u8).with_spin(spin);
+                    let is_listed = listed.binary_search(&placement).is_ok();
+                    assert_eq!(is_reachable(&board, rotation, placement), is_listed, "{placement}");
+                }
+            }
+        }
+    }
+}
