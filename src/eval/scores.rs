@@ -17,6 +17,14 @@ pub struct Scored {
     pub value: i32,
 }
 
+impl Scored {
+    /// A placement with this value.
+    #[inline]
+    pub fn new(placement: Placement, value: i32) -> Self {
+        Self { placement, value }
+    }
+}
+
 /// Every legal placement of a piece with its value, in the order that breaks ties.
 ///
 /// [`Evaluator::score_all`](crate::Evaluator::score_all) fills it. Keep one and fill it again and

@@ -1,0 +1,73 @@
+//! Each mistake gets its cause and its exit status, and leaves no file behind.
+
+use std::io::Read;
+use std::process::Stdio;
+
+use crate::harness::{Finished, Sandbox};
+
+#[test]
+fn bad_settings_are_refused_before_any_file_is_made() {
+    let sandbox = Sandbox::new();
+    for (arguments, message) in [
+        ("--bot heurstic", "unknown bot \"heurstic\"; did you mean \"heuristic\"?"),
+        ("--bot lee --rules reserch", "did you mean \"research\"?"),
+        ("--bot lee:hols=1", "did you mean \"holes\"?"),
+        ("--bot lee:holes=nan", "must be a number"),
+        ("--bot lee:holes=1e99", "from -1e12 to 1e12"),
+        ("--bot random:depth=2", "unknown parameter \"depth\""),
+        ("--bot missing.toml", "missing.toml: cannot read it"),
+        ("--bot lee --bot lee", "a label of its own"),
+        ("--bot lee --label a --label b", "one --label for each --bot"),
+        ("--bot lee --games 0", "at least 1"),
+        ("--bot lee --games -5", "is negative"),
+        ("--bot lee --games many", "not a whole number"),
+        ("--bot lee --max-pieces 0", "at least 1, or none"),
+        ("--bot lee --threads 0", "from 1 to 1024"),
+        ("--bot lee --seed 18446744073709551615 --games 2", "overflow"),
+        ("--bot lee --width 17", "from 4 to 16"),
+        ("--bot lee --height 3", "from 4 to 40"),
+        ("--bot lee --backend scaler", "did you mean \"scalar\"?"),
+        ("--bot lee --out .", "cannot write it"),
+        ("--games 5", "--bot"),
+    ] {
+        sandbox.fails(arguments, 2, message);
+    }
+    assert!(sandbox.list(".").is_empty());
+}
+
+#[test]
+fn a_fault_in_a_file_is_named_with_the_file_and_the_line() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("w.toml", "[weights]\nholes = nan")
+        .write("b.txt", "#.........\n##")
+        .write("s.txt", "IO\nTX");
+    sandbox.write("huge.toml", "#".repeat(2 << 20));
+    sandbox.fails("--bot w.toml", 2, "w.toml, line 2: the weight of holes is NaN");
+    sandbox.fails("analyze --board b.txt --piece T", 2, "b.txt, line 2: this row has 2 cells");
+    sandbox.fails("--bot lee --sequence s.txt", 2, "s.txt, line 2: \"X\" is not a piece");
+    sandbox.fails("--bot huge.toml", 2, "huge.toml: larger than the limit of 1 MiB");
+    sandbox.fails("--bot lee --out s.txt/out.csv", 2, "out.csv: cannot write it");
+}
+
+#[test]
+fn a_weight_too_small_to_count_gets_a_warning() {
+    let warning = Sandbox::new().ok("--bot lee:holes=-1e9 --games 1 --out -").stderr;
+    assert!(warning.contains("the weight of lines_cleared is so small"), "{warning}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_fails_the_run() {
+    Sandbox::new().fails("--bot random --out /dev/full", 1, "the disk is full");
+}
+
+#[test]
+fn a_closed_pipe_stops_the_run_with_a_message() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command("--bot random --games 1e12 --out -");
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 500]).unwrap();
+    let Finished { status, stderr, .. } = child.wait_with_output().unwrap().into();
+    assert!(status == Some(1) && stderr.contains("the pipe was closed"), "{status:?}: {stderr}");
+}

@@ -1,0 +1,7 @@
+//! The command line, as a user runs it.
+#![cfg(feature = "cli")]
+
+mod analyze;
+mod bad_input;
+mod harness;
+mod run;

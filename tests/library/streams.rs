@@ -1,0 +1,39 @@
+//! The seeded streams, against the vectors that `scripts/piece_stream.py` prints.
+
+use tetris_sim::{Evaluator, Game, Random, Rules, View, Weights};
+
+fn pieces(mut game: Game<'_>, count: usize) -> String {
+    let weights = Weights::builtin("dellacherie").unwrap();
+    let mut play = || {
+        let placement = View::new(&game, Evaluator::default()).unwrap().best(&weights).unwrap();
+        game.play(placement.into()).unwrap();
+        placement.piece().letter()
+    };
+    (0..count).map(|_| play()).collect()
+}
+
+#[test]
+fn each_seed_gives_the_documented_pieces_and_numbers() {
+    for line in include_str!("../data/streams.txt").lines() {
+        let [seed, kind, expected] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let seed = seed.parse().unwrap();
+        if kind == "bot" {
+            let mut random = Random::new(seed);
+            assert_eq!([(); 8].map(|()| random.below(3 << 30).to_string()).join(" "), expected);
+            continue;
+        }
+        for name in if kind == "SZ" { &["sz"][..] } else { &["classic", "research"] } {
+            let rules = Rules::preset(name).unwrap().with_size(10, 40).unwrap();
+            assert_eq!(pieces(Game::new(&rules, seed), 80), expected, "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_fork_keeps_what_was_seen_and_draws_the_rest_again() {
+    let rules = Rules::default();
+    let game = Game::new(&rules, 0);
+    let (original, forked) = (pieces(game.clone(), 40), pieces(game.fork(1), 40));
+    assert_eq!(original[..2], forked[..2]);
+    assert_eq!(forked[2..], pieces(Game::new(&rules, 1), 38));
+}
