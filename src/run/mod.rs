@@ -122,6 +122,18 @@ impl<'r> Run<'r> {
         self.play_observed(&mut Each(each)).map(drop)
     }
 
+    /// Plays one seed on this thread, with the player that was added in place `bot`, counted from 0.
+    pub fn play_one(&self, bot: usize, seed: u64) -> Option<Outcome> {
+        self.play_game(bot, seed, |_| true)
+    }
+
+    /// `None` if there is no such player, or `go_on` gave the game up.
+    fn play_game(&self, bot: usize, seed: u64, go_on: impl FnMut(&Game<'_>) -> bool) -> Option<Outcome> {
+        let (factory, mut game) = (self.players.get(bot)?.factory(), self.new_game(seed));
+        let (end, detail) = play::play_out(&mut game, factory, seed, self.evaluator, self.max_pieces, go_on)?;
+        Some(Outcome { bot, seed, totals: *game.totals(), end, detail })
+    }
+
     /// The number of games in all, or what is wrong with the settings.
     pub(crate) fn rows(&self) -> Result<u64, InputError> {
         let refuse = |cause: String| Err(InputError::new(cause));

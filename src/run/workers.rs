@@ -6,10 +6,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::Duration;
 
-use super::play::play_out;
 use super::window::{OwnCacheLine, Window};
 use super::{Run, RunError};
-use crate::engine::Game;
 use crate::results::Outcome;
 
 /// How many finished rows may wait behind a game that is still going: about 4 MB of them.
@@ -85,24 +83,14 @@ impl Run<'_> {
         loop {
             let row = window.claim()?;
             let (bot, seed) = self.job(row);
-            let mut game = self.new_game(seed);
-            let go_on = |game: &Game<'_>| {
+            let outcome = self.play_game(bot, seed, |game| {
                 meter.pieces_in_open_game.store(game.totals().pieces, Relaxed);
                 !window.is_closed()
-            };
-            let (end, detail) = play_out(
-                &mut game,
-                self.players[bot].factory(),
-                seed,
-                self.evaluator,
-                self.max_pieces,
-                go_on,
-            )?;
-            let totals = *game.totals();
+            })?;
             meter.pieces_in_open_game.store(0, Relaxed);
-            meter.pieces_in_finished_games.fetch_add(totals.pieces, Relaxed);
+            meter.pieces_in_finished_games.fetch_add(outcome.totals.pieces, Relaxed);
             meter.games.fetch_add(1, Relaxed);
-            window.finish(row, Outcome { bot, seed, totals, end, detail });
+            window.finish(row, outcome);
         }
     }
 }

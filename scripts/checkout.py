@@ -1,0 +1,54 @@
+"""The repository that these scripts are in, and other commits of it."""
+
+import contextlib
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NoReturn
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def fail(message: str) -> NoReturn:
+    """Stops with status 2: the script could not do its work, so it gives no verdict."""
+    print(f"error: {message}", file=sys.stderr)
+    sys.exit(2)
+
+
+def output(*command: str | Path, cwd: Path = ROOT, env: dict[str, str] | None = None) -> str:
+    """What a command prints. Its standard error passes through."""
+    try:
+        done = subprocess.run(command, cwd=cwd, env=env, stdout=subprocess.PIPE, text=True, check=False)
+    except OSError as error:
+        fail(f"cannot run {command[0]}: {error.strerror}")
+    if done.returncode != 0:
+        fail(f"`{' '.join(map(str, command))}` exited with status {done.returncode}")
+    return done.stdout
+
+
+def built(*cargo_arguments: str, cwd: Path = ROOT) -> Path:
+    """Runs a cargo command that builds one program, and returns that program."""
+    messages = output("cargo", *cargo_arguments, "--locked", "--message-format=json-render-diagnostics", cwd=cwd)
+    artifacts = [json.loads(line) for line in messages.splitlines()]
+    wanted = cargo_arguments[-1]
+    return next(Path(a["executable"]) for a in artifacts if a.get("executable") and a["target"]["name"] == wanted)
+
+
+def release_binary() -> Path:
+    """The `tetris-sim` of a plain release build."""
+    return built("build", "--quiet", "--release", "--bin", "tetris-sim")
+
+
+@contextlib.contextmanager
+def commit_in_temporary_folder(commit: str) -> Iterator[Path]:
+    """The files of a commit, away from the working tree."""
+    with tempfile.TemporaryDirectory(prefix="tetris-sim-") as folder:
+        archive, tree = Path(folder, "tree.tar"), Path(folder, "tree")
+        tree.mkdir()
+        output("git", "archive", "--output", archive, "--end-of-options", commit)
+        # -m gives the files the time of now, so that cargo never takes an earlier build for theirs.
+        output("tar", "-xmf", archive, "-C", tree)
+        yield tree
