@@ -1,4 +1,5 @@
 //! The workloads, counted in instructions by Callgrind. `scripts/instruction_gate.py` runs this.
+#![allow(missing_docs, reason = "gungraun generates public items")]
 
 mod workloads;
 

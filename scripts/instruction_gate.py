@@ -13,6 +13,7 @@ import re
 import shutil
 import sys
 from pathlib import Path
+from typing import Any
 
 from checkout import ROOT, commit_in_temporary_folder, fail, output
 
@@ -45,12 +46,14 @@ def count(tree: Path) -> Counts:
     """The instructions that each workload of a source tree takes."""
     env = {**os.environ, "GUNGRAUN_RUNNER": str(runner(tree))}
     command = ["cargo", "bench", "--locked", "--bench", "instructions", "--", "--output-format=json"]
+    command.append("--callgrind-args=--cache-sim=no")
     summaries = map(json.loads, output(*command, cwd=tree, env=env).splitlines())
     return {summary["id"]: instructions_in(summary) for summary in summaries}
 
 
-def instructions_in(summary: dict[str, object]) -> int:
-    return 0
+def instructions_in(summary: dict[str, Any]) -> int:
+    """Callgrind's count of instructions read, from gungraun's summary of one workload."""
+    return int(summary["profiles"][0]["data"]["total"]["metrics"]["Ir"]["values"]["new"])
 
 
 def problems(baseline: Counts, counts: Counts) -> list[str]:

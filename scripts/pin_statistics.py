@@ -8,7 +8,7 @@ The unit tests in src/stats/pinned.rs hold our statistics to these numbers. Run 
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import lifelines
 import numpy as np
@@ -19,7 +19,7 @@ from scipy import optimize, stats
 
 OUT = Path(__file__).resolve().parent.parent / "tests" / "data" / "statistics.json"
 Case = dict[str, Any]
-Sample = np.typing.NDArray[np.int64]
+Sample: TypeAlias = np.typing.NDArray[np.int64]
 
 
 def distributions() -> Case:
@@ -82,8 +82,7 @@ def survival(a: Sample, b: Sample, caps: tuple[int, int]) -> Case:
         "b": b.tolist(),
         "caps": caps,
         "curve": [
-            [int(t), curve.survival_function_.loc[t].item(), *curve.confidence_interval_.loc[t]]
-            for t in deaths[::20]
+            [int(t), curve.survival_function_.loc[t].item(), *curve.confidence_interval_.loc[t]] for t in deaths[::20]
         ],
         "expected": restricted_mean_survival_time(curve, t=opening) + curve.predict(opening) * tail,
         "chi_squared": test.test_statistic,
