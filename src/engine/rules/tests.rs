@@ -109,3 +109,35 @@ fn only_rules_that_need_nothing_more_take_the_short_path() {
     assert_eq!(plain, ["classic", "research", "sz"]);
     assert!(find("classic:randomizer=bag,preview=5").is_plain());
 }
+
+#[test]
+fn a_preset_keeps_its_id_in_every_release() {
+    let ids = [
+        ("classic", "rcbf29ce484222325"),
+        ("research", "r2014ed378fd37607"),
+        ("sz", "r8f501171751ce2d2"),
+        ("pivot", "r5b206e41354d4a1e"),
+        ("staged", "r68ddeca55f9f224b"),
+        ("six-piece", "rfb71b98a04fe7f23"),
+        ("box", "r6725c3a123e18fb8"),
+        ("push", "r025d1d95c31d8608"),
+        ("guideline", "r66427ecc6537e3f2"),
+        ("nes", "r41fbcf84365a9022"),
+    ];
+    let now: Vec<_> = Rules::presets().map(|rules| (rules.name.clone(), rules.id())).collect();
+    assert_eq!(now, ids.map(|(name, id)| (name.to_owned(), id.to_owned())));
+}
+
+#[test]
+fn a_file_in_format_1_still_reads() {
+    let frozen = Rules::parse("frozen", include_str!("../../../tests/data/rules-format-1.toml")).unwrap();
+    assert_eq!(frozen.settings, find("guideline").settings);
+}
+
+#[test]
+fn the_manual_has_every_key_and_preset() {
+    let manual = include_str!("../../../docs/rules.md");
+    for name in keys::all().map(|key| key.name).chain(PRESETS.map(|(name, _)| name)) {
+        assert!(manual.contains(&format!("`{name}`")), "{name}");
+    }
+}
