@@ -44,7 +44,7 @@ fn play_with(
 ) -> Option<Ending> {
     let end = loop {
         if game.totals().pieces >= max_pieces {
-            break End::PieceLimit;
+            break if game.position().is_topped_out() { End::TopOut } else { End::PieceLimit };
         }
         let piece = match game.turn() {
             Turn::Play(piece) => piece,
