@@ -12,6 +12,17 @@ QUARTER_ROUNDS = [
     *[(i, 4 + i, 8 + i, 12 + i) for i in range(4)],
     *[(i, 4 + (i + 1) % 4, 8 + (i + 2) % 4, 12 + (i + 3) % 4) for i in range(4)],
 ]
+PIECES = "IOTSZJL"
+NES_ORDER = "TJZOSLI"
+NES_CHANCES = {
+    "T": [2, 10, 12, 10, 10, 10, 10],
+    "J": [12, 2, 10, 10, 10, 10, 10],
+    "Z": [10, 12, 2, 10, 10, 10, 10],
+    "O": [10, 10, 10, 4, 10, 10, 10],
+    "S": [10, 10, 10, 10, 4, 10, 10],
+    "L": [12, 10, 10, 10, 10, 2, 10],
+    "I": [10, 10, 10, 10, 12, 10, 2],
+}
 
 
 def words(seed: int, stream: int) -> Iterator[int]:
@@ -35,12 +46,43 @@ def below(source: Iterator[int], bound: int) -> int:
     return next(product >> 32 for product in products if product & MASK >= 2**32 % bound)
 
 
+def bag(source: Iterator[int]) -> Iterator[str]:
+    """The `bag` randomizer."""
+    while True:
+        left = list(PIECES)
+        while left:
+            yield left.pop(below(source, len(left)))
+
+
+def nes(source: Iterator[int]) -> Iterator[str]:
+    """The `nes` randomizer."""
+    piece = PIECES[below(source, 7)]
+    while True:
+        yield piece
+        slots = "".join(letter * chance for letter, chance in zip(NES_ORDER, NES_CHANCES[piece], strict=True))
+        piece = slots[below(source, 64)]
+
+
+def history(source: Iterator[int]) -> Iterator[str]:
+    """The `history` randomizer."""
+    recent = "ZZZ" + "ITJL"[below(source, 4)]
+    while True:
+        yield recent[-1]
+        for _ in range(4):
+            piece = PIECES[below(source, 7)]
+            if piece not in recent:
+                break
+        recent = recent[1:] + piece
+
+
 def main() -> None:
-    """Prints, for each seed, its pieces under two piece sets and its bot's first draws."""
+    """Prints, for each seed, its pieces under each randomizer and its bot's first draws."""
     for seed in [0, 1, 7, 2**32, 2**64 - 1]:
-        for pieces in ["IOTSZJL", "SZ"]:
+        for pieces in [PIECES, "SZ"]:
             source = words(seed, 0)
             print(seed, pieces, "".join(pieces[below(source, len(pieces))] for _ in range(80)))
+        for randomizer in [bag, nes, history]:
+            print(seed, randomizer.__name__, "".join(itertools.islice(randomizer(words(seed, 0)), 80)))
         # A bound this large has a quarter of its draws rejected.
         source = words(seed, 1)
         print(seed, "bot", *(below(source, 3 << 30) for _ in range(8)))

@@ -1,6 +1,7 @@
 //! The work that both the criterion benchmarks and the instruction-count gate measure.
 
 pub mod drops;
+pub mod rule_sets;
 
 use tetris_sim::{Evaluator, Game, Piece, Placement, Position, Registry, Rules, View};
 
@@ -36,6 +37,10 @@ macro_rules! with_workloads {
             drops::game_dellacherie,
             drops::game_heuristic,
             drops::games_short,
+            rule_sets::timed_placements,
+            rule_sets::key_presses,
+            rule_sets::game_guideline,
+            rule_sets::games_nes,
         }
     };
 }

@@ -1,16 +1,8 @@
-//! The pieces that each randomizer deals.
+//! What each randomizer promises. `streams.rs` pins the exact pieces.
 
 use tetris_sim::{Game, Piece, Position, Rules, Turn};
 
 use crate::setup::rules;
-
-/// The first pieces of seeds 0 and 1, from a separate program that follows `docs/seeds.md`.
-const VECTORS: [(&str, [&str; 2]); 4] = [
-    ("uniform", ["OJLZJOSISOTIZIJ", "ZTLTTJLLLJOITJO"]),
-    ("bag", ["OLJSZITISTZOLJJ", "ZTLOSJILJZIOTSO"]),
-    ("nes", ["OLISLJSTOJOTSTL", "ZOIJOLILILJTZLJ"]),
-    ("history", ["IJLOSITZJOITZSO", "JTLLOITJSOILTJO"]),
-];
 
 /// The current piece and the preview.
 fn shown(game: &Game<'_>) -> Vec<Piece> {
@@ -26,17 +18,6 @@ fn openings(rules: &Rules, seeds: u64) -> Vec<Vec<Piece>> {
 
 fn play_any(game: &mut Game<'_>) {
     game.play(game.moves().into_iter().min_by_key(|chosen| chosen.placement().y()).unwrap()).unwrap();
-}
-
-#[test]
-fn a_seed_deals_the_pieces_that_the_docs_give() {
-    for (randomizer, pieces) in VECTORS {
-        let dealt = openings(&rules(&format!("classic randomizer={randomizer}")), 2);
-        assert_eq!(
-            dealt.iter().map(|dealt| dealt.iter().map(|p| p.letter()).collect()).collect::<Vec<String>>(),
-            pieces
-        );
-    }
 }
 
 #[test]

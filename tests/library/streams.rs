@@ -22,8 +22,15 @@ fn each_seed_gives_the_documented_pieces_and_numbers() {
             assert_eq!([(); 8].map(|()| random.below(3 << 30).to_string()).join(" "), expected);
             continue;
         }
-        for name in if kind == "SZ" { &["sz"][..] } else { &["classic", "research"] } {
-            let rules = Rules::preset(name).unwrap().with_size(10, 40).unwrap();
+        let names: &[&str] = match kind {
+            "SZ" => &["sz"],
+            "bag" => &["guideline", "classic randomizer=bag"],
+            "nes" => &["nes"],
+            "history" => &["research randomizer=history"],
+            _ => &["classic", "research"],
+        };
+        for name in names {
+            let rules = crate::setup::rules(name).with_size(10, 40).unwrap();
             assert_eq!(pieces(Game::new(&rules, seed), 80), expected, "{name}");
         }
     }

@@ -130,7 +130,7 @@ fn a_preset_keeps_its_id_in_every_release() {
 
 #[test]
 fn a_file_in_format_1_still_reads() {
-    let frozen = Rules::parse("frozen", include_str!("../../../tests/data/rules-format-1.toml")).unwrap();
+    let frozen = Rules::parse("frozen", include_str!("../../../tests/data/formats/rules-1.toml")).unwrap();
     assert_eq!(frozen.settings, find("guideline").settings);
 }
 
