@@ -16,5 +16,5 @@ impl Bot for RandomBot {
 }
 
 pub(super) fn factory() -> Factory {
-    Factory::new(|game| RandomBot(game.random()))
+    Factory::new(|game| RandomBot(game.random())).memoryless()
 }

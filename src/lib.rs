@@ -7,6 +7,7 @@ mod bots;
 #[cfg(feature = "cli")]
 mod cli;
 mod engine;
+mod estimate;
 mod eval;
 mod input;
 mod results;

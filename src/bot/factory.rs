@@ -12,6 +12,7 @@ pub struct Factory {
     make: Arc<Make>,
     pub(super) identity: Option<String>,
     pub(super) warnings: Vec<String>,
+    memoryless: bool,
 }
 
 /// What a [`Factory`] is told about the game that its bot will play.
@@ -36,7 +37,12 @@ impl NewGame<'_> {
 impl Factory {
     /// A factory that calls `make` at the start of each game.
     pub fn new<B: Bot + 'static>(make: impl Fn(&NewGame<'_>) -> B + Send + Sync + 'static) -> Self {
-        Self { make: Arc::new(move |game| Box::new(make(game))), identity: None, warnings: Vec::new() }
+        Self {
+            make: Arc::new(move |game| Box::new(make(game))),
+            identity: None,
+            warnings: Vec::new(),
+            memoryless: false,
+        }
     }
 
     /// Sets the text that the `bot_id` column is a fingerprint of, along with the bot's parameters.
@@ -54,6 +60,21 @@ impl Factory {
     pub fn warning(mut self, warning: impl Into<String>) -> Self {
         self.warnings.push(warning.into());
         self
+    }
+
+    /// Declares that the bot's move depends only on what it sees, which lets `estimate` measure it.
+    ///
+    /// It may go by the board, the pieces shown, the hold, the bag and the chains, and draw fresh random
+    /// numbers. It may not go by earlier turns, a clock, the level or the totals. One bot is then asked
+    /// about many games in turn, so it may keep buffers and caches that never change a move.
+    #[must_use]
+    pub fn memoryless(mut self) -> Self {
+        self.memoryless = true;
+        self
+    }
+
+    pub(crate) fn is_memoryless(&self) -> bool {
+        self.memoryless
     }
 
     /// The bot for the game with this seed.

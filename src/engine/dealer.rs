@@ -10,6 +10,8 @@ use super::{Piece, Random, Rules, Sequence};
 pub(super) struct Dealer {
     source: Source,
     memory: Memory,
+    /// The memory before the last piece was dealt.
+    earlier: Memory,
 }
 
 #[derive(Clone, Debug)]
@@ -24,16 +26,20 @@ enum Source {
 
 impl Dealer {
     pub(super) fn seeded(seed: u64) -> Self {
-        Self { source: Source::Seeded(Random::stream(seed, Stream::Pieces)), memory: Memory::default() }
+        Self::drawing_from(Source::Seeded(Random::stream(seed, Stream::Pieces)))
     }
 
     pub(super) fn fixed(sequence: Sequence) -> Self {
-        Self { source: Source::Fixed { sequence, next: 0 }, memory: Memory::default() }
+        Self::drawing_from(Source::Fixed { sequence, next: 0 })
+    }
+
+    fn drawing_from(source: Source) -> Self {
+        Self { source, memory: Memory::default(), earlier: Memory::default() }
     }
 
     /// A dealer that goes on from the same pieces with other luck.
     pub(super) fn reseeded(&self, seed: u64) -> Self {
-        Self { memory: self.memory, ..Self::seeded(seed) }
+        Self { memory: self.memory, earlier: self.earlier, ..Self::seeded(seed) }
     }
 
     pub(super) fn memory(&self) -> Memory {
@@ -51,6 +57,18 @@ impl Dealer {
         }
     }
 
+    /// Takes the last piece back, and draws another from `random` as if it had never been dealt.
+    #[inline]
+    pub(super) fn redeal(&mut self, rules: &Rules, random: &mut Random) -> Option<Piece> {
+        if rules.settings().randomizer == Randomizer::Uniform {
+            return random.choose(rules.pieces()).copied();
+        }
+        let piece = self.earlier.draw(rules.settings(), random)?;
+        self.memory = self.earlier;
+        self.memory.note(rules.settings(), piece);
+        Some(piece)
+    }
+
     #[inline(never)]
     fn deal_and_remember(&mut self, rules: &Rules) -> Option<Piece> {
         let piece = match &mut self.source {
@@ -61,6 +79,7 @@ impl Dealer {
                 piece
             }
         };
+        self.earlier = self.memory;
         self.memory.note(rules.settings(), piece);
         Some(piece)
     }

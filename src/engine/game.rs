@@ -1,7 +1,7 @@
 use super::dealer::Dealer;
 use super::queue::Queue;
 use super::rules::{Hold, Randomizer};
-use super::{Board, Clear, IllegalMove, Move, Piece, Placement, Position, Rules, Sequence};
+use super::{Board, Clear, IllegalMove, Move, Piece, Placement, Position, Random, Rules, Sequence};
 
 /// One game, played a whole placement at a time. Cloning it saves it, future pieces included.
 ///
@@ -103,6 +103,15 @@ impl<'r> Game<'r> {
     #[must_use]
     pub fn fork(&self, seed: u64) -> Self {
         Self { dealer: self.dealer.reseeded(seed), ..*self }
+    }
+
+    /// Draws the newest piece of a seeded game again, from `random`. No move has depended on that piece
+    /// yet, so clones that do this before each turn part ways one piece sooner than forks do.
+    #[inline]
+    pub(crate) fn redeal_newest(&mut self, random: &mut Random) {
+        if let Some(piece) = self.dealer.redeal(self.position.rules(), random) {
+            self.queue.replace_back(piece);
+        }
     }
 
     /// The piece to play, or why there is none.

@@ -21,6 +21,13 @@ impl Queue {
         self.len += 1;
     }
 
+    /// Puts `piece` in place of the last one, which must exist.
+    #[inline]
+    pub(crate) fn replace_back(&mut self, piece: Piece) {
+        let shift = 4 * (self.len - 1);
+        self.pieces = self.pieces & !(15 << shift) | (piece as u64) << shift;
+    }
+
     pub(crate) fn push_front(&mut self, piece: Piece) {
         self.pieces = self.pieces << 4 | piece as u64;
         self.len += 1;

@@ -30,7 +30,9 @@ fn main() -> ExitCode {
         let factory =
             Factory::new(move |_| Mine { weights: weights.clone(), penalty, scores: Scores::new() });
         // With its source as its identity, results from before and after an edit stay apart.
-        Ok(factory.identity(include_str!("main.rs")))
+        let factory = factory.identity(include_str!("main.rs"));
+        // This lets `estimate` measure it. Take it out if a move comes to depend on earlier turns.
+        Ok(factory.memoryless())
     });
     tetris_sim::main(registry)
 }

@@ -205,6 +205,13 @@ impl Rules {
         self.drops_to_the_top
     }
 
+    /// Whether the legal placements depend on a gravity that changes as lines are cleared.
+    pub(crate) fn play_changes_with_level(&self) -> bool {
+        let settings = &self.settings;
+        let row_time = |lines| levels::row_time(settings, levels::level(settings, lines));
+        settings.movement == Movement::Timed && row_time(0) != row_time(u32::MAX.into())
+    }
+
     /// Whether a turn is a drop, a line clear and a look-up of its score, and nothing more.
     pub(super) fn is_plain(&self) -> bool {
         let settings = &self.settings;
