@@ -6,7 +6,10 @@ mod compare;
 mod error;
 mod figures;
 mod interrupt;
+mod merge;
 mod options;
+mod picture;
+mod replay;
 mod rules;
 mod run;
 mod shell;
@@ -53,6 +56,10 @@ enum Command {
     Analyze(analyze::Args),
     /// Say which of the bots in results CSVs is better, and how sure that is
     Compare(compare::Args),
+    /// Play one row of a CSV again, check it, and show its boards or moves
+    Replay(replay::Args),
+    /// Join the shards of a run into the CSV that a single run writes
+    Merge(merge::Args),
     /// List the bots, or show one
     Bots(bots::Args),
     /// List the rule sets, or print one as a file
@@ -90,6 +97,8 @@ fn dispatch(command: Command, registry: &Registry) -> Result<(), CliError> {
         Command::Run(args) => run::main(&args, registry),
         Command::Analyze(args) => analyze::main(&args, registry),
         Command::Compare(args) => compare::main(&args),
+        Command::Replay(args) => replay::main(&args, registry),
+        Command::Merge(args) => merge::main(&args),
         Command::Bots(args) => bots::main(&args, registry),
         Command::Rules(args) => rules::main(&args),
     }

@@ -4,11 +4,13 @@ use std::path::Path;
 
 use super::terminal;
 use crate::bot::{Player, Registry};
-use crate::engine::{Board, Position, Rules};
+use crate::engine::{Board, Position, Rules, Sequence};
 use crate::input::InputError;
 use crate::input::file::{TYPED_FILE_LIMIT, parse_file};
 use crate::input::number::parse_count;
 use crate::input::printable::{printable, quoted};
+
+const SEQUENCE_LIMIT: u64 = 256 << 20;
 
 /// Which rule set, on which board.
 #[derive(clap::Args, Clone, Debug)]
@@ -74,6 +76,10 @@ pub(super) fn find_player(registry: &Registry, spec: &str) -> Result<Player, Inp
         terminal::note(&format!("warning: bot {}: {}", quoted(spec), printable(warning)));
     }
     Ok(player)
+}
+
+pub(super) fn load_sequence(path: &Path) -> Result<Sequence, InputError> {
+    parse_file(path, SEQUENCE_LIMIT, str::parse)
 }
 
 /// The position in a board file, or the empty one.

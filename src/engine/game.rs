@@ -217,6 +217,11 @@ impl<'r> Game<'r> {
         self.queue.iter().skip(1)
     }
 
+    /// The piece to play, also when it has no room.
+    pub(crate) fn current(&self) -> Option<Piece> {
+        self.queue.front()
+    }
+
     /// The piece in hold.
     #[inline]
     pub fn held(&self) -> Option<Piece> {

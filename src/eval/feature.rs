@@ -53,7 +53,7 @@ features! {
 
 impl Feature {
     /// How many integer steps make one of this feature. Landing height moves in half rows.
-    pub(super) fn steps_per_unit(self) -> f64 {
+    pub(crate) fn steps_per_unit(self) -> f64 {
         if self == Feature::LandingHeight { 2.0 } else { 1.0 }
     }
 }

@@ -1,17 +1,19 @@
 //! Where a run's rows go.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use super::lock::{already_exists, claim, unwritable};
+use super::manifest::{self, Manifest};
 use crate::input::InputError;
-use crate::input::file::describe;
 
 /// A CSV being written. A file on disk only ever ends on a whole row, unless the process is killed.
 pub(crate) struct RowSink {
     target: Target,
     /// Whole rows, not yet written.
     pending: Vec<u8>,
+    lost_rows: u64,
 }
 
 enum Target {
@@ -26,37 +28,44 @@ enum Target {
 }
 
 impl RowSink {
-    pub(crate) fn stdout() -> Self {
-        Self { target: Target::Stdout, pending: Vec::new() }
+    fn new(target: Target) -> Self {
+        Self { target, pending: Vec::new(), lost_rows: 0 }
     }
 
-    /// Creates the file and its folder. An existing file is only replaced with `force`.
+    pub(crate) fn stdout() -> Self {
+        Self::new(Target::Stdout)
+    }
+
+    /// Creates the file and its folder. An existing file is only replaced with `force`, and never
+    /// while another run writes it.
     pub(crate) fn create(path: &Path, force: bool) -> Result<Self, InputError> {
-        let unwritable = |error: io::Error| {
-            InputError::new(format!("cannot write it: {}", describe(&error))).in_file(path)
-        };
-        let target = if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-            Target::Stream(path.to_owned(), File::options().write(true).open(path).map_err(unwritable)?)
-        } else {
-            if let Some(folder) = path.parent().filter(|folder| !folder.exists()) {
-                fs::create_dir_all(folder).map_err(unwritable)?;
-            }
-            let file = if force { File::create(path) } else { File::create_new(path) };
-            let file = file.map_err(|error| match error.kind() {
-                ErrorKind::AlreadyExists => already_exists(path),
-                _ => unwritable(error),
-            })?;
-            Target::Disk { path: path.to_owned(), file, length: 0 }
-        };
-        Ok(Self { target, pending: Vec::new() })
+        if is_stream(path) {
+            let file = File::options().write(true).open(path).map_err(|error| unwritable(path, &error))?;
+            return Ok(Self::new(Target::Stream(path.to_owned(), file)));
+        }
+        // What a deleted CSV left behind describes nothing any more, but any other file is the user's.
+        let beside = manifest::path_beside(path);
+        if !force && !path.exists() && Manifest::beside(path).is_err() {
+            return Err(already_exists(&beside));
+        }
+        let file = claim(path, force)?;
+        // If the run is cut short before it has its own manifest, an old one must not pass for it.
+        let _ = fs::remove_file(beside);
+        file.set_len(0).map_err(|error| unwritable(path, &error))?;
+        Self::append(path, file)
+    }
+
+    /// Goes on at the end of a file that has been claimed.
+    pub(crate) fn append(path: &Path, mut file: File) -> Result<Self, InputError> {
+        let length = file.seek(SeekFrom::End(0)).map_err(|error| unwritable(path, &error))?;
+        Ok(Self::new(Target::Disk { path: path.to_owned(), file, length }))
     }
 
     /// Creates `stem.csv` in `folder`, or `stem-2.csv` and so on if that is taken.
     pub(crate) fn create_fresh(folder: &Path, stem: &str) -> Result<Self, InputError> {
         let mut path = folder.join(format!("{stem}.csv"));
         for attempt in 2.. {
-            let taken =
-                |path: &Path| path.symlink_metadata().is_ok() || super::manifest::path_beside(path).exists();
+            let taken = |path: &Path| path.symlink_metadata().is_ok() || manifest::path_beside(path).exists();
             if !taken(&path) {
                 match Self::create(&path, false) {
                     Err(_) if taken(&path) => {}
@@ -74,6 +83,16 @@ impl RowSink {
             Target::Disk { path, .. } => Some(path),
             _ => None,
         }
+    }
+
+    /// Whether it has nothing from an earlier run.
+    pub(crate) fn needs_header(&self) -> bool {
+        !matches!(self.target, Target::Disk { length: 1.., .. })
+    }
+
+    /// How many rows a full disk had no room for.
+    pub(crate) fn lost_rows(&self) -> u64 {
+        self.lost_rows
     }
 
     pub(crate) fn is_stdout(&self) -> bool {
@@ -101,17 +120,28 @@ impl RowSink {
             _ if rows.is_empty() => Ok(()),
             Target::Stdout => io::stdout().write_all(rows).and_then(|()| io::stdout().flush()),
             Target::Stream(_, file) => file.write_all(rows),
-            Target::Disk { file, length, .. } => file
-                .write_all(rows)
-                .map(|()| *length += rows.len() as u64)
-                // A full disk takes part of a write. The error to report is the first one.
-                .inspect_err(|_| _ = file.set_len(*length)),
+            Target::Disk { file, length, .. } => {
+                file.write_all(rows).map(|()| *length += rows.len() as u64).inspect_err(|_| {
+                    // A full disk takes part of a write. The error to report is the first one.
+                    let taken = file.stream_position().map_or(0, |end| end.saturating_sub(*length));
+                    let whole = memchr::memrchr(b'\n', &rows[..rows.len().min(taken as usize)]);
+                    let whole = whole.map_or(0, |at| at + 1);
+                    self.lost_rows = memchr::memchr_iter(b'\n', &rows[whole..]).count() as u64;
+                    _ = file.set_len(*length + whole as u64);
+                })
+            }
         };
         self.pending.clear();
         written
     }
 }
 
-pub(crate) fn already_exists(path: &Path) -> InputError {
-    InputError::new("already exists; choose another --out, or add --force to overwrite it").in_file(path)
+/// Whether the path is there, but is no plain file: a device or a pipe, say.
+pub(crate) fn is_stream(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|found| !found.is_file())
+}
+
+/// Whether both paths lead to one file that exists.
+pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }

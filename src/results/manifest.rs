@@ -6,13 +6,19 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
+use super::difference::pairs;
+use super::shard::{Seeds, Shard};
+use super::{BotLabels, RunLabels};
+use crate::engine::Rules;
 use crate::input::InputError;
 use crate::input::file::parse_file;
 
+pub(crate) const SUFFIX: &str = ".manifest.json";
+const UPGRADE: &str = "upgrade tetris-sim";
 const SIZE_LIMIT: u64 = 16 << 20;
 pub(crate) const FORMAT: u32 = 1;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     pub(crate) format: u32,
     /// The release of tetris-sim that wrote it.
@@ -24,6 +30,7 @@ pub(crate) struct Manifest {
     pub(crate) host: Host,
     /// RFC 3339, in UTC.
     pub(crate) started: String,
+    /// Of play, added up over resumed runs and merged shards. A killed run's are not known.
     pub(crate) seconds: f64,
     pub(crate) rows: u64,
     pub(crate) pieces: u64,
@@ -39,7 +46,7 @@ pub(crate) enum Status {
 }
 
 /// What fixes the rows.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Settings {
     pub(crate) bots: Vec<BotSettings>,
     pub(crate) rules: String,
@@ -47,13 +54,15 @@ pub(crate) struct Settings {
     /// Every setting of the rule set, as a rules file.
     pub(crate) rules_toml: String,
     pub(crate) seed: u64,
+    /// Of the whole run, also in a shard.
     pub(crate) games: u64,
+    pub(crate) shard: Option<Shard>,
     pub(crate) max_pieces: Option<u64>,
     pub(crate) sequence: Option<String>,
     pub(crate) sequence_id: Option<String>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct BotSettings {
     pub(crate) bot: String,
     pub(crate) spec: String,
@@ -62,13 +71,45 @@ pub(crate) struct BotSettings {
     pub(crate) parameters: BTreeMap<String, String>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Host {
     pub(crate) name: String,
     pub(crate) os: String,
     pub(crate) arch: String,
     pub(crate) backend: String,
     pub(crate) threads: usize,
+}
+
+impl Settings {
+    pub(crate) fn seeds(&self) -> Seeds {
+        self.shard.unwrap_or(Shard::WHOLE).seeds(self.seed, self.games)
+    }
+
+    pub(crate) fn rules(&self) -> Result<Rules, InputError> {
+        Rules::parse(&self.rules, &self.rules_toml)
+            .map_err(|error| InputError::new(format!("in the manifest's rules_toml, {error}")))
+    }
+
+    pub(crate) fn labels(&self) -> Result<RunLabels, InputError> {
+        let rules = self.rules()?;
+        let bot = |bot: &BotSettings| BotLabels { name: bot.bot.clone(), id: bot.bot_id.clone() };
+        Ok(RunLabels {
+            bots: self.bots.iter().map(bot).collect(),
+            rules: self.rules.clone(),
+            width: rules.width(),
+            height: rules.height(),
+            max_pieces: self.max_pieces,
+            rules_id: self.rules_id.clone(),
+            sequence_id: self.sequence_id.clone().unwrap_or_default(),
+        })
+    }
+}
+
+impl BotSettings {
+    /// By feature. Empty for a bot without weights.
+    pub(crate) fn integer_weights(&self) -> BTreeMap<&str, &str> {
+        pairs(self.parameters.get("weights").into_iter().flat_map(|weights| weights.split(',')))
+    }
 }
 
 /// `run.manifest.json` for `run.csv`.
@@ -78,10 +119,10 @@ pub(crate) fn path_beside(csv: &Path) -> PathBuf {
     } else {
         csv.to_owned()
     };
-    with_suffix(stem, ".manifest.json")
+    with_suffix(stem, SUFFIX)
 }
 
-fn with_suffix(path: PathBuf, suffix: &str) -> PathBuf {
+pub(super) fn with_suffix(path: PathBuf, suffix: &str) -> PathBuf {
     let mut path = path.into_os_string();
     path.push(suffix);
     path.into()
@@ -96,10 +137,28 @@ impl Manifest {
         let damaged = |error: serde_json::Error| InputError::new(format!("not a manifest: {error}"));
         parse_file(path, SIZE_LIMIT, |text| match serde_json::from_str(text).map_err(damaged)? {
             Version { format } if format > FORMAT => Err(InputError::new(format!(
-                "its format is {format}, and this release reads up to {FORMAT}; upgrade tetris-sim"
+                "its format is {format}, and this release reads up to {FORMAT}; {UPGRADE}"
             ))),
-            _ => serde_json::from_str(text).map_err(damaged),
+            _ => serde_json::from_str(text).map_err(damaged).and_then(Manifest::checked),
         })
+    }
+
+    /// Whether [`load`](Self::load) failed on a later format, and not on damage.
+    pub(crate) fn is_newer(error: &InputError) -> bool {
+        error.cause().ends_with(UPGRADE)
+    }
+
+    /// The manifest of a CSV, if it has one.
+    pub(crate) fn beside(csv: &Path) -> Result<Option<Manifest>, InputError> {
+        Some(path_beside(csv)).filter(|path| path.is_file()).map(|path| Self::load(&path)).transpose()
+    }
+
+    fn checked(self) -> Result<Self, InputError> {
+        let Settings { bots, seed, games, .. } = &self.settings;
+        let possible = !bots.is_empty() && *games > 0 && seed.checked_add(games - 1).is_some();
+        possible
+            .then_some(self)
+            .ok_or_else(|| InputError::new("not a manifest: no run has such bots and seeds"))
     }
 
     /// Replaces the file in one step, so that a reader never sees half of it.

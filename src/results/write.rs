@@ -1,7 +1,9 @@
 //! Outcomes as lines of CSV.
 
 use super::escape::escape;
+use super::read::Labels;
 use super::{COLUMNS, FORMAT, Outcome, RunLabels};
+use crate::input::printable::printable;
 
 /// Turns a run's outcomes into CSV. A row is always one line, so a file can be cut at any line end.
 pub(crate) struct RowEncoder {
@@ -56,10 +58,32 @@ impl RowEncoder {
     }
 }
 
+impl RunLabels {
+    /// What a reader finds in each bot's rows.
+    pub(crate) fn as_read(&self) -> Vec<Labels> {
+        let labels = self.bots.iter().map(|bot| Labels {
+            bot: as_read(&bot.name),
+            bot_id: bot.id.clone(),
+            rules: as_read(&self.rules),
+            rules_id: self.rules_id.clone(),
+            sequence_id: self.sequence_id.clone(),
+            width: Some(self.width as u64),
+            height: Some(self.height as u64),
+            max_pieces: Some(self.max_pieces),
+        });
+        labels.collect()
+    }
+}
+
+/// Text on one line, without the outer spaces that a reader drops, so that a row read back is written alike.
+fn as_read(text: &str) -> String {
+    printable(text).trim_ascii().to_owned()
+}
+
 /// Text fields, escaped and quoted as they need, with `end` after the last.
 fn fields(texts: &[&str], end: u8) -> Vec<u8> {
     let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
-    let one_line = texts.iter().map(|text| escape(&crate::input::printable::printable(text)).into_owned());
+    let one_line = texts.iter().map(|text| escape(&as_read(text)).into_owned());
     writer.write_record(one_line).expect("writing to memory cannot fail");
     let mut bytes = writer.into_inner().expect("writing to memory cannot fail");
     bytes.pop();

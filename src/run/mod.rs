@@ -1,12 +1,14 @@
 //! The parallel batch runner. It knows no concrete bot.
 
 pub(crate) mod play;
+mod replay;
 mod window;
 mod workers;
 
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
+pub(crate) use replay::Step;
 pub(crate) use workers::{Observer, Progress};
 
 use crate::bot::Player;
@@ -14,6 +16,7 @@ use crate::engine::{Game, Position, Rules, Sequence};
 use crate::eval::Evaluator;
 use crate::input::InputError;
 use crate::input::printable::quoted;
+use crate::results::shard::{Seeds, Shard};
 use crate::results::{BotLabels, Outcome, RunLabels};
 
 const MOST_THREADS: usize = 1024;
@@ -42,6 +45,9 @@ pub struct Run<'r> {
     threads: Option<usize>,
     sequence: Option<Sequence>,
     evaluator: Evaluator,
+    shard: Shard,
+    /// How many of the first rows are not played, since a file has them already.
+    rows_kept: u64,
 }
 
 /// Why a run did not start.
@@ -71,6 +77,8 @@ impl<'r> Run<'r> {
             threads: None,
             sequence: None,
             evaluator: Evaluator::default(),
+            shard: Shard::WHOLE,
+            rows_kept: 0,
         }
     }
 
@@ -110,6 +118,16 @@ impl<'r> Run<'r> {
         Self { evaluator, ..self }
     }
 
+    /// Plays only this part of the seeds.
+    pub(crate) fn shard(self, shard: Shard) -> Self {
+        Self { shard, ..self }
+    }
+
+    /// Leaves out the first rows.
+    pub(crate) fn after(self, rows_kept: u64) -> Self {
+        Self { rows_kept, ..self }
+    }
+
     /// Plays the games, and gives each outcome to `each` on this thread, by seed and then by player.
     pub fn play(&self, each: impl FnMut(Outcome)) -> Result<(), RunError> {
         struct Each<F>(F);
@@ -134,7 +152,7 @@ impl<'r> Run<'r> {
         Some(Outcome { bot, seed, totals: *game.totals(), end, detail })
     }
 
-    /// The number of games in all, or what is wrong with the settings.
+    /// The number of games to play, or what is wrong with the settings.
     pub(crate) fn rows(&self) -> Result<u64, InputError> {
         let refuse = |cause: String| Err(InputError::new(cause));
         if !(1..=MOST_PLAYERS).contains(&self.players.len()) {
@@ -166,9 +184,14 @@ impl<'r> Run<'r> {
                 u64::MAX
             ));
         }
-        self.games
-            .checked_mul(self.players.len() as u64)
-            .map_or_else(|| refuse("that is too many games".to_owned()), Ok)
+        match self.seeds().count.checked_mul(self.players.len() as u64) {
+            Some(rows) => Ok(rows.saturating_sub(self.rows_kept)),
+            None => refuse("that is too many games".to_owned()),
+        }
+    }
+
+    pub(crate) fn seeds(&self) -> Seeds {
+        self.shard.seeds(self.seed, self.games)
     }
 
     pub(crate) fn rules(&self) -> &'r Rules {
@@ -183,10 +206,9 @@ impl<'r> Run<'r> {
         self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get))
     }
 
-    /// The player and the seed of a row.
+    /// The player and the seed of a row, counted from the first one played.
     fn job(&self, row: u64) -> (usize, u64) {
-        let players = self.players.len() as u64;
-        ((row % players) as usize, self.seed + row / players)
+        self.seeds().of_row(self.rows_kept + row, self.players.len())
     }
 
     fn new_game(&self, seed: u64) -> Game<'r> {

@@ -58,6 +58,9 @@ impl Run<'_> {
     /// Plays the games, and returns whether all of them were handed on.
     pub(crate) fn play_observed(&self, observer: &mut dyn Observer) -> Result<bool, RunError> {
         let window = Window::new(self.rows()?, WINDOW);
+        if window.is_drained() {
+            return Ok(true);
+        }
         let threads = self.thread_count().min(self.rows()?.try_into().unwrap_or(usize::MAX));
         let meters: Vec<OwnCacheLine<Meter>> = (0..threads).map(|_| OwnCacheLine::default()).collect();
         // Bots that search recursively get as much stack as a main thread has.

@@ -4,5 +4,9 @@
 mod analyze;
 mod bad_input;
 mod harness;
+mod merge;
+mod replay;
+mod resume;
 mod rules;
 mod run;
+mod stops;

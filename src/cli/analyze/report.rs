@@ -4,12 +4,11 @@ use serde_json::{Map, Value, json};
 
 use super::{Args, Candidate, Ranking};
 use crate::cli::figures::counted;
+use crate::cli::picture::{self, Picture};
 use crate::cli::table;
 use crate::engine::{Board, Position, Spin};
 use crate::eval::Feature;
 use crate::input::printable::printable;
-
-const PAGE_WIDTH: usize = 100;
 
 pub(super) fn json(args: &Args, position: &Position<'_>, ranking: &Ranking) -> Value {
     let placement = |candidate: &Candidate| {
@@ -67,43 +66,19 @@ pub(super) fn text(args: &Args, position: &Position<'_>, ranking: &Ranking) -> S
     }
     let drawn = &candidates[..args.draw.min(candidates.len())];
     let mut sections = vec![format!("{title}: {}.\n", counted(candidates.len() as u64, "legal move"))];
-    let per_row = PAGE_WIDTH / (2 * board.width() + 6);
-    sections.extend(
-        drawn.chunks(per_row).enumerate().map(|(row, some)| pictures(board, some, row * per_row + 1)),
-    );
+    sections.extend((!drawn.is_empty()).then(|| pictures(board, drawn)));
     sections.push(ranked_table(ranking));
     sections.extend(margin(ranking));
     sections.join("\n")
 }
 
-/// Boards side by side, each with its placement in the piece's letter and the rows that clear marked.
-fn pictures(board: &Board, candidates: &[Candidate], first_rank: usize) -> String {
-    let tops = candidates.iter().map(|candidate| candidate.play.placement()).map(|at| at.y() + at.height());
-    let top = tops.fold(board.stack_height(), usize::max);
-    let panel = |(rank, candidate): (usize, &Candidate)| {
-        let placement = candidate.play.placement();
-        let symbol = |x, y| match (placement.cells().contains(&(x, y)), board.is_filled(x, y)) {
-            (true, _) => placement.piece().letter(),
-            (_, filled) => {
-                if filled {
-                    '#'
-                } else {
-                    '.'
-                }
-            }
-        };
-        let row = |y| {
-            let cells: String = (0..board.width()).flat_map(|x| [' ', symbol(x, y)]).collect();
-            format!("{y:>2}{cells}{}", if cells.contains('.') { "" } else { " <" })
-        };
-        let heading = format!("   {rank}{}", if candidate.chosen { " played" } else { "" });
-        let axis: String = (0..board.width()).map(|x| format!(" {}", x % 10)).collect();
-        [heading].into_iter().chain((0..top).rev().map(row)).chain([format!("  {axis}")]).collect()
+fn pictures(board: &Board, candidates: &[Candidate]) -> String {
+    let of_candidate = |(rank, candidate): (usize, &Candidate)| Picture {
+        heading: format!("{rank}{}", if candidate.chosen { " played" } else { "" }),
+        board,
+        placement: Some(candidate.play.placement()),
     };
-    let panels: Vec<Vec<String>> = (first_rank..).zip(candidates).map(panel).collect();
-    let width = 2 * board.width() + 6;
-    let line = |i: usize| panels.iter().map(|panel| format!("{:width$}", panel[i])).collect::<String>();
-    (0..top + 2).map(|i| line(i).trim_end().to_owned() + "\n").collect()
+    picture::render(&(1..).zip(candidates).map(of_candidate).collect::<Vec<_>>())
 }
 
 fn ranked_table(ranking: &Ranking) -> String {

@@ -2,15 +2,14 @@ use std::path::PathBuf;
 
 use crate::bot::Registry;
 use crate::cli::compare::{Metric, Tally};
-use crate::cli::options::{Cap, RulesArgs, find_player, parse_cap, parse_size};
+use crate::cli::options::{Cap, RulesArgs, find_player, load_sequence, parse_cap, parse_size};
 use crate::engine::Rules;
 use crate::eval::Evaluator;
 use crate::input::InputError;
-use crate::input::file::parse_file;
 use crate::input::number::parse_count;
+use crate::results::shard::Shard;
 use crate::run::Run;
 
-const SEQUENCE_LIMIT: u64 = 256 << 20;
 const LONGEST_LABEL: usize = 200;
 /// Enough to find a gap of about 2%.
 const GAMES_UNTIL_DECIDED: u64 = 100_000;
@@ -48,6 +47,12 @@ pub(in crate::cli) struct Args {
     /// Overwrite the --out file if it exists
     #[arg(long)]
     pub(super) force: bool,
+    /// Keep the rows that the file has and play the rest, after a stop or with more --games
+    #[arg(long)]
+    pub(super) resume: bool,
+    /// Play only part I of N of the seeds, counted from 1; `tetris-sim merge` joins the parts
+    #[arg(long, value_name = "I/N", conflicts_with = "until_decided")]
+    pub(super) shard: Option<Shard>,
     /// Threads to play on; the CSV is the same for any number [default: one a core]
     #[arg(long, value_name = "N", value_parser = parse_size, allow_negative_numbers = true)]
     pub(super) threads: Option<usize>,
@@ -88,6 +93,7 @@ impl Args {
             .games(self.games())
             .seed(self.seed)
             .max_pieces(self.max_pieces.0)
+            .shard(self.shard.unwrap_or(Shard::WHOLE))
             .evaluator(self.backend);
         for (i, spec) in self.bots.iter().enumerate() {
             run = run.player(find_player(registry, spec)?.labelled(self.labels.get(i).unwrap_or(spec)));
@@ -96,7 +102,7 @@ impl Args {
             run = run.threads(threads);
         }
         if let Some(path) = &self.sequence {
-            run = run.sequence(parse_file(path, SEQUENCE_LIMIT, str::parse)?);
+            run = run.sequence(load_sequence(path)?);
         }
         Ok(run)
     }

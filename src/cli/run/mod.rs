@@ -3,6 +3,7 @@
 mod args;
 mod output;
 mod progress;
+mod resume;
 mod summary;
 
 use std::ops::ControlFlow;
@@ -17,7 +18,6 @@ use self::progress::ProgressDisplay;
 use self::summary::Summary;
 use super::compare::Tally;
 use super::error::CliError;
-use super::figures::counted;
 use super::interrupt::Interrupt;
 use super::terminal;
 use crate::bot::Registry;
@@ -29,20 +29,24 @@ use crate::run::{Observer, Progress};
 pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let rules = args.rules.load()?;
     let run = args.run(&rules, registry)?;
-    let rows = run.rows()?;
+    run.rows()?;
     let interrupt = Interrupt::listen();
-    let mut session = Session {
-        output: Output::open(args, &run)?,
-        summary: Summary::new(run.labels()),
-        tally: args.tally(&run),
-        progress: ProgressDisplay::new(rows, args.max_pieces.0, args.quiet),
-        interrupt,
-        write_error: None,
-    };
+    let (mut summary, mut tally) = (Summary::new(run.labels()), args.tally(&run));
+    let output = Output::open(args, &run, |earlier| {
+        tally.iter_mut().for_each(|tally| tally.add(&earlier));
+        summary.add_earlier(earlier);
+        if interrupt.is_requested() {
+            return Err(CliError::Interrupted("the file is as it was; the same command goes on".to_owned()));
+        }
+        Ok(())
+    })?;
+    let run = run.after(summary.rows());
+    let progress = ProgressDisplay::new(run.rows()?, args.max_pieces.0, args.quiet);
+    let mut session = Session { output, summary, tally, progress, interrupt, write_error: None };
     show_only_the_first_panic();
 
     let started = Instant::now();
-    let finished = run.play_observed(&mut session)? || session.is_decided();
+    let finished = session.is_decided() || run.play_observed(&mut session)? || session.is_decided();
     let elapsed = started.elapsed();
     let Session { mut output, summary, tally, progress, write_error, .. } = session;
     drop(progress);
@@ -53,10 +57,10 @@ pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
         (Ok(()), true) => Status::Complete,
         (Ok(()), false) => Status::Interrupted,
     };
-    written.and(output.close(status, &summary, elapsed))?;
-    let saved = format!("{} to {}", counted(summary.rows(), "row"), printable(&output.name()));
+    written.and(output.close(status, &summary, elapsed)).map_err(|error| output.with_advice(error))?;
+    let saved = summary.saved_to(&printable(&output.name()));
     if !finished {
-        return Err(CliError::Interrupted(format!("wrote {saved}")));
+        return Err(output.with_advice(CliError::Interrupted(format!("wrote {saved}"))));
     }
 
     let comparison = tally.and_then(Tally::finish);

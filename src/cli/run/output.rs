@@ -4,19 +4,19 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::Args;
 use super::summary::Summary;
+use super::{Args, resume};
 use crate::cli::error::CliError;
 use crate::cli::shell;
 use crate::engine::Rules;
 use crate::input::InputError;
 use crate::results::Outcome;
-use crate::results::file::{RowSink, already_exists};
+use crate::results::file::{RowSink, is_same_file};
 use crate::results::manifest::{self, BotSettings, Host, Manifest, Settings, Status};
 use crate::results::write::RowEncoder;
 use crate::run::Run;
 
-const DEFAULT_FOLDER: &str = "results";
+pub(super) const DEFAULT_FOLDER: &str = "results";
 
 pub(super) struct Output {
     sink: RowSink,
@@ -28,23 +28,47 @@ pub(super) struct Output {
 
 impl Output {
     /// Creates the files, so that a path that cannot be written stops the run before it starts.
-    pub(super) fn open(args: &Args, run: &Run<'_>) -> Result<Self, CliError> {
+    ///
+    /// `earlier` is given the rows that a resumed file has.
+    pub(super) fn open(
+        args: &Args,
+        run: &Run<'_>,
+        earlier: impl FnMut(Outcome) -> Result<(), CliError>,
+    ) -> Result<Self, CliError> {
+        args.out.iter().try_for_each(|out| refuse_to_lose_inputs(args, out))?;
+        let mut manifest = new_manifest(args, run);
         let sink = match args.out.as_deref() {
-            None => RowSink::create_fresh(Path::new(DEFAULT_FOLDER), &default_stem(run))?,
+            _ if args.resume => resume::open(args, run, &mut manifest, earlier)?,
+            None => RowSink::create_fresh(Path::new(DEFAULT_FOLDER), &default_stem(args, run))?,
             Some(path) if path == Path::new("-") => RowSink::stdout(),
-            Some(path) => {
-                refuse_to_lose_files(args, path)?;
-                RowSink::create(path, args.force)?
-            }
+            Some(path) => RowSink::create(path, args.force)?,
         };
-        let manifest = sink.disk_path().map(|csv| (manifest::path_beside(csv), new_manifest(args, run)));
+        let manifest = sink.disk_path().map(|csv| (manifest::path_beside(csv), manifest));
         let on_screen = sink.is_stdout() && io::stdout().is_terminal();
         let mut output = Self { sink, encoder: RowEncoder::new(&run.labels()), manifest, on_screen };
-        let written = output.sink.push(|rows| rows.extend(RowEncoder::header()));
-        output.checked(written)?;
-        output.flush()?;
-        output.save_manifest()?;
+        output.start().map_err(|error| output.with_advice(error))?;
         Ok(output)
+    }
+
+    fn start(&mut self) -> Result<(), CliError> {
+        if self.sink.needs_header() {
+            let written = self.sink.push(|rows| rows.extend(RowEncoder::header()));
+            self.checked(written)?;
+        }
+        self.flush()?;
+        self.save_manifest()
+    }
+
+    /// The error that stopped the run, with the command that goes on from there.
+    pub(super) fn with_advice(&self, error: CliError) -> CliError {
+        let advice = resume::advice(self.sink.disk_path());
+        match error {
+            CliError::Interrupted(what) => CliError::Interrupted(format!("{what}. {advice}")),
+            CliError::Failed(what) if self.manifest.is_some() => {
+                CliError::Failed(format!("{what}. {advice}"))
+            }
+            other => other,
+        }
     }
 
     pub(super) fn write(&mut self, outcome: &Outcome) -> Result<(), CliError> {
@@ -65,8 +89,8 @@ impl Output {
         elapsed: Duration,
     ) -> Result<(), CliError> {
         if let Some((_, manifest)) = &mut self.manifest {
-            (manifest.status, manifest.seconds) = (status, elapsed.as_secs_f64());
-            (manifest.rows, manifest.pieces) = (summary.rows(), summary.pieces());
+            (manifest.status, manifest.seconds) = (status, manifest.seconds + elapsed.as_secs_f64());
+            (manifest.rows, manifest.pieces) = (summary.rows() - self.sink.lost_rows(), summary.pieces());
         }
         self.save_manifest()
     }
@@ -94,32 +118,25 @@ impl Output {
     }
 }
 
-/// Keeps the run's own inputs from being overwritten, even with `--force`, and a manifest without it.
-fn refuse_to_lose_files(args: &Args, out: &Path) -> Result<(), InputError> {
+/// Keeps the run's own inputs from being overwritten, even with `--force`.
+fn refuse_to_lose_inputs(args: &Args, out: &Path) -> Result<(), InputError> {
     let (rules, _) = Rules::split_spec(&args.rules.rules);
     let mut inputs =
         args.bots.iter().map(String::as_str).chain([rules]).map(Path::new).chain(args.sequence.as_deref());
-    if out
-        .canonicalize()
-        .is_ok_and(|out| inputs.any(|input| input.canonicalize().is_ok_and(|input| input == out)))
-    {
+    if inputs.any(|input| is_same_file(out, input)) {
         return Err(InputError::new("the run reads this file, so it cannot also be the --out").in_file(out));
-    }
-    // What a deleted CSV left behind describes nothing any more, and may be replaced.
-    let manifest = manifest::path_beside(out);
-    if !args.force && !out.exists() && manifest.exists() && Manifest::load(&manifest).is_err() {
-        return Err(already_exists(&manifest));
     }
     Ok(())
 }
 
 /// Such as `heuristic-classic-20261225-093000`, in UTC.
-fn default_stem(run: &Run<'_>) -> String {
+fn default_stem(args: &Args, run: &Run<'_>) -> String {
     let labels = run.labels();
     let names = labels.bots.iter().take(3).map(|bot| &bot.name).chain([&labels.rules]);
     let words: Vec<String> = names.map(|name| file_word(name)).filter(|word| !word.is_empty()).collect();
     let time = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S").to_string();
-    [words, vec![time]].concat().join("-")
+    let shard = args.shard.map(|shard| format!("shard{}of{}", shard.index, shard.count));
+    words.into_iter().chain([time]).chain(shard).collect::<Vec<_>>().join("-")
 }
 
 /// The start of a spec or of a file's name, in characters that are safe in any path or command.
@@ -150,6 +167,7 @@ fn new_manifest(args: &Args, run: &Run<'_>) -> Manifest {
             rules_toml: run.rules().to_toml(),
             seed: args.seed,
             games: args.games(),
+            shard: args.shard,
             max_pieces: labels.max_pieces,
             sequence: args.sequence.as_ref().map(|path| path.display().to_string()),
             sequence_id: args.sequence.as_ref().map(|_| labels.sequence_id),

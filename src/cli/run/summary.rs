@@ -19,6 +19,9 @@ pub(super) struct Summary {
     labels: RunLabels,
     bots: Vec<Tally>,
     first_failure: Option<Outcome>,
+    /// The rows that a resumed file had already, and their pieces.
+    earlier_rows: u64,
+    earlier_pieces: u64,
 }
 
 #[derive(Clone, Default)]
@@ -34,7 +37,8 @@ struct Tally {
 
 impl Summary {
     pub(super) fn new(labels: RunLabels) -> Self {
-        Self { bots: vec![Tally::default(); labels.bots.len()], labels, first_failure: None }
+        let bots = vec![Tally::default(); labels.bots.len()];
+        Self { bots, labels, first_failure: None, earlier_rows: 0, earlier_pieces: 0 }
     }
 
     pub(super) fn add(&mut self, outcome: Outcome) {
@@ -42,7 +46,7 @@ impl Summary {
         tally.deaths += u64::from(outcome.end == End::TopOut);
         tally.capped += u64::from(outcome.end.is_capped());
         tally.at_max_pieces += u64::from(outcome.end == End::PieceLimit);
-        tally.pieces += outcome.totals.pieces;
+        tally.pieces = tally.pieces.saturating_add(outcome.totals.pieces);
         tally.lines.add(outcome.totals.lines as f64);
         tally.score.add(outcome.totals.score as f64);
         if outcome.end.is_failure() {
@@ -51,8 +55,22 @@ impl Summary {
         }
     }
 
+    /// Counts a row of a resumed file, in everything but the speed.
+    pub(super) fn add_earlier(&mut self, outcome: Outcome) {
+        self.earlier_rows += 1;
+        self.earlier_pieces = self.earlier_pieces.saturating_add(outcome.totals.pieces);
+        self.add(outcome);
+    }
+
+    /// Such as `40 rows to a.csv, which now has 100`.
+    pub(super) fn saved_to(&self, name: &str) -> String {
+        let mut saved = format!("{} to {name}", counted(self.rows() - self.earlier_rows, "row"));
+        saved.extend((self.earlier_rows > 0).then(|| format!(", which now has {}", grouped(self.rows()))));
+        saved
+    }
+
     fn total(&self, part: impl Fn(&Tally) -> u64) -> u64 {
-        self.bots.iter().map(part).sum()
+        self.bots.iter().map(part).fold(0, u64::saturating_add)
     }
 
     pub(super) fn rows(&self) -> u64 {
@@ -88,18 +106,23 @@ impl Summary {
         let RunLabels { rules, width, height, max_pieces, .. } = &self.labels;
         let cap =
             max_pieces.map_or("no cap".to_owned(), |cap| format!("capped at {}", counted(cap, "piece")));
-        let mut sections = vec![
-            format!(
-                "{}, {width}x{height}, {cap}\n{} in {:.2} s: {} pieces a second on {} ({})\n",
-                printable(rules),
-                counted(self.pieces(), "piece"),
+        let shard = args.shard.map_or(String::new(), |shard| format!(", shard {shard}"));
+        let mut title = format!("{}, {width}x{height}, {cap}{shard}\n", printable(rules));
+        if self.rows() == 0 {
+            return title + "There are more shards than games, and this one has none.\n";
+        }
+        if self.rows() > self.earlier_rows {
+            let pieces = self.pieces() - self.earlier_pieces;
+            title += &format!(
+                "{} in {:.2} s: {} pieces a second on {} ({})\n",
+                counted(pieces, "piece"),
                 elapsed.as_secs_f64(),
-                compact(self.pieces() as f64 / elapsed.as_secs_f64()),
+                compact(pieces as f64 / elapsed.as_secs_f64()),
                 counted(run.thread_count() as u64, "thread"),
                 args.backend.name(),
-            ),
-            comparison.map_or_else(|| self.table(), Comparison::to_string),
-        ];
+            );
+        }
+        let mut sections = vec![title, comparison.map_or_else(|| self.table(), Comparison::to_string)];
         let advice = [self.legend().filter(|_| comparison.is_none()), self.advice_on_the_cap(args)];
         sections.extend(advice.into_iter().flatten().reduce(|legend, advice| legend + &advice));
         sections.join("\n")

@@ -102,8 +102,10 @@ impl Cells<'_> {
         })
     }
 
-    pub fn detail(&self) -> String {
-        if self.is_missing(column!("detail")) { String::new() } else { self.text(column!("detail")) }
+    /// A failure's reason may well be "NaN".
+    pub fn detail(&self, end: End) -> String {
+        let absent = !end.is_failure() && self.is_missing(column!("detail"));
+        if absent { String::new() } else { self.text(column!("detail")) }
     }
 
     /// Why the game ended, and the file's own word if that is a guess.

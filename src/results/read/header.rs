@@ -65,6 +65,11 @@ impl Header {
         REQUIRED.into_iter().filter(|name| self.place(Column::named(name)).is_none()).collect()
     }
 
+    /// The first column that it lacks, of those that a row needs to be written again.
+    pub fn first_absent(&self) -> Option<&'static str> {
+        self.places.iter().position(Option::is_none).map(|column| COLUMNS[column])
+    }
+
     /// Refuses a header in which a name could mean either of two columns.
     pub fn unambiguous(self) -> Result<Self, InputError> {
         match self.repeated {

@@ -17,11 +17,11 @@ use std::path::{Path, PathBuf};
 use cells::Cells;
 pub(crate) use cells::Labels;
 use fields::Fields;
-use header::{Header, REQUIRED};
+use header::{Column, Header, REQUIRED};
 use lines::{Lines, ROW_LIMIT, unreadable};
 use notation::Notation;
 
-use super::Outcome;
+use super::{COLUMNS, Outcome};
 use crate::input::InputError;
 
 /// The most lines of titles and notes above the header.
@@ -109,6 +109,22 @@ impl RowReader {
         Ok(None)
     }
 
+    /// The next game, for a caller that writes it again. A row that would lose a value is refused.
+    pub fn next_exact_row(&mut self) -> Result<Option<Row>, InputError> {
+        let Some(row) = self.next_row()? else { return Ok(None) };
+        let cause = match (self.header.first_absent(), &row.unknown_end) {
+            (Some(column), _) => format!("the row cannot be written again without its column \"{column}\""),
+            (_, Some(end)) => format!("this version does not know the end \"{end}\"; upgrade tetris-sim"),
+            (None, None) => return Ok(Some(row)),
+        };
+        Err(InputError::new(cause).at_line(row.line).in_file(&self.path))
+    }
+
+    /// Whether the latest header has this one of [`COLUMNS`].
+    pub fn has_column(&self, name: &str) -> bool {
+        COLUMNS.contains(&name) && self.header.place(Column::named(name)).is_some()
+    }
+
     /// The row that starts on the line just read, unless that line holds something else.
     fn interpret(&mut self, line: u64) -> Result<Option<Row>, InputError> {
         self.fields.split(&self.line, self.header.separator);
@@ -169,7 +185,7 @@ impl RowReader {
                 bot
             }
         };
-        let outcome = Outcome { bot, seed, totals, end, detail: cells.detail() };
+        let outcome = Outcome { bot, seed, totals, end, detail: cells.detail(end) };
         Ok(Row { line, section: self.section, outcome, unknown_end })
     }
 }

@@ -1,0 +1,68 @@
+//! Moves and boards for the terminal.
+
+use std::collections::VecDeque;
+
+use crate::cli::figures::{counted, grouped};
+use crate::cli::picture::{self, Picture};
+use crate::engine::{Clear, Game, Spin};
+use crate::results::{End, Outcome};
+use crate::run::Step;
+
+pub(super) const MOVES_HEADER: &str =
+    "   move  dealt  hold  placed  cells                      lines       score  clear\n";
+
+/// One line under [`MOVES_HEADER`]. Lines and score are the totals so far.
+pub(super) fn move_line(step: &Step<'_>) -> String {
+    let placement = step.play.placement();
+    let line = format!(
+        "{:>7}  {:5}  {:4}  {:6}  {:23}  {:>7}  {:>10}  {}",
+        step.totals.pieces,
+        step.piece.letter(),
+        if step.play.holds() { "hold" } else { "-" },
+        placement.piece().letter(),
+        placement.cells().map(|(x, y)| format!("{x},{y}")).join(" "),
+        step.totals.lines,
+        step.totals.score,
+        clear_name(&step.clear),
+    );
+    line.trim_end().to_owned() + "\n"
+}
+
+/// Such as `back-to-back T-spin double, combo 2`. Empty for a piece that only locks.
+pub(super) fn clear_name(clear: &Clear) -> String {
+    let words = [
+        clear.back_to_back.then_some("back-to-back"),
+        (clear.spin == Spin::Mini).then_some("mini"),
+        (clear.spin != Spin::None).then_some("T-spin"),
+        clear.lines.checked_sub(1).map(|index| ["single", "double", "triple", "tetris"][usize::from(index)]),
+    ];
+    let mut name = words.into_iter().flatten().collect::<Vec<_>>().join(" ");
+    name.extend((clear.combo > 0).then(|| format!(", combo {}", clear.combo)));
+    name.extend(clear.perfect.then_some(", perfect clear"));
+    name
+}
+
+/// The board at each of `steps`, and at the end.
+pub(super) fn boards(steps: &VecDeque<Step<'_>>, game: &Game<'_>) -> String {
+    let end = Picture { heading: "end".to_owned(), board: game.board(), placement: None };
+    picture::render(&steps.iter().map(picture_of).chain([end]).collect::<Vec<_>>())
+}
+
+fn picture_of<'a>(step: &'a Step<'_>) -> Picture<'a> {
+    let hold = if step.play.holds() { ", hold" } else { "" };
+    let heading = format!("move {}{hold}", grouped(step.totals.pieces));
+    Picture { heading, board: step.before.board(), placement: Some(step.play.placement()) }
+}
+
+/// What the game came to, and why it ended.
+pub(super) fn ending(outcome: &Outcome, game: &Game<'_>) -> String {
+    let why = match (outcome.end, game.current()) {
+        (End::TopOut, _) if game.position().is_topped_out() => ": the last piece locked too high".to_owned(),
+        (End::TopOut, Some(piece)) => format!(": there is no room for the next piece, {piece}"),
+        _ if outcome.detail.is_empty() => String::new(),
+        _ => format!(": {}", outcome.detail),
+    };
+    let totals = &outcome.totals;
+    let (pieces, lines) = (counted(totals.pieces, "piece"), counted(totals.lines, "line"));
+    format!("{pieces}, {lines}, score {}, {}{why}", grouped(totals.score), outcome.end)
+}

@@ -1,0 +1,84 @@
+//! What the manifests of the parts say about the whole.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use super::faults::Faults;
+use crate::input::InputError;
+use crate::results::difference::Differences;
+use crate::results::manifest::{Manifest, Settings, Status};
+
+/// The manifests that there are, which agree on their settings.
+#[derive(Default)]
+pub(super) struct Manifests<'a> {
+    /// The first, with the seconds of all.
+    pub first: Option<(&'a Path, Manifest)>,
+    /// From the first seed that any of their runs was to play, to the last.
+    pub seeds: Option<RangeInclusive<u64>>,
+    /// The shards of the first one's run.
+    shards: BTreeSet<u64>,
+    unfinished: Faults,
+    some_are_absent: bool,
+}
+
+impl<'a> Manifests<'a> {
+    pub fn add(&mut self, csv: &'a Path) -> Result<(), InputError> {
+        let Some(manifest) = Manifest::beside(csv)? else {
+            self.some_are_absent = true;
+            return Ok(());
+        };
+        let (settings, own) = (&manifest.settings, seeds(&manifest));
+        let all = self.seeds.clone().unwrap_or(own.clone());
+        self.seeds = Some(*all.start().min(own.start())..=*all.end().max(own.end()));
+        if manifest.status != Status::Complete {
+            self.unfinished.add(1, || csv.display().to_string());
+        }
+        let (first_csv, first) =
+            self.first.get_or_insert_with(|| (csv, Manifest { seconds: 0.0, ..manifest.clone() }));
+        first.seconds += manifest.seconds;
+
+        let (both, sides) =
+            ([&first.settings, settings], [*first_csv, csv].map(|csv| format!("in {}", csv.display())));
+        let mut differences = Differences::between(&sides[0], &sides[1]).of_settings(both);
+        // Runs over different seeds can be joined. Shards whose runs overlap were meant to be of one run.
+        let other = seeds(first);
+        if both.iter().all(|run| run.shard.is_some())
+            && own.start() <= other.end()
+            && other.start() <= own.end()
+        {
+            differences.check("--seed", both.map(|run| run.seed));
+            differences.check("--games", both.map(|run| run.games));
+            if shard_count(both[0]) == shard_count(both[1]) {
+                self.shards.extend(settings.shard.map(|shard| shard.index));
+            }
+        }
+        differences.sentence().map_or(Ok(()), |found| Err(super::mismatch(&found)))
+    }
+
+    /// The likely reasons for a gap.
+    pub fn explain_gaps(&self) -> impl Iterator<Item = String> {
+        let mut absent = Faults::default();
+        if let Some((_, Manifest { settings, .. })) = self.first.as_ref().filter(|_| !self.some_are_absent) {
+            let count = shard_count(settings);
+            for index in (1..=count.min(settings.games)).filter(|index| !self.shards.contains(index)) {
+                absent.add(1, || format!("{index}/{count}"));
+            }
+        }
+        let unfinished = self.unfinished.sentence("run", "unfinished, and can go on with --resume");
+        absent.sentence("shard", "not among the files").into_iter().chain(unfinished)
+    }
+}
+
+fn shard_count(settings: &Settings) -> u64 {
+    settings.shard.map_or(0, |shard| shard.count)
+}
+
+/// The seeds of the whole run that a manifest's file is part of.
+fn seeds(manifest: &Manifest) -> RangeInclusive<u64> {
+    let Settings { seed, games, shard, bots, .. } = &manifest.settings;
+    // A run that plays until its bots are told apart is complete with fewer games.
+    let is_whole = manifest.status == Status::Complete && shard.is_none();
+    let games = if is_whole { (manifest.rows / bots.len() as u64).clamp(1, *games) } else { *games };
+    *seed..=seed + (games - 1)
+}
