@@ -66,3 +66,40 @@ fn step<'r>(game: &mut Game<'r>, play: Move) -> Option<Step<'r>> {
     let clear = game.play(play).ok()?;
     Some(Step { before, piece, held, play, clear, totals: *game.totals() })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bot::Player;
+    use crate::engine::Rules;
+    use crate::results::End;
+
+    /// Fails on its third move.
+    struct Failing(End);
+
+    impl Bot for Failing {
+        fn choose(&mut self, view: &View<'_>) -> Result<Move, BotError> {
+            match (view.totals().pieces, self.0) {
+                (2, End::Crash) => Err("gave up".into()),
+                (2, _) => Ok(Move::after_hold(view.placements()[0])),
+                _ => Ok(view.placements()[0].into()),
+            }
+        }
+    }
+
+    #[test]
+    fn a_failure_ends_a_replay_as_it_ended_the_run_and_is_no_move() {
+        let rules = Rules::default();
+        for end in [End::Crash, End::IllegalMove] {
+            let run = Run::new(&rules).player(Player::new("failing", Factory::new(move |_| Failing(end))));
+            let mut moves = Vec::new();
+            let replayed = run.replay(|step| {
+                moves.push(step.totals.pieces);
+                ControlFlow::Continue(())
+            });
+            let (outcome, _) = replayed.unwrap();
+            assert_eq!((moves, outcome.end), (vec![1, 2], end));
+            assert_eq!(Some(outcome), run.play_one(0, 0));
+        }
+    }
+}

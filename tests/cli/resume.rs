@@ -50,6 +50,18 @@ fn kept_rows_are_not_played_again_even_with_force() {
 }
 
 #[test]
+fn a_failure_among_the_kept_rows_keeps_its_reason_and_fails_the_resumed_run() {
+    let (sandbox, whole) = finished();
+    for reason in ["NaN", r#""'-1, ""why""""#] {
+        let failed = whole.replacen("top_out,,", &format!("crash,{reason},"), 1);
+        sandbox.write("a.csv", &failed[..900]);
+        sandbox.fails(&format!("{RUN} --games 12 --out a.csv --resume"), 1, "a bot failed in 1 game");
+        assert_eq!(sandbox.read("a.csv"), failed);
+        assert_eq!(sandbox.ok("merge a.csv --out -").stdout, failed);
+    }
+}
+
+#[test]
 fn a_finished_run_is_extended_and_its_report_covers_the_whole_file() {
     let sandbox = Sandbox::new();
     for (name, run) in [("a", RUN), ("b", "--bot dt10 --height 6"), ("c", "--bot random --shard 2/3")] {

@@ -24,7 +24,9 @@ pub(super) struct Manifests<'a> {
 
 impl<'a> Manifests<'a> {
     pub fn add(&mut self, csv: &'a Path) -> Result<(), InputError> {
-        let Some(manifest) = Manifest::beside(csv)? else {
+        let unreadable =
+            |error| InputError::new(format!("{error}. Without that file, merge goes by the rows alone"));
+        let Some(manifest) = Manifest::beside(csv).map_err(unreadable)? else {
             self.some_are_absent = true;
             return Ok(());
         };
