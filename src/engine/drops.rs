@@ -1,7 +1,7 @@
 //! The `drop` movement: each orientation in each column, straight down from above the stack.
 
 use super::shape::{SHAPES, Shape};
-use super::{Board, Piece, Placement};
+use super::{Board, Piece, Placement, Spin};
 
 /// Every drop of `piece` in the order that breaks ties, with those that lose.
 #[inline]
@@ -14,9 +14,9 @@ pub(crate) fn drops(board: &Board, piece: Piece) -> impl Iterator<Item = Placeme
 }
 
 /// Whether `placement` is one of [`drops`].
-#[inline]
+#[inline(always)]
 pub(super) fn is_drop(board: &Board, placement: Placement) -> bool {
     placement.x() + placement.width() <= board.width()
-        && placement
-            == Placement::new(placement.shape, placement.x, board.landing_row(placement.shape(), placement.x))
+        && placement.spin == Spin::None
+        && board.has_landed(placement)
 }

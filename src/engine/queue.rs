@@ -1,6 +1,7 @@
 use super::Piece;
 
-/// The current piece and the preview, packed four bits a piece with the current one lowest.
+/// The current piece and the preview, packed four bits a piece with the current one lowest. A piece is
+/// its place in [`Piece::ALL`] plus one, and 0 is no piece.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Queue {
     pieces: u64,
@@ -12,12 +13,23 @@ impl Queue {
 
     #[inline]
     pub(crate) fn front(self) -> Option<Piece> {
-        Piece::ALL.get((self.pieces & 15) as usize).copied().filter(|_| self.len > 0)
+        use Piece::*;
+        // A match, unlike a table, compiles to a subtraction.
+        Some(match self.pieces & 15 {
+            1 => I,
+            2 => O,
+            3 => T,
+            4 => S,
+            5 => Z,
+            6 => J,
+            7 => L,
+            _ => return None,
+        })
     }
 
     #[inline]
     pub(crate) fn push(&mut self, piece: Piece) {
-        self.pieces |= (piece as u64) << (4 * self.len);
+        self.pieces |= (piece as u64 + 1) << (4 * self.len);
         self.len += 1;
     }
 
@@ -29,7 +41,7 @@ impl Queue {
     }
 
     pub(crate) fn push_front(&mut self, piece: Piece) {
-        self.pieces = self.pieces << 4 | piece as u64;
+        self.pieces = self.pieces << 4 | (piece as u64 + 1);
         self.len += 1;
     }
 

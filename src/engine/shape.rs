@@ -31,7 +31,7 @@ const PICTURES: [(Piece, &str); 19] = [
 const FIRST: [u8; 8] = [0, 2, 3, 7, 9, 11, 15, 19];
 
 /// The `bottoms` of a column that the shape does not have: so high that it never lands first.
-const NO_COLUMN: u8 = 100;
+const NO_COLUMN: u8 = 64;
 
 pub(crate) static SHAPES: [Shape; 19] = {
     let mut shapes = [Shape::from_picture(Piece::O, "##/##"); 19];

@@ -1,4 +1,4 @@
-use super::kernel;
+use super::kernel::{self, Wanted};
 use super::simd::Backend;
 use super::{Features, Scored, Scores, Weights, scalar};
 use crate::engine::{Piece, Placement, Position, TopOut};
@@ -59,20 +59,20 @@ impl Evaluator {
     /// Where the rules offer placements that top out, one is picked only if they all do.
     #[inline]
     pub fn best(self, position: &Position<'_>, piece: Piece, weights: &Weights) -> Option<Placement> {
-        self.find_best(position, piece, weights, false).map(|best| best.placement)
+        self.find_best(position, piece, weights, Wanted::Best).map(|best| best.placement)
     }
 
     /// The same as [`best`](Self::best), with its value, at a little more cost.
     #[inline]
     pub fn best_scored(self, position: &Position<'_>, piece: Piece, weights: &Weights) -> Option<Scored> {
-        self.find_best(position, piece, weights, true)
+        self.find_best(position, piece, weights, Wanted::BestWithValue)
     }
 
     /// Fills `scores` with every legal placement of `piece` and its value.
     #[inline]
     pub fn score_all(self, position: &Position<'_>, piece: Piece, weights: &Weights, scores: &mut Scores) {
         match self.0.drop_kernel().filter(|_| kernel::serves(position, weights)) {
-            Some(kernel) => kernel.score_drops(position, piece, &weights.kernel, scores),
+            Some(kernel) => _ = kernel.score_drops(position, piece, &weights.kernel, Wanted::All(scores)),
             None => self.score_one_by_one(position, piece, weights, scores),
         }
     }
@@ -82,21 +82,21 @@ impl Evaluator {
         position.board().fits(placement).then(|| scalar::features(position.board(), placement))
     }
 
-    /// Without `with_value`, the value is left out or wrong.
-    #[inline]
+    #[inline(always)]
     fn find_best(
         self,
         position: &Position<'_>,
         piece: Piece,
         weights: &Weights,
-        with_value: bool,
+        wanted: Wanted<'_>,
     ) -> Option<Scored> {
         match self.0.drop_kernel().filter(|_| kernel::serves(position, weights)) {
-            Some(kernel) => kernel.best_drop(position, piece, &weights.kernel, with_value),
+            Some(kernel) => kernel.score_drops(position, piece, &weights.kernel, wanted),
             None => self.best_one_by_one(position, piece, weights),
         }
     }
 
+    #[inline(never)]
     fn best_one_by_one(self, position: &Position<'_>, piece: Piece, weights: &Weights) -> Option<Scored> {
         let mut scores = Scores::new();
         self.score_one_by_one(position, piece, weights, &mut scores);

@@ -34,7 +34,8 @@ pub(crate) type Band = [u16; 16];
 pub struct Board {
     bands: [Band; Board::ROWS / 16],
     rows: [u16; Board::ROWS],
-    heights: [u8; 16],
+    /// With room to read four from any column.
+    heights: [u8; Board::MAX_WIDTH + 4],
     full_row: u16,
     width: u8,
     height: u8,
@@ -62,7 +63,7 @@ impl Board {
         Ok(Board {
             bands: Default::default(),
             rows: [0; Self::ROWS],
-            heights: [0; 16],
+            heights: [0; _],
             full_row: u16::MAX >> (16 - width),
             width: width as u8,
             height: height as u8,
@@ -137,7 +138,7 @@ impl Board {
     /// The heights of all 16 columns: 0 beyond the right wall.
     #[inline]
     pub(crate) fn padded_heights(&self) -> &[u8; 16] {
-        &self.heights
+        self.heights.first_chunk().expect("there are more than 16")
     }
 
     #[inline]
@@ -148,15 +149,30 @@ impl Board {
     /// The `y` at which a shape comes to rest when it falls from above the stack at `x`.
     #[inline]
     pub(crate) fn landing_row(&self, shape: &Shape, x: u8) -> u8 {
-        let rest = |i: usize| self.heights[(usize::from(x) + i) % 16].saturating_sub(shape.bottoms[i]);
+        let heights = self.heights_at(x).to_le_bytes();
+        let rest = |i: usize| heights[i].saturating_sub(shape.bottoms[i]);
         rest(0).max(rest(1)).max(rest(2).max(rest(3)))
     }
 
+    /// Whether a placement between the walls is on its landing row: no column of the stack reaches
+    /// into it or past it, and one touches it.
+    #[inline(always)]
+    pub(crate) fn has_landed(&self, placement: Placement) -> bool {
+        let bottoms = u32::from(placement.y) * EACH_BYTE + u32::from_le_bytes(placement.shape().bottoms);
+        let heights = self.heights_at(placement.x);
+        at_least(bottoms, heights) == TOP_BITS && at_least(heights, bottoms) != 0
+    }
+
     /// The rows that a placement would fill: bit `i` for row `y + i`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn rows_filled_by(&self, placement: Placement) -> u8 {
-        let rows = self.rows_at(placement.y) | rows_of(placement);
-        (0..4).map(|i| u8::from((rows >> (16 * i)) as u16 == self.full_row) << i).sum()
+        const EACH_ROW: u64 = 0x0001_0001_0001_0001;
+        const LOW_BITS: u64 = 0x7fff * EACH_ROW;
+        let gaps = (self.rows_at(placement.y) | rows_of(placement)) ^ (u64::from(self.full_row) * EACH_ROW);
+        // Any gap in a row carries into that row's top bit. The multiplication then gathers the
+        // four top bits at the top of the word.
+        let filled = !(((gaps & LOW_BITS) + LOW_BITS) | gaps | LOW_BITS);
+        (filled.wrapping_mul(1 << 45 | 1 << 30 | 1 << 15 | 1) >> 60) as u8
     }
 
     /// Locks a placement that fits, clears the rows that it fills, and returns how many those were.
@@ -183,16 +199,20 @@ impl Board {
         }
 
         let (columns, band, shift) = (*shape.columns_at(placement.x), usize::from(y / 16), y % 16);
-        self.bands[band] = std::array::from_fn(|x| self.bands[band][x] | columns[x] << shift);
+        for (column, cells) in self.bands[band].iter_mut().zip(columns) {
+            *column |= cells << shift;
+        }
         if shift > 12 {
-            let above = &mut self.bands[band + 1];
-            *above = std::array::from_fn(|x| above[x] | columns[x] >> (16 - shift));
+            for (column, cells) in self.bands[band + 1].iter_mut().zip(columns) {
+                *column |= cells >> (16 - shift);
+            }
         }
 
-        for (i, top) in shape.tops.into_iter().enumerate() {
-            let height = &mut self.heights[(placement.x() + i) % 16];
-            *height = (*height).max(if top == 0 { 0 } else { y + top });
-        }
+        let tops = u32::from(y) * (EACH_BYTE >> (32 - 8 * shape.width)) + u32::from_le_bytes(shape.tops);
+        let heights = self.heights_at(placement.x);
+        let raised = at_least(tops, heights);
+        let heights = heights ^ ((heights ^ tops) & (raised - (raised >> 7)));
+        self.heights[placement.x() % 16..][..4].copy_from_slice(&heights.to_le_bytes());
         self.top = self.top.max(y + shape.height);
     }
 
@@ -204,10 +224,13 @@ impl Board {
         }
         let y = y % 16;
         self.rows.copy_within(y + 1..y + 17, y);
-        let below = (1 << y) - 1;
-        self.bands[0] = self.bands[0].map(|column| column & below | column >> 1 & !below);
-        self.heights = self.bands[0].map(bit_length);
-        self.top = self.heights.into_iter().fold(0, u8::max);
+        let (below, mut heights) = ((1 << y) - 1, [0; 16]);
+        for (column, height) in self.bands[0].iter_mut().zip(&mut heights) {
+            *column = *column & below | *column >> 1 & !below;
+            *height = bit_length(*column);
+        }
+        self.heights[..16].copy_from_slice(&heights);
+        self.top = heights.into_iter().fold(0, u8::max);
     }
 
     fn remove_row_from_tall_stack(&mut self, y: usize) {
@@ -236,11 +259,26 @@ impl Board {
         self.top = self.top.max(y as u8 + 1);
     }
 
+    /// The heights of columns `x` to `x + 3`, a byte each.
+    #[inline(always)]
+    fn heights_at(&self, x: u8) -> u32 {
+        u32::from_le_bytes(*self.heights[usize::from(x % 16)..].first_chunk().expect("four heights are left"))
+    }
+
     /// Rows `y` to `y + 3`, 16 bits each.
-    #[inline]
+    #[inline(always)]
     fn rows_at(&self, y: u8) -> u64 {
         packed(self.rows[usize::from(y)..].first_chunk().expect("four rows above a placement"))
     }
+}
+
+const EACH_BYTE: u32 = 0x0101_0101;
+const TOP_BITS: u32 = 0x80 * EACH_BYTE;
+
+/// Compares four pairs of bytes below 128 at once. Where `a >= b`, the subtraction leaves the top bit alone.
+#[inline(always)]
+fn at_least(a: u32, b: u32) -> u32 {
+    ((a | TOP_BITS) - b) & TOP_BITS
 }
 
 /// A placement's four rows, 16 bits each.

@@ -176,12 +176,16 @@ impl<'r> Position<'r> {
         Clear { lines, score: self.rules.line_score(lines), perfect, ..Clear::default() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn survives_plain(&self, drop: Placement) -> bool {
-        let excess = (drop.y() + drop.height()).saturating_sub(self.board.height());
-        excess == 0
-            || self.rules.top_out() == TopOut::AfterClear
-                && excess <= self.board.rows_filled_by(drop).count_ones() as usize
+        drop.y() + drop.height() <= self.board.height() || self.clears_its_excess(drop)
+    }
+
+    /// Whether a drop that sticks out is saved by the lines that it clears.
+    #[inline(never)]
+    fn clears_its_excess(&self, drop: Placement) -> bool {
+        let lines = self.board.rows_filled_by(drop).count_ones() as usize;
+        self.rules.top_out() == TopOut::AfterClear && drop.y() + drop.height() - lines <= self.board.height()
     }
 
     #[cold]

@@ -3,7 +3,8 @@
 use super::lanes::{Pass, Probe};
 use super::surface::{Surface, step_bit};
 use super::vector::{Bytes, Words};
-use super::weights::ChangeWeights;
+use super::weights::{ChangeWeights, Needs};
+use crate::engine::Board;
 
 /// What one pass found out about its drops.
 pub(super) struct Changes<const N: usize, V: Bytes<N>> {
@@ -20,8 +21,9 @@ pub(super) struct Changes<const N: usize, V: Bytes<N>> {
 pub(super) fn score<const N: usize, V: Bytes<N>, const BANDS: usize, const SIZE: usize>(
     pass: &Pass<N>,
     surface: &Surface<V, BANDS>,
-    stack_height: u8,
+    board: &Board,
     weights: &ChangeWeights,
+    needs: Needs,
 ) -> Changes<N, V> {
     let landing = Landing::<V, SIZE>::find(pass, surface);
     let sides = Sides::probe::<N, BANDS, SIZE>(pass, surface, landing.y);
@@ -33,14 +35,18 @@ pub(super) fn score<const N: usize, V: Bytes<N>, const BANDS: usize, const SIZE:
     sum.add(y.add(top).sub(V::splat(1)), sides.row_runs, weights.half_rows_and_row_runs);
     sum.add(gapped_columns, gaps, weights.column_runs_and_gaps);
     let mut hole_depth = zero;
-    if weights.detail {
+    if needs.detail {
         hole_depth = landing.hole_depth(pass, surface);
         let diversity = diversity(pass, surface, edge_steps(pass, surface, y));
-        sum.add(landing.hole_rows(pass, surface), diversity, weights.hole_rows_and_diversity);
+        sum.add(landing.hole_rows(surface), diversity, weights.hole_rows_and_diversity);
     }
-    if weights.outline {
+    if needs.outline {
         let bumpiness = bumpiness(pass, surface, edge_steps(pass, surface, y));
-        sum.add(bumpiness, top.max_signed(V::splat(stack_height)), weights.bumpiness_and_max_height);
+        sum.add(
+            bumpiness,
+            top.max_signed(V::splat(board.stack_height() as u8)),
+            weights.bumpiness_and_max_height,
+        );
     }
     sum.add(sides.wells, hole_depth, weights.wells_and_hole_depth);
     Changes { y, needs_whole_board: sides.needs_whole_board, scaled: sum.0 }
@@ -53,7 +59,7 @@ impl<const N: usize, V: Bytes<N>> WeightedSum<N, V> {
     /// and leaves the sum's low byte free for breaking ties.
     #[inline(always)]
     fn add(&mut self, first: V, second: V, weights: i32) {
-        let features = V::widen(V::splat(0), first, V::splat(0), second);
+        let features = V::widen_pairs(first, second);
         for (sum, features) in self.0.iter_mut().zip(features) {
             *sum = sum.add(features.multiply_halves(V::Words::splat(weights)));
         }
@@ -127,7 +133,7 @@ impl<V, const SIZE: usize> Landing<V, SIZE> {
 
     /// The gaps of one piece span an unbroken range of rows. Those in it that had no hole now have one.
     #[inline(always)]
-    fn hole_rows<const N: usize, const BANDS: usize>(&self, _: &Pass<N>, surface: &Surface<V, BANDS>) -> V
+    fn hole_rows<const N: usize, const BANDS: usize>(&self, surface: &Surface<V, BANDS>) -> V
     where
         V: Bytes<N>,
     {

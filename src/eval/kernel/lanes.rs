@@ -57,6 +57,21 @@ pub(super) struct Pass<const N: usize> {
     /// The steps between the piece's own tops: as bits `step + 2`, and as the sum of their sizes.
     pub(super) own_steps: PerLane<N>,
     pub(super) own_bumpiness: PerLane<N>,
+    pub(super) kind: PassKind,
+    /// The first slot of this pass, and so its first lane too.
+    pub(super) first: u8,
+}
+
+/// Which version of the pass is the least that serves.
+#[derive(Clone, Copy)]
+pub(super) enum PassKind {
+    /// The I piece, the only one that needs four columns and four rows.
+    Long,
+    Full,
+    /// Only three of the four widened vectors have drops.
+    ThreeQuarters,
+    /// Only the first has: what is left over from an earlier pass.
+    Remainder,
 }
 
 pub(super) struct PieceColumn<const N: usize> {
@@ -101,6 +116,17 @@ pub(super) struct Edge<const N: usize> {
 }
 
 impl<const N: usize> PieceLanes<N> {
+    /// Turns a bit for each lane into a bit for each slot.
+    #[inline(always)]
+    pub(super) fn slots_of(&self, mut lanes: u64) -> u64 {
+        let mut slots = 0;
+        while lanes != 0 {
+            slots |= 1 << self.slot_of_lane[lanes.trailing_zeros() as usize];
+            lanes &= lanes - 1;
+        }
+        slots
+    }
+
     #[cold]
     fn new(width: usize, piece: Piece) -> Self {
         let board = Board::new(width, 4).expect("the width is that of a board");
@@ -121,7 +147,13 @@ impl<const N: usize> PieceLanes<N> {
         let pass = |pass: usize| {
             let lane =
                 |i: usize| all.get(usize::from(slot_of_lane[pass * N + i])).map(|&drop| Lane { drop, width });
-            Pass::new(&std::array::from_fn(lane))
+            let kind = match all.len() - pass * N {
+                _ if piece == Piece::I => PassKind::Long,
+                left if left <= N / 4 && pass > 0 => PassKind::Remainder,
+                left if left <= 3 * N / 4 => PassKind::ThreeQuarters,
+                _ => PassKind::Full,
+            };
+            Pass::new(&std::array::from_fn(lane), kind, (pass * N) as u8)
         };
         Self {
             passes: (0..all.len().div_ceil(N)).map(pass).collect(),
@@ -135,7 +167,7 @@ impl<const N: usize> PieceLanes<N> {
 }
 
 impl<const N: usize> Pass<N> {
-    fn new(lanes: &[Option<Lane>; N]) -> Self {
+    fn new(lanes: &[Option<Lane>; N], kind: PassKind, first: u8) -> Self {
         use std::array::from_fn;
         let each = |of: &dyn Fn(Lane) -> u8| PerLane(lanes.map(|lane| lane.map_or(0, of)));
         let flag = |of: &dyn Fn(Lane) -> bool| each(&|lane| if of(lane) { 255 } else { 0 });
@@ -148,6 +180,8 @@ impl<const N: usize> Pass<N> {
             least_depth: each(&|lane| lane.depth_on_piece(row, side).unwrap_or(1)),
         };
         Self {
+            kind,
+            first,
             used: flag(&|_| true),
             height: each(&|lane| lane.drop.height() as u8),
             high_columns: each(&Lane::high_columns),

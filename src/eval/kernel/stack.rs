@@ -1,7 +1,7 @@
 //! Scoring one whole board, with a lane for each column.
 
 use super::vector::Columns;
-use super::weights::{BoardWeights, KernelWeights};
+use super::weights::{BoardWeights, KernelWeights, Needs};
 use crate::engine::{Board, Placement};
 
 /// The lowest `16 * BANDS` rows of a board, or a set of cells in them.
@@ -143,9 +143,6 @@ pub(super) struct Stack<C, const BANDS: usize> {
 }
 
 impl<C: Columns, const BANDS: usize> Stack<C, BANDS> {
-    /// The tallest stack that leaves room for any piece on top.
-    pub(super) const TALLEST: usize = 16 * BANDS - 4;
-
     #[inline(always)]
     pub(super) fn of(board: &Board) -> Self {
         static WINDOW: [[u16; 16]; 2] = [[u16::MAX; 16], [0; 16]];
@@ -168,23 +165,38 @@ impl<C: Columns, const BANDS: usize> Stack<C, BANDS> {
         self.filled.and_below()
     }
 
-    /// The exact value of a placement that fits and fills the rows `filled`, counted from its own.
+    #[inline(always)]
+    pub(super) fn score_list(
+        self,
+        board: &Board,
+        placements: &[Placement],
+        weights: &KernelWeights,
+        values: &mut [i32],
+    ) {
+        for (&placement, value) in placements.iter().zip(values) {
+            *value =
+                self.value_after(board, placement, weights, weights.needs) + Self::constant(board, weights);
+        }
+    }
+
+    /// The value of a placement that fits, less [`Stack::constant`].
     #[inline(always)]
     pub(super) fn value_after(
         self,
         board: &Board,
         placement: Placement,
-        filled: u8,
         weights: &KernelWeights,
+        needs: Needs,
     ) -> i32 {
+        let filled = board.rows_filled_by(placement);
         let mut value = weights.half_row * placement.half_rows_up()
             + weights.eroded_cell * placement.shape().eroded_cells(filled)
             + weights.line * filled.count_ones() as i32;
         let locked = self.with(placement);
-        if let Some(uncleared) = &weights.uncleared {
+        if let Some(uncleared) = weights.uncleared.as_ref().filter(|_| needs.outline) {
             value += locked.outline_value(uncleared);
         }
-        value + locked.without_rows(u32::from(filled) << placement.y).value(board, &weights.cleared)
+        value + locked.without_rows(u32::from(filled) << placement.y).value(&weights.cleared, needs)
     }
 
     #[inline(always)]
@@ -213,26 +225,31 @@ impl<C: Columns, const BANDS: usize> Stack<C, BANDS> {
         self
     }
 
-    /// The weighted sum of the board features.
+    /// The part of the value that depends only on the board's size. It never decides a move.
     #[inline(always)]
-    pub(super) fn value(self, board: &Board, weights: &BoardWeights) -> i32 {
+    pub(super) fn constant(board: &Board, weights: &KernelWeights) -> i32 {
+        weights.row_transition * 2 * (board.height() as i32 - 16 * BANDS as i32)
+            + weights.column_transition * board.width() as i32
+    }
+
+    /// The weighted sum of the board features, less [`Stack::constant`].
+    #[inline(always)]
+    pub(super) fn value(self, weights: &BoardWeights, needs: Needs) -> i32 {
         let (empty, covered) = (self.empty(), self.covered());
         let holes = covered.without(self.filled);
 
         // Transitions come in pairs, one at each end of a run of empty cells, so count the runs.
-        // The run at the top of a column has only one, and empty rows above the board have none.
+        // The run at the top of a column has only one, which is part of the constant.
         let row_run_starts = empty.without(empty.on_the_left());
         let column_run_tops = empty.and(self.filled.down(1));
-        let mut value = weights.per_row_transition * 2 * (board.height() as i32 - 16 * BANDS as i32)
-            + weights.per_column_transition * board.width() as i32;
 
-        let mut sums = C::no_sums();
+        let (mut value, mut sums) = (0, C::no_sums());
         sums = row_run_starts.count().weigh(weights.row_runs, sums);
         sums = column_run_tops.count().weigh(weights.column_runs, sums);
         sums = holes.count().weigh(weights.holes, sums);
         sums = well_depths(row_run_starts.without(empty.on_the_right()), empty).weigh(weights.wells, sums);
 
-        if weights.detail {
+        if needs.detail {
             sums = self.filled.above_a_gap().count().weigh(weights.hole_depth, sums);
             value += weights.per_hole_row * holes.occupied_rows().count_ones() as i32;
             if weights.per_distinct_step != 0 {
@@ -242,7 +259,7 @@ impl<C: Columns, const BANDS: usize> Stack<C, BANDS> {
                 value += weights.per_distinct_step * distinct.count_ones() as i32;
             }
         }
-        if weights.outline {
+        if needs.outline {
             sums = self.weigh_outline(covered.count(), weights, sums);
             value += weights.per_stack_row * covered.occupied_rows().count_ones() as i32;
         }
@@ -276,7 +293,7 @@ fn well_depths<C: Columns, const BANDS: usize>(mut wells: Cells<C, BANDS>, empty
     let mut depths = C::splat(0);
     loop {
         // Few wells are deeper than this, and a mispredicted exit costs more than a wasted step.
-        for _ in 0..4 {
+        for _ in 0..3 {
             depths = depths.add(wells.count());
             wells = wells.down(1).and(empty);
         }

@@ -2,7 +2,7 @@
 
 use super::stack::{Cells, Stack};
 use super::vector::{Bytes, Columns, NOWHERE};
-use super::weights::ChangeWeights;
+use super::weights::Needs;
 use crate::engine::Board;
 
 /// A table with an entry for each of `16 * BANDS` rows.
@@ -52,11 +52,7 @@ fn shifted<const N: usize, V: Bytes<N>>(table: V, offset: isize) -> V {
 
 impl<V, const BANDS: usize> Surface<V, BANDS> {
     #[inline(always)]
-    pub(super) fn new<const N: usize>(
-        board: &Board,
-        holes: Cells<V::Columns, BANDS>,
-        weights: &ChangeWeights,
-    ) -> Self
+    pub(super) fn new<const N: usize>(board: &Board, holes: Cells<V::Columns, BANDS>, needs: Needs) -> Self
     where
         V: Bytes<N>,
     {
@@ -78,7 +74,7 @@ impl<V, const BANDS: usize> Surface<V, BANDS> {
         let has_next = V::splat(board.width() as u8).greater_signed(columns);
         let steps = shifted(surface.heights, 1).sub(surface.heights);
 
-        if weights.detail {
+        if needs.detail {
             surface.solid = V::narrow_table(holes.overlaid().equals(V::Columns::splat(0)));
             surface.clean_rows_below = clean_rows_below(holes);
             let bits = step_bit(steps).and(has_next);
@@ -88,7 +84,7 @@ impl<V, const BANDS: usize> Surface<V, BANDS> {
             }
             surface.steps_beyond = [left, right];
         }
-        if weights.outline {
+        if needs.outline {
             let mut sums = shifted(steps.abs(), -1);
             for reach in [1, 2, 4, 8] {
                 sums = sums.add(shifted(sums, -reach));
@@ -115,20 +111,18 @@ fn clean_rows_below<const N: usize, V: Bytes<N>, const BANDS: usize>(
     ByRow(table)
 }
 
-/// The columns with a hole, two or more cells deep, that one drop could turn into a well.
+/// The columns with a hole, two or more cells deep, that a drop beside it could turn into a well.
 ///
 /// The lanes take a hole to be one cell deep, so they cannot score the drops beside these.
 ///
 /// ```text
 /// # # .
-/// # h .     h has a hole below it, one side filled, and the other open to the sky
+/// # h .     h has a hole below it, and one side open to the sky
 /// # . #
 /// ```
 #[inline(always)]
 pub(super) fn exposed_deep_holes<C: Columns, const BANDS: usize>(stack: Stack<C, BANDS>) -> C {
     let (empty, covered) = (stack.empty(), stack.covered());
     let sky = empty.without(covered);
-    let open_on_one_side =
-        sky.on_the_left().without(empty.on_the_right()).or(sky.on_the_right().without(empty.on_the_left()));
-    covered.without(stack.filled).and(open_on_one_side).down(1).and(empty).overlaid()
+    covered.and(empty).and(sky.on_the_left().or(sky.on_the_right())).down(1).and(empty).overlaid()
 }

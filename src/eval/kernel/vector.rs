@@ -15,7 +15,7 @@ pub(super) const NOWHERE: u8 = 0x80;
 
 /// `N` lanes of one byte. Arithmetic wraps, and a comparison gives 255 for true and 0 for false.
 ///
-/// A *table* is a vector whose every 16 lanes hold the same 16 entries.
+/// A *table* is a vector whose every 16 lanes hold the same 16 entries. A lookup stays within its 16.
 pub(in crate::eval) trait Bytes<const N: usize>: Copy {
     type Words: Words;
     type Columns: Columns;
@@ -49,17 +49,29 @@ pub(in crate::eval) trait Bytes<const N: usize>: Copy {
     /// The top bit of each lane.
     fn signs(self) -> u64;
 
-    /// Widens to four vectors, in which a lane has the bytes `[a, b, c, d]`, the lowest first.
+    /// Widens to four vectors, in which a lane has the bytes `[0, first, 0, second]`, the lowest first.
     ///
     /// Of every 16 lanes, the first four go to the first vector, the next four to the second, and so on.
-    fn widen(a: Self, b: Self, c: Self, d: Self) -> [Self::Words; 4];
+    fn widen_pairs(first: Self, second: Self) -> [Self::Words; 4];
+    /// Widens in the same order, with a lane's byte in all four places.
+    #[inline(always)]
+    fn widen(self) -> [Self::Words; 4] {
+        let index = Self::table(&[0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3]);
+        let mut words = [Self::Words::splat(0); 4];
+        for (i, words) in words.iter_mut().enumerate() {
+            *words = self.lookup(index.add(Self::splat(4 * i as u8))).into_words();
+        }
+        words
+    }
+    /// The same bits, four lanes to a word.
+    fn into_words(self) -> Self::Words;
 }
 
 /// `N / 4` lanes of 32 bits.
 pub(in crate::eval) trait Words: Copy {
-    fn load(lanes: &[u32]) -> Self;
+    fn load(lanes: &[i32]) -> Self;
     fn store(self, lanes: &mut [i32]);
-    /// Stores `drops` with this vector's lanes as their `y`, in bits 16 to 23. The other bits are 0.
+    /// Stores `drops` with bits 16 to 23 of this vector's lanes as their `y`.
     fn store_as_rows(self, drops: &[Placement], out: &mut [Placement]);
     fn splat(value: i32) -> Self;
     fn add(self, other: Self) -> Self;

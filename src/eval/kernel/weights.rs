@@ -1,6 +1,6 @@
 //! Integer weights, arranged as the kernel multiplies by them.
 
-use crate::eval::Feature::*;
+use crate::eval::Feature::{self, *};
 use crate::eval::feature::ByFeature;
 
 /// Two 16-bit weights in one word, the first in the low half.
@@ -8,8 +8,24 @@ fn pair(low: i32, high: i32) -> i32 {
     low & 0xffff | high << 16
 }
 
+/// Which of the optional steps some weights need.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::eval) struct Needs {
+    /// Hole depth, rows with holes or diversity.
+    pub(super) detail: bool,
+    /// The heights, their sum or their differences, before or after lines clear.
+    pub(super) outline: bool,
+}
+
+impl Needs {
+    /// Dellacherie's six features, and the nine of the DT bots. Each has a kernel compiled for it alone.
+    pub(in crate::eval) const SIX: Needs = Needs { detail: false, outline: false };
+    pub(in crate::eval) const NINE: Needs = Needs { detail: true, outline: false };
+}
+
 #[derive(Clone)]
 pub(in crate::eval) struct KernelWeights {
+    pub(in crate::eval) needs: Needs,
     pub(super) changes: ChangeWeights,
     /// For the board that a placement leaves.
     pub(super) cleared: BoardWeights,
@@ -22,6 +38,8 @@ pub(in crate::eval) struct KernelWeights {
     pub(super) half_row: i32,
     pub(super) eroded_cell: i32,
     pub(super) line: i32,
+    pub(super) row_transition: i32,
+    pub(super) column_transition: i32,
     /// Whether the change that any drop makes fits the kernel's 24 bits. Only several features at
     /// full size that all move together can overflow them.
     pub(in crate::eval) fit: bool,
@@ -35,10 +53,6 @@ pub(super) struct ChangeWeights {
     pub(super) wells_and_hole_depth: i32,
     pub(super) hole_rows_and_diversity: i32,
     pub(super) bumpiness_and_max_height: i32,
-    /// Whether any of hole depth, rows with holes and diversity is weighted.
-    pub(super) detail: bool,
-    /// Whether bumpiness or the greatest height is.
-    pub(super) outline: bool,
 }
 
 /// Weights for a whole board. Those that multiply a vector are in both halves of their word.
@@ -51,14 +65,9 @@ pub(super) struct BoardWeights {
     pub(super) hole_depth: i32,
     pub(super) height: i32,
     pub(super) bumpiness: i32,
-    pub(super) per_row_transition: i32,
-    pub(super) per_column_transition: i32,
     pub(super) per_hole_row: i32,
     pub(super) per_distinct_step: i32,
     pub(super) per_stack_row: i32,
-    pub(super) detail: bool,
-    /// Whether any of the heights, their sum and their differences is weighted.
-    pub(super) outline: bool,
 }
 
 impl BoardWeights {
@@ -72,13 +81,9 @@ impl BoardWeights {
             hole_depth: twice(weight[HoleDepth]),
             height: twice(weight[AggregateHeight]),
             bumpiness: twice(weight[Bumpiness]),
-            per_row_transition: weight[RowTransitions],
-            per_column_transition: weight[ColumnTransitions],
             per_hole_row: weight[RowsWithHoles],
             per_distinct_step: weight[PatternDiversity],
             per_stack_row: weight[MaxHeight],
-            detail: [HoleDepth, RowsWithHoles, PatternDiversity].iter().any(|&feature| weight[feature] != 0),
-            outline: [AggregateHeight, Bumpiness, MaxHeight].iter().any(|&feature| weight[feature] != 0),
         }
     }
 }
@@ -110,24 +115,29 @@ impl KernelWeights {
             (merged[MaxHeight], 32),
         ];
         let pair_at = |i: usize| pair(terms[i].0, terms[i + 1].0);
-        let cleared = BoardWeights::new(weight);
+        let any_of = |features: &[Feature]| features.iter().any(|&feature| weight[feature] != 0);
+        let uncleared = (uncleared != ByFeature::default()).then(|| BoardWeights::new(&uncleared));
         Self {
+            needs: Needs {
+                detail: any_of(&[HoleDepth, RowsWithHoles, PatternDiversity]),
+                outline: any_of(&[AggregateHeight, Bumpiness, MaxHeight]) || uncleared.is_some(),
+            },
             changes: ChangeWeights {
                 half_rows_and_row_runs: pair_at(0),
                 column_runs_and_gaps: pair_at(2),
                 wells_and_hole_depth: pair_at(4),
                 hole_rows_and_diversity: pair_at(6),
                 bumpiness_and_max_height: pair_at(8),
-                detail: cleared.detail,
-                outline: pair_at(8) != 0,
             },
-            cleared,
-            uncleared: (uncleared != ByFeature::default()).then(|| BoardWeights::new(&uncleared)),
+            cleared: BoardWeights::new(weight),
+            uncleared,
             baseline: BoardWeights::new(&baseline),
             per_piece: 4 * merged[AggregateHeight],
             half_row: weight[LandingHeight],
             eroded_cell: weight[ErodedCells],
             line: weight[LinesCleared],
+            row_transition: weight[RowTransitions],
+            column_transition: weight[ColumnTransitions],
             fit: terms.iter().all(|&(weight, _)| i16::try_from(weight).is_ok())
                 && terms.iter().map(|(weight, most)| weight.abs() * most).sum::<i32>() < (1 << 23) - 1,
         }

@@ -4,8 +4,8 @@ use std::arch::x86_64::*;
 
 use super::x86_columns::{X86Columns, has_bit_instructions};
 use crate::engine::{Board, Piece, Placement, Position};
-use crate::eval::kernel::{self, Bytes, KernelWeights, PerLane, Words};
-use crate::eval::{Scored, Scores};
+use crate::eval::Scored;
+use crate::eval::kernel::{self, Bytes, KernelWeights, Needs, PerLane, Wanted, Words};
 
 /// Proof that the CPU can run this back end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +47,11 @@ impl Bytes<32> for Bytes32 {
         greater_signed(other) = _mm256_cmpgt_epi8;
     }
 
+    #[inline(always)]
+    fn into_words(self) -> Words8 {
+        Words8(self.0)
+    }
+
     composites! {
         fn load(lanes: &PerLane<32>) -> Self {
             Self(_mm256_loadu_si256(lanes.0.as_ptr().cast()))
@@ -82,14 +87,14 @@ impl Bytes<32> for Bytes32 {
         fn signs(self) -> u64 {
             u64::from(_mm256_movemask_epi8(self.0) as u32)
         }
-        fn widen(a: Self, b: Self, c: Self, d: Self) -> [Words8; 4] {
-            let (ab_low, ab_high) = (_mm256_unpacklo_epi8(a.0, b.0), _mm256_unpackhi_epi8(a.0, b.0));
-            let (cd_low, cd_high) = (_mm256_unpacklo_epi8(c.0, d.0), _mm256_unpackhi_epi8(c.0, d.0));
+        fn widen_pairs(first: Self, second: Self) -> [Words8; 4] {
+            let (low, high) = (_mm256_unpacklo_epi8(first.0, second.0), _mm256_unpackhi_epi8(first.0, second.0));
+            let zero = _mm256_setzero_si256();
             [
-                Words8(_mm256_unpacklo_epi16(ab_low, cd_low)),
-                Words8(_mm256_unpackhi_epi16(ab_low, cd_low)),
-                Words8(_mm256_unpacklo_epi16(ab_high, cd_high)),
-                Words8(_mm256_unpackhi_epi16(ab_high, cd_high)),
+                Words8(_mm256_unpacklo_epi8(zero, low)),
+                Words8(_mm256_unpackhi_epi8(zero, low)),
+                Words8(_mm256_unpacklo_epi8(zero, high)),
+                Words8(_mm256_unpackhi_epi8(zero, high)),
             ]
         }
     }
@@ -104,7 +109,7 @@ impl Words for Words8 {
     }
 
     composites! {
-        fn load(lanes: &[u32]) -> Self {
+        fn load(lanes: &[i32]) -> Self {
             Self(_mm256_loadu_si256(lanes[..8].as_ptr().cast()))
         }
         fn store(self, lanes: &mut [i32]) {

@@ -4,8 +4,8 @@ use std::arch::x86_64::*;
 
 use super::x86_columns::{X86Columns, has_bit_instructions};
 use crate::engine::{Board, Piece, Placement, Position};
-use crate::eval::kernel::{self, Bytes, KernelWeights, PerLane, Words};
-use crate::eval::{Scored, Scores};
+use crate::eval::Scored;
+use crate::eval::kernel::{self, Bytes, KernelWeights, Needs, PerLane, Wanted, Words};
 
 /// Proof that the CPU can run this back end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +58,11 @@ impl Bytes<64> for Bytes64 {
         min_unsigned(other) = _mm512_min_epu8;
     }
 
+    #[inline(always)]
+    fn into_words(self) -> Words16 {
+        Words16(self.0)
+    }
+
     composites! {
         fn load(lanes: &PerLane<64>) -> Self {
             Self(_mm512_loadu_si512(lanes.0.as_ptr().cast()))
@@ -96,14 +101,14 @@ impl Bytes<64> for Bytes64 {
         fn signs(self) -> u64 {
             _mm512_movepi8_mask(self.0)
         }
-        fn widen(a: Self, b: Self, c: Self, d: Self) -> [Words16; 4] {
-            let (ab_low, ab_high) = (_mm512_unpacklo_epi8(a.0, b.0), _mm512_unpackhi_epi8(a.0, b.0));
-            let (cd_low, cd_high) = (_mm512_unpacklo_epi8(c.0, d.0), _mm512_unpackhi_epi8(c.0, d.0));
+        fn widen_pairs(first: Self, second: Self) -> [Words16; 4] {
+            let (low, high) = (_mm512_unpacklo_epi8(first.0, second.0), _mm512_unpackhi_epi8(first.0, second.0));
+            let zero = _mm512_setzero_si512();
             [
-                Words16(_mm512_unpacklo_epi16(ab_low, cd_low)),
-                Words16(_mm512_unpackhi_epi16(ab_low, cd_low)),
-                Words16(_mm512_unpacklo_epi16(ab_high, cd_high)),
-                Words16(_mm512_unpackhi_epi16(ab_high, cd_high)),
+                Words16(_mm512_unpacklo_epi8(zero, low)),
+                Words16(_mm512_unpackhi_epi8(zero, low)),
+                Words16(_mm512_unpacklo_epi8(zero, high)),
+                Words16(_mm512_unpackhi_epi8(zero, high)),
             ]
         }
     }
@@ -118,7 +123,7 @@ impl Words for Words16 {
     }
 
     composites! {
-        fn load(lanes: &[u32]) -> Self {
+        fn load(lanes: &[i32]) -> Self {
             Self(_mm512_loadu_si512(lanes[..16].as_ptr().cast()))
         }
         fn store(self, lanes: &mut [i32]) {

@@ -34,33 +34,57 @@ macro_rules! entry_points {
     ($token:ident, $features:literal, $bytes:ty, $lanes:literal) => {
         static LANES: kernel::LaneCache<$lanes> = kernel::LaneCache::new();
 
-        impl $token {
-            entry_points!(@one $features, best_drop(
-                position: &Position<'_>, piece: Piece, weights: &KernelWeights, with_value: bool
-            ) -> Option<Scored> {
-                kernel::best_drop::<$lanes, $bytes>(&LANES, position, piece, weights, with_value)
-            });
-            entry_points!(@one $features, score_drops(
-                position: &Position<'_>, piece: Piece, weights: &KernelWeights, scores: &mut Scores
-            ) -> () {
-                kernel::score_drops::<$lanes, $bytes>(&LANES, position, piece, weights, scores)
-            });
-            entry_points!(@one $features, score_list(
-                board: &Board, placements: &[Placement], weights: &KernelWeights, values: &mut [i32]
-            ) -> () {
-                kernel::score_list::<<$bytes as Bytes<$lanes>>::Columns>(board, placements, weights, values)
-            });
+        /// With `FIXED` 6 or 9 it serves only that set of features, and has no branches for others.
+        #[target_feature(enable = $features)]
+        #[inline(never)]
+        fn score_drops<const BANDS: usize, const FIXED: u8>(
+            position: &Position<'_>,
+            piece: Piece,
+            weights: &KernelWeights,
+            wanted: Wanted<'_>,
+        ) -> Option<Scored> {
+            let needs = match FIXED {
+                6 => Needs::SIX,
+                9 => Needs::NINE,
+                _ => weights.needs,
+            };
+            kernel::score_drops::<$lanes, $bytes, BANDS>(&LANES, position, piece, weights, needs, wanted)
         }
-    };
-    (@one $features:literal, $name:ident($($argument:ident: $type:ty),*) -> $result:ty { $body:expr }) => {
-        #[inline(always)]
-        pub(super) fn $name(self, $($argument: $type),*) -> $result {
-            #[target_feature(enable = $features)]
-            fn compiled($($argument: $type),*) -> $result {
-                $body
+
+        #[target_feature(enable = $features)]
+        fn score_list(board: &Board, placements: &[Placement], weights: &KernelWeights, values: &mut [i32]) {
+            kernel::score_list::<<$bytes as Bytes<$lanes>>::Columns>(board, placements, weights, values);
+        }
+
+        impl $token {
+            #[inline(always)]
+            pub(super) fn score_drops(
+                self,
+                position: &Position<'_>,
+                piece: Piece,
+                weights: &KernelWeights,
+                wanted: Wanted<'_>,
+            ) -> Option<Scored> {
+                let version = match weights.needs {
+                    _ if position.board().stack_height() > kernel::LOW_STACK => score_drops::<2, 0>,
+                    Needs::SIX => score_drops::<1, 6>,
+                    Needs::NINE => score_drops::<1, 9>,
+                    _ => score_drops::<1, 0>,
+                };
+                // SAFETY: holding the token proves that the CPU has the features.
+                unsafe { version(position, piece, weights, wanted) }
             }
-            // SAFETY: holding the token proves that the CPU has these features.
-            unsafe { compiled($($argument),*) }
+
+            pub(super) fn score_list(
+                self,
+                board: &Board,
+                placements: &[Placement],
+                weights: &KernelWeights,
+                values: &mut [i32],
+            ) {
+                // SAFETY: holding the token proves that the CPU has the features.
+                unsafe { score_list(board, placements, weights, values) }
+            }
         }
     };
 }
@@ -72,8 +96,8 @@ mod avx512;
 #[cfg(target_arch = "x86_64")]
 mod x86_columns;
 
-use super::kernel::{self, KernelWeights};
-use super::{Scored, Scores, Weights, scalar};
+use super::kernel::{self, KernelWeights, Wanted};
+use super::{Scored, Weights, scalar};
 use crate::engine::{Board, Piece, Placement, Position};
 
 /// A back end that this CPU can run.
@@ -144,26 +168,15 @@ impl Backend {
 }
 
 impl Simd {
-    #[inline]
-    pub(super) fn best_drop(
-        self,
-        position: &Position<'_>,
-        piece: Piece,
-        weights: &KernelWeights,
-        with_value: bool,
-    ) -> Option<Scored> {
-        on_token!(self, token => token.best_drop(position, piece, weights, with_value))
-    }
-
-    #[inline]
+    #[inline(always)]
     pub(super) fn score_drops(
         self,
         position: &Position<'_>,
         piece: Piece,
         weights: &KernelWeights,
-        scores: &mut Scores,
-    ) {
-        on_token!(self, token => token.score_drops(position, piece, weights, scores));
+        wanted: Wanted<'_>,
+    ) -> Option<Scored> {
+        on_token!(self, token => token.score_drops(position, piece, weights, wanted))
     }
 }
 
