@@ -5,7 +5,7 @@ use super::Piece;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Queue {
     pieces: u64,
-    len: u8,
+    len: u32,
 }
 
 impl Queue {

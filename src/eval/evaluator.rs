@@ -1,5 +1,5 @@
-use super::kernel::{self, Wanted};
-use super::simd::Backend;
+use super::kernel;
+use super::simd::{Backend, Simd};
 use super::{Features, Scored, Scores, Weights, scalar};
 use crate::engine::{Piece, Placement, Position, TopOut};
 use crate::input::{InputError, name};
@@ -59,20 +59,28 @@ impl Evaluator {
     /// Where the rules offer placements that top out, one is picked only if they all do.
     #[inline]
     pub fn best(self, position: &Position<'_>, piece: Piece, weights: &Weights) -> Option<Placement> {
-        self.find_best(position, piece, weights, Wanted::Best).map(|best| best.placement)
+        match self.kernel_for(position, weights) {
+            Some(kernel) => kernel.best_drop(position, piece, &weights.kernel, None),
+            None => self.best_one_by_one(position, piece, weights).map(|best| best.placement),
+        }
     }
 
     /// The same as [`best`](Self::best), with its value, at a little more cost.
     #[inline]
     pub fn best_scored(self, position: &Position<'_>, piece: Piece, weights: &Weights) -> Option<Scored> {
-        self.find_best(position, piece, weights, Wanted::BestWithValue)
+        let Some(kernel) = self.kernel_for(position, weights) else {
+            return self.best_one_by_one(position, piece, weights);
+        };
+        let mut value = 0;
+        let placement = kernel.best_drop(position, piece, &weights.kernel, Some(&mut value))?;
+        Some(Scored { placement, value })
     }
 
     /// Fills `scores` with every legal placement of `piece` and its value.
     #[inline]
     pub fn score_all(self, position: &Position<'_>, piece: Piece, weights: &Weights, scores: &mut Scores) {
-        match self.0.drop_kernel().filter(|_| kernel::serves(position, weights)) {
-            Some(kernel) => _ = kernel.score_drops(position, piece, &weights.kernel, Wanted::All(scores)),
+        match self.kernel_for(position, weights) {
+            Some(kernel) => kernel.score_drops(position, piece, &weights.kernel, scores),
             None => self.score_one_by_one(position, piece, weights, scores),
         }
     }
@@ -83,17 +91,8 @@ impl Evaluator {
     }
 
     #[inline(always)]
-    fn find_best(
-        self,
-        position: &Position<'_>,
-        piece: Piece,
-        weights: &Weights,
-        wanted: Wanted<'_>,
-    ) -> Option<Scored> {
-        match self.0.drop_kernel().filter(|_| kernel::serves(position, weights)) {
-            Some(kernel) => kernel.score_drops(position, piece, &weights.kernel, wanted),
-            None => self.best_one_by_one(position, piece, weights),
-        }
+    fn kernel_for(self, position: &Position<'_>, weights: &Weights) -> Option<Simd> {
+        self.0.drop_kernel().filter(|_| kernel::serves(position, weights))
     }
 
     #[inline(never)]

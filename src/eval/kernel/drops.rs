@@ -1,14 +1,14 @@
 //! Scoring every drop of a piece, and picking the best.
 
-use super::lanes::{LaneCache, Pass, PassKind, PieceLanes};
+use super::changes;
+use super::lanes::{LaneCache, Pass, PieceLanes, is_small};
 use super::stack::Stack;
 use super::surface::{Surface, exposed_deep_holes};
 use super::vector::{Bytes, Columns, PerLane, Words};
 use super::weights::{KernelWeights, Needs};
-use super::{Wanted, changes};
 use crate::engine::{Piece, Placement, Position};
+use crate::eval::Scores;
 use crate::eval::scores::SLOTS;
-use crate::eval::{Scored, Scores};
 
 /// A drop's *key* is unsigned, and the greatest is the best drop that comes first.
 ///
@@ -27,7 +27,38 @@ static KEY_OFFSETS: [i32; SLOTS] = {
     offsets
 };
 
-/// Scores the drops of `piece` on a stack that fits in `BANDS` bands with a piece on top.
+/// The best legal drop of `piece`, on a stack that fits in `BANDS` bands with a piece on top.
+#[inline(always)]
+pub(in crate::eval) fn best_drop<const N: usize, V: Bytes<N>, const BANDS: usize>(
+    cache: &LaneCache<N>,
+    position: &Position<'_>,
+    piece: Piece,
+    weights: &KernelWeights,
+    needs: Needs,
+    value: Option<&mut i32>,
+) -> Option<Placement> {
+    let mut placements = [Placement::new(0, 0, 0); SLOTS];
+    let mut drops = Drops::<N, V, BANDS>::new(cache, position, piece, weights, needs, &mut placements);
+    let mut greatest = Greatest(V::Words::splat(0));
+    drops.score_lanes(piece, &mut greatest);
+    let key = greatest.0.greatest();
+    if drops.whole_board == 0 && value.is_none() {
+        return (key != 0).then(|| drops.placements[!key as usize % SLOTS]);
+    }
+
+    // A drop that is scored on the whole board gets a key too, with room for any change.
+    let (key_to_value, mut best) = (drops.key_to_value(), if key == 0 { i64::MIN } else { key.into() });
+    while let Some(slot) = drops.next_for_whole_board() {
+        let change = drops.value_on_whole_board(slot) - key_to_value;
+        best = best.max(i64::from(change) << 8 | (SLOTS - 1 - slot) as i64);
+    }
+    if let Some(value) = value {
+        *value = (best >> 8) as i32 + key_to_value + drops.constant();
+    }
+    (best != i64::MIN).then(|| drops.placements[!best as usize % SLOTS])
+}
+
+/// Every legal drop of `piece` with its value, on such a stack.
 #[inline(always)]
 pub(in crate::eval) fn score_drops<const N: usize, V: Bytes<N>, const BANDS: usize>(
     cache: &LaneCache<N>,
@@ -35,32 +66,45 @@ pub(in crate::eval) fn score_drops<const N: usize, V: Bytes<N>, const BANDS: usi
     piece: Piece,
     weights: &KernelWeights,
     needs: Needs,
-    wanted: Wanted<'_>,
-) -> Option<Scored> {
-    let board = position.board();
-    let (lanes, stack) = (cache.get(board.width(), piece), Stack::<V::Columns, BANDS>::of(board));
-    let surface = Surface::<V, BANDS>::new(board, stack.covered().without(stack.filled), needs);
-    let (mut rows, mut keys) = ([0; SLOTS], [0; SLOTS]);
-    let mut drops = Drops {
-        lanes,
-        position,
-        weights,
-        needs,
-        rows: &mut rows,
-        keys: &mut keys,
-        greatest: V::Words::splat(0),
-        whole_board: lanes_beside(lanes, exposed_deep_holes(stack)),
-        too_high: 0,
-    };
-    for pass in &lanes.passes {
-        match pass.kind {
-            PassKind::ThreeQuarters => drops.score_pass::<BANDS, 3, 3>(pass, &surface),
-            PassKind::Remainder => drops.score_pass::<BANDS, 3, 1>(pass, &surface),
-            PassKind::Full => drops.score_pass::<BANDS, 3, 4>(pass, &surface),
-            PassKind::Long => drops.score_pass::<BANDS, 4, 4>(pass, &surface),
-        }
+    scores: &mut Scores,
+) {
+    let (placements, values) = scores.slots();
+    let mut drops = Drops::<N, V, BANDS>::new(cache, position, piece, weights, needs, placements);
+    let constant = drops.constant();
+    let key_to_value = V::Words::splat(drops.key_to_value() + constant);
+    drops.score_lanes(piece, &mut Values { values, key_to_value });
+    while let Some(slot) = drops.next_for_whole_board() {
+        values[slot] = drops.value_on_whole_board(slot) + constant;
     }
-    drops.finish(stack, wanted)
+    let (count, illegal) = (drops.lanes.count, drops.lanes.slots_of(drops.too_high));
+    scores.keep(count, illegal);
+}
+
+/// Where the lanes' keys go, a vector at a time. `exact` is all ones for the keys that can be trusted.
+trait Sink<W> {
+    fn take(&mut self, first_slot: usize, keys: W, exact: W);
+}
+
+struct Greatest<W>(W);
+
+impl<W: Words> Sink<W> for Greatest<W> {
+    #[inline(always)]
+    fn take(&mut self, _: usize, keys: W, exact: W) {
+        self.0 = self.0.max_unsigned(keys.and(exact));
+    }
+}
+
+/// The values of the other keys are replaced or dropped later.
+struct Values<'a, W> {
+    values: &'a mut [i32; SLOTS],
+    key_to_value: W,
+}
+
+impl<W: Words> Sink<W> for Values<'_, W> {
+    #[inline(always)]
+    fn take(&mut self, first_slot: usize, keys: W, _: W) {
+        keys.drop_low_byte().add(self.key_to_value).store(&mut self.values[first_slot..]);
+    }
 }
 
 /// A bit for each lane that probes one of the `columns` that are not 0.
@@ -78,126 +122,114 @@ fn lanes_beside<const N: usize>(lanes: &PieceLanes<N>, columns: impl Columns) ->
 }
 
 /// The drops of one piece on one board, while they are being scored.
-struct Drops<'a, const N: usize, V: Bytes<N>> {
+struct Drops<'a, const N: usize, V: Bytes<N>, const BANDS: usize> {
     lanes: &'a PieceLanes<N>,
     position: &'a Position<'a>,
     weights: &'a KernelWeights,
     needs: Needs,
-    /// The row that each lane lands on.
-    rows: &'a mut [u8; SLOTS],
-    /// By slot. Those of drops that are too high or need the whole board mean nothing.
-    keys: &'a mut [i32; SLOTS],
-    /// The greatest of the other keys is in one of these lanes.
-    greatest: V::Words,
-    /// A bit for each lane that must be scored on the whole board.
+    stack: Stack<V::Columns, BANDS>,
+    /// By slot, once the lanes have landed them.
+    placements: &'a mut [Placement; SLOTS],
+    /// A bit for each lane that has yet to be scored on the whole board.
     whole_board: u64,
-    /// A bit for each lane that sticks out above the top, unless it clears lines.
+    /// A bit for each lane that sticks out above the top, until it is found to clear enough lines.
     too_high: u64,
 }
 
-impl<const N: usize, V: Bytes<N>> Drops<'_, N, V> {
+impl<'a, const N: usize, V: Bytes<N>, const BANDS: usize> Drops<'a, N, V, BANDS> {
+    #[inline(always)]
+    fn new(
+        cache: &'a LaneCache<N>,
+        position: &'a Position<'a>,
+        piece: Piece,
+        weights: &'a KernelWeights,
+        needs: Needs,
+        placements: &'a mut [Placement; SLOTS],
+    ) -> Self {
+        let (lanes, stack) = (cache.get(position.board().width(), piece), Stack::of(position.board()));
+        Self { lanes, position, weights, needs, stack, placements, whole_board: 0, too_high: 0 }
+    }
+
+    #[inline(always)]
+    fn score_lanes(&mut self, piece: Piece, sink: &mut impl Sink<V::Words>) {
+        let holes = self.stack.covered().without(self.stack.filled);
+        let surface = Surface::<V, BANDS>::new(self.position.board(), holes, self.needs);
+        self.whole_board = lanes_beside(self.lanes, exposed_deep_holes(self.stack));
+        let (first, rest) = (&self.lanes.first_pass, &self.lanes.later_passes[..]);
+        // A 10-wide board has up to 34 drops, so it is spared the widest version and the loop.
+        if is_small::<N>(piece, self.lanes.count) {
+            if N == 64 {
+                return self.score_pass::<3, 3>(first, 0, &surface, sink);
+            }
+            self.score_pass::<3, 4>(first, 0, &surface, sink);
+            if let [remainder] = rest {
+                self.score_pass::<3, 1>(remainder, 1, &surface, sink);
+            }
+        } else {
+            let mut index = 0;
+            while let Some(pass) = if index == 0 { Some(first) } else { rest.get(index - 1) } {
+                self.score_pass::<4, 4>(pass, index, &surface, sink);
+                index += 1;
+            }
+        }
+    }
+
     /// Scores a pass whose piece spans `SIZE` columns and rows at most, and whose drops fill `VECTORS` widened vectors.
     #[inline(always)]
-    fn score_pass<const BANDS: usize, const SIZE: usize, const VECTORS: usize>(
+    fn score_pass<const SIZE: usize, const VECTORS: usize>(
         &mut self,
         pass: &Pass<N>,
+        index: usize,
         surface: &Surface<V, BANDS>,
+        sink: &mut impl Sink<V::Words>,
     ) {
-        let (board, first) = (self.position.board(), usize::from(pass.first) & (SLOTS - N));
+        let (board, first) = (self.position.board(), index * N % SLOTS);
         let changes =
             changes::score::<N, V, BANDS, SIZE>(pass, surface, board, &self.weights.changes, self.needs);
-        changes.y.store(self.rows[first..].first_chunk_mut().expect("the passes fill the slots"));
 
         let used = V::load(&pass.used);
         let too_high = changes.y.add(V::load(&pass.height)).greater_signed(V::splat(board.height() as u8));
-        let mut exact = used.without(changes.needs_whole_board.or(too_high));
-        let set_aside = self.whole_board >> first;
+        let set_aside = changes.needs_whole_board.or(lanes_in::<N, V>(self.whole_board >> first));
         self.whole_board |= changes.needs_whole_board.and(used).signs() << first;
         self.too_high |= too_high.and(used).signs() << first;
 
-        let mut keys = changes.scaled;
-        for (i, keys) in keys[..VECTORS].iter_mut().enumerate() {
-            *keys = keys.add(V::Words::load(&KEY_OFFSETS[first + i * N / 4..]));
-            keys.store(&mut self.keys[first + i * N / 4..]);
-        }
-        if set_aside != 0 {
-            exact = exact.without(lanes_in::<N, V>(set_aside));
-        }
-        for (keys, exact) in keys[..VECTORS].iter().zip(exact.widen()) {
-            self.greatest = self.greatest.max_unsigned(keys.and(exact));
+        let (rows, exact) = (changes.y.widen(), used.without(set_aside.or(too_high)).widen());
+        for i in 0..VECTORS {
+            let slot = first + i * N / 4;
+            rows[i].store_as_rows(&self.lanes.drops[slot..], &mut self.placements[slot..]);
+            sink.take(slot, changes.scaled[i].add(V::Words::load(&KEY_OFFSETS[slot..])), exact[i]);
         }
     }
 
-    /// Scores the drops that the lanes could not, and gives what is wanted.
+    /// What turns a key's upper 24 bits into the drop's value, less the [constant](Self::constant).
     #[inline(always)]
-    fn finish<const BANDS: usize>(
-        self,
-        stack: Stack<V::Columns, BANDS>,
-        mut wanted: Wanted<'_>,
-    ) -> Option<Scored> {
-        let key = self.greatest.greatest();
-        if self.whole_board == 0 && matches!(wanted, Wanted::Best) {
-            return (key != 0).then(|| Scored::new(self.drop_with_key(key.into()), 0));
-        }
-        // A drop that is scored on the whole board gets a key too, with room for any change.
-        let (board, weights) = (self.position.board(), self.weights);
-        let key_to_value = stack.value(&weights.baseline, self.needs) + weights.per_piece - NO_CHANGE;
-        let (mut best, mut lanes) = (if key == 0 { i64::MIN } else { key.into() }, self.whole_board);
-        let mut illegal = self.too_high & !lanes;
-        let constant = Stack::<V::Columns, BANDS>::constant(board, weights);
-        if let Wanted::All(scores) = &mut wanted {
-            self.copy_lanes(key_to_value + constant, scores);
-        }
-        while lanes != 0 {
-            let lane = lanes.trailing_zeros() as usize;
-            lanes &= lanes - 1;
-            let slot = usize::from(self.lanes.slot_of_lane[lane]) % SLOTS;
-            let drop = Placement { y: self.rows[lane], ..self.lanes.drops[slot] };
-            if self.too_high >> lane & 1 == 1 && !self.position.survives(drop) {
-                illegal |= 1 << lane;
-                continue;
-            }
-            let value = stack.value_after(board, drop, weights, self.needs);
-            best = best.max(i64::from(value - key_to_value) << 8 | (SLOTS - 1 - slot) as i64);
-            if let Wanted::All(scores) = &mut wanted {
-                scores.slots().1[slot] = value + constant;
-            }
-        }
-        if let Wanted::All(scores) = wanted {
-            scores.keep(self.lanes.count, self.lanes.slots_of(illegal));
-            return None;
-        }
-        (best != i64::MIN)
-            .then(|| Scored::new(self.drop_with_key(best), (best >> 8) as i32 + key_to_value + constant))
-    }
-
-    /// Writes every slot's drop and value.
-    #[inline(always)]
-    fn copy_lanes(&self, key_to_value: i32, scores: &mut Scores) {
-        let (placements, values) = scores.slots();
-        for (pass, (rows, keys)) in
-            self.rows.as_chunks::<N>().0.iter().zip(self.keys.as_chunks::<N>().0).enumerate()
-        {
-            for (i, rows) in V::load(&PerLane(*rows)).widen().into_iter().enumerate() {
-                let slot = pass * N + i * N / 4;
-                // Stopping only past the longest list of a 10-wide board keeps this branch predictable.
-                if slot >= self.lanes.count.max(34) {
-                    return;
-                }
-                let keys = V::Words::load(&keys[i * N / 4..]);
-                keys.drop_low_byte().add(V::Words::splat(key_to_value)).store(&mut values[slot..]);
-                rows.store_as_rows(&self.lanes.drops[slot..], &mut placements[slot..]);
-            }
-        }
+    fn key_to_value(&self) -> i32 {
+        self.stack.value(&self.weights.baseline, self.needs) + self.weights.per_piece - NO_CHANGE
     }
 
     #[inline(always)]
-    fn drop_with_key(&self, key: i64) -> Placement {
-        let slot = !key as usize % SLOTS;
-        Placement {
-            y: self.rows[usize::from(self.lanes.lane_of_slot[slot]) % SLOTS],
-            ..self.lanes.drops[slot]
+    fn constant(&self) -> i32 {
+        Stack::<V::Columns, BANDS>::constant(self.position.board(), self.weights)
+    }
+
+    /// The slot of one more legal drop that the lanes could not score.
+    #[inline(always)]
+    fn next_for_whole_board(&mut self) -> Option<usize> {
+        while self.whole_board != 0 {
+            let lane = self.whole_board.trailing_zeros();
+            self.whole_board &= self.whole_board - 1;
+            let slot = usize::from(self.lanes.slot_of_lane[lane as usize]) % SLOTS;
+            if self.too_high >> lane & 1 == 0 || self.position.survives(self.placements[slot]) {
+                self.too_high &= !(1 << lane);
+                return Some(slot);
+            }
         }
+        None
+    }
+
+    #[inline(always)]
+    fn value_on_whole_board(&self, slot: usize) -> i32 {
+        self.stack.value_after(self.position.board(), self.placements[slot], self.weights, self.needs)
     }
 }
 

@@ -28,11 +28,11 @@ impl<const N: usize> LaneCache<N> {
 /// A drop's *slot* is its place in the order that breaks ties. Its *lane* is where it sits among the
 /// bytes of the passes, chosen so that widening the bytes puts the drops back in slot order.
 pub(super) struct PieceLanes<const N: usize> {
-    pub(super) passes: Box<[Pass<N>]>,
+    pub(super) first_pass: Pass<N>,
+    pub(super) later_passes: Box<[Pass<N>]>,
     pub(super) count: usize,
     /// By slot, each with a `y` of 0.
     pub(super) drops: [Placement; SLOTS],
-    pub(super) lane_of_slot: [u8; SLOTS],
     pub(super) slot_of_lane: [u8; SLOTS],
     /// For each column, a bit for each lane that probes it.
     pub(super) probing: [u64; Board::MAX_WIDTH],
@@ -57,21 +57,6 @@ pub(super) struct Pass<const N: usize> {
     /// The steps between the piece's own tops: as bits `step + 2`, and as the sum of their sizes.
     pub(super) own_steps: PerLane<N>,
     pub(super) own_bumpiness: PerLane<N>,
-    pub(super) kind: PassKind,
-    /// The first slot of this pass, and so its first lane too.
-    pub(super) first: u8,
-}
-
-/// Which version of the pass is the least that serves.
-#[derive(Clone, Copy)]
-pub(super) enum PassKind {
-    /// The I piece, the only one that needs four columns and four rows.
-    Long,
-    Full,
-    /// Only three of the four widened vectors have drops.
-    ThreeQuarters,
-    /// Only the first has: what is left over from an earlier pass.
-    Remainder,
 }
 
 pub(super) struct PieceColumn<const N: usize> {
@@ -131,12 +116,11 @@ impl<const N: usize> PieceLanes<N> {
     fn new(width: usize, piece: Piece) -> Self {
         let board = Board::new(width, 4).expect("the width is that of a board");
         let all: Vec<Placement> = drops(&board, piece).collect();
-        let (mut lane_of_slot, mut slot_of_lane, mut probing) =
-            ([0; SLOTS], [0; SLOTS], [0; Board::MAX_WIDTH]);
-        for (slot, lane_of_slot) in lane_of_slot.iter_mut().enumerate() {
+        let (mut slot_of_lane, mut probing) = ([0; SLOTS], [0; Board::MAX_WIDTH]);
+        for slot in 0..SLOTS {
             let (pass, vector, word) = (slot / N, slot % N / (N / 4), slot % (N / 4));
             let lane = pass * N + word / 4 * 16 + vector * 4 + word % 4;
-            (*lane_of_slot, slot_of_lane[lane]) = (lane as u8, slot as u8);
+            slot_of_lane[lane] = slot as u8;
             for (row, side) in (0..4).flat_map(|row| [(row, 0), (row, 1)]) {
                 if let Some(x) = all.get(slot).and_then(|&drop| Lane { drop, width }.probed_column(row, side))
                 {
@@ -147,19 +131,13 @@ impl<const N: usize> PieceLanes<N> {
         let pass = |pass: usize| {
             let lane =
                 |i: usize| all.get(usize::from(slot_of_lane[pass * N + i])).map(|&drop| Lane { drop, width });
-            let kind = match all.len() - pass * N {
-                _ if piece == Piece::I => PassKind::Long,
-                left if left <= N / 4 && pass > 0 => PassKind::Remainder,
-                left if left <= 3 * N / 4 => PassKind::ThreeQuarters,
-                _ => PassKind::Full,
-            };
-            Pass::new(&std::array::from_fn(lane), kind, (pass * N) as u8)
+            Pass::new(&std::array::from_fn(lane), if is_small::<N>(piece, all.len()) { 3 } else { 4 })
         };
         Self {
-            passes: (0..all.len().div_ceil(N)).map(pass).collect(),
+            first_pass: pass(0),
+            later_passes: (1..all.len().div_ceil(N)).map(pass).collect(),
             count: all.len(),
             drops: std::array::from_fn(|slot| *all.get(slot).unwrap_or(&all[0])),
-            lane_of_slot,
             slot_of_lane,
             probing,
         }
@@ -167,7 +145,7 @@ impl<const N: usize> PieceLanes<N> {
 }
 
 impl<const N: usize> Pass<N> {
-    fn new(lanes: &[Option<Lane>; N], kind: PassKind, first: u8) -> Self {
+    fn new(lanes: &[Option<Lane>; N], size: u8) -> Self {
         use std::array::from_fn;
         let each = |of: &dyn Fn(Lane) -> u8| PerLane(lanes.map(|lane| lane.map_or(0, of)));
         let flag = |of: &dyn Fn(Lane) -> bool| each(&|lane| if of(lane) { 255 } else { 0 });
@@ -180,12 +158,11 @@ impl<const N: usize> Pass<N> {
             least_depth: each(&|lane| lane.depth_on_piece(row, side).unwrap_or(1)),
         };
         Self {
-            kind,
-            first,
             used: flag(&|_| true),
             height: each(&|lane| lane.drop.height() as u8),
             high_columns: each(&Lane::high_columns),
-            row_runs: each(&Lane::row_runs),
+            // A probed row that the piece lacks is found filled on both sides.
+            row_runs: each(&|lane| 2 * size - lane.drop.height() as u8),
             columns: from_fn(|i| PieceColumn {
                 x: column(&|lane| lane.cells(i).map(|_| lane.drop.x() + i)),
                 bottom: each(&|lane| lane.cells(i).map_or(0, |cells| cells.trailing_zeros() as u8)),
@@ -208,6 +185,12 @@ impl<const N: usize> Pass<N> {
             own_bumpiness: each(&|lane| lane.own_steps().map(i8::unsigned_abs).sum()),
         }
     }
+}
+
+/// Whether a piece fits in three columns and rows, and has no more drops than on a 10-wide board.
+#[inline(always)]
+pub(super) fn is_small<const N: usize>(piece: Piece, drops: usize) -> bool {
+    piece != Piece::I && drops <= 34 && N >= 32
 }
 
 fn bit(x: Option<usize>) -> u8 {
@@ -241,12 +224,6 @@ impl Lane {
     /// For a row that the piece lacks, this is a full row, which no board holds.
     fn completes(self, row: usize) -> u16 {
         u16::MAX >> (16 - self.width) & !self.row(row)
-    }
-
-    /// The kernel probes three rows, or four for I, and finds a row that the piece lacks filled on both sides.
-    fn row_runs(self) -> u8 {
-        let probed = if self.drop.piece() == Piece::I { 4 } else { 3 };
-        2 * probed - self.drop.height() as u8
     }
 
     fn high_columns(self) -> u8 {

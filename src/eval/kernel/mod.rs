@@ -16,29 +16,20 @@ mod surface;
 mod vector;
 mod weights;
 
-pub(super) use drops::score_drops;
+pub(super) use drops::{best_drop, score_drops};
 pub(super) use lanes::LaneCache;
 pub(super) use vector::{Bytes, Columns, PerLane, Words};
 pub(super) use weights::{KernelWeights, Needs};
 
 use self::stack::Stack;
-use super::{Scores, Weights};
+use super::Weights;
 use crate::engine::{Board, Placement, Position};
 
 /// The tallest stacks that one band of 16 rows and two bands can hold with a piece on top.
 pub(super) const LOW_STACK: usize = 12;
 const TALL_STACK: usize = 28;
 
-/// What a caller wants of [`score_drops`].
-pub(super) enum Wanted<'a> {
-    /// The best drop, with a meaningless value.
-    Best,
-    BestWithValue,
-    /// Every legal drop with its value. Nothing is returned.
-    All(&'a mut Scores),
-}
-
-/// Whether [`score_drops`] can be used.
+/// Whether [`best_drop`] and [`score_drops`] can be used.
 #[inline(always)]
 pub(super) fn serves(position: &Position<'_>, weights: &Weights) -> bool {
     position.rules().drops_to_the_top() && holds(position.board()) && weights.kernel.fit

@@ -4,8 +4,8 @@ use std::arch::x86_64::*;
 
 use super::x86_columns::{X86Columns, has_bit_instructions};
 use crate::engine::{Board, Piece, Placement, Position};
-use crate::eval::Scored;
-use crate::eval::kernel::{self, Bytes, KernelWeights, Needs, PerLane, Wanted, Words};
+use crate::eval::Scores;
+use crate::eval::kernel::{self, Bytes, KernelWeights, Needs, PerLane, Words};
 
 /// Proof that the CPU can run this back end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

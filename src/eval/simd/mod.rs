@@ -34,22 +34,8 @@ macro_rules! entry_points {
     ($token:ident, $features:literal, $bytes:ty, $lanes:literal) => {
         static LANES: kernel::LaneCache<$lanes> = kernel::LaneCache::new();
 
-        /// With `FIXED` 6 or 9 it serves only that set of features, and has no branches for others.
-        #[target_feature(enable = $features)]
-        #[inline(never)]
-        fn score_drops<const BANDS: usize, const FIXED: u8>(
-            position: &Position<'_>,
-            piece: Piece,
-            weights: &KernelWeights,
-            wanted: Wanted<'_>,
-        ) -> Option<Scored> {
-            let needs = match FIXED {
-                6 => Needs::SIX,
-                9 => Needs::NINE,
-                _ => weights.needs,
-            };
-            kernel::score_drops::<$lanes, $bytes, BANDS>(&LANES, position, piece, weights, needs, wanted)
-        }
+        entry_points!(@drops $token, $features, $bytes, $lanes, best_drop(Option<&mut i32>) -> Option<Placement>);
+        entry_points!(@drops $token, $features, $bytes, $lanes, score_drops(&mut Scores) -> ());
 
         #[target_feature(enable = $features)]
         fn score_list(board: &Board, placements: &[Placement], weights: &KernelWeights, values: &mut [i32]) {
@@ -57,24 +43,6 @@ macro_rules! entry_points {
         }
 
         impl $token {
-            #[inline(always)]
-            pub(super) fn score_drops(
-                self,
-                position: &Position<'_>,
-                piece: Piece,
-                weights: &KernelWeights,
-                wanted: Wanted<'_>,
-            ) -> Option<Scored> {
-                let version = match weights.needs {
-                    _ if position.board().stack_height() > kernel::LOW_STACK => score_drops::<2, 0>,
-                    Needs::SIX => score_drops::<1, 6>,
-                    Needs::NINE => score_drops::<1, 9>,
-                    _ => score_drops::<1, 0>,
-                };
-                // SAFETY: holding the token proves that the CPU has the features.
-                unsafe { version(position, piece, weights, wanted) }
-            }
-
             pub(super) fn score_list(
                 self,
                 board: &Board,
@@ -87,6 +55,41 @@ macro_rules! entry_points {
             }
         }
     };
+    (@drops $token:ident, $features:literal, $bytes:ty, $lanes:literal, $name:ident($out:ty) -> $result:ty) => {
+        /// With `FIXED` 6 or 9 it serves only that set of features, and has no branches for others.
+        #[target_feature(enable = $features)]
+        #[inline(never)]
+        fn $name<const BANDS: usize, const FIXED: u8>(
+            position: &Position<'_>,
+            piece: Piece,
+            weights: &KernelWeights,
+            out: $out,
+        ) -> $result {
+            let needs = match FIXED {
+                6 => Needs::SIX,
+                9 => Needs::NINE,
+                _ => weights.needs,
+            };
+            kernel::$name::<$lanes, $bytes, BANDS>(&LANES, position, piece, weights, needs, out)
+        }
+
+        impl $token {
+            #[inline(always)]
+            pub(super) fn $name(self, position: &Position<'_>, piece: Piece, weights: &KernelWeights, out: $out) -> $result {
+                // SAFETY: holding the token proves that the CPU has the features.
+                unsafe {
+                    if position.board().stack_height() > kernel::LOW_STACK {
+                        return $name::<2, 0>(position, piece, weights, out);
+                    }
+                    match weights.needs {
+                        Needs::SIX => $name::<1, 6>(position, piece, weights, out),
+                        Needs::NINE => $name::<1, 9>(position, piece, weights, out),
+                        _ => $name::<1, 0>(position, piece, weights, out),
+                    }
+                }
+            }
+        }
+    };
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -96,8 +99,8 @@ mod avx512;
 #[cfg(target_arch = "x86_64")]
 mod x86_columns;
 
-use super::kernel::{self, KernelWeights, Wanted};
-use super::{Scored, Weights, scalar};
+use super::kernel::{self, KernelWeights};
+use super::{Scores, Weights, scalar};
 use crate::engine::{Board, Piece, Placement, Position};
 
 /// A back end that this CPU can run.
@@ -169,14 +172,25 @@ impl Backend {
 
 impl Simd {
     #[inline(always)]
+    pub(super) fn best_drop(
+        self,
+        position: &Position<'_>,
+        piece: Piece,
+        weights: &KernelWeights,
+        value: Option<&mut i32>,
+    ) -> Option<Placement> {
+        on_token!(self, token => token.best_drop(position, piece, weights, value))
+    }
+
+    #[inline(always)]
     pub(super) fn score_drops(
         self,
         position: &Position<'_>,
         piece: Piece,
         weights: &KernelWeights,
-        wanted: Wanted<'_>,
-    ) -> Option<Scored> {
-        on_token!(self, token => token.score_drops(position, piece, weights, wanted))
+        scores: &mut Scores,
+    ) {
+        on_token!(self, token => token.score_drops(position, piece, weights, scores));
     }
 }
 
