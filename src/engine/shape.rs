@@ -45,7 +45,7 @@ pub(crate) static SHAPES: [Shape; 19] = {
 
 /// One orientation of a piece, measured from the bottom left corner of its bounding box.
 #[derive(Clone, Copy, Debug)]
-#[repr(align(128))]
+#[repr(align(256))]
 pub(crate) struct Shape {
     pub(crate) piece: Piece,
     pub(crate) width: u8,
@@ -62,6 +62,10 @@ pub(crate) struct Shape {
     eroded_cells: [u8; 16],
     /// The columns (a bit for each `y`) at 16 to 19, with zeros around them.
     padded_columns: [u16; 32],
+    /// The same for `rows`.
+    padded_rows: [u16; 32],
+    /// How far each of `tops` is below 4, at 16 to 19, with 255 around them.
+    padded_headroom: [u8; 32],
 }
 
 impl Shape {
@@ -81,6 +85,18 @@ impl Shape {
     #[inline]
     pub(crate) fn columns_at(&self, x: u8) -> &[u16; 16] {
         self.padded_columns[16 - usize::from(x & 15)..].first_chunk().expect("16 columns are left")
+    }
+
+    /// The lowest 16 rows of a board that holds only this shape, at the left wall and at a `y` below 16.
+    #[inline]
+    pub(crate) fn rows_at(&self, y: u8) -> &[u16; 16] {
+        self.padded_rows[16 - usize::from(y & 15)..].first_chunk().expect("16 rows are left")
+    }
+
+    /// For each of 16 columns, how far the top of this shape at `x` is below its fourth row's, or 255.
+    #[inline]
+    pub(crate) fn headroom_at(&self, x: u8) -> &[u8; 16] {
+        self.padded_headroom[16 - usize::from(x & 15)..].first_chunk().expect("16 columns are left")
     }
 
     /// Lines cleared, times the shape's cells in them. `filled` has a bit for each of its rows that clears.
@@ -106,6 +122,8 @@ impl Shape {
             cells: [(0, 0); 4],
             eroded_cells: [0; 16],
             padded_columns: [0; 32],
+            padded_rows: [0; 32],
+            padded_headroom: [255; 32],
         };
         let (mut at, mut found) = (0, 0);
         while at < width * height {
@@ -115,6 +133,8 @@ impl Shape {
                 shape.padded_columns[16 + x] |= 1 << y;
                 shape.bottoms[x] = shape.padded_columns[16 + x].trailing_zeros() as u8;
                 shape.tops[x] = y as u8 + 1;
+                shape.padded_rows[16 + y] = shape.rows[y];
+                shape.padded_headroom[16 + x] = 4 - shape.tops[x];
                 shape.cells[found] = (x as u8, y as u8);
                 found += 1;
                 let mut rows = 0usize;

@@ -90,6 +90,12 @@ impl Evaluator {
         position.board().fits(placement).then(|| scalar::features(position.board(), placement))
     }
 
+    /// Runs `work`, compiled for this back end's CPU as far as it is inlined.
+    #[inline(always)]
+    pub(crate) fn compiled_for<R>(self, work: impl FnOnce() -> R) -> R {
+        self.0.compiled_for(work)
+    }
+
     #[inline(always)]
     fn kernel_for(self, position: &Position<'_>, weights: &Weights) -> Option<Simd> {
         self.0.drop_kernel().filter(|_| kernel::serves(position, weights))

@@ -28,13 +28,16 @@ pub(crate) fn play_out(
 ) -> Option<Ending> {
     let play = || {
         let mut bot = factory.make(game.position().rules(), seed);
-        play_with(game, &mut *bot, evaluator, max_pieces.unwrap_or(u64::MAX), go_on)
+        evaluator.compiled_for(
+            #[inline(always)]
+            || play_with(game, &mut *bot, evaluator, max_pieces.unwrap_or(u64::MAX), go_on),
+        )
     };
     catch_unwind(AssertUnwindSafe(play))
         .unwrap_or_else(|panic| Some(failure(End::Crash, &panic_message(&*panic))))
 }
 
-#[inline]
+#[inline(always)]
 fn play_with(
     game: &mut Game<'_>,
     bot: &mut dyn Bot,

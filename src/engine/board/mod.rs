@@ -192,28 +192,29 @@ impl Board {
     /// Fills the cells of a placement that fits, and clears nothing.
     #[inline(always)]
     pub(crate) fn lock(&mut self, placement: Placement) {
-        let (shape, y) = (placement.shape(), placement.y);
-        let rows = self.rows_at(y) | rows_of(placement);
-        for (i, row) in self.rows[usize::from(y)..][..4].iter_mut().enumerate() {
-            *row = (rows >> (16 * i)) as u16;
+        let (shape, Placement { x, y, .. }) = (placement.shape(), placement);
+        if y > 12 {
+            return self.lock_high(placement);
         }
-
-        let (columns, band, shift) = (*shape.columns_at(placement.x), usize::from(y / 16), y % 16);
-        for (column, cells) in self.bands[band].iter_mut().zip(columns) {
-            *column |= cells << shift;
+        // Each array is stored whole, since the evaluator's wide loads would wait for narrow stores.
+        let (rows, columns, headroom) = (*shape.rows_at(y), *shape.columns_at(x), *shape.headroom_at(x));
+        for i in 0..16 {
+            self.rows[i] |= rows[i] << (x % 16);
         }
-        if shift > 12 {
-            for (column, cells) in self.bands[band + 1].iter_mut().zip(columns) {
-                *column |= cells >> (16 - shift);
-            }
+        for i in 0..16 {
+            self.bands[0][i] |= columns[i] << y;
         }
-
-        let tops = u32::from(y) * (EACH_BYTE >> (32 - 8 * shape.width)) + u32::from_le_bytes(shape.tops);
-        let heights = self.heights_at(placement.x);
-        let raised = at_least(tops, heights);
-        let heights = heights ^ ((heights ^ tops) & (raised - (raised >> 7)));
-        self.heights[placement.x() % 16..][..4].copy_from_slice(&heights.to_le_bytes());
+        for i in 0..16 {
+            self.heights[i] = self.heights[i].max((y + 4).saturating_sub(headroom[i]));
+        }
         self.top = self.top.max(y + shape.height);
+    }
+
+    #[inline(never)]
+    fn lock_high(&mut self, placement: Placement) {
+        for (x, y) in placement.cells() {
+            self.fill(x, y);
+        }
     }
 
     /// Takes row `y` out, and moves what is above it down by one.
@@ -255,7 +256,8 @@ impl Board {
     /// Fills one cell.
     pub(crate) fn fill(&mut self, x: usize, y: usize) {
         self.rows[y] |= 1 << x;
-        self.set_column(x, self.column(x) | 1 << y);
+        self.bands[y / 16][x] |= 1 << (y % 16);
+        self.heights[x] = self.heights[x].max(y as u8 + 1);
         self.top = self.top.max(y as u8 + 1);
     }
 

@@ -153,6 +153,21 @@ impl Backend {
         }
     }
 
+    /// Runs `work`, compiled for this back end's CPU as far as it is inlined.
+    #[inline(always)]
+    pub(super) fn compiled_for<R>(self, work: impl FnOnce() -> R) -> R {
+        #[cfg(target_arch = "x86_64")]
+        if self != Backend::Scalar {
+            #[target_feature(enable = "avx2,popcnt,lzcnt,bmi1,bmi2")]
+            fn compiled<R>(work: impl FnOnce() -> R) -> R {
+                work()
+            }
+            // SAFETY: each x86 token proves that the CPU has these features.
+            return unsafe { compiled(work) };
+        }
+        work()
+    }
+
     /// Writes the value of each of any legal placements.
     pub(super) fn score_list(
         self,
