@@ -2,6 +2,7 @@
 
 pub(crate) mod play;
 mod replay;
+mod seats;
 mod window;
 mod workers;
 
@@ -142,13 +143,9 @@ impl<'r> Run<'r> {
 
     /// Plays one seed on this thread, with the player that was added in place `bot`, counted from 0.
     pub fn play_one(&self, bot: usize, seed: u64) -> Option<Outcome> {
-        self.play_game(bot, seed, |_| true)
-    }
-
-    /// `None` if there is no such player, or `go_on` gave the game up.
-    fn play_game(&self, bot: usize, seed: u64, go_on: impl FnMut(&Game<'_>) -> bool) -> Option<Outcome> {
         let (factory, mut game) = (self.players.get(bot)?.factory(), self.new_game(seed));
-        let (end, detail) = play::play_out(&mut game, factory, seed, self.evaluator, self.max_pieces, go_on)?;
+        let (end, detail) =
+            play::play_out(&mut game, factory, seed, self.evaluator, self.max_pieces, |_| true)?;
         Some(Outcome { bot, seed, totals: *game.totals(), end, detail })
     }
 

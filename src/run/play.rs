@@ -4,7 +4,7 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::bot::{Bot, Factory, View};
-use crate::engine::{Game, Turn};
+use crate::engine::{Game, Move, Piece, Turn};
 use crate::eval::Evaluator;
 use crate::results::End;
 
@@ -24,49 +24,61 @@ pub(crate) fn play_out(
     seed: u64,
     evaluator: Evaluator,
     max_pieces: Option<u64>,
-    go_on: impl FnMut(&Game<'_>) -> bool,
+    mut go_on: impl FnMut(&Game<'_>) -> bool,
 ) -> Option<Ending> {
+    let max_pieces = max_pieces.unwrap_or(u64::MAX);
     let play = || {
-        let mut bot = factory.make(game.position().rules(), seed);
+        let bot = &mut *factory.make(game.position().rules(), seed);
         evaluator.compiled_for(
             #[inline(always)]
-            || play_with(game, &mut *bot, evaluator, max_pieces.unwrap_or(u64::MAX), go_on),
+            || loop {
+                let piece = next_piece(game, max_pieces)?;
+                if !go_on(game) {
+                    return Ok(());
+                }
+                let chosen = ask(bot, game, piece, evaluator)?;
+                carry_out(game, chosen)?;
+            },
         )
     };
-    catch_unwind(AssertUnwindSafe(play))
-        .unwrap_or_else(|panic| Some(failure(End::Crash, &panic_message(&*panic))))
+    guarded(play).err()
+}
+
+/// Turns a bot's panic into an ending.
+#[inline(always)]
+pub(super) fn guarded<T>(bot_code: impl FnOnce() -> Result<T, Ending>) -> Result<T, Ending> {
+    catch_unwind(AssertUnwindSafe(bot_code))
+        .unwrap_or_else(|panic| Err(failure(End::Crash, &panic_message(&*panic))))
 }
 
 #[inline(always)]
-fn play_with(
-    game: &mut Game<'_>,
-    bot: &mut dyn Bot,
-    evaluator: Evaluator,
-    max_pieces: u64,
-    mut go_on: impl FnMut(&Game<'_>) -> bool,
-) -> Option<Ending> {
-    let end = loop {
-        if game.totals().pieces >= max_pieces {
-            break if game.position().is_topped_out() { End::TopOut } else { End::PieceLimit };
-        }
-        let piece = match game.turn() {
-            Turn::Play(piece) => piece,
-            Turn::ToppedOut => break End::TopOut,
-            Turn::OutOfPieces => break End::SequenceEnd,
-            Turn::LineLimit => break End::LineLimit,
-        };
-        if !go_on(game) {
-            return None;
-        }
-        let chosen = match bot.choose(&View::of_turn(game, piece, evaluator)) {
-            Ok(chosen) => chosen,
-            Err(error) => return Some(failure(End::Crash, &error)),
-        };
-        if let Err(illegal) = game.play(chosen) {
-            return Some(failure(End::IllegalMove, &illegal));
+pub(super) fn next_piece(game: &Game<'_>, max_pieces: u64) -> Result<Piece, Ending> {
+    let end = if game.totals().pieces >= max_pieces {
+        if game.position().is_topped_out() { End::TopOut } else { End::PieceLimit }
+    } else {
+        match game.turn() {
+            Turn::Play(piece) => return Ok(piece),
+            Turn::ToppedOut => End::TopOut,
+            Turn::OutOfPieces => End::SequenceEnd,
+            Turn::LineLimit => End::LineLimit,
         }
     };
-    Some((end, String::new()))
+    Err((end, String::new()))
+}
+
+#[inline(always)]
+pub(super) fn ask(
+    bot: &mut dyn Bot,
+    game: &Game<'_>,
+    piece: Piece,
+    evaluator: Evaluator,
+) -> Result<Move, Ending> {
+    bot.choose(&View::of_turn(game, piece, evaluator)).map_err(|error| failure(End::Crash, &error))
+}
+
+#[inline(always)]
+pub(super) fn carry_out(game: &mut Game<'_>, chosen: Move) -> Result<(), Ending> {
+    game.play(chosen).map(drop).map_err(|illegal| failure(End::IllegalMove, &illegal))
 }
 
 #[cold]

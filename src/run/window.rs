@@ -53,6 +53,17 @@ impl<T> Window<T> {
         (!self.is_closed()).then_some(job)
     }
 
+    /// The next job, if its slot is free now and `reserve` others remain. A worker that has a job
+    /// open must not wait for a slot, since its own job may be the one that holds the window back.
+    pub(super) fn claim_spare(&self, reserve: u64) -> Option<u64> {
+        let end = self
+            .taken
+            .load(Acquire)
+            .saturating_add(self.slots.len() as u64)
+            .min(self.jobs.saturating_sub(reserve));
+        self.claimed.0.fetch_update(Relaxed, Relaxed, |job| (job < end).then(|| job + 1)).ok()
+    }
+
     pub(super) fn finish(&self, job: u64, result: T) {
         *lock(self.slot(job)) = Some(result);
     }

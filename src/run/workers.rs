@@ -6,12 +6,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::Duration;
 
+use super::seats::{Seat, play_in_step};
 use super::window::{OwnCacheLine, Window};
 use super::{Run, RunError};
 use crate::results::Outcome;
 
 /// How many finished rows may wait behind a game that is still going: about 4 MB of them.
 const WINDOW: u64 = 1 << 15;
+/// A worker takes a second game only while this many are left for each of the others.
+const GAMES_LEFT_FOR_EACH: u64 = 8;
 /// How long the calling thread sleeps when it has little to hand on.
 const TICK: Duration = Duration::from_millis(10);
 
@@ -40,7 +43,7 @@ pub(crate) struct Progress {
 struct Meter {
     games: AtomicU64,
     pieces_in_finished_games: AtomicU64,
-    pieces_in_open_game: AtomicU64,
+    pieces_in_open_games: AtomicU64,
 }
 
 /// Closes the window when a thread leaves it early, so that no other waits for ever.
@@ -72,7 +75,7 @@ impl Run<'_> {
             for meter in &meters {
                 scope.spawn(|_| {
                     let _guard = CloseOnPanic(&window);
-                    self.work(&window, &meter.0);
+                    self.work(&window, &meter.0, threads as u64 - 1);
                     caller.unpark();
                 });
             }
@@ -82,19 +85,45 @@ impl Run<'_> {
         Ok(window.is_drained())
     }
 
-    fn work(&self, window: &Window<Outcome>, meter: &Meter) -> Option<()> {
-        loop {
-            let row = window.claim()?;
-            let (bot, seed) = self.job(row);
-            let outcome = self.play_game(bot, seed, |game| {
-                meter.pieces_in_open_game.store(game.totals().pieces, Relaxed);
-                !window.is_closed()
-            })?;
-            meter.pieces_in_open_game.store(0, Relaxed);
-            meter.pieces_in_finished_games.fetch_add(outcome.totals.pieces, Relaxed);
-            meter.games.fetch_add(1, Relaxed);
-            window.finish(row, outcome);
+    /// Plays games until none is left, two at a time where that is safe and leaves no other worker idle.
+    fn work(&self, window: &Window<Outcome>, meter: &Meter, other_workers: u64) -> Option<()> {
+        let in_pairs = self.players.iter().all(|player| player.factory().is_memoryless());
+        let go_on = |pieces| {
+            meter.pieces_in_open_games.store(pieces, Relaxed);
+            !window.is_closed()
+        };
+        let mut open: Vec<(u64, Seat<'_>)> = Vec::with_capacity(2);
+        while !window.is_closed() {
+            if open.is_empty() {
+                open.push(self.seat(window.claim()?));
+            }
+            if in_pairs {
+                open.extend(
+                    window.claim_spare(GAMES_LEFT_FOR_EACH * other_workers).map(|row| self.seat(row)),
+                );
+            }
+            match &mut open[..] {
+                [(_, first), (_, second)] => {
+                    play_in_step([first, second], self.evaluator, self.max_pieces, go_on)
+                }
+                alone => play_in_step([&mut alone[0].1], self.evaluator, self.max_pieces, go_on),
+            }
+            meter.pieces_in_open_games.store(0, Relaxed);
+            open.retain(|(row, seat)| {
+                let Some((end, detail)) = seat.ending().cloned() else { return true };
+                let ((bot, seed), totals) = (self.job(*row), *seat.totals());
+                meter.pieces_in_finished_games.fetch_add(totals.pieces, Relaxed);
+                meter.games.fetch_add(1, Relaxed);
+                window.finish(*row, Outcome { bot, seed, totals, end, detail });
+                false
+            });
         }
+        None
+    }
+
+    fn seat(&self, row: u64) -> (u64, Seat<'_>) {
+        let (bot, seed) = self.job(row);
+        (row, Seat::new(self.new_game(seed), self.players[bot].factory(), seed))
     }
 }
 
@@ -116,7 +145,7 @@ fn hand_on(window: &Window<Outcome>, meters: &[OwnCacheLine<Meter>], observer: &
 
 fn progress(meters: &[OwnCacheLine<Meter>]) -> Progress {
     let sum = |part: fn(&Meter) -> &AtomicU64| meters.iter().map(|meter| part(&meter.0).load(Relaxed)).sum();
-    let pieces_in_open_games = sum(|meter| &meter.pieces_in_open_game);
+    let pieces_in_open_games = sum(|meter| &meter.pieces_in_open_games);
     Progress {
         games_finished: sum(|meter| &meter.games),
         pieces: sum(|meter| &meter.pieces_in_finished_games) + pieces_in_open_games,

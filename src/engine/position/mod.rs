@@ -131,10 +131,10 @@ impl<'r> Position<'r> {
         self.is_plain_and_roomy() || self.can_place_in_general(piece)
     }
 
-    /// Whether the short path serves and any piece has a drop, as each can lie flat in two rows.
-    #[inline]
+    /// Whether the short path serves and any piece has a drop.
+    #[inline(always)]
     pub(super) fn is_plain_and_roomy(&self) -> bool {
-        self.plain && self.board.stack_height() + 2 <= self.board.height()
+        self.plain && self.board.has_room_for_any_piece()
     }
 
     /// Whether the rules are plain drops with no hold, and the game is not lost.

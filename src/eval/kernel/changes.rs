@@ -1,7 +1,7 @@
 //! Scoring drops that clear nothing as changes to the board's value, with a byte lane for each drop.
 
 use super::lanes::{Pass, Probe};
-use super::surface::{Surface, step_bit};
+use super::surface::{Surface, TOO_DEEP, floors, level, step_bit};
 use super::vector::{Bytes, Words};
 use super::weights::{ChangeWeights, Needs};
 use crate::engine::Board;
@@ -174,13 +174,10 @@ impl<V> Sides<V> {
         let zero = V::splat(0);
         let (mut row_runs, mut new_wells, mut old_wells, mut beyond_lanes) =
             (V::load(&pass.row_runs), zero, zero, zero);
-        // Offset so that a column that is looked up as 0 counts as very tall.
-        let floors = V::splat(65).sub(surface.heights);
-        let stem_floor = floors.lookup(V::load(&pass.stem));
+        let stem_floor = floors(surface.heights).lookup(V::load(&pass.stem));
 
         for (i, row) in pass.rows[..SIZE].iter().enumerate() {
-            let at = y.add(V::splat(i as u8));
-            let level = y.add(V::splat((i as u8).wrapping_sub(64)));
+            let (at, level) = (y.add(V::splat(i as u8)), level(y, i as u8));
             let (low, high) = (surface.rows[0].at(at), surface.rows[1].at(at));
             let clears = low.equals(V::load(&row.completes[0])).and(high.equals(V::load(&row.completes[1])));
             beyond_lanes = beyond_lanes.or(clears);
@@ -191,10 +188,10 @@ impl<V> Sides<V> {
             //   bit      4 5 6 7 | 0 1  2  3
             //   from     low     | high
             let around = low.xor(low.xor(high).and(V::load(&pass.high_columns)));
-            let left = Probed::at(&row.probes[0], around, floors, level);
-            let right = Probed::at(&row.probes[1], around, floors, level);
+            let left = Probed::at(&row.probes[0], around, surface.floors, level);
+            let right = Probed::at(&row.probes[1], around, surface.floors, level);
             row_runs = row_runs.add(left.filled.add(right.filled));
-            new_wells = new_wells.add(left.well.add(right.well));
+            new_wells = new_wells.saturating_add(left.well.add(right.well));
 
             // A stem between two filled cells fills a well cell. Only I has a stem of more than two.
             let in_stem = V::load(&row.in_stem);
@@ -204,16 +201,19 @@ impl<V> Sides<V> {
             }
             if i == 3 {
                 // An upright I also shortens the well above it, if both sides rise past its top.
-                beyond_lanes = beyond_lanes
-                    .or(zero.greater_signed(left.above_floor.and(right.above_floor)).and(in_stem));
+                // Their depths are negative then, which is large when unsigned.
+                let lesser = left.above_floor.min_unsigned(right.above_floor);
+                beyond_lanes = beyond_lanes.or(too_deep(lesser).and(in_stem));
             }
         }
-        if BANDS > 1 {
-            // On a tall stack the new wells can add up to more than a signed byte.
-            beyond_lanes = beyond_lanes.or(zero.greater_signed(new_wells));
-        }
+        beyond_lanes = beyond_lanes.or(too_deep(new_wells));
         Self { row_runs, wells: new_wells.sub(old_wells), needs_whole_board: beyond_lanes }
     }
+}
+
+#[inline(always)]
+fn too_deep<const N: usize, V: Bytes<N>>(depth: V) -> V {
+    depth.min_unsigned(V::splat(TOO_DEEP)).equals(V::splat(TOO_DEEP))
 }
 
 struct Probed<V> {

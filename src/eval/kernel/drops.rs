@@ -3,8 +3,8 @@
 use super::changes;
 use super::lanes::{LaneCache, Pass, PieceLanes, is_small};
 use super::stack::Stack;
-use super::surface::{Surface, exposed_deep_holes};
-use super::vector::{Bytes, Columns, PerLane, Words};
+use super::surface::Surface;
+use super::vector::{Bytes, Words};
 use super::weights::{KernelWeights, Needs};
 use crate::engine::{Piece, Placement, Position};
 use crate::eval::Scores;
@@ -107,20 +107,6 @@ impl<W: Words> Sink<W> for Values<'_, W> {
     }
 }
 
-/// A bit for each lane that probes one of the `columns` that are not 0.
-#[inline(always)]
-fn lanes_beside<const N: usize>(lanes: &PieceLanes<N>, columns: impl Columns) -> u64 {
-    let mut beside = 0;
-    if columns.any() {
-        let mut columns = columns.occupied();
-        while columns != 0 {
-            beside |= lanes.probing[columns.trailing_zeros() as usize];
-            columns &= columns - 1;
-        }
-    }
-    beside
-}
-
 /// The drops of one piece on one board, while they are being scored.
 struct Drops<'a, const N: usize, V: Bytes<N>, const BANDS: usize> {
     lanes: &'a PieceLanes<N>,
@@ -152,9 +138,7 @@ impl<'a, const N: usize, V: Bytes<N>, const BANDS: usize> Drops<'a, N, V, BANDS>
 
     #[inline(always)]
     fn score_lanes(&mut self, piece: Piece, sink: &mut impl Sink<V::Words>) {
-        let holes = self.stack.covered().without(self.stack.filled);
-        let surface = Surface::<V, BANDS>::new(self.position.board(), holes, self.needs);
-        self.whole_board = lanes_beside(self.lanes, exposed_deep_holes(self.stack));
+        let surface = Surface::<V, BANDS>::new(self.position.board(), self.stack, self.needs);
         let (first, rest) = (&self.lanes.first_pass, &self.lanes.later_passes[..]);
         // A 10-wide board has up to 34 drops, so it is spared the widest version and the loop.
         if is_small::<N>(piece, self.lanes.count) {
@@ -189,11 +173,11 @@ impl<'a, const N: usize, V: Bytes<N>, const BANDS: usize> Drops<'a, N, V, BANDS>
 
         let used = V::load(&pass.used);
         let too_high = changes.y.add(V::load(&pass.height)).greater_signed(V::splat(board.height() as u8));
-        let set_aside = changes.needs_whole_board.or(lanes_in::<N, V>(self.whole_board >> first));
+
         self.whole_board |= changes.needs_whole_board.and(used).signs() << first;
         self.too_high |= too_high.and(used).signs() << first;
 
-        let (rows, exact) = (changes.y.widen(), used.without(set_aside.or(too_high)).widen());
+        let (rows, exact) = (changes.y.widen(), used.without(changes.needs_whole_board.or(too_high)).widen());
         for i in 0..VECTORS {
             let slot = first + i * N / 4;
             rows[i].store_as_rows(&self.lanes.drops[slot..], &mut self.placements[slot..]);
@@ -231,15 +215,4 @@ impl<'a, const N: usize, V: Bytes<N>, const BANDS: usize> Drops<'a, N, V, BANDS>
     fn value_on_whole_board(&self, slot: usize) -> i32 {
         self.stack.value_after(self.position.board(), self.placements[slot], self.weights, self.needs)
     }
-}
-
-/// 255 in each lane whose bit is set.
-#[inline(always)]
-fn lanes_in<const N: usize, V: Bytes<N>>(lanes: u64) -> V {
-    let (mut byte, mut bit) = (PerLane([0; N]), PerLane([0; N]));
-    for lane in 0..N {
-        (byte.0[lane], bit.0[lane]) = (lane as u8 / 8, 1 << (lane % 8));
-    }
-    let bytes = V::table(&u128::from(lanes).to_le_bytes()).lookup(V::load(&byte));
-    bytes.and(V::load(&bit)).equals(V::load(&bit))
 }

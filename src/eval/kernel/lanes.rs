@@ -34,8 +34,6 @@ pub(super) struct PieceLanes<const N: usize> {
     /// By slot, each with a `y` of 0.
     pub(super) drops: [Placement; SLOTS],
     pub(super) slot_of_lane: [u8; SLOTS],
-    /// For each column, a bit for each lane that probes it.
-    pub(super) probing: [u64; Board::MAX_WIDTH],
 }
 
 /// `N` drops. The arrays are by column or by row of the piece, and by side: left, then right.
@@ -116,17 +114,11 @@ impl<const N: usize> PieceLanes<N> {
     fn new(width: usize, piece: Piece) -> Self {
         let board = Board::new(width, 4).expect("the width is that of a board");
         let all: Vec<Placement> = drops(&board, piece).collect();
-        let (mut slot_of_lane, mut probing) = ([0; SLOTS], [0; Board::MAX_WIDTH]);
+        let mut slot_of_lane = [0; SLOTS];
         for slot in 0..SLOTS {
             let (pass, vector, word) = (slot / N, slot % N / (N / 4), slot % (N / 4));
             let lane = pass * N + word / 4 * 16 + vector * 4 + word % 4;
             slot_of_lane[lane] = slot as u8;
-            for (row, side) in (0..4).flat_map(|row| [(row, 0), (row, 1)]) {
-                if let Some(x) = all.get(slot).and_then(|&drop| Lane { drop, width }.probed_column(row, side))
-                {
-                    probing[x] |= 1 << lane;
-                }
-            }
         }
         let pass = |pass: usize| {
             let lane =
@@ -139,7 +131,6 @@ impl<const N: usize> PieceLanes<N> {
             count: all.len(),
             drops: std::array::from_fn(|slot| *all.get(slot).unwrap_or(&all[0])),
             slot_of_lane,
-            probing,
         }
     }
 }

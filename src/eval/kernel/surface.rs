@@ -22,6 +22,9 @@ impl<V, const BANDS: usize> ByRow<V, BANDS> {
 /// The tables. Those that the weights do not need are 0.
 pub(super) struct Surface<V, const BANDS: usize> {
     pub(super) heights: V,
+    /// Added to a [`level`], this gives the depth of a well cell at that row above the column's top.
+    /// In a column with an exposed deep hole it gives [`TOO_DEEP`] or more instead.
+    pub(super) floors: V,
     /// The low and the high byte of each row.
     pub(super) rows: [ByRow<V, BANDS>; 2],
     /// 255 for a column that has no hole.
@@ -32,6 +35,24 @@ pub(super) struct Surface<V, const BANDS: usize> {
     pub(super) steps_beyond: [V; 2],
     /// The bumpiness to the left of each column, modulo 256.
     pub(super) bumpiness_before: V,
+}
+
+/// A well depth from here up sends the drop to be scored on the whole board.
+pub(super) const TOO_DEEP: u8 = 96;
+
+/// Rows are offset by this much, so that a floor that is looked up as 0 counts as very high.
+const LEVEL_OFFSET: u8 = 64;
+
+/// Row `y + up`, ready to be added to a floor.
+#[inline(always)]
+pub(super) fn level<const N: usize, V: Bytes<N>>(y: V, up: u8) -> V {
+    y.add(V::splat(up.wrapping_sub(LEVEL_OFFSET)))
+}
+
+/// The true floors of columns with these heights.
+#[inline(always)]
+pub(super) fn floors<const N: usize, V: Bytes<N>>(heights: V) -> V {
+    V::splat(LEVEL_OFFSET + 1).sub(heights)
 }
 
 /// `1 << (step + 2)` for the steps from -2 to 2, and 0 for the others.
@@ -52,13 +73,14 @@ fn shifted<const N: usize, V: Bytes<N>>(table: V, offset: isize) -> V {
 
 impl<V, const BANDS: usize> Surface<V, BANDS> {
     #[inline(always)]
-    pub(super) fn new<const N: usize>(board: &Board, holes: Cells<V::Columns, BANDS>, needs: Needs) -> Self
+    pub(super) fn new<const N: usize>(board: &Board, stack: Stack<V::Columns, BANDS>, needs: Needs) -> Self
     where
         V: Bytes<N>,
     {
-        let zero = V::splat(0);
+        let (zero, heights) = (V::splat(0), V::table(board.padded_heights()));
         let mut surface = Self {
-            heights: V::table(board.padded_heights()),
+            heights,
+            floors: floors(heights),
             rows: [ByRow([zero; BANDS]); 2],
             solid: zero,
             clean_rows_below: ByRow([zero; BANDS]),
@@ -69,12 +91,21 @@ impl<V, const BANDS: usize> Surface<V, BANDS> {
             [surface.rows[0].0[band], surface.rows[1].0[band]] = V::split_tables(rows);
         }
 
+        let deep_holes = exposed_deep_holes(stack);
+        if deep_holes.any() {
+            // As a branch, this keeps the lanes from waiting for the search above.
+            std::hint::cold_path();
+            let sound = V::narrow_table(deep_holes.equals(V::Columns::splat(0)));
+            surface.floors = surface.floors.and(sound).or(V::splat(LEVEL_OFFSET + TOO_DEEP).without(sound));
+        }
+
         // The step from each column to the next, where there is a next.
         let columns = V::table(&[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16]);
         let has_next = V::splat(board.width() as u8).greater_signed(columns);
         let steps = shifted(surface.heights, 1).sub(surface.heights);
 
         if needs.detail {
+            let holes = stack.covered().without(stack.filled);
             surface.solid = V::narrow_table(holes.overlaid().equals(V::Columns::splat(0)));
             surface.clean_rows_below = clean_rows_below(holes);
             let bits = step_bit(steps).and(has_next);
@@ -113,7 +144,7 @@ fn clean_rows_below<const N: usize, V: Bytes<N>, const BANDS: usize>(
 
 /// The columns with a hole, two or more cells deep, that a drop beside it could turn into a well.
 ///
-/// The lanes take a hole to be one cell deep, so they cannot score the drops beside these.
+/// The lanes take a hole to be one cell deep, so they cannot score a drop that makes a well in these.
 ///
 /// ```text
 /// # # .
@@ -121,7 +152,7 @@ fn clean_rows_below<const N: usize, V: Bytes<N>, const BANDS: usize>(
 /// # . #
 /// ```
 #[inline(always)]
-pub(super) fn exposed_deep_holes<C: Columns, const BANDS: usize>(stack: Stack<C, BANDS>) -> C {
+fn exposed_deep_holes<C: Columns, const BANDS: usize>(stack: Stack<C, BANDS>) -> C {
     let (empty, covered) = (stack.empty(), stack.covered());
     let sky = empty.without(covered);
     covered.and(empty).and(sky.on_the_left().or(sky.on_the_right())).down(1).and(empty).overlaid()

@@ -35,6 +35,8 @@ pub(in crate::eval) trait Bytes<const N: usize>: Copy {
     fn lookup_wide(self, upper: Self, index: Self) -> Self;
 
     fn add(self, other: Self) -> Self;
+    /// Unsigned, and stopping at 255.
+    fn saturating_add(self, other: Self) -> Self;
     fn sub(self, other: Self) -> Self;
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
@@ -113,8 +115,6 @@ pub(in crate::eval) trait Columns: Copy {
     /// The low byte of `1 << lane`. The high byte is arbitrary.
     fn one_hot(self) -> Self;
     fn any(self) -> bool;
-    /// Bit `x` for each column that is not 0.
-    fn occupied(self) -> u16;
     /// The bitwise or of the lanes, in every lane.
     fn union(self) -> Self;
     fn first(self) -> u16;

@@ -36,6 +36,7 @@ impl Bytes<32> for Bytes32 {
     operations! {
         lookup(index) = _mm256_shuffle_epi8;
         add(other) = _mm256_add_epi8;
+        saturating_add(other) = _mm256_adds_epu8;
         sub(other) = _mm256_sub_epi8;
         and(other) = _mm256_and_si256;
         or(other) = _mm256_or_si256;
@@ -45,6 +46,12 @@ impl Bytes<32> for Bytes32 {
         min_unsigned(other) = _mm256_min_epu8;
         equals(other) = _mm256_cmpeq_epi8;
         greater_signed(other) = _mm256_cmpgt_epi8;
+    }
+
+    #[inline(always)]
+    fn lookup_wide(self, upper: Self, index: Self) -> Self {
+        // Each half sees the other's indices with their top bit set.
+        self.lookup(index.saturating_add(Self::splat(0x70))).or(upper.lookup(index.sub(Self::splat(16))))
     }
 
     #[inline(always)]
@@ -78,11 +85,6 @@ impl Bytes<32> for Bytes32 {
         }
         fn narrow_table(entries: Self::Columns) -> Self {
             Self(_mm256_permute4x64_epi64::<0b10_00_10_00>(_mm256_packs_epi16(entries.0, entries.0)))
-        }
-        fn lookup_wide(self, upper: Self, index: Self) -> Self {
-            // Each half sees the other's indices with their top bit set.
-            let in_lower = Self(_mm256_adds_epu8(index.0, _mm256_set1_epi8(0x70)));
-            self.lookup(in_lower).or(upper.lookup(index.sub(Self::splat(16))))
         }
         fn signs(self) -> u64 {
             u64::from(_mm256_movemask_epi8(self.0) as u32)

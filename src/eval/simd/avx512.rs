@@ -49,6 +49,7 @@ impl Bytes<64> for Bytes64 {
     operations! {
         lookup(index) = _mm512_shuffle_epi8;
         add(other) = _mm512_add_epi8;
+        saturating_add(other) = _mm512_adds_epu8;
         sub(other) = _mm512_sub_epi8;
         and(other) = _mm512_and_si512;
         or(other) = _mm512_or_si512;

@@ -71,9 +71,6 @@ impl<const AVX512: bool> Columns for X86Columns<AVX512> {
         fn any(self) -> bool {
             _mm256_testz_si256(self.0, self.0) == 0
         }
-        fn occupied(self) -> u16 {
-            !_pext_u32(_mm256_movemask_epi8(self.equals(Self::splat(0)).0) as u32, 0x5555_5555) as u16
-        }
         fn union(self) -> Self {
             let halves = _mm256_or_si256(self.0, _mm256_permute2x128_si256::<0x01>(self.0, self.0));
             let quarters = _mm256_or_si256(halves, _mm256_alignr_epi8::<8>(halves, halves));
