@@ -49,19 +49,21 @@ impl Random {
     /// A number from 0 to `bound - 1`, each equally likely. A bound of 0 gives 0.
     #[inline]
     pub fn below(&mut self, bound: u32) -> u32 {
-        loop {
-            let product = u64::from(self.next_u32()) * u64::from(bound);
-            // Low halves under 2^32 mod bound would favour some results. The first test
-            // nearly always spares the division.
-            let low = product as u32;
-            if low >= bound || low >= bound.wrapping_neg() % bound {
-                return (product >> 32) as u32;
-            }
+        let product = u64::from(self.next_u32()) * u64::from(bound);
+        if product as u32 >= bound { (product >> 32) as u32 } else { self.unbiased(product, bound) }
+    }
+
+    /// Draws again while the low half is under 2^32 mod `bound`, which would favour some results.
+    #[cold]
+    fn unbiased(&mut self, mut product: u64, bound: u32) -> u32 {
+        while (product as u32) < bound.wrapping_neg() % bound {
+            product = u64::from(self.next_u32()) * u64::from(bound);
         }
+        (product >> 32) as u32
     }
 
     /// One of `items`, each equally likely, or `None` if there are none.
     pub fn choose<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
-        items.get(self.below(u32::try_from(items.len()).unwrap_or(u32::MAX)) as usize)
+        items.get(self.below(items.len() as u32) as usize)
     }
 }

@@ -13,11 +13,13 @@ pub(super) struct Seat<'r> {
     game: Game<'r>,
     /// The bot, until the game has ended.
     state: Result<Box<dyn Bot>, Ending>,
+    /// A move that the bot has chosen and that is still to be played.
+    chosen: Option<Move>,
 }
 
 impl<'r> Seat<'r> {
     pub(super) fn new(game: Game<'r>, factory: &Factory, seed: u64) -> Self {
-        Self { state: guarded(|| Ok(factory.make(game.position().rules(), seed))), game }
+        Self { state: guarded(|| Ok(factory.make(game.position().rules(), seed))), game, chosen: None }
     }
 
     pub(super) fn totals(&self) -> &Totals {
@@ -28,30 +30,37 @@ impl<'r> Seat<'r> {
         self.state.as_ref().err()
     }
 
+    /// This and [`Seat::play`] give `None` once the game has ended.
     #[inline(always)]
-    fn choose(&mut self, evaluator: Evaluator, max_pieces: u64) -> Option<Move> {
-        let (game, bot) = (&self.game, self.state.as_deref_mut().ok()?);
-        let chosen =
-            next_piece(game, max_pieces).and_then(|piece| guarded(|| ask(bot, game, piece, evaluator)));
-        chosen.map_err(|ending| self.end(ending)).ok()
+    fn choose(&mut self, evaluator: Evaluator, max_pieces: u64) -> Option<()> {
+        let bot = self.state.as_deref_mut().ok()?;
+        let piece = match next_piece(&self.game, max_pieces) {
+            Ok(piece) => piece,
+            Err(ending) => return self.end(ending),
+        };
+        match ask(bot, &self.game, piece, evaluator) {
+            Ok(chosen) => self.chosen = Some(chosen),
+            Err(ending) => return self.end(ending),
+        }
+        Some(())
     }
 
-    /// Returns whether the game goes on.
     #[inline(always)]
-    fn play(&mut self, chosen: Option<Move>) -> bool {
-        let Some(chosen) = chosen else { return false };
-        carry_out(&mut self.game, chosen).map_err(|ending| self.end(ending)).is_ok()
+    fn play(&mut self) -> Option<()> {
+        match carry_out(&mut self.game, self.chosen.take()?) {
+            Ok(()) => Some(()),
+            Err(ending) => self.end(ending),
+        }
     }
 
     #[cold]
-    fn end(&mut self, ending: Ending) {
-        let bot = std::mem::replace(&mut self.state, Err(ending));
-        if let Err(crash) = guarded(|| {
-            drop(bot);
-            Ok(())
-        }) {
+    fn end(&mut self, ending: Ending) -> Option<()> {
+        let mut bot = Some(std::mem::replace(&mut self.state, Err(ending)));
+        // Dropping a bot runs its code too.
+        if let Err(crash) = guarded(|| Ok(bot.take().is_some())) {
             self.state = Err(crash);
         }
+        None
     }
 }
 
@@ -63,19 +72,28 @@ pub(super) fn play_in_step<const SEATS: usize>(
     mut go_on: impl FnMut(u64) -> bool,
 ) {
     let max_pieces = max_pieces.unwrap_or(u64::MAX);
-    evaluator.compiled_for(
-        #[inline(always)]
-        || {
-            let mut all_go_on = true;
-            while all_go_on && go_on(seats.iter().map(|seat| seat.totals().pieces).sum()) {
-                let mut moves = [None; SEATS];
-                for (seat, chosen) in seats.iter_mut().zip(&mut moves) {
-                    *chosen = seat.choose(evaluator, max_pieces);
+    let played = guarded(|| {
+        let mut seats = seats.each_mut().map(|seat| &mut **seat);
+        Ok(evaluator.compiled_for(
+            #[inline(always)]
+            move || {
+                while go_on(seats.iter().map(|seat| seat.totals().pieces).sum()) {
+                    for seat in &mut seats {
+                        seat.choose(evaluator, max_pieces)?;
+                    }
+                    for seat in &mut seats {
+                        seat.play()?;
+                    }
                 }
-                for (seat, chosen) in seats.iter_mut().zip(moves) {
-                    all_go_on &= seat.play(chosen);
-                }
-            }
-        },
-    );
+                Some(())
+            },
+        ))
+    });
+    // The bots are asked in order, so the first without a move is the one that panicked.
+    if let (Err(crash), Some(seat)) = (played, seats.iter_mut().find(|seat| seat.chosen.is_none())) {
+        seat.end(crash);
+    }
+    for seat in seats {
+        seat.play();
+    }
 }

@@ -149,9 +149,11 @@ impl Board {
     /// Whether four columns side by side have two free rows at the top. Every piece can lie flat in those.
     #[inline(always)]
     pub(crate) fn has_room_for_any_piece(&self) -> bool {
-        let free = !(self.row(self.height() - 1) | self.row(self.height() - 2)) & self.full_row;
-        let pairs = free & free >> 1;
-        pairs & pairs >> 2 != 0 && self.top <= self.height
+        self.top + 2 <= self.height || {
+            let free = !(self.row(self.height() - 1) | self.row(self.height() - 2)) & self.full_row;
+            let pairs = free & free >> 1;
+            pairs & pairs >> 2 != 0 && self.top <= self.height
+        }
     }
 
     /// The `y` at which a shape comes to rest when it falls from above the stack at `x`.

@@ -188,8 +188,8 @@ impl<V> Sides<V> {
             //   bit      4 5 6 7 | 0 1  2  3
             //   from     low     | high
             let around = low.xor(low.xor(high).and(V::load(&pass.high_columns)));
-            let left = Probed::at(&row.probes[0], around, surface.floors, level);
-            let right = Probed::at(&row.probes[1], around, surface.floors, level);
+            let left = Probed::at(&row.probes[0], around, surface.floors, level, i);
+            let right = Probed::at(&row.probes[1], around, surface.floors, level, i);
             row_runs = row_runs.add(left.filled.add(right.filled));
             new_wells = new_wells.saturating_add(left.well.add(right.well));
 
@@ -227,14 +227,16 @@ struct Probed<V> {
 
 impl<V> Probed<V> {
     #[inline(always)]
-    fn at<const N: usize>(probe: &Probe<N>, around: V, floors: V, level: V) -> Self
+    fn at<const N: usize>(probe: &Probe<N>, around: V, floors: V, level: V, row: usize) -> Self
     where
         V: Bytes<N>,
     {
         let filled = V::load(&probe.near).without(around).equals(V::splat(0));
         let is_well = around.and(V::load(&probe.near_and_far)).equals(V::load(&probe.well));
         let above_floor = floors.lookup(V::load(&probe.x)).add(level);
-        Self { filled, above_floor, well: above_floor.max_signed(V::load(&probe.least_depth)).and(is_well) }
+        // Only the third row can be two above a cell of the piece.
+        let least_depth = if row == 2 { V::load(&probe.least_depth) } else { V::splat(1) };
+        Self { filled, above_floor, well: above_floor.max_signed(least_depth).and(is_well) }
     }
 }
 

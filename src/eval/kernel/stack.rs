@@ -293,7 +293,7 @@ fn well_depths<C: Columns, const BANDS: usize>(mut wells: Cells<C, BANDS>, empty
     let mut depths = C::splat(0);
     loop {
         // Few wells are deeper than this, and a mispredicted exit costs more than a wasted step.
-        for _ in 0..3 {
+        for _ in 0..C::WELL_STEPS {
             depths = depths.add(wells.count());
             wells = wells.down(1).and(empty);
         }

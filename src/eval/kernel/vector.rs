@@ -91,6 +91,8 @@ pub(in crate::eval) trait Words: Copy {
 pub(in crate::eval) trait Columns: Copy {
     /// Running sums of 32 bits.
     type Sums: Copy;
+    /// How many rows of a well to count between tests for its end: more where counting is cheap.
+    const WELL_STEPS: usize;
 
     fn load(band: &Band) -> Self;
     fn splat(value: u16) -> Self;

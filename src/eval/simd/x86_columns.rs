@@ -19,6 +19,7 @@ pub(super) struct X86Columns<const AVX512: bool>(pub(super) __m256i);
 
 impl<const AVX512: bool> Columns for X86Columns<AVX512> {
     type Sums = __m256i;
+    const WELL_STEPS: usize = if AVX512 { 6 } else { 4 };
 
     operations! {
         add(other) = _mm256_add_epi16;
