@@ -114,8 +114,11 @@ fn other_games_go_on_while_one_is_long() {
 #[test]
 fn more_games_than_the_window_holds_all_arrive_in_order() {
     let rules = Rules::default();
-    let run =
-        Run::new(&rules).player(scripted("first", |_| first)).games(100_000).max_pieces(Some(1)).threads(3);
+    let run = Run::new(&rules)
+        .player(Player::new("first", Factory::new(|_| Scripted(first)).memoryless()))
+        .games(100_000)
+        .max_pieces(Some(1))
+        .threads(3);
     assert!(outcomes(run).iter().map(|game| game.seed).eq(0..100_000));
 }
 
@@ -135,8 +138,6 @@ fn a_failing_bot_ends_its_game_with_a_reason_and_the_run_goes_on() {
         Player::new("never starts", Factory::new(|_| -> Scripted<fn(&View<'_>) -> _> { panic!("no bot") })),
         on_third_move("sound", first),
     ];
-    let games =
-        outcomes(players.into_iter().fold(Run::new(&rules), Run::player).games(2).max_pieces(Some(5)));
     let expected = [
         (End::Crash, 2, "panicked: out of ideas"),
         (End::Crash, 2, "resigned"),
@@ -144,12 +145,30 @@ fn a_failing_bot_ends_its_game_with_a_reason_and_the_run_goes_on() {
         (End::Crash, 0, "panicked: no bot"),
         (End::PieceLimit, 5, ""),
     ];
-    assert_eq!(games.len(), 10);
-    for (game, (end, pieces, detail)) in games.iter().zip(expected.iter().cycle()) {
-        assert!(
-            (game.end, game.totals.pieces) == (*end, *pieces) && game.detail.ends_with(detail),
-            "{game:?}"
-        );
+    // Memoryless bots are played two games at a time, where one's failure must not touch the other.
+    let paired =
+        players.clone().map(|player| Player::new(player.name(), player.factory().clone().memoryless()));
+    for players in [players, paired] {
+        let run = players.into_iter().fold(Run::new(&rules), Run::player);
+        let games = outcomes(run.games(3).max_pieces(Some(5)).threads(1));
+        assert_eq!(games.len(), 15);
+        for (game, (end, pieces, detail)) in games.iter().zip(expected.iter().cycle()) {
+            assert!(
+                (game.end, game.totals.pieces) == (*end, *pieces) && game.detail.ends_with(detail),
+                "{game:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn games_played_two_at_a_time_equal_games_played_alone() {
+    let rules = Rules::default().with_size(10, 6).unwrap();
+    let bots = ["random", "dt20", "lee"].map(|name| Registry::builtin().find(name).unwrap());
+    let run =
+        bots.into_iter().fold(Run::new(&rules), Run::player).games(100).max_pieces(Some(150)).threads(1);
+    for game in outcomes(run.clone()) {
+        assert_eq!(run.play_one(game.bot, game.seed), Some(game));
     }
 }
 

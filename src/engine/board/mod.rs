@@ -208,14 +208,14 @@ impl Board {
         }
         // Each array is stored whole, since the evaluator's wide loads would wait for narrow stores.
         let (rows, columns, headroom) = (*shape.rows_at(y), *shape.columns_at(x), *shape.headroom_at(x));
-        for i in 0..16 {
-            self.rows[i] |= rows[i] << (x % 16);
+        for (row, cells) in self.rows.iter_mut().zip(rows) {
+            *row |= cells << (x % 16);
         }
-        for i in 0..16 {
-            self.bands[0][i] |= columns[i] << y;
+        for (column, cells) in self.bands[0].iter_mut().zip(columns) {
+            *column |= cells << y;
         }
-        for i in 0..16 {
-            self.heights[i] = self.heights[i].max((y + 4).saturating_sub(headroom[i]));
+        for (height, headroom) in self.heights.iter_mut().zip(headroom) {
+            *height = (*height).max((y + 4).saturating_sub(headroom));
         }
         self.top = self.top.max(y + shape.height);
     }
