@@ -5,7 +5,8 @@
 
 use super::Schedule;
 use crate::engine::rotation::{Falling, State};
-use crate::engine::{Board, Placements, Position};
+use crate::engine::shape::Shape;
+use crate::engine::{Board, Placement, Placements, Position};
 
 /// For each state, a bit for each column of the pivot. A piece with fewer than four states has them
 /// repeated, so that a turn is always a rotation of the array.
@@ -14,16 +15,28 @@ type Columns = [u32; 4];
 /// The bit of column 0. A pivot can be in the left wall.
 const MARGIN: i8 = 4;
 
-/// Adds every place where the piece can lock, in no order and perhaps twice.
-pub(super) fn landings(position: &Position<'_>, spawn: Falling, found: &mut Placements) {
-    let (rotation, board, schedule) = (position.rules().rotation(), position.board(), Schedule::of(position));
-    let distinct = rotation.system.table().states(spawn.piece);
-    let states: [State; 4] = std::array::from_fn(|i| distinct[i % distinct.len()]);
-    let room_at = |y: i8| states.map(|state| room(board, state, y));
+/// The rows that the bottom of a piece can be on: it spawns no higher than the tallest board.
+const BOTTOMS: usize = 48;
 
-    let mut reached: Columns =
-        std::array::from_fn(|i| u32::from(i % distinct.len() == 0) << (spawn.x + MARGIN));
-    let (mut y, mut room, mut taps) = (spawn.y, room_at(spawn.y), 0);
+/// Adds every place where the piece can lock, in the order that breaks ties.
+pub(super) fn landings(position: &Position<'_>, spawn: Falling, found: &mut Placements) {
+    let (rotation, schedule) = (position.rules().rotation(), Schedule::of(position));
+    let distinct = rotation.system.table().states(spawn.piece);
+    let (mut states, mut free, mut reached) = ([distinct[0]; 4], [[0; BOTTOMS]; 4], [0; 4]);
+    for i in 0..4 {
+        states[i] = distinct[i % distinct.len()];
+        find_room(position.board(), states[i].shape(), &mut free[i]);
+        reached[i] = u32::from(i % distinct.len() == 0) << (spawn.x + MARGIN);
+    }
+    let room_of = |i: usize, y: i8| {
+        let (left, bottom) = states[i].corner;
+        // A row under the floor wraps round to an index past the end.
+        u32::from(*free[i].get(usize::from((y + bottom) as u8)).unwrap_or(&0)) << (MARGIN - left)
+    };
+
+    let mut landed = Landed { first_shape: Shape::indices(spawn.piece).start, columns: 0, rows: [0; 64] };
+    let (mut y, mut taps) = (spawn.y, 0);
+    let mut room = [room_of(0, y), room_of(1, y), room_of(2, y), room_of(3, y)];
     while reached != [0; 4] {
         let taps_before_fall = schedule.taps_before((spawn.y - y) as u64 + 1);
         for _ in std::mem::replace(&mut taps, taps_before_fall)..taps_before_fall {
@@ -32,22 +45,14 @@ pub(super) fn landings(position: &Position<'_>, spawn: Falling, found: &mut Plac
                 break;
             }
         }
-
-        // No cell is more than three rows below its pivot, so above that one row is like the next.
-        if y - 4 < board.stack_height() as i8 {
-            room = room_at(y - 1);
+        for i in 0..4 {
+            room[i] = room_of(i, y - 1);
+            landed.add(states[i], reached[i] & !room[i], y);
+            reached[i] &= room[i];
         }
-        for state in 0..distinct.len() {
-            let mut landed = reached[state] & !room[state];
-            while landed != 0 {
-                let x = landed.trailing_zeros() as i8 - MARGIN;
-                found.push(rotation.placement(Falling { state: state as u8, x, y, ..spawn }));
-                landed &= landed - 1;
-            }
-        }
-        reached = std::array::from_fn(|i| reached[i] & room[i]);
         y -= 1;
     }
+    landed.list(found);
 }
 
 /// What one tap adds: a shift or none, and then a turn or none.
@@ -61,11 +66,52 @@ fn tap(reached: Columns, room: Columns, both_ways: bool) -> Columns {
     })
 }
 
-/// The columns where a state fits with its pivot on row `y`.
+/// For each row of a shape's bottom, a bit for each column of its left edge where it fits.
 #[inline]
-fn room(board: &Board, state: State, y: i8) -> u32 {
-    let (shape, Ok(bottom)) = (state.shape(), usize::try_from(y + state.corner.1)) else { return 0 };
-    let blocked =
-        shape.cells.iter().fold(0, |blocked, &(x, y)| blocked | board.row(bottom + usize::from(y)) >> x);
-    u32::from(board.full_row() >> (shape.width - 1) & !blocked) << (MARGIN - state.corner.0)
+fn find_room(board: &Board, shape: &Shape, free: &mut [u16; BOTTOMS]) {
+    free.fill(board.full_row() >> (shape.width - 1));
+    for (x, y) in shape.cells {
+        for (free, row) in free.iter_mut().zip(&board.rows()[usize::from(y % 4)..][..BOTTOMS]) {
+            *free &= !(row >> x);
+        }
+    }
+}
+
+/// A set of one piece's placements, which gives them back in order without a sort.
+struct Landed {
+    first_shape: u8,
+    /// Bit `16 * shape + x` for each entry of `rows` that has any.
+    columns: u64,
+    rows: [u64; 64],
+}
+
+impl Landed {
+    /// Adds a state with its pivot on row `y`, in each of these columns.
+    #[inline]
+    fn add(&mut self, state: State, pivots: u32, y: i8) {
+        if pivots != 0 {
+            let lefts = u64::from(pivots >> (MARGIN - state.corner.0));
+            let columns = lefts << (16 * (state.shape - self.first_shape));
+            self.columns |= columns;
+            bits(columns).for_each(|at| self.rows[usize::from(at % 64)] |= 1 << (y + state.corner.1));
+        }
+    }
+
+    fn list(&self, found: &mut Placements) {
+        for at in bits(self.columns) {
+            for y in bits(self.rows[usize::from(at % 64)]) {
+                found.push(Placement::new(self.first_shape + at / 16, at % 16, y));
+            }
+        }
+    }
+}
+
+/// The numbers of the bits that are set, from the lowest.
+#[inline]
+fn bits(mut mask: u64) -> impl Iterator<Item = u8> {
+    std::iter::from_fn(move || {
+        let lowest = (mask != 0).then(|| mask.trailing_zeros() as u8);
+        mask &= mask.wrapping_sub(1);
+        lowest
+    })
 }

@@ -24,8 +24,8 @@ pub(super) fn placements(position: &Position<'_>, piece: Piece) -> Placements {
         flood::landings(position, spawn, &mut placements);
     } else {
         search::landings(position, spawn, &mut placements);
+        placements.sort_and_dedup();
     }
-    placements.sort_and_dedup();
     placements
 }
 
