@@ -72,3 +72,8 @@ pub struct Lock {
     /// Bit `y` is set for each row that it cleared.
     pub cleared_rows: u64,
 }
+
+/// The manual's examples run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/keys.md")]
+struct Manual;
