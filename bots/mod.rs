@@ -1,5 +1,6 @@
 //! The built-in bots. Each bot's file uses only the public API, so it can be copied as a start.
 
+mod lookahead;
 mod random;
 mod weighted;
 
@@ -36,6 +37,11 @@ impl Registry {
             registry
                 .register(name, description, |params| weighted::factory(&Weights::parse(weights)?, params));
         }
+        registry.register(
+            "lookahead",
+            "Searches the preview and hold, and averages over unseen pieces",
+            lookahead::factory,
+        );
         registry.register("random", "Any legal move, each equally likely", |_| Ok(random::factory()));
         registry
     }

@@ -14,7 +14,7 @@ pub use registry::{Player, Registry};
 pub use view::View;
 
 use crate::engine::Move;
-use crate::eval::{Feature, Weights};
+use crate::eval::Weights;
 
 /// A player. Each game gets a new one from a [`Factory`], so it may keep any state it likes.
 ///
@@ -45,9 +45,7 @@ pub trait Bot {
     ///
     /// By default this is the sum by its [`weights`](Bot::weights), in their units.
     fn value(&mut self, view: &View<'_>, candidate: Move) -> Option<f64> {
-        let (weights, features) =
-            (self.weights()?, view.evaluator().features(view.position(), candidate.placement())?);
-        Some(Feature::ALL.iter().map(|&feature| weights.rounded(feature) * features.get(feature)).sum())
+        Some(self.weights()?.value(&view.evaluator().features(view.position(), candidate.placement())?))
     }
 }
 

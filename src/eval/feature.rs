@@ -49,6 +49,16 @@ features! {
     AggregateHeight "aggregate_height" "The sum of the column heights.",
     Bumpiness "bumpiness" "The sum of the height differences of neighbouring columns.",
     MaxHeight "max_height" "The height of the tallest column.",
+    FlatSteps "flat_steps" "Neighbouring columns of the same height.",
+    DoubleSteps "double_steps" "Neighbouring columns whose heights differ by 2.",
+    Cliffs "cliffs" "Neighbouring columns whose heights differ by 3 or more.",
+    OpenWells "open_wells" "Columns 2 or more below both neighbours; walls are high.",
+    DeepWells "deep_wells" "Columns 3 or more below both neighbours, which only I fills.",
+    BlockedO "blocked_o" "1 if every drop of O would leave a gap under it.",
+    BlockedSz "blocked_sz" "How many of S and Z have no drop without a gap.",
+    BlockedJl "blocked_jl" "How many of J and L have no drop without a gap.",
+    ScarceSz "scarce_sz" "How many of S and Z have fewer than two drops without a gap.",
+    EdgeHeight "edge_height" "The sum of the heights of the two columns at the walls.",
 }
 
 impl Feature {

@@ -10,6 +10,7 @@ mod scores;
     reason = "CPU instructions are chosen at run time here, and nowhere else in the evaluator"
 )]
 mod simd;
+mod terrain;
 mod weights;
 mod weights_file;
 

@@ -4,8 +4,8 @@
 //! it and its two neighbours. So a placement that clears nothing needs only the shares near it.
 
 use super::Feature::{self, *};
-use super::feature::ByFeature;
-use super::{Features, Weights};
+use super::kernel::Needs;
+use super::{Features, Weights, terrain};
 use crate::engine::{Board, Placement};
 
 const WALL: u64 = u64::MAX;
@@ -21,11 +21,16 @@ struct Columns {
 trait Tally {
     /// Whether anything but the six Dellacherie features is wanted.
     const DETAIL: bool;
+    fn wants_terrain(&self) -> bool;
     fn add(&mut self, feature: Feature, amount: i32);
 }
 
 impl Tally for Features {
     const DETAIL: bool = true;
+
+    fn wants_terrain(&self) -> bool {
+        true
+    }
 
     fn add(&mut self, feature: Feature, amount: i32) {
         self.0[feature] += amount;
@@ -33,7 +38,7 @@ impl Tally for Features {
 }
 
 struct Sum<'a, const DETAIL: bool> {
-    weights: &'a ByFeature<i32>,
+    weights: &'a Weights,
     value: i32,
 }
 
@@ -41,8 +46,13 @@ impl<const DETAIL: bool> Tally for Sum<'_, DETAIL> {
     const DETAIL: bool = DETAIL;
 
     #[inline(always)]
+    fn wants_terrain(&self) -> bool {
+        DETAIL && self.weights.kernel.needs.terrain
+    }
+
+    #[inline(always)]
     fn add(&mut self, feature: Feature, amount: i32) {
-        self.value += self.weights[feature] * amount;
+        self.value += self.weights.integers[feature] * amount;
     }
 }
 
@@ -122,6 +132,18 @@ impl Columns {
         }
     }
 
+    #[inline(always)]
+    fn tally_terrain<T: Tally>(&self, tally: &mut T) {
+        if tally.wants_terrain() {
+            let heights = self.cells.map(|column| height(column) as u16);
+            for (feature, amount) in
+                terrain::FEATURES.into_iter().zip(terrain::measure(&heights[1..=self.width]))
+            {
+                tally.add(feature, amount);
+            }
+        }
+    }
+
     /// Tallies column `x`'s share of the sums, and returns its share of the unions.
     #[inline(always)]
     fn tally_column<T: Tally>(&self, x: usize, stage: Stage, tally: &mut T) -> Unions {
@@ -180,6 +202,7 @@ fn tally_whole_board<T: Tally>(board: &Board, mut columns: Columns, placement: P
         unions = unions.with(columns.tally_column(x, Stage::Cleared, tally));
     }
     unions.tally(tally);
+    columns.tally_terrain(tally);
 }
 
 /// Every feature of a placement that fits.
@@ -192,12 +215,10 @@ pub(super) fn features(board: &Board, placement: Placement) -> Features {
 /// Writes the value of each placement. They must fit.
 #[inline(always)]
 pub(super) fn score_list(board: &Board, placements: &[Placement], weights: &Weights, values: &mut [i32]) {
-    let detail =
-        Feature::ALL[HoleDepth as usize..].iter().any(|&f| f != LinesCleared && weights.integers[f] != 0);
-    if detail {
-        score_near::<true>(board, placements, &weights.integers, values);
+    if weights.kernel.needs != Needs::SIX {
+        score_near::<true>(board, placements, weights, values);
     } else {
-        score_near::<false>(board, placements, &weights.integers, values);
+        score_near::<false>(board, placements, weights, values);
     }
 }
 
@@ -205,7 +226,7 @@ pub(super) fn score_list(board: &Board, placements: &[Placement], weights: &Weig
 fn score_near<const DETAIL: bool>(
     board: &Board,
     placements: &[Placement],
-    weights: &ByFeature<i32>,
+    weights: &Weights,
     values: &mut [i32],
 ) {
     let (mut columns, width) = (Columns::of(board), board.width());
@@ -234,6 +255,7 @@ fn score_near<const DETAIL: bool>(
             for x in near {
                 unions = unions.with(columns.tally_column(x, Stage::Both, &mut sum));
             }
+            columns.tally_terrain(&mut sum);
             columns.toggle(placement);
             unions.tally(&mut sum);
             tally_move(board, placement, 0, &mut sum);

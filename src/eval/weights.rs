@@ -1,8 +1,8 @@
 use std::fmt;
 
-use super::Feature;
 use super::feature::ByFeature;
 use super::kernel::KernelWeights;
+use super::{Feature, Features};
 use crate::input::InputError;
 
 /// Integer weights stay below this in size.
@@ -58,6 +58,11 @@ impl Weights {
     /// The weight as it counts after rounding, in the units that it was given in.
     pub fn rounded(&self, feature: Feature) -> f64 {
         f64::from(self.integers[feature]) * feature.steps_per_unit() / self.scale
+    }
+
+    /// The weighted sum of a placement's features, by the [`rounded`](Self::rounded) weights.
+    pub fn value(&self, features: &Features) -> f64 {
+        features.iter().map(|(feature, value)| self.rounded(feature) * value).sum()
     }
 
     /// The features whose weight is not 0, with their weights as given.

@@ -138,5 +138,6 @@ fn no_back_end_that_the_cpu_has_is_skipped() {
     let names: Vec<_> = Evaluator::available().map(Evaluator::name).collect();
     #[cfg(target_arch = "x86_64")]
     assert_eq!(names.contains(&"avx2"), is_x86_feature_detected!("avx2"));
+    assert_eq!(names.contains(&"neon"), cfg!(target_arch = "aarch64"));
     assert_eq!(names.last(), Some(&"scalar"));
 }

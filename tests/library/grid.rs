@@ -108,6 +108,24 @@ impl Grid {
         self.heights().windows(2).map(|pair| pair[1] as isize - pair[0] as isize).collect()
     }
 
+    fn wells(&self, depth: usize) -> usize {
+        let walled = [vec![100], self.heights(), vec![100]].concat();
+        walled.windows(3).filter(|three| three[0].min(three[2]) >= three[1] + depth).count()
+    }
+
+    /// How many of the pieces have fewer than `wanted` places where each column of theirs rests on the stack.
+    fn short_of(&self, pieces: &[Piece], wanted: usize) -> usize {
+        let heights = self.heights();
+        let flush = |shape: &Cells| {
+            let bottoms: Vec<usize> =
+                (0..4).filter_map(|x| Some(shape.iter().find(|cell| cell.0 == x)?.1)).collect();
+            let rests =
+                |under: &&[usize]| under.iter().zip(&bottoms).all(|(h, b)| h + bottoms[0] == under[0] + b);
+            heights.windows(bottoms.len()).filter(rests).count()
+        };
+        pieces.iter().filter(|&&piece| orientations(piece).iter().map(flush).sum::<usize>() < wanted).count()
+    }
+
     /// Every feature of a drop that does not lose, in the order of `Feature::ALL`.
     pub fn features(&self, cells: Cells) -> Vec<f64> {
         let before = self.locked(cells);
@@ -145,6 +163,16 @@ impl Grid {
             Feature::AggregateHeight => after.heights().iter().sum(),
             Feature::Bumpiness => bumpiness(&after),
             Feature::MaxHeight => after.heights().into_iter().max().unwrap(),
+            Feature::FlatSteps => after.steps().iter().filter(|&&step| step == 0).count(),
+            Feature::DoubleSteps => after.steps().iter().filter(|step| step.abs() == 2).count(),
+            Feature::Cliffs => after.steps().iter().filter(|step| step.abs() >= 3).count(),
+            Feature::OpenWells => after.wells(2),
+            Feature::DeepWells => after.wells(3),
+            Feature::BlockedO => after.short_of(&[Piece::O], 1),
+            Feature::BlockedSz => after.short_of(&[Piece::S, Piece::Z], 1),
+            Feature::BlockedJl => after.short_of(&[Piece::J, Piece::L], 1),
+            Feature::ScarceSz => after.short_of(&[Piece::S, Piece::Z], 2),
+            Feature::EdgeHeight => after.heights()[0] + after.heights()[self.width - 1],
             other => panic!("{other} has no plain definition here"),
         } as f64;
         Feature::ALL.iter().map(count).collect()

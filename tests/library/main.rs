@@ -6,6 +6,7 @@ mod drop_rules;
 mod grid;
 mod key_level;
 mod key_properties;
+mod lookahead;
 mod playthroughs;
 mod published;
 mod randomizers;

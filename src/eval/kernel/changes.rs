@@ -2,6 +2,7 @@
 
 use super::lanes::{Pass, Probe};
 use super::surface::{Surface, TOO_DEEP, floors, level, step_bit};
+use super::terrain;
 use super::vector::{Bytes, Words};
 use super::weights::{ChangeWeights, Needs};
 use crate::engine::Board;
@@ -47,6 +48,13 @@ pub(super) fn score<const N: usize, V: Bytes<N>, const BANDS: usize, const SIZE:
             top.max_signed(V::splat(board.stack_height() as u8)),
             weights.bumpiness_and_max_height,
         );
+    }
+    if needs.terrain {
+        for (&[first, second], weights) in
+            terrain::measure(pass, board, y).as_chunks().0.iter().zip(weights.terrain)
+        {
+            sum.add(first, second, weights);
+        }
     }
     sum.add(sides.wells, hole_depth, weights.wells_and_hole_depth);
     Changes { y, needs_whole_board: sides.needs_whole_board, scaled: sum.0 }

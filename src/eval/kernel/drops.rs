@@ -140,14 +140,17 @@ impl<'a, const N: usize, V: Bytes<N>, const BANDS: usize> Drops<'a, N, V, BANDS>
     fn score_lanes(&mut self, piece: Piece, sink: &mut impl Sink<V::Words>) {
         let surface = Surface::<V, BANDS>::new(self.position.board(), self.stack, self.needs);
         let (first, rest) = (&self.lanes.first_pass, &self.lanes.later_passes[..]);
-        // A 10-wide board has up to 34 drops, so it is spared the widest version and the loop.
-        if is_small::<N>(piece, self.lanes.count) {
+        if is_small(piece, self.lanes.count) {
+            // Up to 32 drops fill whole passes, and what is left of the 34 fills one widened vector.
             if N == 64 {
                 return self.score_pass::<3, 3>(first, 0, &surface, sink);
             }
             self.score_pass::<3, 4>(first, 0, &surface, sink);
-            if let [remainder] = rest {
-                self.score_pass::<3, 1>(remainder, 1, &surface, sink);
+            if let (16, Some(second)) = (N, rest.first()) {
+                self.score_pass::<3, 4>(second, 1, &surface, sink);
+            }
+            if let Some(remainder) = rest.get(32usize.div_ceil(N) - 1) {
+                self.score_pass::<3, 1>(remainder, 32 / N, &surface, sink);
             }
         } else {
             let mut index = 0;

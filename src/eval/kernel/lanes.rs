@@ -55,6 +55,8 @@ pub(super) struct Pass<const N: usize> {
     /// The steps between the piece's own tops: as bits `step + 2`, and as the sum of their sizes.
     pub(super) own_steps: PerLane<N>,
     pub(super) own_bumpiness: PerLane<N>,
+    /// For each column of the board, how far the piece's top there is below its fourth row's, or 255.
+    pub(super) headroom: [PerLane<N>; Board::MAX_WIDTH],
 }
 
 pub(super) struct PieceColumn<const N: usize> {
@@ -123,7 +125,7 @@ impl<const N: usize> PieceLanes<N> {
         let pass = |pass: usize| {
             let lane =
                 |i: usize| all.get(usize::from(slot_of_lane[pass * N + i])).map(|&drop| Lane { drop, width });
-            Pass::new(&std::array::from_fn(lane), if is_small::<N>(piece, all.len()) { 3 } else { 4 })
+            Pass::new(&std::array::from_fn(lane), if is_small(piece, all.len()) { 3 } else { 4 })
         };
         Self {
             first_pass: pass(0),
@@ -171,6 +173,7 @@ impl<const N: usize> Pass<N> {
                 top: each(&|lane| lane.tops()[side * (lane.drop.width() - 1)]),
                 last_changed: column(&|lane| lane.beside_all(side).or(Some(side * (lane.width - 1)))),
             }),
+            headroom: from_fn(|x| each(&|lane| lane.drop.shape().headroom_at(lane.drop.x)[x])),
             stem: each(&|lane| lane.row(0).trailing_zeros() as u8),
             own_steps: each(&|lane| lane.own_steps().fold(0, |bits, step| bits | 1 << (step + 2))),
             own_bumpiness: each(&|lane| lane.own_steps().map(i8::unsigned_abs).sum()),
@@ -180,8 +183,8 @@ impl<const N: usize> Pass<N> {
 
 /// Whether a piece fits in three columns and rows, and has no more drops than on a 10-wide board.
 #[inline(always)]
-pub(super) fn is_small<const N: usize>(piece: Piece, drops: usize) -> bool {
-    piece != Piece::I && drops <= 34 && N >= 32
+pub(super) fn is_small(piece: Piece, drops: usize) -> bool {
+    piece != Piece::I && drops <= 34
 }
 
 fn bit(x: Option<usize>) -> u8 {

@@ -13,6 +13,7 @@ mod drops;
 mod lanes;
 mod stack;
 mod surface;
+mod terrain;
 mod vector;
 mod weights;
 

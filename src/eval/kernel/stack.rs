@@ -3,6 +3,7 @@
 use super::vector::Columns;
 use super::weights::{BoardWeights, KernelWeights, Needs};
 use crate::engine::{Board, Placement};
+use crate::eval::terrain;
 
 /// The lowest `16 * BANDS` rows of a board, or a set of cells in them.
 #[derive(Clone, Copy)]
@@ -196,7 +197,13 @@ impl<C: Columns, const BANDS: usize> Stack<C, BANDS> {
         if let Some(uncleared) = weights.uncleared.as_ref().filter(|_| needs.outline) {
             value += locked.outline_value(uncleared);
         }
-        value + locked.without_rows(u32::from(filled) << placement.y).value(&weights.cleared, needs)
+        let cleared = locked.without_rows(u32::from(filled) << placement.y);
+        if needs.terrain {
+            let amounts = terrain::measure(&cleared.covered().count().to_array()[..board.width()]);
+            value +=
+                amounts.into_iter().zip(weights.terrain).map(|(amount, weight)| amount * weight).sum::<i32>();
+        }
+        value + cleared.value(&weights.cleared, needs)
     }
 
     #[inline(always)]

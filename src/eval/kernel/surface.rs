@@ -93,8 +93,7 @@ impl<V, const BANDS: usize> Surface<V, BANDS> {
 
         let deep_holes = exposed_deep_holes(stack);
         if deep_holes.any() {
-            // As a branch, this keeps the lanes from waiting for the search above.
-            std::hint::cold_path();
+            keep_as_a_branch();
             let sound = V::narrow_table(deep_holes.equals(V::Columns::splat(0)));
             surface.floors = surface.floors.and(sound).or(V::splat(LEVEL_OFFSET + TOO_DEEP).without(sound));
         }
@@ -125,6 +124,10 @@ impl<V, const BANDS: usize> Surface<V, BANDS> {
         surface
     }
 }
+
+/// A predicted branch lets the lanes start before its condition is known. A select would not.
+#[cold]
+fn keep_as_a_branch() {}
 
 /// Lane `y` masks the rows below `y` out of the set of rows without a hole, and counts them.
 #[inline(always)]

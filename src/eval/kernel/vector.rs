@@ -21,7 +21,6 @@ pub(in crate::eval) trait Bytes<const N: usize>: Copy {
     type Columns: Columns;
 
     fn load(lanes: &PerLane<N>) -> Self;
-    fn store(self, lanes: &mut [u8; N]);
     fn splat(value: u8) -> Self;
     fn table(entries: &[u8; 16]) -> Self;
     /// Two tables: the low bytes of 16 values, and their high bytes.
@@ -38,6 +37,9 @@ pub(in crate::eval) trait Bytes<const N: usize>: Copy {
     /// Unsigned, and stopping at 255.
     fn saturating_add(self, other: Self) -> Self;
     fn sub(self, other: Self) -> Self;
+    /// Unsigned, and stopping at 0.
+    fn saturating_sub(self, other: Self) -> Self;
+    fn high_nibble(self) -> Self;
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
@@ -95,6 +97,7 @@ pub(in crate::eval) trait Columns: Copy {
     const WELL_STEPS: usize;
 
     fn load(band: &Band) -> Self;
+    fn to_array(self) -> Band;
     fn splat(value: u16) -> Self;
     fn add(self, other: Self) -> Self;
     fn sub(self, other: Self) -> Self;

@@ -2,6 +2,7 @@
 
 use crate::eval::Feature::{self, *};
 use crate::eval::feature::ByFeature;
+use crate::eval::terrain;
 
 /// Two 16-bit weights in one word, the first in the low half.
 fn pair(low: i32, high: i32) -> i32 {
@@ -15,12 +16,13 @@ pub(in crate::eval) struct Needs {
     pub(super) detail: bool,
     /// The heights, their sum or their differences, before or after lines clear.
     pub(super) outline: bool,
+    pub(in crate::eval) terrain: bool,
 }
 
 impl Needs {
     /// Dellacherie's six features, and the nine of the DT bots. Each has a kernel compiled for it alone.
-    pub(in crate::eval) const SIX: Needs = Needs { detail: false, outline: false };
-    pub(in crate::eval) const NINE: Needs = Needs { detail: true, outline: false };
+    pub(in crate::eval) const SIX: Needs = Needs { detail: false, outline: false, terrain: false };
+    pub(in crate::eval) const NINE: Needs = Needs { detail: true, outline: false, terrain: false };
 }
 
 #[derive(Clone)]
@@ -38,6 +40,7 @@ pub(in crate::eval) struct KernelWeights {
     pub(super) half_row: i32,
     pub(super) eroded_cell: i32,
     pub(super) line: i32,
+    pub(super) terrain: [i32; terrain::FEATURES.len()],
     pub(super) row_transition: i32,
     pub(super) column_transition: i32,
     /// Whether the change that any drop makes fits the kernel's 24 bits. Only several features at
@@ -53,6 +56,7 @@ pub(super) struct ChangeWeights {
     pub(super) wells_and_hole_depth: i32,
     pub(super) hole_rows_and_diversity: i32,
     pub(super) bumpiness_and_max_height: i32,
+    pub(super) terrain: [i32; terrain::FEATURES.len() / 2],
 }
 
 /// Weights for a whole board. Those that multiply a vector are in both halves of their word.
@@ -114,6 +118,8 @@ impl KernelWeights {
             (merged[Bumpiness], 127),
             (merged[MaxHeight], 32),
         ];
+        let terrain = terrain::FEATURES.map(|feature| weight[feature]);
+        let terrain_terms = terrain.into_iter().zip(terrain::MOST);
         let pair_at = |i: usize| pair(terms[i].0, terms[i + 1].0);
         let any_of = |features: &[Feature]| features.iter().any(|&feature| weight[feature] != 0);
         let uncleared = (uncleared != ByFeature::default()).then(|| BoardWeights::new(&uncleared));
@@ -121,6 +127,7 @@ impl KernelWeights {
             needs: Needs {
                 detail: any_of(&[HoleDepth, RowsWithHoles, PatternDiversity]),
                 outline: any_of(&[AggregateHeight, Bumpiness, MaxHeight]) || uncleared.is_some(),
+                terrain: any_of(&terrain::FEATURES),
             },
             changes: ChangeWeights {
                 half_rows_and_row_runs: pair_at(0),
@@ -128,6 +135,7 @@ impl KernelWeights {
                 wells_and_hole_depth: pair_at(4),
                 hole_rows_and_diversity: pair_at(6),
                 bumpiness_and_max_height: pair_at(8),
+                terrain: std::array::from_fn(|i| pair(terrain[2 * i], terrain[2 * i + 1])),
             },
             cleared: BoardWeights::new(weight),
             uncleared,
@@ -135,11 +143,17 @@ impl KernelWeights {
             per_piece: 4 * merged[AggregateHeight],
             half_row: weight[LandingHeight],
             eroded_cell: weight[ErodedCells],
+            terrain,
             line: weight[LinesCleared],
             row_transition: weight[RowTransitions],
             column_transition: weight[ColumnTransitions],
             fit: terms.iter().all(|&(weight, _)| i16::try_from(weight).is_ok())
-                && terms.iter().map(|(weight, most)| weight.abs() * most).sum::<i32>() < (1 << 23) - 1,
+                && terms
+                    .into_iter()
+                    .chain(terrain_terms)
+                    .map(|(weight, most)| weight.abs() * most)
+                    .sum::<i32>()
+                    < (1 << 23) - 1,
         }
     }
 }

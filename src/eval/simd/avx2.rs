@@ -38,6 +38,7 @@ impl Bytes<32> for Bytes32 {
         add(other) = _mm256_add_epi8;
         saturating_add(other) = _mm256_adds_epu8;
         sub(other) = _mm256_sub_epi8;
+        saturating_sub(other) = _mm256_subs_epu8;
         and(other) = _mm256_and_si256;
         or(other) = _mm256_or_si256;
         xor(other) = _mm256_xor_si256;
@@ -63,8 +64,8 @@ impl Bytes<32> for Bytes32 {
         fn load(lanes: &PerLane<32>) -> Self {
             Self(_mm256_loadu_si256(lanes.0.as_ptr().cast()))
         }
-        fn store(self, lanes: &mut [u8; 32]) {
-            _mm256_storeu_si256(lanes.as_mut_ptr().cast(), self.0)
+        fn high_nibble(self) -> Self {
+            Self(_mm256_srli_epi16::<4>(self.0)).and(Self::splat(15))
         }
         fn splat(value: u8) -> Self {
             Self(_mm256_set1_epi8(value as i8))

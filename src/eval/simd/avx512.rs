@@ -51,6 +51,7 @@ impl Bytes<64> for Bytes64 {
         add(other) = _mm512_add_epi8;
         saturating_add(other) = _mm512_adds_epu8;
         sub(other) = _mm512_sub_epi8;
+        saturating_sub(other) = _mm512_subs_epu8;
         and(other) = _mm512_and_si512;
         or(other) = _mm512_or_si512;
         xor(other) = _mm512_xor_si512;
@@ -68,8 +69,8 @@ impl Bytes<64> for Bytes64 {
         fn load(lanes: &PerLane<64>) -> Self {
             Self(_mm512_loadu_si512(lanes.0.as_ptr().cast()))
         }
-        fn store(self, lanes: &mut [u8; 64]) {
-            _mm512_storeu_si512(lanes.as_mut_ptr().cast(), self.0)
+        fn high_nibble(self) -> Self {
+            Self(_mm512_srli_epi16::<4>(self.0)).and(Self::splat(15))
         }
         fn splat(value: u8) -> Self {
             Self(_mm512_set1_epi8(value as i8))

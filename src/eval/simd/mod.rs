@@ -96,6 +96,8 @@ macro_rules! entry_points {
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 #[cfg(target_arch = "x86_64")]
 mod x86_columns;
 
@@ -116,6 +118,8 @@ pub(super) enum Simd {
     Avx512(avx512::Avx512),
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
+    #[cfg(target_arch = "aarch64")]
+    Neon(neon::Neon),
 }
 
 macro_rules! on_token {
@@ -125,6 +129,8 @@ macro_rules! on_token {
             Simd::Avx512($token) => $call,
             #[cfg(target_arch = "x86_64")]
             Simd::Avx2($token) => $call,
+            #[cfg(target_arch = "aarch64")]
+            Simd::Neon($token) => $call,
         }
     };
 }
@@ -137,6 +143,8 @@ impl Backend {
             avx512::Avx512::detect().map(Simd::Avx512),
             #[cfg(target_arch = "x86_64")]
             avx2::Avx2::detect().map(Simd::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            neon::Neon::detect().map(Simd::Neon),
         ];
         found.into_iter().flatten().map(Backend::Simd).chain([Backend::Scalar])
     }

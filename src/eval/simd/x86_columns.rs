@@ -34,6 +34,11 @@ impl<const AVX512: bool> Columns for X86Columns<AVX512> {
         fn load(band: &Band) -> Self {
             Self(_mm256_loadu_si256(band.as_ptr().cast()))
         }
+        fn to_array(self) -> Band {
+            let mut band = [0; 16];
+            _mm256_storeu_si256(band.as_mut_ptr().cast(), self.0);
+            band
+        }
         fn splat(value: u16) -> Self {
             Self(_mm256_set1_epi16(value as i16))
         }
