@@ -37,7 +37,7 @@ impl Queue {
     #[inline]
     pub(crate) fn replace_back(&mut self, piece: Piece) {
         let shift = 4 * (self.len - 1);
-        self.pieces = self.pieces & !(15 << shift) | (piece as u64) << shift;
+        self.pieces = self.pieces & !(15 << shift) | (piece as u64 + 1) << shift;
     }
 
     pub(crate) fn push_front(&mut self, piece: Piece) {
