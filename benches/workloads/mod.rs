@@ -1,6 +1,7 @@
 //! The work that both the criterion benchmarks and the instruction-count gate measure.
 
 pub mod drops;
+pub mod reachable;
 pub mod rule_sets;
 
 use tetris_sim::{Evaluator, Game, Piece, Placement, Position, Registry, Rules, View};
@@ -41,6 +42,11 @@ macro_rules! with_workloads {
             rule_sets::key_presses,
             rule_sets::game_guideline,
             rule_sets::games_nes,
+            reachable::reachable_srs,
+            reachable::reachable_tall,
+            reachable::reachable_push,
+            reachable::reachable_check,
+            reachable::perft_guideline,
         }
     };
 }

@@ -8,6 +8,7 @@ mod figures;
 mod interrupt;
 mod merge;
 mod options;
+mod perft;
 mod picture;
 mod replay;
 mod rules;
@@ -60,6 +61,8 @@ enum Command {
     Replay(replay::Args),
     /// Join the shards of a run into the CSV that a single run writes
     Merge(merge::Args),
+    /// Count the placement sequences of a queue, to check or time move generation
+    Perft(perft::Args),
     /// List the bots, or show one
     Bots(bots::Args),
     /// List the rule sets, or print one as a file
@@ -99,6 +102,7 @@ fn dispatch(command: Command, registry: &Registry) -> Result<(), CliError> {
         Command::Compare(args) => compare::main(&args),
         Command::Replay(args) => replay::main(&args, registry),
         Command::Merge(args) => merge::main(&args),
+        Command::Perft(args) => perft::main(&args),
         Command::Bots(args) => bots::main(&args, registry),
         Command::Rules(args) => rules::main(&args),
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::terminal;
 use crate::bot::{Player, Registry};
-use crate::engine::{Board, Position, Rules, Sequence};
+use crate::engine::{Position, Rules, Sequence};
 use crate::input::InputError;
 use crate::input::file::{TYPED_FILE_LIMIT, parse_file};
 use crate::input::number::parse_count;
@@ -85,7 +85,5 @@ pub(super) fn load_sequence(path: &Path) -> Result<Sequence, InputError> {
 /// The position in a board file, or the empty one.
 pub(super) fn load_position<'r>(rules: &'r Rules, board: Option<&Path>) -> Result<Position<'r>, InputError> {
     let Some(path) = board else { return Ok(Position::new(rules)) };
-    parse_file(path, TYPED_FILE_LIMIT, |text| {
-        Position::with_board(rules, Board::parse(text, rules.width(), rules.height())?)
-    })
+    parse_file(path, TYPED_FILE_LIMIT, |text| Position::parse(rules, text))
 }

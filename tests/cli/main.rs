@@ -5,6 +5,7 @@ mod analyze;
 mod bad_input;
 mod harness;
 mod merge;
+mod perft;
 mod replay;
 mod resume;
 mod rules;

@@ -7,6 +7,7 @@ mod grid;
 mod key_level;
 mod key_properties;
 mod lookahead;
+mod perft;
 mod playthroughs;
 mod published;
 mod randomizers;

@@ -1,6 +1,6 @@
 //! Rules, games and placements, written as briefly as a test would say them.
 
-use tetris_sim::{Board, Game, Placement, Position, Rules};
+use tetris_sim::{Game, Placement, Position, Rules};
 
 /// A preset's name, and after it any `key=value`, with spaces between.
 pub fn rules(spec: &str) -> Rules {
@@ -10,8 +10,7 @@ pub fn rules(spec: &str) -> Rules {
 
 /// `rows` are top first, with `/` or line breaks between them.
 pub fn position<'r>(rules: &'r Rules, rows: &str) -> Position<'r> {
-    let board = Board::parse(&rows.replace('/', "\n"), rules.width(), rules.height()).unwrap();
-    Position::with_board(rules, board).unwrap()
+    Position::parse(rules, &rows.replace('/', "\n")).unwrap()
 }
 
 pub fn game<'r>(rules: &'r Rules, rows: &str, pieces: &str) -> Game<'r> {

@@ -13,6 +13,16 @@ impl Board {
     /// Piece letters, `G` and `X` also count as filled, and `_` as empty. Blank lines, a title, and
     /// spaces, commas, semicolons or bars between cells are passed over.
     pub fn parse(text: &str, width: usize, height: usize) -> Result<Board, InputError> {
+        Board::parse_with_hidden_rows(text, width, height, 0)
+    }
+
+    /// The same, where cells may also lie in this many rows above the visible ones.
+    pub(crate) fn parse_with_hidden_rows(
+        text: &str,
+        width: usize,
+        height: usize,
+        hidden: usize,
+    ) -> Result<Board, InputError> {
         let mut board = Board::new(width, height)?;
         let lines = (1..).zip(text.lines()).filter(|(_, line)| symbols(line).next().is_some());
         let lines: Vec<(u64, &str)> = lines.collect();
@@ -23,8 +33,10 @@ impl Board {
             if row == board.full_row {
                 return Err(InputError::new("this row is full, so it would have cleared").at_line(number));
             }
-            if row != 0 && y >= height {
-                let cause = format!("the stack is {} rows high, but the board's height is {height}", y + 1);
+            if row != 0 && y >= height + hidden {
+                let above = if hidden == 0 { String::new() } else { format!(", with {hidden} hidden rows") };
+                let cause =
+                    format!("the stack is {} rows high, but the board's height is {height}{above}", y + 1);
                 return Err(InputError::new(cause).at_line(number));
             }
             (0..width).filter(|x| row >> x & 1 == 1).for_each(|x| board.fill(x, y));

@@ -77,6 +77,16 @@ impl<'r> Position<'r> {
         Ok(Self { board, ..Self::new(rules) })
     }
 
+    /// The position on a board in the form that [`Board::parse`] reads. Under rules that let play go on
+    /// with cells in the hidden rows, the stack may reach into those.
+    pub fn parse(rules: &'r Rules, text: &str) -> Result<Self, InputError> {
+        let hidden = match rules.top_out() {
+            TopOut::BlockedSpawn | TopOut::Overlap => rules.rotation().hidden_rows.into(),
+            _ => 0,
+        };
+        Self::with_board(rules, Board::parse_with_hidden_rows(text, rules.width(), rules.height(), hidden)?)
+    }
+
     /// The locked cells.
     #[inline]
     pub fn board(&self) -> &Board {

@@ -5,13 +5,13 @@
 //! 3. Move everything reached so far to the left, to the right and down.
 //! 4. Turn everything reached so far, and go back to 3.
 //!
-//! It ends when nothing is new, or sooner when every resting place has been reached, as on most boards.
+//! It ends when nothing is new, or sooner when every resting place has been reached.
 
 use super::lanes::Lanes;
 use super::map::Map;
-use super::plan::{Plan, PlanSource, Turn};
+use super::plan::{Plan, PlanSource, TURN_ROWS};
 use super::push::pushed;
-use crate::engine::{Board, Placement};
+use crate::engine::Placement;
 
 /// Which tests of a turn to follow: bit `i` for test `i`.
 pub(super) const EVERY_TEST: u8 = u8::MAX;
@@ -28,15 +28,14 @@ pub(super) struct Flood<P, L> {
 impl<P: PlanSource, L: Lanes> Flood<P, L> {
     /// Finds where the piece fits: where none of its four cells is solid.
     #[inline(always)]
-    pub(super) fn new(cpu: L::Cpu, board: &Board, source: P) -> Self {
+    pub(super) fn new(source: P, filled: Map<L>, width: usize) -> Self {
         let plan = source.plan();
-        let inside = Map::inside(cpu, board);
-        let free = inside & !Map::filled(cpu, board);
+        let free = (!filled).left_of(width);
         let mut fits = [free.nowhere(); 4];
         unrolled!(for s in [0 1 2 3] below plan.states => {
             let [a, b, c, d] = plan.cells[s];
             let collides = free.solid_at(a) | free.solid_at(b) | free.solid_at(c) | free.solid_at(d);
-            fits[s] = inside.right(-a.0.max(b.0).max(c.0).max(d.0)) & !collides;
+            fits[s] = (!collides).left_of(width - a.0.max(b.0).max(c.0).max(d.0) as usize);
         });
         Flood { source, free, fits, reached: [free.nowhere(); 4] }
     }
@@ -45,7 +44,7 @@ impl<P: PlanSource, L: Lanes> Flood<P, L> {
     #[inline(always)]
     pub(super) fn start_from_the_sky(&mut self) {
         unrolled!(for s in [0 1 2 3] below self.plan().states => {
-            self.reached[s] = self.fits[s].in_row(L::BITS - 1).fall(self.fits[s]);
+            self.reached[s] = self.fits[s].open_to_the_sky();
         });
     }
 
@@ -63,12 +62,11 @@ impl<P: PlanSource, L: Lanes> Flood<P, L> {
     /// only the second will do.
     #[inline(always)]
     pub(super) fn run(&mut self, to_the_end: bool) {
-        self.slide();
-        self.slide();
+        self.slide(2);
         while to_the_end || !self.unreached_rests().is_empty() {
             let before = self.reached;
             self.turn();
-            self.slide();
+            self.slide(1);
             let mut new = self.free.nowhere();
             unrolled!(for s in [0 1 2 3] below self.plan().states => {
                 new |= self.reached[s] & !before[s];
@@ -77,6 +75,14 @@ impl<P: PlanSource, L: Lanes> Flood<P, L> {
                 break;
             }
         }
+    }
+
+    /// Whether a turn could have taken the piece out through the top of the maps.
+    #[inline(always)]
+    pub(super) fn is_near_the_top(&self) -> bool {
+        let [a, b, c, d] = self.reached;
+        let anywhere = a | b | c | d;
+        !(anywhere & !anywhere.below(L::BITS - TURN_ROWS)).is_empty()
     }
 
     /// Where a piece in state `s` fits, but would not one row lower.
@@ -110,12 +116,19 @@ impl<P: PlanSource, L: Lanes> Flood<P, L> {
         if self.plan().shapes == 2 { self.reached[s] | self.reached[s ^ 2] } else { self.reached[s] }
     }
 
-    /// One column to either side, and then down as far as it goes.
+    /// Moves a column to either side and then down as far as it goes, again and again. Under a constant
+    /// plan turns are cheap, and a guess of `enough` steps costs less than finding out when to stop.
     #[inline(always)]
-    fn slide(&mut self) {
+    fn slide(&mut self, enough: usize) {
         unrolled!(for s in [0 1 2 3] below self.plan().states => {
-            let (reached, fits) = (self.reached[s], self.fits[s]);
-            self.reached[s] = (reached | (reached.right(1) | reached.right(-1)) & fits).fall(fits);
+            let fits = self.fits[s];
+            for _ in 0..if P::IS_CONSTANT { enough } else { usize::MAX } {
+                let before = self.reached[s];
+                self.reached[s] = (before | (before.right(1) | before.right(-1)) & fits).fall(fits);
+                if !P::IS_CONSTANT && (self.reached[s] & !before).is_empty() {
+                    break;
+                }
+            }
         });
     }
 
@@ -125,11 +138,11 @@ impl<P: PlanSource, L: Lanes> Flood<P, L> {
         if self.plan().states == 1 {
             return;
         }
-        unrolled!(for s in [0 1 2 3] below self.plan().states => {
+        // The turns from states 0 and 2 do not wait for each other, nor do those from 1 and 3.
+        unrolled!(for s in [0 2 1 3] below self.plan().states => {
             unrolled!(for way in [0 1] below self.ways() => {
-                let turn = &self.plan().turns[s][way];
-                let turned = self.turned(s, turn, EVERY_TEST);
-                self.reached[turn.to] |= turned;
+                let turned = self.turned(s, way, EVERY_TEST);
+                self.reached[self.plan().turns[s][way].to] |= turned;
             });
         });
     }
@@ -154,8 +167,16 @@ impl<P: PlanSource, L: Lanes> Flood<P, L> {
     ///   # # # .        . # # #            . # # .            # . . .
     /// ```
     #[inline(always)]
-    pub(super) fn turned(&self, from: usize, turn: &Turn, wanted: u8) -> Map<L> {
+    pub(super) fn turned(&self, from: usize, way: usize, wanted: u8) -> Map<L> {
+        let turn = &self.plan().turns[from][way];
         let (mut waiting, fits) = (self.reached[from], self.fits[turn.to]);
+        if self.plan().south_turns_as_north && self.ways() == 2 {
+            match from {
+                0 => waiting |= self.reached[2].up(1),
+                2 => return fits.nowhere(),
+                _ => {}
+            }
+        }
         if !P::IS_CONSTANT
             && let Some(corners) = &self.plan().push
         {

@@ -3,7 +3,6 @@
 use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
 
 use super::lanes::Lanes;
-use crate::engine::Board;
 use crate::engine::rotation::Offset;
 
 /// A bit for each `(x, y)` in the lowest `L::BITS` rows. It marks cells, or the places of a shape by
@@ -14,16 +13,10 @@ use crate::engine::rotation::Offset;
 pub(super) struct Map<L>(L);
 
 impl<L: Lanes> Map<L> {
-    /// The cells between the walls.
+    /// The map of `columns`, which have bit `y` for row `y`.
     #[inline(always)]
-    pub(super) fn inside(cpu: L::Cpu, board: &Board) -> Self {
-        Map(L::splat(cpu, u64::MAX)).right(board.width() as i8 - 16)
-    }
-
-    /// The locked cells.
-    #[inline(always)]
-    pub(super) fn filled(cpu: L::Cpu, board: &Board) -> Self {
-        Map(L::load(cpu, board).reverse_bits())
+    pub(super) fn of(columns: L) -> Self {
+        Map(columns.reverse_bits())
     }
 
     #[inline(always)]
@@ -44,10 +37,16 @@ impl<L: Lanes> Map<L> {
         self & Map(L::splat(self.0.cpu(), (1u64 << (L::BITS - 1)).unbounded_shr(y as u32)))
     }
 
+    /// The part in the columns left of `x`.
+    #[inline(always)]
+    pub(super) fn left_of(self, x: usize) -> Self {
+        self & Map(L::first(self.0.cpu(), x))
+    }
+
     /// The part in column `x`.
     #[inline(always)]
     pub(super) fn in_column(self, x: usize) -> Self {
-        self & (!self.nowhere()).right(-15).right(x as i8)
+        self.left_of(x + 1) & !self.left_of(x)
     }
 
     /// Moved to the right, or to the left if `columns` is negative.
@@ -84,6 +83,12 @@ impl<L: Lanes> Map<L> {
     #[inline(always)]
     pub(super) fn fall(self, fits: Self) -> Self {
         self | fits & !Map(fits.0.wrapping_add(self.0))
+    }
+
+    /// The places that fall from the top row: [`fall`](Self::fall) with a carry into every column.
+    #[inline(always)]
+    pub(super) fn open_to_the_sky(self) -> Self {
+        self & !Map(self.0.wrapping_add(L::splat(self.0.cpu(), 1)))
     }
 
     #[inline(always)]

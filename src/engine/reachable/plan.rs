@@ -1,11 +1,18 @@
 //! A rotation table restated for the flood fill, which knows shapes by their corners and no pivots.
 
+use super::lanes::RING_GAP;
 use crate::engine::Piece;
 use crate::engine::rotation::{Direction, Kicks, Offset, Rotation, System, Table};
 use crate::engine::shape::Shape;
 
 /// The most rows by which a turn moves the bottom of a piece, up or down.
 pub(super) const TURN_ROWS: usize = 4;
+
+/// The same for one piece: only an I needs them all.
+#[inline]
+pub(super) const fn turn_rows(piece: Piece) -> usize {
+    if matches!(piece, Piece::I) { TURN_ROWS } else { TURN_ROWS - 1 }
+}
 
 /// For each system in the order of [`System::NAMES`], the plan of each piece.
 static PLANS: [[Plan; 7]; 6] = {
@@ -91,6 +98,15 @@ pub(super) struct Plan {
     pub(super) cells: [[Offset; 4]; 4],
     /// For each state, the turn clockwise and the turn anticlockwise.
     pub(super) turns: [[Turn; 2]; 4],
+    /// Whether state 2 goes to states 1 and 3 by the same tests as state 0 does from one row higher.
+    /// Under SRS that is so for all but the I, and saves two turns of the eight.
+    ///
+    /// ```text
+    ///   . # .      . . .
+    ///   # # #      # # #    the same centre, and the same kicks
+    ///   . . .      . # .
+    /// ```
+    pub(super) south_turns_as_north: bool,
     /// For each state, from the top left cell of the box to the shape's corner, if turns push.
     pub(super) push: Option<[Offset; 4]>,
 }
@@ -120,6 +136,7 @@ impl Plan {
             shape_of: [0; 4],
             cells: [[(0, 0); 4]; 4],
             turns: [[Turn::new(table, piece, 0, Direction::Clockwise); 2]; 4],
+            south_turns_as_north: matches!(system, System::Srs) && !matches!(piece, Piece::I | Piece::O),
             push: None,
         };
         let (mut corners, mut s) = ([(0, 0); 4], 0);
@@ -147,7 +164,7 @@ impl Turn {
         while let Some(kick) = table.kick(piece, from, to, turn.test_count) {
             let x = kick.0 + states[to].corner.0 - states[from].corner.0;
             let y = kick.1 + states[to].corner.1 - states[from].corner.1;
-            assert!(y.unsigned_abs() as usize <= TURN_ROWS);
+            assert!(y.unsigned_abs() as usize <= turn_rows(piece) && x.unsigned_abs() as usize <= RING_GAP);
             let mut side = 0;
             while side < turn.sideways_count && turn.sideways[side] != x {
                 side += 1;

@@ -43,9 +43,9 @@ impl<L: Lanes> Slots<L> {
         let (mut by_early_test, mut by_last_test) = ([nowhere; 4], [nowhere; 4]);
         unrolled!(for s in [0 1 2 3] below plan.states => {
             unrolled!(for way in [0 1] below flood.ways() => {
-                let turn = &plan.turns[s][way];
-                by_early_test[turn.to] |= flood.turned(s, turn, !(1 << LAST_TEST));
-                by_last_test[turn.to] |= flood.turned(s, turn, 1 << LAST_TEST);
+                let to = plan.turns[s][way].to;
+                by_early_test[to] |= flood.turned(s, way, !(1 << LAST_TEST));
+                by_last_test[to] |= flood.turned(s, way, 1 << LAST_TEST);
             });
         });
 

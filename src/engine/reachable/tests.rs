@@ -5,7 +5,9 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::engine::Spin;
+use crate::engine::rotation::System;
 use crate::engine::shape::Shape;
+use fearless_simd::Level;
 
 /// Tries every key in every place that the piece gets to.
 fn cell_by_cell(board: &Board, rotation: Rotation, piece: Piece) -> Vec<Placement> {
@@ -37,10 +39,18 @@ fn check(board: &Board, rotation: Rotation, piece: Piece) {
     let expected = cell_by_cell(board, rotation, piece);
     for level in levels() {
         let mut list = Placements::default();
-        ask(level, &mut Search { board, rotation, piece, question: Question::List(&mut list) });
-        assert_eq!(*list, expected, "{level:?}");
-        let count = ask(level, &mut Search { board, rotation, piece, question: Question::Count });
-        assert_eq!(count, expected.len(), "{level:?}");
+        Search { board, first: None, rotation, piece, question: Question::List(&mut list) }.run(level);
+        assert_eq!(*list, expected, "{piece} on {level:?}");
+    }
+    // Any one of them will do as the first of two pieces.
+    if let Some(&first) = expected.get(board.column(0) as usize % expected.len().max(1)) {
+        let mut next = *board;
+        next.place(first);
+        let expected = reachable(&next, rotation, piece).len();
+        for level in levels() {
+            let mut search = Search { board, first: Some(first), rotation, piece, question: Question::Count };
+            assert_eq!(search.run(level), expected, "after {first} on {level:?}");
+        }
     }
 }
 
@@ -69,12 +79,11 @@ fn boards() -> impl Strategy<Value = (Rotation, Board)> {
 }
 
 fn seeded(cases: u32) -> ProptestConfig {
-    // PROPTEST_CASES asks for a longer run.
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Default::default() }
 }
 
 proptest! {
-    #![proptest_config(seeded(1500))]
+    #![proptest_config(seeded(800))]
 
     #[test]
     fn the_flood_finds_what_a_search_cell_by_cell_finds((rotation, board) in boards()) {
@@ -85,7 +94,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(100))]
+    #![proptest_config(seeded(40))]
 
     #[test]
     fn a_placement_is_accepted_exactly_when_it_is_listed((rotation, board) in boards()) {

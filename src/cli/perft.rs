@@ -1,0 +1,82 @@
+//! `tetris-sim perft`.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use super::error::CliError;
+use super::figures::{compact, grouped};
+use super::options::{RulesArgs, load_position};
+use super::{table, terminal};
+use crate::engine::{Piece, Rules, Sequence, perft};
+use crate::input::InputError;
+use crate::input::printable::quoted;
+
+/// Only a board with hardly any room finishes a queue half as long.
+const LONGEST_QUEUE: usize = 64;
+/// On an open board, a longer queue takes minutes at least.
+const QUICK_QUEUE: usize = 7;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The pieces to place, in order and without hold, such as IOLJSZT
+    #[arg(long, value_name = "PIECES")]
+    queue: Sequence,
+    /// Rows of # and ., top first [default: an empty board]
+    #[arg(long, value_name = "FILE")]
+    board: Option<PathBuf>,
+    /// Count a T once for each of no spin, mini and full that it can be
+    #[arg(long)]
+    spins: bool,
+    /// Print one JSON object instead
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    rules: RulesArgs,
+}
+
+pub(super) fn main(args: &Args) -> Result<(), CliError> {
+    let rules = args.rules.load()?;
+    let position = load_position(&rules, args.board.as_deref())?;
+    let queue = args.queue.pieces();
+    check_queue(queue, &rules)?;
+    if args.spins && !rules.has_spins() {
+        terminal::note(&format!(
+            "warning: {} has no T-spins, so --spins changes nothing",
+            quoted(rules.name())
+        ));
+    }
+    if queue.len() > QUICK_QUEUE {
+        terminal::note(
+            "note: on an open board, 7 pieces take seconds and each one more takes 25 times as long",
+        );
+    }
+
+    let started = Instant::now();
+    let nodes = perft(&position, queue, args.spins);
+    let seconds = started.elapsed().as_secs_f64();
+
+    if args.json {
+        return terminal::print_json(&serde_json::json!({ "nodes": nodes, "seconds": seconds }));
+    }
+    let rows = (1..).zip(queue).zip(&nodes);
+    let rows = rows.map(|((depth, piece), &count)| vec![grouped(depth), piece.to_string(), grouped(count)]);
+    terminal::print(&table::render(&["depth", "piece", "nodes"], rows, |column| column != 1))?;
+    // A shorter time says more about starting up than about the generator.
+    if let (Some(&leaves), true) = (nodes.last(), seconds >= 0.01) {
+        terminal::note(&format!("{seconds:.2} s, {} nodes a second", compact(leaves as f64 / seconds)));
+    }
+    Ok(())
+}
+
+fn check_queue(queue: &[Piece], rules: &Rules) -> Result<(), InputError> {
+    if queue.len() > LONGEST_QUEUE {
+        let cause = format!("--queue has {} pieces, but the most is {LONGEST_QUEUE}", queue.len());
+        return Err(InputError::new(cause));
+    }
+    match queue.iter().find(|piece| !rules.pieces().contains(piece)) {
+        Some(piece) => {
+            Err(InputError::new(format!("--queue has {piece}, which {} does not deal", quoted(rules.name()))))
+        }
+        None => Ok(()),
+    }
+}
