@@ -27,7 +27,10 @@ pub(crate) struct Lifetime {
 
 impl Lifetime {
     /// Fits the model, if there is any event to fit it to.
-    pub fn fit(times: &Counts) -> Option<Self> {
+    ///
+    /// Where events are too few to show the opening, the lower limit allows for one as long as
+    /// `assumed_opening`.
+    pub fn fit(times: &Counts, assumed_opening: u64) -> Option<Self> {
         let events = times.events();
         if events == 0 {
             return None;
@@ -54,8 +57,13 @@ impl Lifetime {
         // variance. It is skewed as it should be when events are few.
         let worth = if variance > 0.0 { mean * mean / variance } else { tail.events };
         let limit = |p| mean * worth / gamma_quantile(p, worth + 0.5);
+        let mut low = limit(1.0 - ALPHA / 2.0);
+        if opening.is_none() {
+            let at_risk = Stretch::after(times, Some(assumed_opening)).exposure / tail.exposure;
+            low = (low * at_risk).max(low.min(tail.exposure / times.count() as f64));
+        }
         Some(Self {
-            mean: Estimate::new(mean, limit(1.0 - ALPHA / 2.0), limit(ALPHA / 2.0)),
+            mean: Estimate::new(mean, low, limit(ALPHA / 2.0)),
             opening: start,
             drift: drift(times, tail),
         })
@@ -124,13 +132,20 @@ mod tests {
     }
 
     fn fit(times: impl IntoIterator<Item = (u64, bool)>) -> Lifetime {
-        Lifetime::fit(&times.into_iter().collect()).unwrap()
+        Lifetime::fit(&times.into_iter().collect(), 0).unwrap()
     }
 
     #[test]
     fn with_few_events_the_mean_is_the_total_time_over_the_events() {
         let life = fit([(100, false), (200, false), (300, false), (400, true)]);
         assert_eq!(life.mean.value, Some(1000.0 / 3.0));
+    }
+
+    #[test]
+    fn an_opening_that_few_events_cannot_show_lowers_only_the_lower_limit() {
+        let times: Counts = [(200, false); 5].into_iter().chain([(200, true); 95]).collect();
+        let [plain, wary] = [0, 100].map(|opening| Lifetime::fit(&times, opening).unwrap().mean);
+        assert_eq!(wary, Estimate { low: plain.low.map(|low| low / 2.0), ..plain });
     }
 
     #[test]
@@ -164,7 +179,7 @@ mod tests {
     #[test]
     fn no_event_gives_only_a_limit_to_which_the_opening_adds_nothing() {
         let times: Counts = [(1000, true); 100].into_iter().collect();
-        assert!(Lifetime::fit(&times).is_none());
+        assert!(Lifetime::fit(&times, 0).is_none());
         assert_eq!(Lifetime::lower_limit(&times, 200).round(), 21_687.0);
         assert_eq!(Lifetime::lower_limit(&times, 1000), 1000.0);
     }

@@ -72,7 +72,7 @@ fn survival_curves_lifetimes_and_log_rank_tests_match_lifelines() {
             let step = kaplan_meier(&a).find(|step| step.time == point[0] as u64).unwrap();
             assert_estimate(step.estimate(), &point[1..]);
         }
-        assert_close(Lifetime::fit(&a).unwrap().mean.value.unwrap(), case["expected"].as_f64().unwrap());
+        assert_close(Lifetime::fit(&a, 0).unwrap().mean.value.unwrap(), case["expected"].as_f64().unwrap());
         let test = log_rank(&a, &b);
         assert_close(test.z * test.z, case["chi_squared"].as_f64().unwrap());
         assert_close(test.p, case["p"].as_f64().unwrap());

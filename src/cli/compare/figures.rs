@@ -16,14 +16,14 @@ pub(super) fn amount(value: f64) -> String {
     }
 }
 
-/// Three significant digits, and one more where that tells it from 1.
+/// About three significant digits, one more where that tells it from 1, and a tiny one as a fraction.
 pub(super) fn ratio(value: f64) -> String {
     match value {
         99.95.. => grouped(value.round() as u64),
         9.995.. => format!("{value:.1}"),
         1.1.. => format!("{value:.2}"),
         0.0 => "0".to_owned(),
-        ..0.1 => format!("{value:.*}", (2.0 - value.log10().floor()) as usize),
+        ..0.01 => format!("1/{}", ratio(value.recip())),
         _ => format!("{value:.3}"),
     }
 }
@@ -75,6 +75,6 @@ mod tests {
     #[test]
     fn ratios_keep_three_digits_and_four_near_one() {
         let shown = [0.000_123_4, 0.5, 1.004, 2.345_6, 23.45, 2345.6].map(ratio);
-        assert_eq!(shown, ["0.000123", "0.500", "1.004", "2.35", "23.4", "2,346"]);
+        assert_eq!(shown, ["1/8,104", "0.500", "1.004", "2.35", "23.4", "2,346"]);
     }
 }

@@ -58,7 +58,8 @@ impl Record {
             [series(Metric::Lines, lines), series(Metric::Score, score), series(Metric::Pieces, pieces)];
         let [lines, _, pieces] = &series;
         let (games, deaths) = (pieces.moments.count(), self.deaths.count());
-        let lifetime = if deaths < games { Lifetime::fit(&pieces.counts) } else { None };
+        let opening = entrant.setting.assumed_opening();
+        let lifetime = if deaths < games { Lifetime::fit(&pieces.counts, opening) } else { None };
 
         // Survival is modelled in pieces, where the cap is exact, and then turned into lines.
         let (died_at, died_with) = (&self.deaths.first, &self.deaths.second);
@@ -71,7 +72,7 @@ impl Record {
             let slope = self.deaths.slope().unwrap_or(pace).clamp(pace.max(0.0), 1.25 * pace.max(0.0));
             (mean, mean.map(|pieces| died_with.mean() + slope * (pieces - died_at.mean())))
         } else {
-            let limit = Lifetime::lower_limit(&pieces.counts, entrant.setting.assumed_opening());
+            let limit = Lifetime::lower_limit(&pieces.counts, opening);
             (Estimate::at_least(limit), Estimate::at_least(limit * pace))
         };
         let failures = self.failures;

@@ -41,7 +41,7 @@ impl Notation {
     pub fn parse(&mut self, field: &str) -> Result<u64, InputError> {
         let refuse = |why: &str| InputError::new(format!("{} {why}", quoted(field)));
         let text = field.trim().trim_start_matches(['\'', '+']);
-        if text.starts_with('-') {
+        if text.starts_with('-') && text.contains(|c: char| c.is_ascii_digit()) {
             return Err(refuse("is negative"));
         }
         if text.contains(['e', 'E']) && text.starts_with(|c: char| c.is_ascii_digit()) {

@@ -57,8 +57,11 @@ impl Axis {
     }
 }
 
-/// As in `250`, `1.5k` or `20M`.
+/// As in `250`, `1.5k`, `20M` or `1/1k`.
 pub(super) fn tick_label(tick: f64) -> String {
+    if tick > 0.0 && tick < 0.009 {
+        return format!("1/{}", tick_label(tick.recip().round()));
+    }
     let units = [(1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")];
     let (unit, suffix) = units.into_iter().find(|(unit, _)| tick >= *unit).unwrap_or((1.0, ""));
     format!("{}{suffix}", (tick / unit * 1e4).round() / 1e4)
@@ -78,6 +81,7 @@ mod tests {
         assert_eq!(labels(Axis::linear(98.7, 100.0)), "99 99.5 100");
         assert_eq!(labels(Axis::linear(0.0, 0.0)), "0 0.2 0.4 0.6 0.8 1");
         assert_eq!(labels(Axis::logarithmic(20.0, 3e9)), "10 1k 100k 10M 1B");
+        assert_eq!(labels(Axis::logarithmic(2e-4, 2.0)), "1/10k 1/1k 0.01 0.1 1");
     }
 
     #[test]

@@ -9,6 +9,9 @@ use crate::stats::Counts;
 
 const BARS: u32 = 40;
 
+/// Capped games pile up in one bar. Up to this factor it is cut off, so that the deaths stay legible.
+const MOST_CUT: f64 = 8.0;
+
 /// An axis for the games of every bot. The longest 0.5% of each bot's may lie past its end.
 pub(super) fn axis_for(comparison: &Comparison, metric: Metric) -> Axis {
     let series = || comparison.bots.iter().map(|bot| bot.series(metric));
@@ -41,7 +44,9 @@ pub(super) fn render(comparison: &Comparison) -> String {
         }
     });
     let height = if comparison.bots.len() <= 3 { 96 } else { 48 };
-    strips(rows, height, &axis, &format!("{} in a game", metric.name()))
+    let has_zeros = comparison.bots.iter().any(|bot| bot.series(metric).counts.nth(1) == Some(0));
+    let zeros = if axis.logarithmic && has_zeros { ", with 0 drawn as 1" } else { "" };
+    strips(rows, height, &axis, &format!("{} in a game{zeros}", metric.name()))
 }
 
 /// Bars whose areas are in proportion to their games, with the capped games stacked on the deaths.
@@ -54,13 +59,15 @@ fn bars(counts: &Counts, edges: &[f64], axis: &Axis) -> String {
     let bars = || {
         edges.windows(2).zip(&games).map(|(edge, games)| (edge, axis.at(edge[1]) - axis.at(edge[0]), games))
     };
-    let tallest = bars().map(|(_, width, games)| (games[0] + games[1]) as f64 / width).fold(0.0, f64::max);
+    let tallest = bars()
+        .map(|(_, width, games)| (games[0] as f64 + games[1] as f64 / MOST_CUT) / width)
+        .fold(0.0, f64::max);
     let mut drawing = String::from(r#"<line class="grid" x2="100%" y1="100%" y2="100%"/>"#);
     for (edge, width, games) in bars() {
-        let mut top = 100.0;
+        let mut top = 100.0_f64;
         for (&count, kind) in games.iter().zip(["died", "capped"]).filter(|(count, _)| **count > 0) {
             // Even one game must be visible.
-            let height = (86.0 * count as f64 / width / tallest).max(2.0);
+            let height = (80.0 * count as f64 / width / tallest).max(2.0).min(top - 10.0);
             top -= height;
             drawing += &format!(
                 r#"<rect class="{kind}" x="{:.2}%" y="{top:.1}%" width="{width:.2}%" height="{height:.1}%"><title>From {}: {} {kind}</title></rect>"#,

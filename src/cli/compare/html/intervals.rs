@@ -40,7 +40,10 @@ pub(super) fn against_baseline(comparison: &Comparison) -> Option<String> {
         Strip {
             class: colour(pair.bots[1]),
             label: bot.name().to_owned(),
-            note: format!("{}, {verdict}", figures::value(ratio, figures::ratio)),
+            note: match figures::value(ratio, figures::ratio) {
+                figure if figure == figures::UNKNOWN => verdict.to_owned(),
+                figure => format!("{figure}, {verdict}"),
+            },
             drawing: parity.clone() + &whisker(ratio, &axis),
         }
     });

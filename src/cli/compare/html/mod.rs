@@ -59,7 +59,7 @@ pub(super) fn render(comparison: &Comparison) -> String {
     body += &survival::render(comparison);
     body += &section(
         "Distribution",
-        "Solid bars are deaths and pale bars are capped games. Each row has its own height scale.",
+        "Solid bars are deaths, on a scale for each row. Pale bars are capped games, cut off if too tall.",
     );
     body += &distributions::render(comparison);
     body += &section("As played", &tables::legend(comparison).join(" "));

@@ -43,8 +43,9 @@ pub(super) fn strips(strips: impl Iterator<Item = Strip>, height: u32, axis: &Ax
     let rows: String = strips
         .map(|Strip { class, label, note, drawing }| {
             let (label, note) = (escape(&label), escape(&note));
+            let breakable = label.replace(',', ",<wbr>");
             format!(
-                "<span>{label}</span><svg class=\"{class}\" height=\"{height}\" role=\"img\" \
+                "<span>{breakable}</span><svg class=\"{class}\" height=\"{height}\" role=\"img\" \
                  aria-label=\"{label}: {note}\">{grid}{drawing}</svg><small>{note}</small>\n"
             )
         })
