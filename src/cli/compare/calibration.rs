@@ -1,7 +1,7 @@
 //! Simulations of whole comparisons whose truth is known, to show that the error rates are as stated.
 //!
 //! They are seeded, so they cannot fail by chance. `docs/statistics.md` has their output for
-//! `TRIALS=20000`.
+//! `TRIALS=10000`.
 
 use super::comparison::Comparison;
 use super::game::{Game, Metric};

@@ -1,5 +1,7 @@
 //! The conditions of play, which must agree for a comparison to be fair.
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::input::name;
 use crate::input::printable::{printable, quoted};
 use crate::results::RunLabels;
@@ -85,7 +87,7 @@ impl Setting {
 impl From<&Labels> for Setting {
     fn from(labels: &Labels) -> Self {
         Self {
-            rules: labels.rules.clone(),
+            rules: labels.rules.nfc().collect(),
             rules_id: labels.rules_id.clone(),
             size: labels.width.zip(labels.height),
             sequence_id: labels.sequence_id.clone(),

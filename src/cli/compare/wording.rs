@@ -110,9 +110,11 @@ impl<'a> Reading<'a> {
     fn doubt_sentence(&self) -> Option<String> {
         let Verdict::Inconclusive(doubt) = self.matchup.verdict else { return None };
         Some(match doubt {
-            Doubt::NoDeaths => "Neither bot died, so nothing tells their survival apart. Play with \
-                                --height 10 --max-pieces none, or use --metric score."
-                .to_owned(),
+            Doubt::NoDeaths => {
+                "Neither bot died, so nothing tells their survival apart. Use --metric score, or \
+                                let them die, as with --height 10 --max-pieces none."
+                    .to_owned()
+            }
             Doubt::DifferentCaps => {
                 "Their games had different caps, so their means cannot be compared. Play both with the \
                  same --max-pieces."
@@ -122,9 +124,10 @@ impl<'a> Reading<'a> {
                 "One game cannot show how much a bot varies. Even the widest gap needs about 5 more games."
                     .to_owned()
             }
-            Doubt::Identical => {
-                "Their results are the same on every seed, so they may be the same bot.".to_owned()
-            }
+            Doubt::Identical => format!(
+                "Their {} came out the same on every seed, so more games are unlikely to tell them apart.",
+                self.comparison.metric.name()
+            ),
             Doubt::CurvesCross => {
                 "One survives better at first and the other later. Play with a higher --max-pieces."
                     .to_owned()

@@ -23,7 +23,7 @@ pub(super) fn render(comparison: &Comparison) -> String {
     let mut body = format!("<h1>Bot comparison</h1>\n{}", aside(&comparison.title()));
     body += &if in_prose { readings.iter().map(verdict).collect() } else { summary(comparison, &readings) };
     for warning in &comparison.warnings {
-        body += &format!("<p class=\"warning\"><b>Warning.</b> {}</p>\n", escape(warning));
+        body += &format!("<p class=\"warning\"><strong>Warning.</strong> {}</p>\n", escape(warning));
     }
 
     body += &section(
@@ -89,7 +89,7 @@ fn verdict(pair: &Reading) -> String {
 
 fn callout(decided: bool, sentence: &str, grounds: &str) -> String {
     let class = if decided { "verdict decided" } else { "verdict" };
-    format!("<p class=\"{class}\"><b>{}</b> {}</p>\n", escape(sentence), escape(grounds))
+    format!("<p class=\"{class}\"><strong>{}</strong> {}</p>\n", escape(sentence), escape(grounds))
 }
 
 /// Whether the top bot is shown to be the best, for a page with too many pairs to spell out.

@@ -1,0 +1,87 @@
+//! The four forms of the report.
+
+use super::*;
+
+const GAMES: &str = include_str!("../../data/compare/games.csv");
+
+/// Whether `new` has all that `old` has, with the same values. Wording may change.
+fn keeps(old: &Value, new: &Value) -> bool {
+    match (old, new) {
+        (Value::Object(old), Value::Object(new)) => old.iter().all(|(key, old)| {
+            new.get(key).is_some_and(|new| ["reason", "warnings"].contains(&key.as_str()) || keeps(old, new))
+        }),
+        (Value::Array(old), Value::Array(new)) => {
+            old.len() == new.len() && old.iter().zip(new).all(|(old, new)| keeps(old, new))
+        }
+        _ => old.as_f64().zip(new.as_f64()).map_or(old == new, |(old, new)| (old - new).abs() <= 1e-6 * old),
+    }
+}
+
+#[test]
+fn json_keeps_every_key_and_figure_of_format_1() {
+    let frozen: Value = include_str!("../../data/compare/format-1.json").parse().unwrap();
+    let report = Sandbox::new().write("r.csv", GAMES).json("compare r.csv --json");
+    assert!(keeps(&frozen, &report), "{report:#}");
+}
+
+#[test]
+fn the_text_and_the_markdown_are_as_recorded() {
+    let sandbox = Sandbox::new();
+    sandbox.write("r.csv", GAMES);
+    assert_eq!(sandbox.ok("compare r.csv").stdout, include_str!("../../data/compare/report.txt"));
+    assert_eq!(sandbox.ok("compare r.csv --markdown").stdout, include_str!("../../data/compare/report.md"));
+}
+
+#[test]
+fn names_come_back_unchanged_and_stay_text() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("--bot lee --bot dt10 --bot bcts --bot dt20 --height 6 --games 9 --out r.csv \
+                --label h,\"v2\" --label =1+1 --label <b> --label a|*b*");
+    assert!(sandbox.read("r.csv").contains("\n'=1+1,"));
+    let names = each(&sandbox.json("compare r.csv --json --html r.html")["bots"], "bot");
+    assert_eq!(names, serde_json::json!(["h,\"v2\"", "=1+1", "<b>", "a|*b*"]));
+    let page = sandbox.read("r.html");
+    assert!(page.contains("&lt;b&gt;") && page.contains("h,&quot;v2&quot;") && !page.contains("\"v2\""));
+    assert!(!page.contains("<b>"));
+    let markdown = sandbox.ok("compare r.csv --markdown").stdout;
+    assert!(markdown.contains(r"| \<b\> |") && markdown.contains(r"| a\|\*b\* |"), "{markdown}");
+}
+
+#[test]
+fn control_codes_in_a_name_never_reach_the_terminal() {
+    let said = holding(&(finished("ok", [200; 9]) + &finished("\u{1b}[2J", [100; 9])))
+        .run("compare r.csv --fail-if-worse");
+    let all = said.stdout + &said.stderr;
+    assert!(all.contains(r"\u{1b}[2J is worse") && !all.contains('\u{1b}'), "{all}");
+}
+
+#[test]
+fn the_page_is_self_contained_and_has_each_chart_for_each_bot() {
+    for bots in [2, 10] {
+        let rows = (1..=bots)
+            .map(|bot| games(&format!("bot{bot}"), 0, exponential(5000, 900.0 * bot as f64, 1), 9000));
+        let sandbox = holding(&rows.collect::<String>());
+        sandbox.ok("compare r.csv --html pages/r.html");
+        let page = sandbox.read("pages/r.html");
+        for outside in ["<script", "<link", "src=", "href=", "url(", "@import"] {
+            assert!(!page.contains(outside), "{outside}");
+        }
+        assert_eq!(page.matches("<path class=\"band\"").count(), bots);
+        assert_eq!(page.matches("<circle").count(), 2 * bots - 1);
+        assert_eq!(page.matches(" of 5,000 capped</small>").count(), bots);
+        assert_eq!(page.contains("Every pair"), bots == 10);
+        assert!(page.len() < 300_000);
+    }
+}
+
+#[test]
+fn a_page_replaces_an_earlier_page_but_no_other_file() {
+    let sandbox = holding(&finished("a", [100]));
+    sandbox.ok("compare r.csv --html r.html");
+    sandbox.ok("compare r.csv --html r.html");
+    sandbox.write("notes.html", "mine").fails("compare r.csv --html notes.html", 2, "--force");
+    assert_eq!(sandbox.read("notes.html"), "mine");
+    sandbox.ok("compare r.csv --html notes.html --force");
+    sandbox.fails("compare r.csv --html ./r.csv --force", 2, "is being compared");
+    sandbox.fails("compare r.csv --html r.csv/page.html", 2, "cannot write it");
+}
