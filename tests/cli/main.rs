@@ -3,6 +3,7 @@
 
 mod analyze;
 mod bad_input;
+mod compare;
 mod harness;
 mod merge;
 mod perft;

@@ -19,7 +19,7 @@ fn keeps(old: &Value, new: &Value) -> bool {
 
 #[test]
 fn json_keeps_every_key_and_figure_of_format_1() {
-    let frozen: Value = include_str!("../../data/compare/format-1.json").parse().unwrap();
+    let frozen: Value = include_str!("../../data/formats/compare-1.json").parse().unwrap();
     let report = Sandbox::new().write("r.csv", GAMES).json("compare r.csv --json");
     assert!(keeps(&frozen, &report), "{report:#}");
 }
