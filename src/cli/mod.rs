@@ -4,6 +4,7 @@ mod analyze;
 mod bots;
 mod compare;
 mod error;
+mod estimate;
 mod figures;
 mod interrupt;
 mod merge;
@@ -14,6 +15,7 @@ mod replay;
 mod rules;
 mod run;
 mod shell;
+mod status;
 mod table;
 mod terminal;
 
@@ -33,6 +35,7 @@ Examples:
   tetris-sim --bot dt10 --bot dt20 --height 10 --max-pieces none --games 1k
   tetris-sim --bot mine.toml --rules research --out mine.csv
   tetris-sim compare old.csv new.csv --html report.html
+  tetris-sim estimate --bot dt20 --rules research
   tetris-sim analyze --board board.txt --piece T --bot heuristic";
 
 #[derive(Parser)]
@@ -63,6 +66,8 @@ enum Command {
     Merge(merge::Args),
     /// Count the placement sequences of a queue, to check or time move generation
     Perft(perft::Args),
+    /// Estimate mean lines a game, even for a bot that hardly ever dies
+    Estimate(estimate::Args),
     /// List the bots, or show one
     Bots(bots::Args),
     /// List the rule sets, or print one as a file
@@ -103,6 +108,7 @@ fn dispatch(command: Command, registry: &Registry) -> Result<(), CliError> {
         Command::Replay(args) => replay::main(&args, registry),
         Command::Merge(args) => merge::main(&args),
         Command::Perft(args) => perft::main(&args),
+        Command::Estimate(args) => estimate::main(&args, registry),
         Command::Bots(args) => bots::main(&args, registry),
         Command::Rules(args) => rules::main(&args),
     }

@@ -3,26 +3,24 @@
 use std::sync::atomic::AtomicBool;
 
 use super::EstimateError;
-use super::danger::{Danger, Measures, measure};
-use super::ensemble::Ensemble;
+use super::danger::{Danger, measure};
+use super::ensemble::{Ensemble, opening};
 use super::error::{check_bot, check_rules};
 use super::mover::{Mover, Subject};
 use crate::bot::Factory;
 use crate::engine::{Game, Rules};
 use crate::eval::Evaluator;
 
-const LEVELS_A_ROW: f32 = 2.0;
-/// The length of each stage of the pilot, for each cell of the board.
-const PILOT_PIECES_A_CELL: usize = 1000;
+const LEVELS_A_ROW: usize = 2;
+/// The second fit predicts the first one's danger, and so looks twice as far ahead.
 const FITS: usize = 2;
-/// How many pieces ahead the danger function is fitted to look.
-const HORIZON: usize = 20;
+/// The danger function is fitted to look as many pieces ahead as fill this many rows.
+const HORIZON_ROWS: usize = 8;
 
 /// A danger function cut into levels, and how rare each level is.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Levels {
     danger: Danger,
-    per_row: f32,
     /// For each level, the share of turns that the pilot spent there or higher. All 0 without a pilot.
     pub(super) rarity: Vec<f64>,
 }
@@ -42,38 +40,45 @@ impl Levels {
     }
 
     fn new(danger: Danger, rules: &Rules) -> Self {
-        let per_row = LEVELS_A_ROW;
-        Self { danger, per_row, rarity: vec![0.0; (per_row * (rules.height() + 4) as f32) as usize] }
+        Self { danger, rarity: vec![0.0; LEVELS_A_ROW * (rules.height() + 4)] }
     }
 
+    /// Fits the danger function to the bot, and then finds how rare each of its levels is.
     pub(super) fn from_pilot(mover: &mut Mover<'_>) -> Result<Self, EstimateError> {
         let rules = mover.rules();
-        let stage = (PILOT_PIECES_A_CELL * rules.width() * rules.height()) as u64;
         let mut levels = Self::unfitted(rules);
         for _ in 0..FITS {
-            let (mut ensemble, end) = (Ensemble::new(&levels, mover), mover.pieces + stage);
-            let mut samples = Vec::new();
-            while mover.pieces < end {
-                let game = ensemble.any_game(&mut mover.random).clone();
-                samples.push((measure(&game), levels.danger_ahead(game, mover)?));
-                ensemble.step(mover)?;
-                for _ in 0..ensemble.len() / HORIZON {
-                    let game = ensemble.any_game(&mut mover.random).clone();
-                    samples.push((measure(&game), levels.danger_ahead(game, mover)?));
-                }
-            }
-            levels = Self::new(Danger::fit(&samples).unwrap_or(levels.danger), rules);
+            levels = levels.refitted(mover)?;
         }
-        let (mut ensemble, end) = (Ensemble::new(&levels, mover), mover.pieces + stage);
-        while mover.pieces < end {
+        let mut ensemble = Ensemble::new(rules, &levels, mover.random.next_u64());
+        while ensemble.steps < 2 * opening(rules) {
             ensemble.step(mover)?;
         }
         Ok(Self { rarity: ensemble.rarity(), ..levels })
     }
 
-    /// The danger of a game some pieces later.
-    fn danger_ahead(&self, mut game: Game<'_>, mover: &mut Mover<'_>) -> Result<f32, EstimateError> {
-        for _ in 0..HORIZON {
+    /// Takes boards from every level, plays each some pieces on, and fits a danger function to where they end.
+    fn refitted(&self, mover: &mut Mover<'_>) -> Result<Self, EstimateError> {
+        let rules = mover.rules();
+        let horizon = HORIZON_ROWS * rules.width() / 4;
+        let (mut ensemble, mut samples) = (Ensemble::new(rules, self, mover.random.next_u64()), Vec::new());
+        while ensemble.steps < opening(rules) {
+            ensemble.step(mover)?;
+            for _ in 0..ensemble.copies().div_ceil(horizon) {
+                let game = ensemble.any_game(&mut mover.random).clone();
+                samples.push((measure(&game), self.danger_after(horizon, game, mover)?));
+            }
+        }
+        Ok(Self::new(Danger::fit(&samples).unwrap_or(self.danger), rules))
+    }
+
+    fn danger_after(
+        &self,
+        pieces: usize,
+        mut game: Game<'_>,
+        mover: &mut Mover<'_>,
+    ) -> Result<f32, EstimateError> {
+        for _ in 0..pieces {
             if mover.step(&mut game)?.is_none() {
                 return Ok(mover.rules().height() as f32);
             }
@@ -87,6 +92,6 @@ impl Levels {
 
     #[inline]
     pub(super) fn of(&self, game: &Game<'_>) -> usize {
-        ((self.danger.of(&measure(game)) * self.per_row) as usize).min(self.count() - 1)
+        ((self.danger.of(&measure(game)) * LEVELS_A_ROW as f32) as usize).min(self.count() - 1)
     }
 }

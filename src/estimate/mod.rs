@@ -8,11 +8,19 @@
 mod danger;
 mod ensemble;
 mod error;
+mod lane;
 mod levels;
 mod mover;
 mod quick;
+mod record;
+mod survey;
 mod tally;
+#[cfg(test)]
+mod tests;
 
-pub(crate) use error::EstimateError;
+pub(crate) use error::{EstimateError, check_bot, check_rules};
 pub(crate) use levels::Levels;
+pub(crate) use mover::Subject;
 pub(crate) use quick::quick;
+pub(crate) use record::margin;
+pub(crate) use survey::{Finding, Goal, Method, survey};

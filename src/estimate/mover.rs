@@ -1,8 +1,11 @@
 //! One bot and one stream of luck, which move any number of games.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::EstimateError;
+use super::tally::Tally;
 use crate::bot::{Bot, Factory, View};
 use crate::engine::{Game, Random, Rules, Turn};
 use crate::eval::Evaluator;
@@ -10,17 +13,17 @@ use crate::run::play::panic_message;
 
 /// What is measured: a bot under a rule set.
 #[derive(Clone, Copy)]
-pub(super) struct Subject<'r> {
+pub(crate) struct Subject<'r> {
     pub rules: &'r Rules,
     pub factory: &'r Factory,
     pub evaluator: Evaluator,
     /// Asked before every move. Once it is true, all work ends with [`EstimateError::Stopped`].
-    pub stop: &'r std::sync::atomic::AtomicBool,
+    pub stop: &'r AtomicBool,
 }
 
 impl<'r> Subject<'r> {
     /// Runs `work` with a new bot and the luck of `seed`. A panic of the bot's becomes an error.
-    pub fn with_mover<T>(
+    pub(super) fn with_mover<T>(
         self,
         seed: u64,
         work: impl FnOnce(&mut Mover<'r>) -> Result<T, EstimateError>,
@@ -51,10 +54,26 @@ impl<'r> Mover<'r> {
         Game::new(self.subject.rules, self.random.next_u64())
     }
 
+    /// Plays one piece, counts what came of it by `weight`, and says whether the game goes on.
+    #[inline]
+    pub fn step_and_count(
+        &mut self,
+        game: &mut Game<'_>,
+        weight: f64,
+        tally: &mut Tally,
+    ) -> Result<bool, EstimateError> {
+        let (height, cleared) = (game.board().stack_height(), self.step(game)?);
+        match cleared {
+            Some(lines) => tally.add_move(weight, lines, height, game.board().stack_height()),
+            None => tally.add_death(weight, height),
+        }
+        Ok(cleared.is_some())
+    }
+
     /// Plays one piece and gives the lines that it cleared, or `None` if the game is lost.
     #[inline]
     pub fn step(&mut self, game: &mut Game<'_>) -> Result<Option<u8>, EstimateError> {
-        if self.subject.stop.load(std::sync::atomic::Ordering::Relaxed) {
+        if self.subject.stop.load(Relaxed) {
             return Err(EstimateError::Stopped);
         }
         game.redeal_newest(&mut self.random);

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 
-use super::ensemble::Ensemble;
+use super::ensemble::{Ensemble, opening};
 use super::error::{check_bot, check_rules};
 use super::mover::Subject;
 use super::{EstimateError, Levels};
@@ -26,9 +26,9 @@ pub(crate) fn quick(
     check_bot(factory)?;
     let stop = &AtomicBool::new(false);
     Subject { rules, factory, evaluator: Evaluator::default(), stop }.with_mover(seed, |mover| {
-        let mut ensemble = Ensemble::new(levels.unwrap_or(&Levels::unfitted(rules)), mover);
-        let opening = (rules.width() * rules.height()) as u64;
-        while ensemble.steps < opening && mover.pieces < pieces / 4 {
+        let start = mover.random.next_u64();
+        let mut ensemble = Ensemble::new(rules, levels.unwrap_or(&Levels::unfitted(rules)), start);
+        while ensemble.steps < opening(rules) && mover.pieces < pieces / 4 {
             ensemble.step(mover)?;
         }
         let settled = ensemble.tally.clone();

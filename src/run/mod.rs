@@ -10,7 +10,7 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
 pub(crate) use replay::Step;
-pub(crate) use workers::{Observer, Progress};
+pub(crate) use workers::{Observer, Progress, thread_pool};
 
 use crate::bot::Player;
 use crate::engine::{Game, Position, Rules, Sequence};

@@ -66,9 +66,7 @@ impl Run<'_> {
         }
         let threads = self.thread_count().min(self.rows()?.try_into().unwrap_or(usize::MAX));
         let meters: Vec<OwnCacheLine<Meter>> = (0..threads).map(|_| OwnCacheLine::default()).collect();
-        // Bots that search recursively get as much stack as a main thread has.
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build();
-        let pool = pool.map_err(|error| RunError::Threads(error.to_string()))?;
+        let pool = thread_pool(threads)?;
         let caller = thread::current();
         pool.in_place_scope(|scope| {
             let _guard = CloseOnPanic(&window);
@@ -125,6 +123,12 @@ impl Run<'_> {
         let (bot, seed) = self.job(row);
         (row, Seat::new(self.new_game(seed), self.players[bot].factory(), seed))
     }
+}
+
+pub(crate) fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, RunError> {
+    // Bots that search recursively get as much stack as a main thread has.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build();
+    pool.map_err(|error| RunError::Threads(error.to_string()))
 }
 
 fn hand_on(window: &Window<Outcome>, meters: &[OwnCacheLine<Meter>], observer: &mut dyn Observer) {

@@ -4,6 +4,7 @@
 mod analyze;
 mod bad_input;
 mod compare;
+mod estimate;
 mod harness;
 mod merge;
 mod perft;

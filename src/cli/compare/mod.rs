@@ -5,7 +5,7 @@
 
 mod caveats;
 mod comparison;
-mod figures;
+pub(super) mod figures;
 mod game;
 mod html;
 mod json;

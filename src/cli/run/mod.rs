@@ -107,7 +107,8 @@ impl Observer for Session {
 
     fn tick(&mut self, progress: Progress) -> ControlFlow<()> {
         self.progress.show(progress);
-        let written = self.progress.out_of_the_way(self.output.shares_the_screen(), || self.output.flush());
+        let written =
+            self.progress.line.out_of_the_way(self.output.shares_the_screen(), || self.output.flush());
         self.go_on(written)?;
         if self.interrupt.is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
@@ -115,7 +116,7 @@ impl Observer for Session {
 
 /// A broken bot may panic in every game. The first report has the place and the backtrace, and the
 /// CSV has each message.
-fn show_only_the_first_panic() {
+pub(super) fn show_only_the_first_panic() {
     let (report, shown) = (std::panic::take_hook(), AtomicBool::new(false));
     std::panic::set_hook(Box::new(move |panic| {
         if rayon::current_thread_index().is_none() || !shown.swap(true, Relaxed) {

@@ -1,74 +1,38 @@
-//! Progress on standard error: a bar in a terminal, and otherwise a plain line now and then.
+//! What the status line says during a run.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use indicatif::HumanDuration;
 
 use crate::cli::figures::{compact, grouped};
-use crate::cli::terminal;
+use crate::cli::status::StatusLine;
 use crate::run::Progress;
 
-const BAR_STEPS: u64 = 1_000_000;
-const BAR_INTERVAL: Duration = Duration::from_millis(100);
-/// Plain lines start this far apart, and spread out so that a long run's log stays short.
-const FIRST_LINE_AFTER: Duration = Duration::from_secs(2);
-const LONGEST_LINE_INTERVAL: Duration = Duration::from_secs(60);
-
 pub(super) struct ProgressDisplay {
-    bar: ProgressBar,
+    pub(super) line: StatusLine,
     games: u64,
     max_pieces: Option<u64>,
-    started: Instant,
-    /// When to show it next, counted from the start.
-    due: Duration,
 }
 
 impl ProgressDisplay {
     pub(super) fn new(games: u64, max_pieces: Option<u64>, quiet: bool) -> Self {
-        let style = ProgressStyle::with_template("{bar:20} {wide_msg}").expect("the template is valid");
-        let bar = if quiet { ProgressBar::hidden() } else { ProgressBar::new(BAR_STEPS).with_style(style) };
-        let due = match (quiet, bar.is_hidden()) {
-            (true, _) => Duration::MAX,
-            (_, true) => FIRST_LINE_AFTER,
-            (_, false) => Duration::ZERO,
-        };
-        Self { bar, games, max_pieces, started: Instant::now(), due }
+        Self { line: StatusLine::new(quiet), games, max_pieces }
     }
 
     pub(super) fn show(&mut self, progress: Progress) {
-        let elapsed = self.started.elapsed();
-        if elapsed < self.due {
-            return;
-        }
-        let done = fraction_done(progress, self.games, self.max_pieces);
-        let left = Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - done) / done);
-        let line = format!(
-            "{}/{} games, {} pieces, {}/s, ETA {}",
-            grouped(progress.games_finished),
-            grouped(self.games),
-            compact(progress.pieces as f64),
-            compact(progress.pieces as f64 / elapsed.as_secs_f64()),
-            left.map_or("unknown".to_owned(), |left| format!("{:#}", HumanDuration(left))),
-        );
-        if self.bar.is_hidden() {
-            terminal::note(&line);
-            self.due = elapsed + elapsed.min(LONGEST_LINE_INTERVAL);
-        } else {
-            self.bar.set_position((done * BAR_STEPS as f64) as u64);
-            self.bar.set_message(line);
-            self.due = elapsed + BAR_INTERVAL;
-        }
-    }
-
-    /// Runs `write`, with the bar off the screen meanwhile if `needed`.
-    pub(super) fn out_of_the_way<T>(&self, needed: bool, write: impl FnOnce() -> T) -> T {
-        if needed { self.bar.suspend(write) } else { write() }
-    }
-}
-
-impl Drop for ProgressDisplay {
-    fn drop(&mut self) {
-        self.bar.finish_and_clear();
+        self.line.show(|elapsed| {
+            let done = fraction_done(progress, self.games, self.max_pieces);
+            let left = Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - done) / done);
+            let words = format!(
+                "{}/{} games, {} pieces, {}/s, ETA {}",
+                grouped(progress.games_finished),
+                grouped(self.games),
+                compact(progress.pieces as f64),
+                compact(progress.pieces as f64 / elapsed.as_secs_f64()),
+                left.map_or("unknown".to_owned(), |left| format!("{:#}", HumanDuration(left))),
+            );
+            (done, words)
+        });
     }
 }
 

@@ -1,0 +1,61 @@
+//! Progress on standard error: a bar in a terminal, and otherwise a plain line now and then.
+
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::terminal;
+
+const BAR_STEPS: u64 = 1_000_000;
+const BAR_INTERVAL: Duration = Duration::from_millis(100);
+/// Plain lines start this far apart, and spread out so that a long run's log stays short.
+const FIRST_LINE_AFTER: Duration = Duration::from_secs(2);
+const LONGEST_LINE_INTERVAL: Duration = Duration::from_secs(60);
+
+pub(super) struct StatusLine {
+    bar: ProgressBar,
+    started: Instant,
+    /// When to show it next, counted from the start.
+    due: Duration,
+}
+
+impl StatusLine {
+    pub(super) fn new(quiet: bool) -> Self {
+        let style = ProgressStyle::with_template("{bar:20} {wide_msg}").expect("the template is valid");
+        let bar = if quiet { ProgressBar::hidden() } else { ProgressBar::new(BAR_STEPS).with_style(style) };
+        let due = match (quiet, bar.is_hidden()) {
+            (true, _) => Duration::MAX,
+            (_, true) => FIRST_LINE_AFTER,
+            (_, false) => Duration::ZERO,
+        };
+        Self { bar, started: Instant::now(), due }
+    }
+
+    /// If it is due, shows what `describe` makes of the time so far: the share that is done, and the words.
+    pub(super) fn show(&mut self, describe: impl FnOnce(Duration) -> (f64, String)) {
+        let elapsed = self.started.elapsed();
+        if elapsed < self.due {
+            return;
+        }
+        let (done, line) = describe(elapsed);
+        if self.bar.is_hidden() {
+            terminal::note(&line);
+            self.due = elapsed + elapsed.min(LONGEST_LINE_INTERVAL);
+        } else {
+            self.bar.set_position((done * BAR_STEPS as f64) as u64);
+            self.bar.set_message(line);
+            self.due = elapsed + BAR_INTERVAL;
+        }
+    }
+
+    /// Runs `write`, with the bar off the screen meanwhile if `needed`.
+    pub(super) fn out_of_the_way<T>(&self, needed: bool, write: impl FnOnce() -> T) -> T {
+        if needed { self.bar.suspend(write) } else { write() }
+    }
+}
+
+impl Drop for StatusLine {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
