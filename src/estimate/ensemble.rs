@@ -151,15 +151,6 @@ impl<'r> Ensemble<'r> {
         }
         self.free_slots.push(other.slot);
     }
-
-    pub fn copies(&self) -> usize {
-        self.walkers.len()
-    }
-
-    /// One of the copies, whatever its weight.
-    pub fn any_game(&self, random: &mut Random) -> &Game<'r> {
-        &self.games[random.choose(&self.walkers).map_or(0, |walker| walker.slot)]
-    }
 }
 
 #[cfg(test)]
@@ -175,7 +166,7 @@ mod tests {
         let rules = &Rules::preset("research").unwrap().with_size(10, 40).unwrap();
         let player = Registry::builtin().find("dt20").unwrap();
         let (evaluator, stop) = (Evaluator::default(), &AtomicBool::new(false));
-        let mut ensemble = Ensemble::new(rules, &Levels::unfitted(rules), 0);
+        let mut ensemble = Ensemble::new(rules, &Levels::coarse(rules), 0);
         let subject = Subject { rules, factory: player.factory(), evaluator, stop };
         subject.with_mover(0, |mover| (0..400).try_for_each(|_| ensemble.step(mover))).unwrap();
         assert!((ensemble.walkers.iter().map(|walker| walker.weight).sum::<f64>() - 1.0).abs() < 1e-12);

@@ -3,7 +3,6 @@
 use std::sync::atomic::AtomicBool;
 
 use super::EstimateError;
-use super::danger::{Danger, measure};
 use super::ensemble::{Ensemble, opening};
 use super::error::{check_bot, check_rules};
 use super::mover::{Mover, Subject};
@@ -11,16 +10,20 @@ use crate::bot::Factory;
 use crate::engine::{Game, Rules};
 use crate::eval::Evaluator;
 
-const LEVELS_A_ROW: usize = 2;
-/// The second fit predicts the first one's danger, and so looks twice as far ahead.
-const FITS: usize = 2;
-/// The danger function is fitted to look as many pieces ahead as fill this many rows.
-const HORIZON_ROWS: usize = 8;
+/// The pilot aims for this many levels to each halving of the time spent there or higher.
+const LEVELS_A_HALVING: f32 = 1.5;
+/// One piece can raise the danger by two rows, so levels finer than the last gain nothing.
+const FEWEST_A_ROW: f32 = 2.0;
+const MOST_A_ROW: f32 = 5.0;
 
-/// A danger function cut into levels, and how rare each level is.
+/// Danger cut into even levels, and how rare each level is.
+///
+/// The danger of a board, in rows, is the mean of its stack's height and its cells a column. The
+/// height says how soon it could be lost, and the cells how long it will take to clear. Danger only
+/// steers the effort: a poor measure of it widens the interval, and does not move the mean.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Levels {
-    danger: Danger,
+    a_row: f32,
     /// For each level, the share of turns that the pilot spent there or higher. All 0 without a pilot.
     pub(super) rarity: Vec<f64>,
 }
@@ -35,63 +38,52 @@ impl Levels {
         Subject { rules, factory, evaluator: Evaluator::default(), stop }.with_mover(seed, Self::from_pilot)
     }
 
-    pub(super) fn unfitted(rules: &Rules) -> Self {
-        Self::new(Danger::UNFITTED, rules)
+    /// What serves without a pilot.
+    pub(super) fn coarse(rules: &Rules) -> Self {
+        Self::new(FEWEST_A_ROW, rules)
     }
 
-    fn new(danger: Danger, rules: &Rules) -> Self {
-        Self { danger, rarity: vec![0.0; LEVELS_A_ROW * (rules.height() + 4)] }
+    fn new(a_row: f32, rules: &Rules) -> Self {
+        Self { a_row, rarity: vec![0.0; (a_row * (rules.height() + 1) as f32) as usize] }
     }
 
-    /// Fits the danger function to the bot, and then finds how rare each of its levels is.
+    /// Finds how steeply danger thins out for this bot, spaces the levels to suit, and finds how rare each is.
     pub(super) fn from_pilot(mover: &mut Mover<'_>) -> Result<Self, EstimateError> {
         let rules = mover.rules();
-        let mut levels = Self::unfitted(rules);
-        for _ in 0..FITS {
-            levels = levels.refitted(mover)?;
-        }
-        let mut ensemble = Ensemble::new(rules, &levels, mover.random.next_u64());
-        while ensemble.steps < 2 * opening(rules) {
-            ensemble.step(mover)?;
-        }
-        Ok(Self { rarity: ensemble.rarity(), ..levels })
+        let coarse = Self::coarse(rules).with_rarity(2 * opening(rules), mover)?;
+        let a_row = (LEVELS_A_HALVING * coarse.halvings_a_row()).clamp(FEWEST_A_ROW, MOST_A_ROW);
+        Self::new(a_row, rules).with_rarity(4 * opening(rules), mover)
     }
 
-    /// Takes boards from every level, plays each some pieces on, and fits a danger function to where they end.
-    fn refitted(&self, mover: &mut Mover<'_>) -> Result<Self, EstimateError> {
-        let rules = mover.rules();
-        let horizon = HORIZON_ROWS * rules.width() / 4;
-        let (mut ensemble, mut samples) = (Ensemble::new(rules, self, mover.random.next_u64()), Vec::new());
-        while ensemble.steps < opening(rules) {
+    fn with_rarity(self, steps: u64, mover: &mut Mover<'_>) -> Result<Self, EstimateError> {
+        let mut ensemble = Ensemble::new(mover.rules(), &self, mover.random.next_u64());
+        while ensemble.steps < steps {
             ensemble.step(mover)?;
-            for _ in 0..ensemble.copies().div_ceil(horizon) {
-                let game = ensemble.any_game(&mut mover.random).clone();
-                samples.push((measure(&game), self.danger_after(horizon, game, mover)?));
-            }
         }
-        Ok(Self::new(Danger::fit(&samples).unwrap_or(self.danger), rules))
+        Ok(Self { rarity: ensemble.rarity(), ..self })
     }
 
-    fn danger_after(
-        &self,
-        pieces: usize,
-        mut game: Game<'_>,
-        mover: &mut Mover<'_>,
-    ) -> Result<f32, EstimateError> {
-        for _ in 0..pieces {
-            if mover.step(&mut game)?.is_none() {
-                return Ok(mover.rules().height() as f32);
-            }
-        }
-        Ok(self.danger.of(&measure(&game)))
+    /// From the median board to the most dangerous one seen.
+    fn halvings_a_row(&self) -> f32 {
+        let tail: Vec<f64> =
+            self.rarity.iter().copied().filter(|&share| share > 0.0 && share < 0.5).collect();
+        let rarest = tail.last().copied().unwrap_or(1.0);
+        // Counted, because a logarithm may round differently on another machine.
+        let halvings =
+            std::iter::successors(Some(0.5), |share| Some(share / 2.0)).take_while(|&share| share > rarest);
+        halvings.count() as f32 * self.a_row / tail.len().max(1) as f32
     }
 
     pub(super) fn count(&self) -> usize {
         self.rarity.len()
     }
 
+    /// The level of a game that began on an empty board.
     #[inline]
     pub(super) fn of(&self, game: &Game<'_>) -> usize {
-        ((self.danger.of(&measure(game)) * LEVELS_A_ROW as f32) as usize).min(self.count() - 1)
+        let (board, totals) = (game.board(), game.totals());
+        let cells = (4 * totals.pieces).saturating_sub(board.width() as u64 * totals.lines);
+        let danger = (board.stack_height() as f32 + cells as f32 / board.width() as f32) / 2.0;
+        ((danger * self.a_row) as usize).min(self.count() - 1)
     }
 }

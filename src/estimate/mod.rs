@@ -5,7 +5,6 @@
 //! dangerous boards, so it sees deaths that one game would wait years for. `docs/estimate.md` has
 //! the method and its checks.
 
-mod danger;
 mod ensemble;
 mod error;
 mod lane;

@@ -72,7 +72,7 @@ impl<'r> Mover<'r> {
 
     /// Plays one piece and gives the lines that it cleared, or `None` if the game is lost.
     #[inline]
-    pub fn step(&mut self, game: &mut Game<'_>) -> Result<Option<u8>, EstimateError> {
+    fn step(&mut self, game: &mut Game<'_>) -> Result<Option<u8>, EstimateError> {
         if self.subject.stop.load(Relaxed) {
             return Err(EstimateError::Stopped);
         }

@@ -27,7 +27,7 @@ pub(crate) fn quick(
     let stop = &AtomicBool::new(false);
     Subject { rules, factory, evaluator: Evaluator::default(), stop }.with_mover(seed, |mover| {
         let start = mover.random.next_u64();
-        let mut ensemble = Ensemble::new(rules, levels.unwrap_or(&Levels::unfitted(rules)), start);
+        let mut ensemble = Ensemble::new(rules, levels.unwrap_or(&Levels::coarse(rules)), start);
         while ensemble.steps < opening(rules) && mover.pieces < pieces / 4 {
             ensemble.step(mover)?;
         }

@@ -1,0 +1,151 @@
+#!/usr/bin/env python3
+"""Checks `tetris-sim estimate`, and writes each check's table to results/reference/estimate-CHECK.csv.
+
+Exits 1 if a figure is more than three standard errors from what it is checked against. Every command
+is seeded, so the verdict is the same each time.
+"""
+
+import argparse
+import csv
+import json
+import math
+import statistics
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from checkout import ROOT, output, release_binary
+
+Row = dict[str, Any]
+Figure = tuple[float, float]
+"""A mean and its standard error."""
+
+# Student's t for the 31 degrees of freedom of an estimate's lanes.
+T_95 = 2.04
+# From `yardstick split`, on 10x20.
+YARDSTICK = {"dellacherie": (7.1e6, 0.2e6), "bcts": (31e6, 0.6e6), "dt10": (33e6, 0.9e6), "dt20": (60e6, 2e6)}
+PLAIN_GAMES = [
+    ("--bot dellacherie --rules research --height 6", 20_000),
+    ("--bot dt20 --rules research --height 10", 3000),
+    ("--bot dellacherie --rules research --height 12", 2000),
+    ("--bot dt20 --rules research --width 6 --height 16", 3000),
+    ("--bot dt20 --rules sz", 5000),
+    ("--bot lee --rules research", 2000),
+    ("--bot dt10 --height 7 --set randomizer=bag", 2000),
+    ("--bot dellacherie --rules guideline --height 4", 1000),
+]
+LONG_GAMES = [("--bot dellacherie --rules research", 60)]
+REPEATS = 200
+# The setting, the options of each repeat, and how the true mean is found.
+COVERAGE = [
+    ("--bot dellacherie --rules research --height 6", "--precision 5%", "plain 200000"),
+    ("--bot dellacherie --rules research --height 10", "--precision 10% --split", "plain 20000"),
+]
+
+
+class Program:
+    """The commands of one `tetris-sim` binary."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def estimate(self, options: str) -> Row:
+        """What `estimate --json` prints."""
+        answer: Row = json.loads(output(self.path, "estimate", "--json", "--quiet", *options.split()))
+        return answer
+
+    def play(self, options: str, games: int) -> tuple[Figure, int]:
+        """The mean lines of uncapped games, and their pieces. `run` shares no code with the estimator."""
+        table = output(self.path, *f"run {options} --games {games} --max-pieces none --quiet --out -".split())
+        rows = list(csv.DictReader(table.splitlines()))
+        lines = [int(row["lines"]) for row in rows]
+        figure = statistics.fmean(lines), statistics.stdev(lines) / math.sqrt(games)
+        return figure, sum(int(row["pieces"]) for row in rows)
+
+
+def beside(answer: Row, reference: Figure) -> Row:
+    """An estimate, what it is checked against, and how many combined standard errors lie between them."""
+    error = (answer["high"] - answer["low"]) / (2 * T_95)
+    return {
+        **{key: answer[key] for key in ("lines", "low", "high", "pieces_simulated")},
+        "reference": reference[0],
+        "reference_error": reference[1],
+        "errors_apart": (answer["lines"] - reference[0]) / math.hypot(error, reference[1]),
+    }
+
+
+def yardstick(program: Program) -> Iterator[Row]:
+    """The published bots on 10x20 at the usual precision, against a splitting program of another design."""
+    for bot, reference in YARDSTICK.items():
+        options, started = f"--bot {bot} --rules research --precision 5% --threads 2", time.monotonic()
+        answer = program.estimate(options)
+        print(f"{bot} took {time.monotonic() - started:.1f} s", file=sys.stderr)
+        yield {"options": options, **beside(answer, reference)}
+
+
+def against_games(program: Program, cases: list[tuple[str, int]]) -> Iterator[Row]:
+    """Splitting against whole games."""
+    for options, games in cases:
+        reference, pieces = program.play(options, games)
+        answer = program.estimate(f"{options} --split --precision 3%")
+        yield {"options": options, "games": games, "pieces_in_games": pieces, **beside(answer, reference)}
+
+
+def coverage(program: Program) -> Iterator[Row]:
+    """How often the interval holds the true mean, with the pilot and the stopping rule in the loop."""
+    for setting, options, truth in COVERAGE:
+        answers = [program.estimate(f"{setting} {options} --seed {seed}") for seed in range(1, REPEATS + 1)]
+        lines = [answer["lines"] for answer in answers]
+        mean = statistics.fmean(lines)
+        if truth == "repeats":
+            true, error = mean, statistics.stdev(lines) / math.sqrt(REPEATS)
+        else:
+            (true, error), _ = program.play(setting, int(truth.split()[1]))
+        covered = sum(answer["low"] <= true <= answer["high"] for answer in answers)
+        yield {
+            "options": f"{setting} {options}",
+            "repeats": REPEATS,
+            "covered": covered,
+            "too_high": sum(answer["low"] > true for answer in answers),
+            "mean_lines": mean,
+            "mean_error": statistics.stdev(lines) / math.sqrt(REPEATS),
+            "reference_from": truth,
+            "reference": true,
+            "reference_error": error,
+            "errors_apart": (covered - 0.95 * REPEATS) / math.sqrt(0.95 * 0.05 * REPEATS),
+        }
+
+
+CHECKS: dict[str, Callable[[Program], Iterator[Row]]] = {
+    "yardstick": yardstick,
+    "plain": lambda program: against_games(program, PLAIN_GAMES),
+    "long": lambda program: against_games(program, LONG_GAMES),
+    "coverage": coverage,
+}
+
+
+def main() -> int:
+    """Returns the exit status."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="append", choices=CHECKS, help="may be repeated (default: all)")
+    parser.add_argument("--binary", type=Path, help="the tetris-sim to check (default: a release build)")
+    arguments = parser.parse_args()
+    program, worst = Program(arguments.binary.resolve() if arguments.binary else release_binary()), 0.0
+    for name in arguments.check or CHECKS:
+        rows = list(CHECKS[name](program))
+        worst = max(worst, *(abs(row["errors_apart"]) for row in rows))
+        path = ROOT / "results" / "reference" / f"estimate-{name}.csv"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("w", newline="") as file:
+            table = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
+            table.writeheader()
+            table.writerows({key: f"{x:.5g}" if isinstance(x, float) else x for key, x in r.items()} for r in rows)
+        print(f"{path.read_text()}Wrote {path.relative_to(ROOT)}.")
+    print(f"The widest gap is {worst:.2f} standard errors.")
+    return int(worst > 3)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
