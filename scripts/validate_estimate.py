@@ -9,9 +9,9 @@ import argparse
 import csv
 import json
 import math
+import os
 import statistics
 import sys
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -37,11 +37,13 @@ PLAIN_GAMES = [
     ("--bot dellacherie --rules guideline --height 4", 1000),
 ]
 LONG_GAMES = [("--bot dellacherie --rules research", 60)]
+# Games are played in this many commands, to keep each one short.
+BATCHES = 10
 REPEATS = 200
-# The setting, the options of each repeat, and how the true mean is found.
+# The setting, the options of each repeat, and the whole games that give the true mean.
 COVERAGE = [
-    ("--bot dellacherie --rules research --height 6", "--precision 5%", "plain 200000"),
-    ("--bot dellacherie --rules research --height 10", "--precision 10% --split", "plain 20000"),
+    ("--bot dellacherie --rules research --height 6", "--precision 5%", 200_000),
+    ("--bot dellacherie --rules research --height 10", "--precision 10% --split", 20_000),
 ]
 
 
@@ -58,8 +60,10 @@ class Program:
 
     def play(self, options: str, games: int) -> tuple[Figure, int]:
         """The mean lines of uncapped games, and their pieces. `run` shares no code with the estimator."""
-        table = output(self.path, *f"run {options} --games {games} --max-pieces none --quiet --out -".split())
-        rows = list(csv.DictReader(table.splitlines()))
+        rows: list[dict[str, str]] = []
+        for seed in range(0, games, games // BATCHES):
+            batch = f"--seed {seed} --games {games // BATCHES} --max-pieces none --quiet --out -"
+            rows += csv.DictReader(output(self.path, "run", *options.split(), *batch.split()).splitlines())
         lines = [int(row["lines"]) for row in rows]
         figure = statistics.fmean(lines), statistics.stdev(lines) / math.sqrt(games)
         return figure, sum(int(row["pieces"]) for row in rows)
@@ -79,10 +83,9 @@ def beside(answer: Row, reference: Figure) -> Row:
 def yardstick(program: Program) -> Iterator[Row]:
     """The published bots on 10x20 at the usual precision, against a splitting program of another design."""
     for bot, reference in YARDSTICK.items():
-        options, started = f"--bot {bot} --rules research --precision 5% --threads 2", time.monotonic()
+        options, before = f"--bot {bot} --rules research --precision 5% --threads 2", os.times().children_user
         answer = program.estimate(options)
-        print(f"{bot} took {time.monotonic() - started:.1f} s", file=sys.stderr)
-        yield {"options": options, **beside(answer, reference)}
+        yield {"options": options, "cpu_seconds": os.times().children_user - before, **beside(answer, reference)}
 
 
 def against_games(program: Program, cases: list[tuple[str, int]]) -> Iterator[Row]:
@@ -95,14 +98,11 @@ def against_games(program: Program, cases: list[tuple[str, int]]) -> Iterator[Ro
 
 def coverage(program: Program) -> Iterator[Row]:
     """How often the interval holds the true mean, with the pilot and the stopping rule in the loop."""
-    for setting, options, truth in COVERAGE:
+    for setting, options, games in COVERAGE:
         answers = [program.estimate(f"{setting} {options} --seed {seed}") for seed in range(1, REPEATS + 1)]
         lines = [answer["lines"] for answer in answers]
         mean = statistics.fmean(lines)
-        if truth == "repeats":
-            true, error = mean, statistics.stdev(lines) / math.sqrt(REPEATS)
-        else:
-            (true, error), _ = program.play(setting, int(truth.split()[1]))
+        (true, error), _ = program.play(setting, games)
         covered = sum(answer["low"] <= true <= answer["high"] for answer in answers)
         yield {
             "options": f"{setting} {options}",
@@ -111,7 +111,7 @@ def coverage(program: Program) -> Iterator[Row]:
             "too_high": sum(answer["low"] > true for answer in answers),
             "mean_lines": mean,
             "mean_error": statistics.stdev(lines) / math.sqrt(REPEATS),
-            "reference_from": truth,
+            "games": games,
             "reference": true,
             "reference_error": error,
             "errors_apart": (covered - 0.95 * REPEATS) / math.sqrt(0.95 * 0.05 * REPEATS),

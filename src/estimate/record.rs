@@ -134,8 +134,9 @@ mod tests {
         record
     }
 
+    /// It adds up to 0 over the lanes.
     fn noise(lane: f64, steps: f64) -> f64 {
-        20.0 * (lane * steps).sin()
+        (lane - 15.5) * steps.sin()
     }
 
     #[test]
