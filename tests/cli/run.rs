@@ -48,6 +48,12 @@ fn capped_games_are_marked_and_the_advised_command_plays_them_to_the_end() {
 }
 
 #[test]
+fn no_endless_run_is_advised_under_rules_that_forgive() {
+    let summary = Sandbox::new().ok("--bot dt20 --rules guideline --games 1 --max-pieces 20").stdout;
+    assert!(summary.contains("--metric score") && !summary.contains("--max-pieces none"), "{summary}");
+}
+
+#[test]
 fn an_existing_file_needs_force_and_an_input_is_never_overwritten() {
     let sandbox = Sandbox::new();
     sandbox.write("old.csv", "precious").write("pieces.txt", "IOT").write("new.manifest.json", "mine");

@@ -7,6 +7,7 @@ use crate::cli::compare::Comparison;
 use crate::cli::figures::{compact, counted, grouped, tenths};
 use crate::cli::options::RulesArgs;
 use crate::cli::{shell, table};
+use crate::engine::Rules;
 use crate::input::printable::{printable, quoted};
 use crate::results::{End, Outcome, RunLabels};
 use crate::run::Run;
@@ -123,7 +124,8 @@ impl Summary {
             );
         }
         let mut sections = vec![title, comparison.map_or_else(|| self.table(), Comparison::to_string)];
-        let advice = [self.legend().filter(|_| comparison.is_none()), self.advice_on_the_cap(args)];
+        let advice =
+            [self.legend().filter(|_| comparison.is_none()), self.advice_on_the_cap(args, run.rules())];
         sections.extend(advice.into_iter().flatten().reduce(|legend, advice| legend + &advice));
         sections.join("\n")
     }
@@ -147,8 +149,12 @@ impl Summary {
         Some(format!("≥ marks a lower bound: {} stopped alive.\n", counted(capped, "game")))
     }
 
-    fn advice_on_the_cap(&self, args: &Args) -> Option<String> {
+    fn advice_on_the_cap(&self, args: &Args, rules: &Rules) -> Option<String> {
         (self.total(|tally| tally.at_max_pieces) > 0).then(|| {
+            if rules.forgives() && args.sequence.is_none() {
+                return "With a hold or an even deal, bots may never die even on a low board. To tell them apart,\n\
+                        compare the CSV with --metric score.\n".to_owned();
+            }
             let lower = self.labels.height > TELLING_HEIGHT && args.sequence.is_none();
             let rules = RulesArgs {
                 height: lower.then_some(TELLING_HEIGHT).or(args.rules.height),

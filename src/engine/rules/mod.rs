@@ -189,6 +189,11 @@ impl Rules {
         self.settings.movement == Movement::Drop
     }
 
+    /// Whether the player is spared long runs of bad pieces, which is what kills a good bot.
+    pub(crate) fn forgives(&self) -> bool {
+        self.has_hold() || matches!(self.settings.randomizer, Randomizer::Bag | Randomizer::History)
+    }
+
     /// The lines at which a game stops, if it does.
     pub fn line_limit(&self) -> Option<u64> {
         self.settings.line_limit
