@@ -112,12 +112,15 @@ impl Evaluator {
 
     fn score_one_by_one(self, position: &Position<'_>, piece: Piece, weights: &Weights, scores: &mut Scores) {
         let placements = position.placements(piece);
-        let (board, values) = (position.board(), scores.start(&placements));
-        self.0.score_list(board, &placements, weights, values);
-        if position.rules().top_out() == TopOut::Overlap {
-            let overlapping = placements.iter().zip(values).filter(|(placement, _)| !board.fits(**placement));
-            overlapping.for_each(|(_, value)| *value = OVERLAP_VALUE);
-        }
+        let board = position.board();
+        scores.fill(&placements, |values| {
+            self.0.score_list(board, &placements, weights, values);
+            if position.rules().top_out() == TopOut::Overlap {
+                let overlapping =
+                    placements.iter().zip(values).filter(|(placement, _)| !board.fits(**placement));
+                overlapping.for_each(|(_, value)| *value = OVERLAP_VALUE);
+            }
+        });
     }
 }
 

@@ -35,12 +35,18 @@ pub struct Scores {
     placements: SmallVec<[Placement; SLOTS]>,
     values: SmallVec<[i32; SLOTS]>,
     len: usize,
+    best: Option<Scored>,
 }
 
 impl Scores {
     /// An empty list.
     pub fn new() -> Self {
-        Self { placements: [Placement::new(0, 0, 0); SLOTS].into(), values: [0; SLOTS].into(), len: 0 }
+        Self {
+            placements: [Placement::new(0, 0, 0); SLOTS].into(),
+            values: [0; SLOTS].into(),
+            len: 0,
+            best: None,
+        }
     }
 
     /// The placements.
@@ -64,15 +70,22 @@ impl Scores {
     /// Adds `bonus(placement)` to each value, saturating.
     #[inline]
     pub fn adjust(&mut self, mut bonus: impl FnMut(Placement) -> i32) {
-        for (value, &placement) in self.values[..self.len].iter_mut().zip(&self.placements) {
+        let mut best = i64::MIN;
+        for (slot, (value, &placement)) in
+            self.values[..self.len].iter_mut().zip(&self.placements).enumerate()
+        {
             *value = value.saturating_add(bonus(placement));
+            // The earlier slot wins a tie, with no branch to mispredict.
+            best = best.max(i64::from(*value) << 32 | i64::from(!(slot as u32)));
         }
+        let placement = self.placements().get(!(best as u32) as usize);
+        self.best = placement.map(|&placement| Scored { placement, value: (best >> 32) as i32 });
     }
 
-    /// The first of the placements with the highest value.
+    /// The first of the placements with the highest value. It is already known, so this costs nothing.
     #[inline]
     pub fn best(&self) -> Option<Scored> {
-        self.iter().rev().max_by_key(|scored| scored.value)
+        self.best
     }
 
     /// The storage, for a kernel to fill before it calls [`Scores::keep`].
@@ -84,8 +97,8 @@ impl Scores {
 
     /// Keeps the first `count` slots, but for those whose bits are set in `dropped`.
     #[inline(always)]
-    pub(super) fn keep(&mut self, count: usize, dropped: u64) {
-        self.len = count;
+    pub(super) fn keep(&mut self, count: usize, dropped: u64, best: Option<Scored>) {
+        (self.len, self.best) = (count, best);
         if dropped != 0 {
             let (placements, values) = self.slots();
             let mut kept = 0;
@@ -97,15 +110,16 @@ impl Scores {
         }
     }
 
-    /// Takes these placements, and returns the values to fill in.
-    pub(super) fn start(&mut self, placements: &[Placement]) -> &mut [i32] {
+    /// Takes these placements, and the values that `score` writes for them.
+    pub(super) fn fill(&mut self, placements: &[Placement], score: impl FnOnce(&mut [i32])) {
         self.len = placements.len();
         if self.len > self.values.len() {
             self.placements.resize(self.len, placements[0]);
             self.values.resize(self.len, 0);
         }
         self.placements[..self.len].copy_from_slice(placements);
-        &mut self.values[..self.len]
+        score(&mut self.values[..self.len]);
+        self.adjust(|_| 0);
     }
 }
 

@@ -44,6 +44,8 @@ fn assert_back_ends_give(position: &Position<'_>, piece: Piece, weights: &Weight
         evaluator.score_all(position, piece, weights, &mut scores);
         assert_eq!(scores.iter().collect::<Vec<_>>(), expected, "{}", evaluator.name());
         assert_eq!(scores.best(), best);
+        scores.adjust(|_| 1);
+        assert_eq!(scores.best(), best.map(|best| Scored::new(best.placement, best.value + 1)));
         assert_eq!(evaluator.best_scored(position, piece, weights), best, "{}", evaluator.name());
         assert_eq!(evaluator.best(position, piece, weights), best.map(|best| best.placement));
     }

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use tetris_sim::{Bot, BotError, Factory, Move, Registry, Scores, View, Weights};
+use tetris_sim::{Bot, BotError, Factory, Move, Placement, Registry, Scores, View, Weights};
 
 /// Plays by the `dt20` weights, but pays `penalty` to use the right-hand column.
 struct Mine {
@@ -14,8 +14,10 @@ struct Mine {
 impl Bot for Mine {
     fn choose(&mut self, view: &View<'_>) -> Result<Move, BotError> {
         view.score_all(&self.weights, &mut self.scores);
-        let wall = view.board().width();
-        self.scores.adjust(|at| if at.x() + at.width() == wall { -self.penalty } else { 0 });
+        let at_wall = |at: Placement| at.x() + at.width() == view.board().width();
+        if self.scores.best().is_some_and(|best| at_wall(best.placement)) {
+            self.scores.adjust(|at| if at_wall(at) { -self.penalty } else { 0 });
+        }
         let best = self.scores.best().map(|best| best.placement.into());
         // Under some rules the only legal moves may be holds.
         Ok(best.or_else(|| view.moves().pop()).ok_or("no legal move")?)
@@ -26,7 +28,7 @@ fn main() -> ExitCode {
     let mut registry = Registry::builtin();
     registry.register("mine", "dt20, but shy of the right-hand column", |params| {
         let weights = params.weights(&Weights::builtin("dt20")?)?;
-        let penalty = (params.number("penalty", 1.0)?.clamp(-1e3, 1e3) * weights.scale()) as i32;
+        let penalty = (params.number("penalty", 1.0)?.clamp(0.0, 1e3) * weights.scale()) as i32;
         let factory =
             Factory::new(move |_| Mine { weights: weights.clone(), penalty, scores: Scores::new() });
         // With its source as its identity, results from before and after an edit stay apart.

@@ -7,8 +7,8 @@ use super::surface::Surface;
 use super::vector::{Bytes, Words};
 use super::weights::{KernelWeights, Needs};
 use crate::engine::{Piece, Placement, Position};
-use crate::eval::Scores;
 use crate::eval::scores::SLOTS;
+use crate::eval::{Scored, Scores};
 
 /// A drop's *key* is unsigned, and the greatest is the best drop that comes first.
 ///
@@ -39,23 +39,15 @@ pub(in crate::eval) fn best_drop<const N: usize, V: Bytes<N>, const BANDS: usize
 ) -> Option<Placement> {
     let mut placements = [Placement::new(0, 0, 0); SLOTS];
     let mut drops = Drops::<N, V, BANDS>::new(cache, position, piece, weights, needs, &mut placements);
-    let mut greatest = Greatest(V::Words::splat(0));
-    drops.score_lanes(piece, &mut greatest);
-    let key = greatest.0.greatest();
+    let key = drops.score_lanes(piece, None);
     if drops.whole_board == 0 && value.is_none() {
         return (key != 0).then(|| drops.placements[!key as usize % SLOTS]);
     }
-
-    // A drop that is scored on the whole board gets a key too, with room for any change.
-    let (key_to_value, mut best) = (drops.key_to_value(), if key == 0 { i64::MIN } else { key.into() });
-    while let Some(slot) = drops.next_for_whole_board() {
-        let change = drops.value_on_whole_board(slot) - key_to_value;
-        best = best.max(i64::from(change) << 8 | (SLOTS - 1 - slot) as i64);
-    }
+    let best = drops.finish(key, drops.key_to_value(), None)?;
     if let Some(value) = value {
-        *value = (best >> 8) as i32 + key_to_value + drops.constant();
+        *value = best.value;
     }
-    (best != i64::MIN).then(|| drops.placements[!best as usize % SLOTS])
+    Some(best.placement)
 }
 
 /// Every legal drop of `piece` with its value, on such a stack.
@@ -70,41 +62,20 @@ pub(in crate::eval) fn score_drops<const N: usize, V: Bytes<N>, const BANDS: usi
 ) {
     let (placements, values) = scores.slots();
     let mut drops = Drops::<N, V, BANDS>::new(cache, position, piece, weights, needs, placements);
-    let constant = drops.constant();
-    let key_to_value = V::Words::splat(drops.key_to_value() + constant);
-    drops.score_lanes(piece, &mut Values { values, key_to_value });
-    while let Some(slot) = drops.next_for_whole_board() {
-        values[slot] = drops.value_on_whole_board(slot) + constant;
-    }
+    let key_to_value = drops.key_to_value();
+    let key = drops.score_lanes(piece, Some((values, key_to_value)));
+    let best = drops.finish(key, key_to_value, Some(values));
     let (count, illegal) = (drops.lanes.count, drops.lanes.slots_of(drops.too_high));
-    scores.keep(count, illegal);
+    scores.keep(count, illegal, best);
 }
 
-/// Where the lanes' keys go, a vector at a time. `exact` is all ones for the keys that can be trusted.
-trait Sink<W> {
-    fn take(&mut self, first_slot: usize, keys: W, exact: W);
-}
-
-struct Greatest<W>(W);
-
-impl<W: Words> Sink<W> for Greatest<W> {
-    #[inline(always)]
-    fn take(&mut self, _: usize, keys: W, exact: W) {
-        self.0 = self.0.max_unsigned(keys.and(exact));
-    }
-}
-
-/// The values of the other keys are replaced or dropped later.
-struct Values<'a, W> {
-    values: &'a mut [i32; SLOTS],
-    key_to_value: W,
-}
-
-impl<W: Words> Sink<W> for Values<'_, W> {
-    #[inline(always)]
-    fn take(&mut self, first_slot: usize, keys: W, _: W) {
-        keys.drop_low_byte().add(self.key_to_value).store(&mut self.values[first_slot..]);
-    }
+/// Where the lanes' keys go.
+struct Sink<'a, W> {
+    /// The greatest key that can be trusted is in one of these lanes.
+    greatest: W,
+    /// If every value is wanted: where to put them, and what turns a key into one. The values of drops
+    /// that the lanes cannot score are replaced or dropped later.
+    values: Option<(&'a mut [i32; SLOTS], i32)>,
 }
 
 /// The drops of one piece on one board, while they are being scored.
@@ -136,15 +107,25 @@ impl<'a, const N: usize, V: Bytes<N>, const BANDS: usize> Drops<'a, N, V, BANDS>
         Self { lanes, position, weights, needs, stack, placements, whole_board: 0, too_high: 0 }
     }
 
+    /// Scores every lane, and returns the greatest key that can be trusted, or 0.
     #[inline(always)]
-    fn score_lanes(&mut self, piece: Piece, sink: &mut impl Sink<V::Words>) {
+    fn score_lanes(&mut self, piece: Piece, values: Option<(&mut [i32; SLOTS], i32)>) -> u32 {
+        let sink = &mut Sink { greatest: V::Words::splat(0), values };
         let surface = Surface::<V, BANDS>::new(self.position.board(), self.stack, self.needs);
         let (first, rest) = (&self.lanes.first_pass, &self.lanes.later_passes[..]);
-        if is_small(piece, self.lanes.count) {
-            // Up to 32 drops fill whole passes, and what is left of the 34 fills one widened vector.
-            if N == 64 {
-                return self.score_pass::<3, 3>(first, 0, &surface, sink);
+        if !is_small(piece, self.lanes.count) {
+            for index in 0..=rest.len() {
+                self.score_pass::<4, 4>(
+                    if index == 0 { first } else { &rest[index - 1] },
+                    index,
+                    &surface,
+                    sink,
+                );
             }
+        } else if N == 64 {
+            self.score_pass::<3, 3>(first, 0, &surface, sink);
+        } else {
+            // Up to 32 drops fill whole passes, and what is left of the 34 fills one widened vector.
             self.score_pass::<3, 4>(first, 0, &surface, sink);
             if let (16, Some(second)) = (N, rest.first()) {
                 self.score_pass::<3, 4>(second, 1, &surface, sink);
@@ -152,13 +133,8 @@ impl<'a, const N: usize, V: Bytes<N>, const BANDS: usize> Drops<'a, N, V, BANDS>
             if let Some(remainder) = rest.get(32usize.div_ceil(N) - 1) {
                 self.score_pass::<3, 1>(remainder, 32 / N, &surface, sink);
             }
-        } else {
-            let mut index = 0;
-            while let Some(pass) = if index == 0 { Some(first) } else { rest.get(index - 1) } {
-                self.score_pass::<4, 4>(pass, index, &surface, sink);
-                index += 1;
-            }
         }
+        sink.greatest.greatest()
     }
 
     /// Scores a pass whose piece spans `SIZE` columns and rows at most, and whose drops fill `VECTORS` widened vectors.
@@ -168,7 +144,7 @@ impl<'a, const N: usize, V: Bytes<N>, const BANDS: usize> Drops<'a, N, V, BANDS>
         pass: &Pass<N>,
         index: usize,
         surface: &Surface<V, BANDS>,
-        sink: &mut impl Sink<V::Words>,
+        sink: &mut Sink<'_, V::Words>,
     ) {
         let (board, first) = (self.position.board(), index * N % SLOTS);
         let changes =
@@ -184,19 +160,46 @@ impl<'a, const N: usize, V: Bytes<N>, const BANDS: usize> Drops<'a, N, V, BANDS>
         for i in 0..VECTORS {
             let slot = first + i * N / 4;
             rows[i].store_as_rows(&self.lanes.drops[slot..], &mut self.placements[slot..]);
-            sink.take(slot, changes.scaled[i].add(V::Words::load(&KEY_OFFSETS[slot..])), exact[i]);
+            let keys = changes.scaled[i].add(V::Words::load(&KEY_OFFSETS[slot..]));
+            sink.greatest = sink.greatest.max_unsigned(keys.and(exact[i]));
+            if let Some((values, key_to_value)) = &mut sink.values {
+                keys.drop_low_byte().add(V::Words::splat(*key_to_value)).store(&mut values[slot..]);
+            }
         }
     }
 
-    /// What turns a key's upper 24 bits into the drop's value, less the [constant](Self::constant).
+    /// What turns a key's upper 24 bits into the drop's value.
     #[inline(always)]
     fn key_to_value(&self) -> i32 {
-        self.stack.value(&self.weights.baseline, self.needs) + self.weights.per_piece - NO_CHANGE
+        self.stack.value(self.position.board(), &self.weights.baseline, self.needs) + self.weights.per_piece
+            - NO_CHANGE
     }
 
+    /// Scores the drops that the lanes could not, and returns the best of all. `key` is the lanes' best.
     #[inline(always)]
-    fn constant(&self) -> i32 {
-        Stack::<V::Columns, BANDS>::constant(self.position.board(), self.weights)
+    fn finish(
+        &mut self,
+        key: u32,
+        key_to_value: i32,
+        mut values: Option<&mut [i32; SLOTS]>,
+    ) -> Option<Scored> {
+        // Each gets a key too, with room for any change.
+        let mut best = if key == 0 { i64::MIN } else { key.into() };
+        while let Some(slot) = self.next_for_whole_board() {
+            let value = self.stack.value_after(
+                self.position.board(),
+                self.placements[slot],
+                self.weights,
+                self.needs,
+            );
+            best = best.max(i64::from(value - key_to_value) << 8 | (SLOTS - 1 - slot) as i64);
+            if let Some(values) = &mut values {
+                values[slot] = value;
+            }
+        }
+        let placement = self.placements[!best as usize % SLOTS];
+        (best != i64::MIN)
+            .then_some(Scored { placement, value: ((best >> 8) as i32).wrapping_add(key_to_value) })
     }
 
     /// The slot of one more legal drop that the lanes could not score.
@@ -212,10 +215,5 @@ impl<'a, const N: usize, V: Bytes<N>, const BANDS: usize> Drops<'a, N, V, BANDS>
             }
         }
         None
-    }
-
-    #[inline(always)]
-    fn value_on_whole_board(&self, slot: usize) -> i32 {
-        self.stack.value_after(self.position.board(), self.placements[slot], self.weights, self.needs)
     }
 }

@@ -175,12 +175,11 @@ impl<C: Columns, const BANDS: usize> Stack<C, BANDS> {
         values: &mut [i32],
     ) {
         for (&placement, value) in placements.iter().zip(values) {
-            *value =
-                self.value_after(board, placement, weights, weights.needs) + Self::constant(board, weights);
+            *value = self.value_after(board, placement, weights, weights.needs);
         }
     }
 
-    /// The value of a placement that fits, less [`Stack::constant`].
+    /// The value of a placement that fits.
     #[inline(always)]
     pub(super) fn value_after(
         self,
@@ -203,7 +202,7 @@ impl<C: Columns, const BANDS: usize> Stack<C, BANDS> {
             value +=
                 amounts.into_iter().zip(weights.terrain).map(|(amount, weight)| amount * weight).sum::<i32>();
         }
-        value + cleared.value(&weights.cleared, needs)
+        value + cleared.value(board, &weights.cleared, needs)
     }
 
     #[inline(always)]
@@ -232,25 +231,20 @@ impl<C: Columns, const BANDS: usize> Stack<C, BANDS> {
         self
     }
 
-    /// The part of the value that depends only on the board's size. It never decides a move.
+    /// The weighted sum of the board features.
     #[inline(always)]
-    pub(super) fn constant(board: &Board, weights: &KernelWeights) -> i32 {
-        weights.row_transition * 2 * (board.height() as i32 - 16 * BANDS as i32)
-            + weights.column_transition * board.width() as i32
-    }
-
-    /// The weighted sum of the board features, less [`Stack::constant`].
-    #[inline(always)]
-    pub(super) fn value(self, weights: &BoardWeights, needs: Needs) -> i32 {
+    pub(super) fn value(self, board: &Board, weights: &BoardWeights, needs: Needs) -> i32 {
         let (empty, covered) = (self.empty(), self.covered());
         let holes = covered.without(self.filled);
 
         // Transitions come in pairs, one at each end of a run of empty cells, so count the runs.
-        // The run at the top of a column has only one, which is part of the constant.
+        // The run at the top of a column has only one, and the empty rows above the board have none.
         let row_run_starts = empty.without(empty.on_the_left());
         let column_run_tops = empty.and(self.filled.down(1));
 
-        let (mut value, mut sums) = (0, C::no_sums());
+        let mut value = weights.per_row_transition * 2 * (board.height() as i32 - 16 * BANDS as i32)
+            + weights.per_column_transition * board.width() as i32;
+        let mut sums = C::no_sums();
         sums = row_run_starts.count().weigh(weights.row_runs, sums);
         sums = column_run_tops.count().weigh(weights.column_runs, sums);
         sums = holes.count().weigh(weights.holes, sums);

@@ -41,8 +41,6 @@ pub(in crate::eval) struct KernelWeights {
     pub(super) eroded_cell: i32,
     pub(super) line: i32,
     pub(super) terrain: [i32; terrain::FEATURES.len()],
-    pub(super) row_transition: i32,
-    pub(super) column_transition: i32,
     /// Whether the change that any drop makes fits the kernel's 24 bits. Only several features at
     /// full size that all move together can overflow them.
     pub(in crate::eval) fit: bool,
@@ -69,6 +67,8 @@ pub(super) struct BoardWeights {
     pub(super) hole_depth: i32,
     pub(super) height: i32,
     pub(super) bumpiness: i32,
+    pub(super) per_row_transition: i32,
+    pub(super) per_column_transition: i32,
     pub(super) per_hole_row: i32,
     pub(super) per_distinct_step: i32,
     pub(super) per_stack_row: i32,
@@ -85,6 +85,8 @@ impl BoardWeights {
             hole_depth: twice(weight[HoleDepth]),
             height: twice(weight[AggregateHeight]),
             bumpiness: twice(weight[Bumpiness]),
+            per_row_transition: weight[RowTransitions],
+            per_column_transition: weight[ColumnTransitions],
             per_hole_row: weight[RowsWithHoles],
             per_distinct_step: weight[PatternDiversity],
             per_stack_row: weight[MaxHeight],
@@ -145,8 +147,6 @@ impl KernelWeights {
             eroded_cell: weight[ErodedCells],
             terrain,
             line: weight[LinesCleared],
-            row_transition: weight[RowTransitions],
-            column_transition: weight[ColumnTransitions],
             fit: terms.iter().all(|&(weight, _)| i16::try_from(weight).is_ok())
                 && terms
                     .into_iter()
