@@ -25,15 +25,19 @@ pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
 }
 
 fn listing(registry: &Registry) -> String {
-    let bots = registry
-        .listing()
-        .map(|(name, description, params)| vec![name.to_owned(), description.to_owned(), params]);
+    let bots = registry.listing().map(|(name, description, params)| {
+        let params = Some(params)
+            .filter(|params| !params.is_empty())
+            .map(|params| vec![String::new(), format!("  takes {params}")]);
+        [Some(vec![name.to_owned(), description.to_owned()]), params]
+    });
+    let bots = bots.flatten().flatten();
     let features =
         Feature::ALL.iter().map(|feature| vec![feature.name().to_owned(), feature.description().to_owned()]);
     format!(
         "{}\nGive parameters as --bot name:key=value,... or play a weights file as --bot mine.toml.\n\
          `tetris-sim bots dt20 > mine.toml` starts one.\n\n{}",
-        table::render(&["bot", "what it is", "parameters"], bots, |_| false),
+        table::render(&["bot", "what it is"], bots, |_| false),
         table::render(&["feature", "what it counts"], features, |_| false),
     )
 }

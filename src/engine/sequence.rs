@@ -72,10 +72,26 @@ fn symbols(line: &str) -> impl Iterator<Item = char> {
     line.chars().take_while(|&c| c != '#').filter(move |c| !between(c))
 }
 
-/// Words, as opposed to pieces with a slip among them.
+/// Words, as opposed to pieces with a slip, a label or odd separators among them.
 fn is_title(line: &str) -> bool {
-    let foreign = symbols(line).filter(|&c| Piece::from_letter(c).is_none()).count();
-    foreign >= 3 && foreign * 3 >= symbols(line).count()
+    let uncommented = line.split('#').next().unwrap_or_default();
+    let words: Vec<&str> =
+        uncommented.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+    let foreign = |word: &str| word.chars().filter(|&c| Piece::from_letter(c).is_none()).count();
+    let could_be_pieces = |word: &&str| {
+        let capitals = word.chars().all(char::is_uppercase);
+        let long_or_alone = word.len() >= 7 || words.len() == 1;
+        let one_case = capitals || word.chars().all(char::is_lowercase);
+        word.len() >= 2 && foreign(word) * 3 < word.len() && (capitals || one_case && long_or_alone)
+    };
+    let is_word = |word: &&str| {
+        let capitalised = word.len() >= 3
+            && word.starts_with(char::is_uppercase)
+            && word.chars().skip(1).all(char::is_lowercase);
+        capitalised || word.len() >= 2 && foreign(word) > 0
+    };
+    let letters = words.iter().filter(|word| word.len() == 1 && foreign(word) == 0).count();
+    words.iter().any(is_word) && !words.iter().any(could_be_pieces) && letters < 3
 }
 
 #[cfg(test)]
@@ -84,9 +100,14 @@ mod tests {
 
     #[test]
     fn a_sequence_reads_the_same_however_it_was_typed() {
-        for text in
-            ["IOTS", "i o\n\nt;s;", "Opening pieces\nI,O\nT,S # the end", "[\"I\", \"O\", \"T\", \"S\"]"]
-        {
+        for text in [
+            "IOTS",
+            "List\nIOTS",
+            "Test 1\nIOTS",
+            "i o\n\nt;s;",
+            "Opening pieces\nI,O\nT,S # the end",
+            "[\"I\", \"O\", \"T\", \"S\"]",
+        ] {
             assert_eq!(
                 text.parse(),
                 Ok(Sequence::from_iter([Piece::I, Piece::O, Piece::T, Piece::S])),
@@ -97,9 +118,17 @@ mod tests {
 
     #[test]
     fn a_slip_is_never_taken_for_a_title() {
-        for (text, line) in
-            [("IOXT\nIO", Some(1)), ("IO\nsome more words", Some(2)), ("only words", Some(1)), ("", None)]
-        {
+        for (text, line) in [
+            ("IOXT\nIO", Some(1)),
+            ("IO\nsome more words", Some(2)),
+            ("only words", Some(1)),
+            ("ioxt\nio", Some(1)),
+            ("IOTS // bag one\nSZ", Some(1)),
+            ("queue: IOTSZJL\nSZ", Some(1)),
+            ("I-O-T-S\nSZ", Some(1)),
+            ("Bag 1: I O T\nSZ", Some(1)),
+            ("", None),
+        ] {
             assert_eq!(text.parse::<Sequence>().unwrap_err().line(), line, "{text}");
         }
     }

@@ -148,7 +148,7 @@ impl Columns {
     #[inline(always)]
     fn tally_column<T: Tally>(&self, x: usize, stage: Stage, tally: &mut T) -> Unions {
         let [left, column, right] = *self.cells[x..].first_chunk().expect("a column has two neighbours");
-        let holes = !column & ((1 << height(column)) - 1);
+        let holes = !column & u64::MAX.checked_shr(column.leading_zeros()).unwrap_or(0);
         let step = if x == 0 { None } else { Some(height(column) - height(left)) };
         if T::DETAIL && stage != Stage::Cleared {
             tally.add(UnclearedHeight, height(column));
@@ -170,7 +170,7 @@ impl Columns {
         if !T::DETAIL {
             return Unions::default();
         }
-        tally.add(HoleDepth, count(column & (column + 1)));
+        tally.add(HoleDepth, count(column & column.wrapping_add(1)));
         tally.add(AggregateHeight, height(column));
         tally.add(Bumpiness, step.map_or(0, i32::abs));
         let steps = step.map_or(0, |step| 1 << ((step + 2) as u32).min(5) & 31);

@@ -13,7 +13,8 @@ const FORMAT: u32 = 1;
 impl Weights {
     /// Reads TOML with a `[weights]` table of `feature_name = number`.
     pub fn parse(text: &str) -> Result<Weights, InputError> {
-        let document = document::parse(text)?;
+        let keys: Vec<&str> = Feature::ALL.iter().map(|feature| feature.name()).collect();
+        let document = document::parse(text, &keys)?;
         if let Some(format) = document.iter().find(|entry| name::same(&entry.key, "format")) {
             format.check_format(FORMAT)?;
         }
@@ -25,7 +26,13 @@ impl Weights {
                 }
                 // The heading is easy to forget, and a feature's name can mean nothing else.
                 (_, Ok(_)) => add(&mut weights, entry)?,
-                (Value::Table(_), _) => entry.key_among("table", [("weights", ()), ("about", ())])?,
+                (Value::Table(notes), _) => {
+                    entry.key_among("table", [("weights", ()), ("about", ())])?;
+                    if let Some(stray) = notes.iter().find(|note| note.key.parse::<Feature>().is_ok()) {
+                        return Err(stray
+                            .refuse("is under [about], where it would not count; move it under [weights]"));
+                    }
+                }
                 _ if NOTES.iter().any(|note| name::same(&entry.key, note)) => {}
                 _ => add(&mut weights, entry)?,
             }
@@ -96,6 +103,7 @@ mod tests {
             ("[weights]\nholes = true", "line 2: \"holes\" must be a number"),
             ("holes = 1\n[weights]\nholes = 2", "line 3: \"holes\" is given twice"),
             ("format = 2\n[weights]\nnew = 1", "line 1: \"format\" is 2, and this release reads up to 1"),
+            ("[weights]\nholes = 1\n[about]\ncliffs = 2", "line 4: \"cliffs\" is under [about]"),
             ("[weights]", "there are no weights"),
         ] {
             let error = Weights::parse(text).unwrap_err().to_string();

@@ -25,15 +25,17 @@ pub(crate) enum Value {
 }
 
 /// The top-level entries of a document, in the order typed.
-pub(crate) fn parse(text: &str) -> Result<Vec<Entry>, InputError> {
-    let lines = Lines::of(tidied(text));
+///
+/// `keys` are those that it may have. A line that starts with one is never taken for a title.
+pub(crate) fn parse(text: &str, keys: &[&str]) -> Result<Vec<Entry>, InputError> {
+    let lines = Lines::of(tidied(text, keys));
     match DeTable::parse(&lines.text) {
         Ok(table) => entries(table.get_ref(), &lines),
         Err(error) => {
             let line = lines.number_at(error.span().map_or(0, |span| span.start));
             let typed = text.lines().nth(line as usize - 1).unwrap_or_default().trim();
-            let decimal_comma =
-                typed.as_bytes().windows(3).any(|w| matches!(w, [b'0'..=b'9', b',', b'0'..=b'9']));
+            let decimal_comma = !typed.contains(['"', '\'', '['])
+                && typed.as_bytes().windows(3).any(|w| matches!(w, [b'0'..=b'9', b',', b'0'..=b'9']));
             let cause = if decimal_comma {
                 "write numbers with a decimal point and no comma"
             } else {
@@ -144,15 +146,19 @@ fn value(item: &Spanned<DeValue<'_>>, lines: &Lines) -> Result<Value, InputError
 }
 
 /// Mends what has one meaning but is not TOML, line for line. Valid TOML passes unchanged.
-fn tidied(text: &str) -> String {
+fn tidied(text: &str, keys: &[&str]) -> String {
     if DeTable::parse(text).is_ok() {
         return text.to_owned();
     }
     let mut in_title = true;
     let mend = |line: &str| {
-        let line = plain_punctuation(line);
+        let mut line = if line.starts_with("```") { String::new() } else { plain_punctuation(line) };
+        if line.split_once(':').is_some_and(|(key, _)| keys.iter().any(|known| name::same(known, key.trim())))
+        {
+            line = line.replacen(':', "=", 1);
+        }
         let code = line.split('#').next().unwrap_or_default().trim();
-        in_title &= code.is_empty() || is_title(code);
+        in_title &= code.is_empty() || is_title(code, keys);
         match code.split_once('=') {
             _ if in_title => String::new(),
             Some((key, value)) if !value.contains(['"', '\'', '[', '{']) => assignment(key.trim(), value),
@@ -163,11 +169,14 @@ fn tidied(text: &str) -> String {
 }
 
 /// A title holds words. One that could be a mistyped setting is left for the parser to refuse.
-fn is_title(line: &str) -> bool {
+fn is_title(line: &str, keys: &[&str]) -> bool {
     let mut words = line.split([' ', '\t', ':']).filter(|word| !word.is_empty());
     let key_like = words.next().is_some_and(|key| key.contains('_') || !key.contains(char::is_uppercase));
-    let setting_like = (key_like && words.count() == 1) || line.contains(['=', '[']);
-    !setting_like
+    let before_a_number = line.split_once(|c: char| c.is_ascii_digit()).map_or("", |(before, _)| before);
+    let known = keys
+        .iter()
+        .any(|key| name::same(key, before_a_number.trim_end_matches([' ', '\t', '+', '.', ',', ';'])));
+    !(known || (key_like && words.count() == 1) || line.contains(['=', '[']))
 }
 
 /// Undoes what word processors and web pages do to pasted text.
@@ -198,6 +207,10 @@ fn assignment(key: &str, value: &str) -> String {
 mod tests {
     use super::*;
 
+    fn parse(text: &str) -> Result<Vec<Entry>, InputError> {
+        super::parse(text, &["holes", "hole_depth"])
+    }
+
     fn only_value(text: &str) -> (String, u64) {
         let document = parse(text).unwrap();
         let [entry] = document[0].table().unwrap() else { panic!("{document:?}") };
@@ -208,12 +221,16 @@ mod tests {
     fn near_toml_reads_like_toml_and_keeps_its_line_numbers() {
         assert_eq!(only_value("[t]\nholes = -0.5"), ("-0.5".into(), 2));
         assert_eq!(only_value("My tuned bot\n\n[t]\nholes = \u{2212}0.5; # why"), ("-0.5".into(), 4));
+        assert_eq!(only_value("```toml\n[t]\nholes = 1\n```"), ("1".into(), 3));
         assert_eq!(only_value("[t]\nhole depth = -.5,"), ("-.5".into(), 2));
     }
 
     #[test]
     fn a_mistyped_setting_is_not_taken_for_a_title() {
-        assert_eq!(parse("width: 8\nheight = 9").unwrap_err().line(), Some(1));
+        for first in ["widht: 8", "Holes - 4", "hole depth -4 (penalty)"] {
+            assert_eq!(parse(&format!("{first}\nheight = 9")).unwrap_err().line(), Some(1), "{first}");
+        }
+        assert_eq!(parse("Hole depth: -4\nheight = 9").unwrap()[0].value.digits(), Some("-4"));
     }
 
     #[test]

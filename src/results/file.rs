@@ -48,6 +48,14 @@ impl RowSink {
         if !force && !path.exists() && Manifest::beside(path).is_err() {
             return Err(already_exists(&beside));
         }
+        let twins = [path.with_extension(""), path.with_added_extension("csv")];
+        let shares_it =
+            |twin: &&PathBuf| *twin != path && twin.is_file() && manifest::path_beside(twin) == beside;
+        if let Some(twin) = twins.iter().find(shares_it).filter(|_| beside.exists()) {
+            let cause =
+                format!("its manifest would replace that of {}; choose another --out", twin.display());
+            return Err(InputError::new(cause).in_file(path));
+        }
         let file = claim(path, force)?;
         // If the run is cut short before it has its own manifest, an old one must not pass for it.
         let _ = fs::remove_file(beside);

@@ -199,8 +199,11 @@ impl<'r> Run<'r> {
         &self.players
     }
 
+    /// The threads that it plays on: no more than it has games.
     pub(crate) fn thread_count(&self) -> usize {
-        self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get))
+        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let games = self.rows().unwrap_or(0).try_into().unwrap_or(usize::MAX);
+        self.threads.unwrap_or_else(cores).min(games).max(1)
     }
 
     /// The player and the seed of a row, counted from the first one played.

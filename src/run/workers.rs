@@ -64,7 +64,7 @@ impl Run<'_> {
         if window.is_drained() {
             return Ok(true);
         }
-        let threads = self.thread_count().min(self.rows()?.try_into().unwrap_or(usize::MAX));
+        let threads = self.thread_count();
         let meters: Vec<OwnCacheLine<Meter>> = (0..threads).map(|_| OwnCacheLine::default()).collect();
         let pool = thread_pool(threads)?;
         let caller = thread::current();

@@ -65,7 +65,11 @@ fn an_existing_file_needs_force_and_an_input_is_never_overwritten() {
         ["old.csv", "pieces.txt", "new.manifest.json"].map(|name| sandbox.read(name)),
         ["precious", "IOT", "mine"]
     );
+    sandbox.write("w.toml", "holes = -1");
+    sandbox.fails("--bot w.toml:holes=-2 --out w.toml --force", 2, "reads this file");
+    sandbox.fails("--bot lookahead:weights=w.toml --out w.toml --force", 2, "reads this file");
     sandbox.ok("run --bot random --games 1 --out old.csv --force");
+    sandbox.fails("--bot random --out old", 2, "would replace that of old.csv");
     assert_eq!(rows(&sandbox.read("old.csv")).len(), 1);
 }
 

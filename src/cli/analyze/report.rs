@@ -89,9 +89,9 @@ fn ranked_table(ranking: &Ranking) -> String {
     let names: Vec<String> = shown.iter().map(|feature| short_name(*feature)).collect();
     let header: Vec<&str> =
         ["rank", "cells", "lines", "value"].into_iter().chain(names.iter().map(String::as_str)).collect();
-    let weights = ranking.weights.iter().map(|weights| {
-        let figures = shown.iter().map(|&feature| format!("{:.2}", weights.get(feature)));
-        ["", "weight", "", ""].map(str::to_owned).into_iter().chain(figures).collect()
+    let key = shown.iter().zip(&names).map(|(&feature, short)| {
+        let weight = ranking.weights.as_ref().map(|weights| weights.get(feature).to_string());
+        vec![short.clone(), feature.name().to_owned(), weight.unwrap_or("-".to_owned())]
     });
     let rows = (1..).zip(&ranking.candidates).map(|(rank, candidate): (usize, _)| {
         let value = candidate.value.map_or("-".to_owned(), |value| format!("{value:.2}"));
@@ -103,17 +103,17 @@ fn ranked_table(ranking: &Ranking) -> String {
             .chain(figures)
             .collect()
     });
-    table::render(&header, weights.chain(rows), |column| column != 1)
+    let key = table::render(&["", "feature", "weight"], key, |column| column == 2);
+    table::render(&header, rows, |column| column != 1) + "\n" + &key
 }
 
-/// A feature's name, a word a line, so that its column is narrow.
+/// A feature's initials, so that its column is narrow.
 fn short_name(feature: Feature) -> String {
-    let short = feature
-        .name()
-        .replace("transitions", "trans.")
-        .replace("cumulative", "cum.")
-        .replace("rows_with", "rows w/");
-    short.replace("diversity", "divers.").replace('_', "\n")
+    if feature == Feature::UnclearedHeight {
+        // `uncleared_holes` has its initials.
+        return "UA".to_owned();
+    }
+    feature.name().split('_').filter(|&word| word != "with").map(|word| word[..1].to_uppercase()).collect()
 }
 
 fn cells(candidate: &Candidate) -> String {

@@ -121,8 +121,12 @@ impl Output {
 /// Keeps the run's own inputs from being overwritten, even with `--force`.
 fn refuse_to_lose_inputs(args: &Args, out: &Path) -> Result<(), InputError> {
     let (rules, _) = Rules::split_spec(&args.rules.rules);
-    let mut inputs =
-        args.bots.iter().map(String::as_str).chain([rules]).map(Path::new).chain(args.sequence.as_deref());
+    // A spec may name a file before its parameters, or as the value of one.
+    let in_specs = args.bots.iter().flat_map(|spec| {
+        let file = spec.rsplit_once(':').map(|(file, _)| file);
+        spec.split([',', ';', '=']).chain([spec.as_str()]).chain(file)
+    });
+    let mut inputs = in_specs.chain([rules]).map(Path::new).chain(args.sequence.as_deref());
     if inputs.any(|input| is_same_file(out, input)) {
         return Err(InputError::new("the run reads this file, so it cannot also be the --out").in_file(out));
     }

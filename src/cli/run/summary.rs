@@ -15,6 +15,7 @@ use crate::stats::Moments;
 
 /// On a board this low, even the best one-piece bots die within a few thousand lines.
 const TELLING_HEIGHT: usize = 10;
+const TELLING_HEIGHT_WHEN_WIDE: usize = 6;
 
 pub(super) struct Summary {
     labels: RunLabels,
@@ -155,9 +156,10 @@ impl Summary {
                 return "With a hold or an even deal, bots may never die even on a low board. To tell them apart,\n\
                         compare the CSV with --metric score.\n".to_owned();
             }
-            let lower = self.labels.height > TELLING_HEIGHT && args.sequence.is_none();
+            let telling = if self.labels.width > 10 { TELLING_HEIGHT_WHEN_WIDE } else { TELLING_HEIGHT };
+ let lower = self.labels.height > telling && args.sequence.is_none();
             let rules = RulesArgs {
-                height: lower.then_some(TELLING_HEIGHT).or(args.rules.height),
+                height: lower.then_some(telling).or(args.rules.height),
                 ..args.rules.clone()
             };
             let mut words =
@@ -167,7 +169,7 @@ impl Summary {
                 args.sequence.iter().flat_map(|path| ["--sequence".to_owned(), path.display().to_string()]),
             );
             words.extend(["--max-pieces", "none"].map(str::to_owned));
-            let how = if lower { "on a lower board, where they die" } else { "to the end" };
+            let how = if lower { "on a lower board, where they die sooner" } else { "to the end" };
             format!("To tell such bots apart, play {how}:\n  {}\n", shell::command(words))
         })
     }

@@ -59,8 +59,12 @@ fn is_filled(symbol: char) -> Option<bool> {
 
 /// Words, as opposed to a row with a slip in it.
 fn is_title(line: &str) -> bool {
-    let foreign = symbols(line).filter(|&c| is_filled(c).is_none()).count();
-    line.contains(char::is_alphabetic) && foreign >= 2 && foreign > line.matches(['#', '.']).count()
+    let foreign: Vec<char> = symbols(line).filter(|&c| is_filled(c).is_none()).collect();
+    let comment = line.starts_with("# ") && !line.contains('.') && foreign.iter().any(|c| c.is_alphabetic());
+    let written = line.trim().contains(' ') || foreign.iter().any(|c| c.is_alphabetic() && !c.is_uppercase());
+    let letters = foreign.iter().filter(|c| c.is_alphabetic()).count();
+    comment
+        || written && letters > 0 && foreign.len() >= 2 && foreign.len() > line.matches(['#', '.']).count()
 }
 
 fn parse_row(line: &str, width: usize) -> Result<u16, InputError> {
@@ -105,8 +109,7 @@ mod tests {
 
     #[test]
     fn a_board_reads_the_same_however_it_was_typed() {
-        for text in ["#...\n#.##\n", "My board\n\n#;.;.;.\n\n#;.;#;#\n;;;", "# a note\n....\n|J___|\n|j.XG|"]
-        {
+        for text in ["#...\n#.##\n", "My board\n\n#;.;.;.\n\n#;.;#;#\n;;;", "# test\n....\n|J___|\n|j.XG|"] {
             assert_eq!(Board::parse(text, 4, 6).unwrap().to_string(), "#...\n#.##\n", "{text}");
         }
     }
@@ -117,6 +120,8 @@ mod tests {
             ("#...\n\n#.#", "line 3: this row has 3 cells"),
             ("#?..\n#.##", "line 1: \"?\" is not a cell"),
             ("0110\n#.##", "line 1: \"0\" is not a cell"),
+            ("XX00\n#.##", "line 1: \"0\" is not a cell"),
+            ("RRB.\n#.##", "line 1: \"R\" is not a cell"),
             ("only words", "line 1: \"n\" is not a cell"),
             ("#...\n####", "line 2: this row is full"),
             ("#...\n#...\n#...\n#...\n#...", "line 1: the stack is 5 rows high"),

@@ -20,7 +20,8 @@ enum Meaning {
 }
 
 pub(super) fn rules(name: &str, text: &str) -> Result<Rules, InputError> {
-    let entries = document::parse(text)?;
+    let known: Vec<&str> = keys::all().map(|key| key.name).chain(["base"]).collect();
+    let entries = document::parse(text, &known)?;
     if entries.is_empty() {
         return Err(InputError::new("there are no settings in it"));
     }
