@@ -33,6 +33,12 @@ pub(super) fn caveats(bots: &[Standing], matchups: &[Matchup]) -> Vec<String> {
             )
         });
     }
+    warn_of(&|bot| bot.met_line_limit, &|names| {
+        format!(
+            "Games of {names} stopped at the rules' line limit, and say nothing of play past it, so the \
+             expected lines are only a bound. Try --metric score."
+        )
+    });
     warn_of(&|bot| bot.entrant.setting.is_fixed_sequence(), &|names| {
         format!(
             "Every game of {names} had the same fixed pieces, so the results hold for that sequence alone."
@@ -69,6 +75,7 @@ pub(super) fn caveats(bots: &[Standing], matchups: &[Matchup]) -> Vec<String> {
 fn leans_on_tail(bot: &Standing) -> bool {
     let played = bot.series(Metric::Pieces).moments.mean();
     bot.capped() > 0
+        && !bot.met_line_limit
         && bot.expected_pieces.value.is_none_or(|expected| played < (1.0 - TAIL_THAT_MATTERS) * expected)
 }
 

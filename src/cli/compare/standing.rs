@@ -2,6 +2,7 @@
 
 use super::game::{Game, Metric};
 use super::setting::Setting;
+use crate::results::End;
 use crate::stats::{Counter, Counts, Estimate, Lifetime, Moments, Pairs};
 
 /// A bot in a comparison.
@@ -24,6 +25,7 @@ pub(super) struct Record {
     /// The pieces and lines of each death.
     deaths: Pairs,
     failures: u64,
+    met_line_limit: bool,
 }
 
 impl Record {
@@ -42,6 +44,7 @@ impl Record {
             self.deaths.add(game.pieces as f64, game.lines as f64);
         }
         self.failures += u64::from(game.end.is_failure());
+        self.met_line_limit |= game.end == End::LineLimit;
     }
 
     pub fn finish(self, entrant: Entrant) -> Standing {
@@ -59,13 +62,21 @@ impl Record {
         let [lines, _, pieces] = &series;
         let (games, deaths) = (pieces.moments.count(), self.deaths.count());
         let opening = entrant.setting.assumed_opening();
-        let lifetime = if deaths < games { Lifetime::fit(&pieces.counts, opening) } else { None };
+        let lifetime = if deaths < games && !self.met_line_limit {
+            Lifetime::fit(&pieces.counts, opening)
+        } else {
+            None
+        };
 
         // Survival is modelled in pieces, where the cap is exact, and then turned into lines.
         let (died_at, died_with) = (&self.deaths.first, &self.deaths.second);
         let pace = (lines.moments.sum() - died_with.sum()) / (pieces.moments.sum() - died_at.sum()).max(1.0);
         let (expected_pieces, expected_lines) = if deaths == games {
             (pieces.mean, lines.mean)
+        } else if self.met_line_limit {
+            // A line limit often stands where the game changes, so no death rate carries past it.
+            let at_least = |series: &Series| Estimate::at_least(series.mean.low.unwrap_or(0.0));
+            (at_least(pieces), at_least(lines))
         } else if let Some(Lifetime { mean, .. }) = lifetime {
             // The capped games' pace is a little low, since they end with cells not yet cleared.
             // The slope through the deaths is not, but it needs a spread of deaths to rest on.
@@ -82,6 +93,7 @@ impl Record {
             games,
             deaths,
             failures,
+            met_line_limit: self.met_line_limit,
             lifetime,
             expected_lines,
             expected_pieces,
@@ -118,6 +130,8 @@ pub(super) struct Standing {
     /// Failures are among them.
     pub deaths: u64,
     pub failures: u64,
+    /// Whether any game was stopped by the rules' limit on lines.
+    pub met_line_limit: bool,
     /// The model behind the expected figures, if some games were capped and some were not.
     pub lifetime: Option<Lifetime>,
     pub expected_lines: Estimate,

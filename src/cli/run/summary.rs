@@ -45,7 +45,7 @@ impl Summary {
 
     pub(super) fn add(&mut self, outcome: Outcome) {
         let tally = &mut self.bots[outcome.bot];
-        tally.deaths += u64::from(outcome.end == End::TopOut);
+        tally.deaths += u64::from(!outcome.end.is_capped());
         tally.capped += u64::from(outcome.end.is_capped());
         tally.at_max_pieces += u64::from(outcome.end == End::PieceLimit);
         tally.pieces = tally.pieces.saturating_add(outcome.totals.pieces);

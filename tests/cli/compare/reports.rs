@@ -85,3 +85,14 @@ fn a_page_replaces_an_earlier_page_but_no_other_file() {
     sandbox.fails("compare r.csv --html ./r.csv --force", 2, "is being compared");
     sandbox.fails("compare r.csv --html r.csv/page.html", 2, "cannot write it");
 }
+
+#[test]
+fn no_death_rate_is_carried_past_a_line_limit() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("--bot dt20 --height 6 --set line_limit=40 --games 200 --out limited.csv");
+    let bot = &sandbox.json("compare limited.csv --json")["bots"][0];
+    assert!(bot["deaths"].as_u64() > Some(20) && bot["expected_lines"].is_null(), "{bot}");
+    let text = sandbox.ok("compare limited.csv");
+    let text = text.stdout + &text.stderr;
+    assert!(text.contains("--metric score") && !text.contains("--max-pieces"), "{text}");
+}
