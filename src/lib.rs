@@ -1,5 +1,17 @@
-//! A headless Tetris simulator and bot harness.
-#![allow(dead_code, unused_imports)]
+//! A headless Tetris simulator and bot harness: fast, exact, and the same on every machine.
+//!
+//! | To | Start at |
+//! | --- | --- |
+//! | Write a bot | [`Bot`], [`View`] and [`Factory`]. Add it to a [`Registry`] to get the whole command line |
+//! | Score placements | [`Weights`], [`Evaluator`] and [`Scores`] |
+//! | Search | [`Position`] |
+//! | Play batches of seeded games | [`Run`] |
+//! | Play one game by placements, or by keys | [`Game`], [`LiveGame`] |
+//! | Choose the rules | [`Rules`] |
+//!
+//! The default `cli` feature adds `main` and the terminal dependencies.
+// Much of what the library has is reached only from the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod bot;
 #[path = "../bots/mod.rs"]
