@@ -13,6 +13,8 @@ mod input;
 mod results;
 mod run;
 mod stats;
+#[cfg(feature = "cli")]
+mod tune;
 
 pub use bot::{Bot, BotError, Factory, NewGame, Params, Player, Registry, View};
 #[cfg(feature = "cli")]

@@ -4,6 +4,7 @@ mod choice;
 mod factory;
 mod params;
 mod registry;
+pub(crate) mod spec;
 mod view;
 
 use std::fmt;

@@ -18,12 +18,20 @@ pub struct Params {
     /// The values in force, which are part of the bot's identity.
     settled: BTreeMap<String, String>,
     takes_weights: bool,
+    pub(super) tunable: Tunable,
+}
+
+/// The values in force that a tuner can vary.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Tunable {
+    pub(super) numbers: Vec<(String, f64)>,
+    pub(super) weights: Option<Weights>,
 }
 
 impl Params {
     pub(super) fn parse(text: &str) -> Result<Params, InputError> {
         let mut params = Params::default();
-        for pair in text.split([',', ';']).map(str::trim).filter(|pair| !pair.is_empty()) {
+        for pair in super::spec::pairs(text) {
             let (key, value) = pair.split_once('=').ok_or_else(|| {
                 InputError::new(format!("cannot read the parameter {}; write key=value", quoted(pair)))
             })?;
@@ -43,9 +51,11 @@ impl Params {
         })
     }
 
-    /// A finite number.
+    /// A finite number. `tetris-sim tune` can tune it.
     pub fn number(&mut self, key: &str, default: f64) -> Result<f64, InputError> {
-        self.value(key, default, "a number", finite)
+        let number = self.value(key, default, "a number", finite)?;
+        self.tunable.numbers.push((key.to_owned(), number));
+        Ok(number)
     }
 
     /// `true` or `false`, which may be typed `yes`, `no`, `on`, `off`, `1` or `0`.
@@ -78,6 +88,7 @@ impl Params {
         }
         let weights = Weights::new(weights)?;
         self.settled.insert("weights".to_owned(), weights.identity());
+        self.tunable.weights = Some(weights.clone());
         Ok(weights)
     }
 

@@ -2,10 +2,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
-use super::{Factory, Params};
+use super::params::Tunable;
+use super::{Factory, Params, spec};
 use crate::engine::Fingerprint;
 use crate::eval::Weights;
-use crate::input::file::is_path;
+use crate::input::file::{TYPED_FILE_LIMIT, is_path, parse_file};
 use crate::input::printable::quoted;
 use crate::input::{InputError, name};
 
@@ -55,7 +56,7 @@ impl Registry {
         });
     }
 
-    /// The bot that a spec means: `name`, `name:key=value,...`, or the path of a weights file.
+    /// The bot that a spec means: `name`, `name:key=value,...`, or the path of a weights file or a bot file.
     pub fn find(&self, spec: &str) -> Result<Player, InputError> {
         if spec.len() > LONGEST_SPEC {
             return Err(InputError::new(format!("a bot spec may have at most {LONGEST_SPEC} bytes")));
@@ -73,12 +74,34 @@ impl Registry {
                     Some((path, typed)) if typed.contains('=') && !Path::new(spec).exists() => (path, typed),
                     _ => (spec, ""),
                 };
-                let weights = Weights::load(path)?;
-                Player::build(spec, "", typed, |params| (self.from_weights)(&weights, params))
-                    .map_err(in_spec)
+                let player = parse_file(Path::new(path), TYPED_FILE_LIMIT, |text| {
+                    Ok(match spec::from_toml(text)? {
+                        Some((named, line)) => Ok(self
+                            .find_registered(&spec::with_parameters(&named, typed))
+                            .map_err(|error| error.at_line(line))?),
+                        None => self.build_weighted(spec, &Weights::parse(text)?, typed),
+                    })
+                })?;
+                Ok(player.map_err(in_spec)?.labelled(spec))
             }
             Err(unknown) => Err(unknown),
         }
+    }
+
+    /// A bot file may only name a registered bot, so it can neither run a command nor name itself.
+    fn find_registered(&self, spec: &str) -> Result<Player, InputError> {
+        let name = spec.split(':').next().unwrap_or_default().trim();
+        name::choose("bot", name, self.entries.iter().map(|entry| (entry.name.as_str(), ())))?;
+        self.find(spec)
+    }
+
+    /// The bot that a file with these weights would be.
+    pub(crate) fn with_weights(&self, weights: &Weights) -> Result<Player, InputError> {
+        self.build_weighted("weights", weights, "")
+    }
+
+    fn build_weighted(&self, spec: &str, weights: &Weights, typed: &str) -> Result<Player, InputError> {
+        Player::build(spec, "", typed, |params| (self.from_weights)(weights, params))
     }
 
     /// Each bot's name, description, and parameters with their defaults.
@@ -105,13 +128,17 @@ pub struct Player {
     identity: String,
     parameters: BTreeMap<String, String>,
     factory: Factory,
+    /// What found it, whatever its label.
+    spec: String,
+    tunable: Tunable,
 }
 
 impl Player {
     /// A player that needs no registry.
     pub fn new(name: &str, factory: Factory) -> Self {
         let identity = factory.identity.clone().unwrap_or_else(|| name.to_owned());
-        Self { name: name.to_owned(), identity, parameters: BTreeMap::new(), factory }
+        let (name, spec) = (name.to_owned(), name.to_owned());
+        Self { name, identity, parameters: BTreeMap::new(), factory, spec, tunable: Tunable::default() }
     }
 
     fn build(
@@ -122,7 +149,8 @@ impl Player {
     ) -> Result<Self, InputError> {
         let mut params = Params::parse(typed)?;
         let player = Player::new(name, build(&mut params)?).labelled(spec);
-        Ok(Self { parameters: params.finish()?, ..player })
+        let tunable = std::mem::take(&mut params.tunable);
+        Ok(Self { parameters: params.finish()?, spec: spec.to_owned(), tunable, ..player })
     }
 
     /// The same bot under another name.
@@ -149,6 +177,20 @@ impl Player {
 
     pub(crate) fn parameters(&self) -> &BTreeMap<String, String> {
         &self.parameters
+    }
+
+    pub(crate) fn spec(&self) -> &str {
+        &self.spec
+    }
+
+    /// Its real-valued parameters.
+    pub(crate) fn numbers(&self) -> &[(String, f64)] {
+        &self.tunable.numbers
+    }
+
+    /// The weights that its parameters can change.
+    pub(crate) fn weights(&self) -> Option<&Weights> {
+        self.tunable.weights.as_ref()
     }
 
     pub(crate) fn warnings(&self) -> &[String] {

@@ -1,6 +1,7 @@
 //! The command line: one module a subcommand, and what they share.
 
 mod analyze;
+mod axis;
 mod bots;
 mod compare;
 mod error;
@@ -16,6 +17,7 @@ mod run;
 mod shell;
 mod table;
 mod terminal;
+mod tune;
 
 use std::process::ExitCode;
 
@@ -63,6 +65,8 @@ enum Command {
     Merge(merge::Args),
     /// Count the placement sequences of a queue, to check or time move generation
     Perft(perft::Args),
+    /// Search for better weights or parameters, and write them as a bot
+    Tune(tune::Args),
     /// List the bots, or show one
     Bots(bots::Args),
     /// List the rule sets, or print one as a file
@@ -103,6 +107,7 @@ fn dispatch(command: Command, registry: &Registry) -> Result<(), CliError> {
         Command::Replay(args) => replay::main(&args, registry),
         Command::Merge(args) => merge::main(&args),
         Command::Perft(args) => perft::main(&args),
+        Command::Tune(args) => tune::main(&args, registry),
         Command::Bots(args) => bots::main(&args, registry),
         Command::Rules(args) => rules::main(&args),
     }

@@ -30,10 +30,14 @@ pub(crate) struct Levels {
 impl Levels {
     /// Runs a pilot of a few hundred thousand pieces on this thread. The same arguments give the same
     /// levels, and they serve for any bot of about the same strength under the same rules.
-    pub(crate) fn choose(rules: &Rules, factory: &Factory, seed: u64) -> Result<Self, EstimateError> {
+    pub(crate) fn choose(
+        rules: &Rules,
+        factory: &Factory,
+        seed: u64,
+        stop: &AtomicBool,
+    ) -> Result<Self, EstimateError> {
         check_rules(rules)?;
         check_bot(factory)?;
-        let stop = &AtomicBool::new(false);
         Subject { rules, factory, evaluator: Evaluator::default(), stop }.with_mover(seed, Self::from_pilot)
     }
 

@@ -13,6 +13,6 @@ mod mover;
 mod quick;
 mod tally;
 
-pub(crate) use error::EstimateError;
+pub(crate) use error::{EstimateError, check_bot, check_rules};
 pub(crate) use levels::Levels;
 pub(crate) use quick::quick;

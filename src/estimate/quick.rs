@@ -21,10 +21,10 @@ pub(crate) fn quick(
     seed: u64,
     levels: Option<&Levels>,
     pieces: u64,
+    stop: &AtomicBool,
 ) -> Result<f64, EstimateError> {
     check_rules(rules)?;
     check_bot(factory)?;
-    let stop = &AtomicBool::new(false);
     Subject { rules, factory, evaluator: Evaluator::default(), stop }.with_mover(seed, |mover| {
         let mut ensemble = Ensemble::new(levels.unwrap_or(&Levels::unfitted(rules)), mover);
         let opening = (rules.width() * rules.height()) as u64;
@@ -49,7 +49,7 @@ mod tests {
     fn a_small_budget_finds_the_mean_of_plain_games_and_repeats_itself() {
         let rules = Rules::preset("research").unwrap().with_size(10, 8).unwrap();
         let player = Registry::builtin().find("dellacherie").unwrap();
-        let lines = || quick(&rules, player.factory(), 1, None, 200_000).unwrap();
+        let lines = || quick(&rules, player.factory(), 1, None, 200_000, &AtomicBool::new(false)).unwrap();
         assert!((380.0..540.0).contains(&lines()), "plain games average 454 lines");
         assert_eq!(lines(), lines());
     }

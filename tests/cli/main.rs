@@ -12,3 +12,4 @@ mod resume;
 mod rules;
 mod run;
 mod stops;
+mod tune;

@@ -16,3 +16,17 @@ fn it_plays_as_dt20_until_it_has_a_penalty() {
     assert_eq!(totals("mine:penalty=0"), totals("dt20"));
     assert_ne!(totals("mine:penalty=5"), totals("dt20"));
 }
+
+#[test]
+fn tuning_takes_a_harmful_penalty_down_and_writes_a_file_that_plays() {
+    let out = format!("{}/penalty.toml", env!("CARGO_TARGET_TMPDIR"));
+    let job = "tune --bot mine:penalty=30 --params penalty --height 6 --objective lines --budget 100k \
+               --generations 10 --final-games 10 --force --out";
+    let mut program = Command::new(env!("CARGO_BIN_EXE_my-tetris-bot"));
+    let output = program.args(job.split_whitespace()).arg(&out).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    let file = std::fs::read_to_string(&out).unwrap();
+    let spec = file.split('"').nth(1).unwrap();
+    assert!(spec.strip_prefix("mine:penalty=").unwrap().parse::<f64>().unwrap().abs() < 6.0, "{spec}");
+    assert_eq!(totals(&out), totals(spec));
+}

@@ -7,7 +7,7 @@ use crate::stats::Estimate;
 pub(super) const UNKNOWN: &str = "-";
 
 /// Whole from 1,000 up, and with up to two decimals below.
-pub(super) fn amount(value: f64) -> String {
+pub(in crate::cli) fn amount(value: f64) -> String {
     match value {
         999.95.. => grouped(value.round() as u64),
         _ if value.fract() == 0.0 => format!("{value:.0}"),
@@ -29,7 +29,7 @@ pub(super) fn ratio(value: f64) -> String {
 }
 
 /// The figure itself, or the bound that is all that is known of it.
-pub(super) fn value(estimate: Estimate, show: fn(f64) -> String) -> String {
+pub(in crate::cli) fn value(estimate: Estimate, show: fn(f64) -> String) -> String {
     match estimate {
         Estimate { value: Some(value), .. } => show(value),
         Estimate { low: Some(low), .. } if low > 0.0 => format!("> {}", show(low)),
@@ -39,7 +39,7 @@ pub(super) fn value(estimate: Estimate, show: fn(f64) -> String) -> String {
 }
 
 /// The interval around a known figure.
-pub(super) fn interval(estimate: Estimate, show: fn(f64) -> String) -> Option<String> {
+pub(in crate::cli) fn interval(estimate: Estimate, show: fn(f64) -> String) -> Option<String> {
     estimate.value?;
     match (estimate.low.map(show), estimate.high.map(show)) {
         (Some(low), Some(high)) => Some(format!("{low} to {high}")),

@@ -5,9 +5,9 @@
 
 mod caveats;
 mod comparison;
-mod figures;
+pub(super) mod figures;
 mod game;
-mod html;
+pub(super) mod html;
 mod json;
 mod load;
 mod markdown;

@@ -1,7 +1,7 @@
 //! A histogram for each bot, over one axis.
 
-use super::axis::Axis;
 use super::svg::{Strip, colour, strips};
+use crate::cli::axis::Axis;
 use crate::cli::compare::comparison::Comparison;
 use crate::cli::compare::game::Metric;
 use crate::cli::figures::grouped;

@@ -1,7 +1,7 @@
 //! Charts of figures with their 95% intervals.
 
-use super::axis::Axis;
 use super::svg::{Strip, colour, strips};
+use crate::cli::axis::Axis;
 use crate::cli::compare::comparison::Comparison;
 use crate::cli::compare::figures::{self, amount};
 use crate::cli::compare::wording::Reading;

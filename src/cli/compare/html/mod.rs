@@ -1,12 +1,11 @@
 //! A comparison as one page, with no script and nothing to fetch.
 
-mod axis;
 mod distributions;
 mod intervals;
 mod survival;
 mod svg;
 
-use svg::escape;
+pub(in crate::cli) use svg::escape;
 
 use super::comparison::Comparison;
 use super::figures;

@@ -1,8 +1,8 @@
 //! The share of each bot's games still alive, piece by piece.
 
-use super::axis::{Axis, tick_label};
 use super::distributions::axis_for;
 use super::svg::{colour, escape, scale, vertical_grid};
+use crate::cli::axis::{Axis, tick_label};
 use crate::cli::compare::comparison::Comparison;
 use crate::cli::compare::game::Metric;
 use crate::stats::{Counts, Estimate, kaplan_meier};
