@@ -111,7 +111,7 @@ impl Tuning<'_> {
                 Err(refusal) => Reading::failed(refusal.to_string()),
             };
             watch.budget_done.fetch_add(pieces, Relaxed);
-            Ok(reading)
+            Ok::<_, Halt>(reading)
         };
         let mut readings =
             candidates.par_iter().with_max_len(1).map(measure).collect::<Result<Vec<_>, _>>()?;
