@@ -82,10 +82,9 @@ impl Report<'_> {
             warnings.push(format!("{failed} failed and ranked last; the first: {}", printable(reason)));
         }
         if generations.last().is_some_and(|last| 2 * last.deathless > plan.population as u64) {
-            let cure = if plan.objective == Objective::Survival { "" } else { "--objective survival, " };
-            warnings.push(format!(
-                "most of the last candidates never died, so they were hard to rank; try {cure}a lower --height or a larger --budget"
-            ));
+            let cure = "try --objective survival, a lower --height or a larger --budget";
+            warnings
+                .push(format!("most of the last candidates never died, so they were hard to rank; {cure}"));
         }
         let (start, tuned) = (self.start.and_then(|start| start.figure.value), self.result.figure.value);
         if start.zip(tuned).is_some_and(|(start, tuned)| tuned <= start) {
