@@ -52,6 +52,8 @@ pub(crate) struct State {
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Generation {
     pub pieces: u64,
+    /// Of the board that its figures are from, which survival lowers while pieces are few.
+    pub height: usize,
     /// The centre that its candidates were drawn around.
     pub values: Vec<f64>,
     pub spread: f64,
@@ -124,6 +126,7 @@ impl Tuning<'_> {
         let best = *figures.last().ok_or_else(|| Halt::Failed(first_failure.clone().unwrap_or_default()))?;
         state.generations.push(Generation {
             pieces,
+            height: judge.height(),
             values,
             spread: tidy(state.search.spread()),
             centre: centre.map(tidy),

@@ -109,7 +109,7 @@ impl Objective {
 /// Measures all the candidates of one generation alike: on the same seeds, with the same effort.
 pub(super) enum Judge<'r> {
     Games(Games<'r>),
-    Survival(Splitter<'r>),
+    Survival(Box<Splitter>),
 }
 
 impl<'r> Judge<'r> {
@@ -123,8 +123,18 @@ impl<'r> Judge<'r> {
     ) -> Result<Self, Halt> {
         Ok(match objective {
             Objective::Games(total, cap) => Judge::Games(Games { rules, total, cap, seed, pieces }),
-            Objective::Survival => Judge::Survival(Splitter::new(rules, centre, seed, pieces, stop)?),
+            Objective::Survival => {
+                Judge::Survival(Box::new(Splitter::new(rules, centre, seed, pieces, stop)?))
+            }
         })
+    }
+
+    /// Of the board that it measures on.
+    pub fn height(&self) -> usize {
+        match self {
+            Judge::Games(games) => games.rules.height(),
+            Judge::Survival(splitter) => splitter.rules.height(),
+        }
     }
 
     pub fn measure(&self, player: &Player, stop: &AtomicBool) -> Result<Reading, Halt> {

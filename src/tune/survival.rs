@@ -13,30 +13,49 @@ use crate::input::InputError;
 use crate::input::printable::quoted;
 use crate::stats::Moments;
 
-/// A pilot costs as much as several candidates with this many pieces for each cell of the board.
-/// Below that, the levels that need no pilot serve.
-const WORTH_A_PILOT: u64 = 500;
+/// Boards are never made lower than this.
+const LOWEST: usize = 6;
+/// Below this height deaths are common, and the levels that need no pilot serve.
+const LOWEST_WITH_PILOT: usize = 8;
 /// Independent runs behind the final figure.
-const RUNS: u64 = 32;
+const RUNS: u64 = 16;
 
-pub(super) struct Splitter<'r> {
-    rules: &'r Rules,
+pub(super) struct Splitter {
+    pub rules: Rules,
     /// Fitted to the centre, and shared by the generation.
     levels: Option<Levels>,
     seed: u64,
     pieces: u64,
 }
 
-impl<'r> Splitter<'r> {
+/// The fewest pieces that measure a bot on a board. A taller board takes more copies of the game,
+/// and each must play for longer to meet the slow ways to lose.
+fn pieces_needed(width: usize, height: usize) -> u64 {
+    (4 * width * height.pow(3)) as u64
+}
+
+/// The tallest board, up to that of `rules`, on which `pieces` measure a bot.
+///
+/// Too short a run overrates the bots that choke slowly, by a millionfold, and the search would
+/// breed those. A lower board asks a slightly different question, but gets a true answer.
+fn affordable(rules: &Rules, pieces: u64) -> Rules {
+    let width = rules.width();
+    let height = (LOWEST..=rules.height()).rfind(|&height| pieces_needed(width, height) <= pieces);
+    let lowered = |height| rules.clone().with_size(width, height).ok();
+    (height.unwrap_or(LOWEST)..rules.height()).find_map(lowered).unwrap_or_else(|| rules.clone())
+}
+
+impl Splitter {
     pub fn new(
-        rules: &'r Rules,
+        rules: &Rules,
         centre: &Player,
         seed: u64,
         pieces: u64,
         stop: &AtomicBool,
     ) -> Result<Self, Halt> {
-        let worth_it = pieces >= WORTH_A_PILOT * (rules.width() * rules.height()) as u64;
-        let levels = worth_it.then(|| Levels::choose(rules, centre.factory(), seed + 1, stop)).transpose()?;
+        let rules = affordable(rules, pieces);
+        let pilot = || Levels::choose(&rules, centre.factory(), seed + 1, stop);
+        let levels = (rules.height() >= LOWEST_WITH_PILOT).then(pilot).transpose()?;
         Ok(Self { rules, levels, seed, pieces })
     }
 
@@ -49,7 +68,14 @@ impl<'r> Splitter<'r> {
     }
 
     fn lines(&self, player: &Player, run: u64, stop: &AtomicBool) -> Result<f64, Halt> {
-        Ok(quick(self.rules, player.factory(), self.seed + 2 * run, self.levels.as_ref(), self.pieces, stop)?)
+        Ok(quick(
+            &self.rules,
+            player.factory(),
+            self.seed + 2 * run,
+            self.levels.as_ref(),
+            self.pieces,
+            stop,
+        )?)
     }
 }
 
@@ -66,7 +92,8 @@ pub(super) fn assess(
     pieces: u64,
     stop: &AtomicBool,
 ) -> Result<Assessment, Halt> {
-    let splitter = Splitter::new(rules, player, 0, pieces / 4 / RUNS, stop)?;
+    let pieces = (pieces / 4 / RUNS).max(4 * pieces_needed(rules.width(), rules.height()));
+    let splitter = Splitter::new(rules, player, 0, pieces, stop)?;
     let runs: Vec<_> = (0..RUNS).into_par_iter().map(|run| splitter.lines(player, run, stop)).collect();
     let mut rates = Moments::default();
     for lines in runs {
@@ -81,5 +108,19 @@ impl From<EstimateError> for Halt {
             EstimateError::Stopped => Halt::Stopped,
             error => Halt::Failed(error.to_string()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_board_rises_with_the_pieces_up_to_its_own_height() {
+        let rules = Rules::preset("research").unwrap();
+        let heights =
+            [100, 40_000, 319_999, 320_000, u64::MAX].map(|pieces| affordable(&rules, pieces).height());
+        assert_eq!(heights, [6, 10, 19, 20, 20]);
+        assert_eq!(affordable(&rules.with_size(10, 4).unwrap(), 100).height(), 4);
     }
 }

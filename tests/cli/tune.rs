@@ -123,6 +123,25 @@ fn games_that_never_end_give_a_bound_and_a_warning() {
 }
 
 #[test]
+fn a_small_budget_for_survival_tunes_on_a_lower_board_and_measures_on_the_full_one() {
+    let sandbox = Sandbox::new();
+    let result = sandbox.json("tune --rules research --height 8 --budget 600k --generations 12 --json");
+    assert!(rows(&sandbox.read("tuned.log.csv")).iter().all(|row| row["height"] == "6"));
+    assert!(result["warnings"][0].as_str().unwrap().contains("up to 6 rows"));
+    // No bot clears 100 lines on 6 rows.
+    assert!(result["tuned"]["low"].as_f64() > Some(200.0), "{result}");
+}
+
+#[test]
+fn a_search_bot_is_written_as_a_bot_file() {
+    let sandbox = Sandbox::new();
+    let job = "--bot lookahead:width=2 --features holes --max-pieces 20 --budget 1k --generations 1";
+    sandbox.ok(&format!("{SMALL} {job}"));
+    assert!(sandbox.read("tuned.toml").contains("bot = \"lookahead:width=2,holes="));
+    sandbox.ok("--bot tuned.toml --games 1 --max-pieces 20 --out -");
+}
+
+#[test]
 fn no_file_is_lost() {
     let sandbox = Sandbox::new();
     sandbox.write("mine.toml", "holes = -1").write("tuned.log.csv", "notes");

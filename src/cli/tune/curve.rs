@@ -94,7 +94,7 @@ fn chart(tuning: &Tuning<'_>, generations: &[Generation], across: Axis, result: 
         false => Axis::linear(0.0, highest),
     };
     let (plot, bottom) = (Plot { frame: CHART, across, up }, CHART.top + CHART.height);
-    let mut drawing = String::new();
+    let mut drawing = lower_boards(&plot, generations, tuning.rules.height());
     for tick in up.ticks() {
         drawing += &(plot.level("grid", tick)
             + &text("end", CHART.left - 8.0, plot.y(tick) + 4.0, &tick_label(tick)));
@@ -117,6 +117,17 @@ fn chart(tuning: &Tuning<'_>, generations: &[Generation], across: Axis, result: 
         drawing += &text("", x + 28.0, CHART.top - 14.0, label);
     }
     drawing
+}
+
+/// Shades the generations that were measured on a lower board.
+fn lower_boards(plot: &Plot, generations: &[Generation], full_height: usize) -> String {
+    let lower = generations.iter().take_while(|seen| seen.height < full_height).count();
+    let Some(last) = generations[..lower].last() else { return String::new() };
+    let (Frame { left, top, height, .. }, first) = (plot.frame, generations[0].height);
+    let width = plot.x(lower as f64 + 0.5) - left;
+    let rows = if first < last.height { format!("{first} to {}", last.height) } else { first.to_string() };
+    format!("<rect class=\"panel\" x=\"{left}\" y=\"{top}\" width=\"{width:.1}\" height=\"{height}\"/>")
+        + &text("", left, top + height + 38.0, &format!("Shaded: on boards of {rows} rows"))
 }
 
 fn panels(tuning: &Tuning<'_>, state: &State, across: Axis) -> String {

@@ -4,11 +4,12 @@ use crate::tune::{State, Tuning};
 
 const FORMAT: u32 = 1;
 /// Only ever added to. A column for each tuned number follows them.
-const COLUMNS: [&str; 10] = [
+const COLUMNS: [&str; 11] = [
     "format",
     "generation",
     "objective",
     "pieces",
+    "height",
     "centre",
     "best",
     "median",
@@ -28,6 +29,7 @@ pub(super) fn render(tuning: &Tuning<'_>, state: &State) -> String {
             (index + 1).to_string(),
             tuning.plan.objective.name().to_owned(),
             pieces.to_string(),
+            generation.height.to_string(),
             generation.centre.map(|figure| figure.to_string()).unwrap_or_default(),
             generation.best.to_string(),
             generation.median.to_string(),

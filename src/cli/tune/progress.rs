@@ -34,9 +34,8 @@ impl ProgressDisplay {
     }
 
     pub fn header(&self) {
-        self.line(&row(
-            ["generation", "centre", "best", "median", "spread", "pieces", "left"].map(str::to_owned)
-        ));
+        self.line(&row(["generation", "height", "centre", "best", "median", "spread", "pieces", "left"]
+            .map(str::to_owned)));
     }
 
     pub fn generation(&self, plan: &Plan, state: &State, done: u64) {
@@ -44,6 +43,7 @@ impl ProgressDisplay {
         let figure = |figure: f64| if figure < 1e5 { amount(figure) } else { compact(figure) };
         self.line(&row([
             format!("{}/{}", state.generations.len(), plan.generations),
+            latest.height.to_string(),
             latest.centre.map_or("-".to_owned(), figure),
             figure(latest.best),
             figure(latest.median),
@@ -75,6 +75,6 @@ impl Drop for ProgressDisplay {
     }
 }
 
-fn row(cells: [String; 7]) -> String {
+fn row(cells: [String; 8]) -> String {
     cells.map(|cell| format!("{cell:>10}")).concat()
 }

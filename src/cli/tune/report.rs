@@ -86,6 +86,10 @@ impl Report<'_> {
             warnings
                 .push(format!("most of the last candidates never died, so they were hard to rank; {cure}"));
         }
+        if let Some(last) = generations.last().filter(|last| last.height < self.tuning.rules.height()) {
+            let rows = last.height;
+            warnings.push(format!("the --budget only allowed tuning on boards of up to {rows} rows"));
+        }
         let (start, tuned) = (self.start.and_then(|start| start.figure.value), self.result.figure.value);
         if start.zip(tuned).is_some_and(|(start, tuned)| tuned <= start) {
             warnings.push("the result measured no better than the start; try a larger --budget".to_owned());
