@@ -4,8 +4,9 @@ use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
 
+use super::games::Games;
 use super::objective::Reading;
-use super::{Assessment, Halt};
+use super::{Assessment, Halt, Total};
 use crate::bot::Player;
 use crate::engine::Rules;
 use crate::estimate::{EstimateError, Levels, check_bot, check_rules, quick};
@@ -36,7 +37,7 @@ fn pieces_needed(width: usize, height: usize) -> u64 {
 
 /// The tallest board, up to that of `rules`, on which `pieces` measure a bot.
 ///
-/// Too short a run overrates the bots that choke slowly, by a millionfold, and the search would
+/// Too short a run overrates the bots that choke slowly, by orders of magnitude, and the search would
 /// breed those. A lower board asks a slightly different question, but gets a true answer.
 fn affordable(rules: &Rules, pieces: u64) -> Rules {
     let width = rules.width();
@@ -60,8 +61,13 @@ impl Splitter {
     }
 
     pub fn measure(&self, player: &Player, stop: &AtomicBool) -> Result<Reading, Halt> {
+        let Self { ref rules, seed, pieces, .. } = *self;
+        // Too few even for the lowest board. Plain games are noisier, but overrate no kind of bot.
+        if pieces < pieces_needed(rules.width(), rules.height()) {
+            return Games { rules, total: Total::Lines, cap: None, seed, pieces }.measure(player, stop);
+        }
         match self.lines(player, 0, stop) {
-            Ok(lines) => Ok(Reading { figure: Some(lines), pieces: self.pieces, ..Reading::default() }),
+            Ok(lines) => Ok(Reading { figure: Some(lines), pieces, ..Reading::default() }),
             Err(Halt::Failed(reason)) => Ok(Reading::failed(reason)),
             Err(stopped) => Err(stopped),
         }

@@ -34,7 +34,8 @@ fn each_method_learns_from_zero_and_run_gives_its_final_figure_again() {
 fn the_seed_changes_the_files_and_the_thread_count_does_not() {
     let sandbox = Sandbox::new();
     for objective in ["lines", "survival"] {
-        let job = format!("{SMALL} --objective {objective} --budget 100k --generations 3 --force");
+        let job =
+            format!("{SMALL} --objective {objective} --budget 200k --population 8 --generations 3 --force");
         for (stem, options) in [("one", "--threads 1"), ("five", "--threads 5"), ("other", "--seed 1")] {
             sandbox.ok(&format!("{job} {options} --out {stem}.toml"));
         }
@@ -45,7 +46,7 @@ fn the_seed_changes_the_files_and_the_thread_count_does_not() {
 
 #[test]
 fn a_killed_job_resumes_to_the_same_files() {
-    for options in ["--objective survival", "--objective lines --method cross-entropy"] {
+    for options in ["--objective survival --population 8", "--objective lines --method cross-entropy"] {
         let sandbox = Sandbox::new();
         let job = format!("{SMALL} {options} --budget 600k --generations 12");
         let mut child = sandbox.command(&job).stderr(Stdio::null()).stdout(Stdio::null()).spawn().unwrap();
