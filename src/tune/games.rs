@@ -62,14 +62,17 @@ impl Games<'_> {
         let mut totals = Moments::default();
         played.iter().for_each(|game| totals.add(game.total as f64));
         let stopped = played.iter().filter(|game| game.cut_short).count() as u64;
+        let pieces: u64 = played.iter().map(|game| game.pieces).sum();
         let figure = if stopped == 0 {
             totals.estimate()
         } else {
             let mut counter = Counter::default();
             played.iter().for_each(|game| counter.add(game.total, game.cut_short));
-            Lifetime::fit(&counter.finish()).map_or(Estimate::at_least(totals.mean()), |life| life.mean)
+            // What a game earns while it is dealt enough to fill the board four times.
+            let opening = (self.rules.width() * self.rules.height()) as f64 * totals.sum() / pieces as f64;
+            Lifetime::fit(&counter.finish(), opening as u64)
+                .map_or(Estimate::at_least(totals.mean()), |life| life.mean)
         };
-        let pieces = played.iter().map(|game| game.pieces).sum();
         Ok(Assessment { figure, pieces, stopped: (stopped > 0).then_some((stopped, share)) })
     }
 
