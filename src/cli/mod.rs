@@ -1,6 +1,7 @@
 //! The command line: one module a subcommand, and what they share.
 
 mod analyze;
+mod axis;
 mod bots;
 mod compare;
 mod error;
@@ -18,6 +19,7 @@ mod shell;
 mod status;
 mod table;
 mod terminal;
+mod tune;
 
 use std::process::ExitCode;
 
@@ -68,6 +70,8 @@ enum Command {
     Perft(perft::Args),
     /// Estimate mean lines a game, even for a bot that hardly ever dies
     Estimate(estimate::Args),
+    /// Search for better weights or parameters, and write them as a bot
+    Tune(tune::Args),
     /// List the bots, or show one
     Bots(bots::Args),
     /// List the rule sets, or print one as a file
@@ -109,6 +113,7 @@ fn dispatch(command: Command, registry: &Registry) -> Result<(), CliError> {
         Command::Merge(args) => merge::main(&args),
         Command::Perft(args) => perft::main(&args),
         Command::Estimate(args) => estimate::main(&args, registry),
+        Command::Tune(args) => tune::main(&args, registry),
         Command::Bots(args) => bots::main(&args, registry),
         Command::Rules(args) => rules::main(&args),
     }

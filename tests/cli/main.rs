@@ -13,3 +13,4 @@ mod resume;
 mod rules;
 mod run;
 mod stops;
+mod tune;

@@ -7,7 +7,7 @@ mod caveats;
 mod comparison;
 pub(super) mod figures;
 mod game;
-mod html;
+pub(super) mod html;
 mod json;
 mod load;
 mod markdown;
