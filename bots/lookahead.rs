@@ -204,6 +204,7 @@ pub(super) fn factory(params: &mut Params) -> Result<Factory, InputError> {
     let is_file = source.contains(['.', '/', '\\']) || Path::new(&source).is_file();
     let weights =
         params.weights(&if is_file { Weights::load(&source)? } else { Weights::builtin(&source)? })?;
+    let warnings = weights.warnings();
     let bot = Lookahead {
         half_row: weights.rounded(Feature::LandingHeight) * weights.scale() / 2.0,
         weights,
@@ -213,5 +214,5 @@ pub(super) fn factory(params: &mut Params) -> Result<Factory, InputError> {
         scores: Scores::new(),
         candidates: vec![Vec::new(); depth],
     };
-    Ok(Factory::new(move |_| bot.clone()).memoryless())
+    Ok(warnings.into_iter().fold(Factory::new(move |_| bot.clone()).memoryless(), Factory::warning))
 }

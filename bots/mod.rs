@@ -7,7 +7,7 @@ mod weighted;
 use crate::{InputError, Registry, Weights};
 
 /// Name, description and weights. A name never changes its meaning.
-const PUBLISHED: [(&str, &str, &str); 7] = [
+const WEIGHTED: [(&str, &str, &str); 8] = [
     (
         "heuristic",
         "The default choice: scores every placement with the dt20 weights",
@@ -27,13 +27,14 @@ const PUBLISHED: [(&str, &str, &str); 7] = [
         include_str!("weights/el-tetris.toml"),
     ),
     ("lee", "Height, lines, holes and bumpiness (Yiyuan Lee, 2013)", include_str!("weights/lee.toml")),
+    ("survivor", "Our longest-lived one-piece bot, tuned for 10x20", include_str!("weights/survivor.toml")),
 ];
 
 impl Registry {
     /// The built-in bots, which `tetris-sim bots` lists.
     pub fn builtin() -> Registry {
         let mut registry = Registry::new(weighted::factory);
-        for (name, description, weights) in PUBLISHED {
+        for (name, description, weights) in WEIGHTED {
             registry
                 .register(name, description, |params| weighted::factory(&Weights::parse(weights)?, params));
         }
@@ -53,7 +54,7 @@ impl Weights {
         Weights::parse(crate::input::name::choose(
             "weights",
             name,
-            PUBLISHED.map(|(name, _, text)| (name, text)),
+            WEIGHTED.map(|(name, _, text)| (name, text)),
         )?)
     }
 }

@@ -17,9 +17,7 @@ impl Bot for Weighted {
 
 pub(super) fn factory(base: &Weights, params: &mut Params) -> Result<Factory, InputError> {
     let weights = params.weights(base)?;
-    let lost: Vec<_> = weights.rounded_away().collect();
+    let warnings = weights.warnings();
     let factory = Factory::new(move |_| Weighted(weights.clone())).identity("weighted").memoryless();
-    Ok(lost.iter().fold(factory, |factory, feature| {
-        factory.warning(format!("the weight of {feature} is so small beside the largest that it counts as 0"))
-    }))
+    Ok(warnings.into_iter().fold(factory, Factory::warning))
 }

@@ -73,7 +73,7 @@ fn a_failing_bot_gives_its_reason_and_no_figure() {
 #[test]
 fn a_bot_that_makes_no_declaration_is_refused() {
     let factory = Factory::new(|_| Breaks(|_| Err("asked".into())));
-    let refusal = quick(&Rules::default(), &factory, 0, None, 1000).unwrap_err();
+    let refusal = quick(&Rules::default(), &factory, 0, None, 1000, &false.into()).unwrap_err();
     assert!(refusal.to_string().contains("Factory::memoryless"));
 }
 

@@ -79,9 +79,13 @@ impl Weights {
         self.scale
     }
 
-    /// The features whose weights are so small beside the largest that they round to 0.
-    pub fn rounded_away(&self) -> impl Iterator<Item = Feature> {
-        self.iter().map(|(feature, _)| feature).filter(|&feature| self.integers[feature] == 0)
+    /// A sentence about each weight that is so small beside the largest that it rounds to 0.
+    pub fn warnings(&self) -> Vec<String> {
+        let lost = self.iter().filter(|&(feature, _)| self.integers[feature] == 0);
+        lost.map(|(feature, _)| {
+            format!("the weight of {feature} is so small beside the largest that it counts as 0")
+        })
+        .collect()
     }
 
     /// The integer weights as text. Weights with the same identity play the same moves.
@@ -149,7 +153,7 @@ mod tests {
     #[test]
     fn a_weight_that_rounds_to_nothing_is_reported() {
         let weights = Weights::new([(Holes, -1e6), (Bumpiness, -1.0)]).unwrap();
-        assert_eq!(weights.rounded_away().collect::<Vec<_>>(), [Bumpiness]);
+        assert!(matches!(&weights.warnings()[..], [only] if only.contains("bumpiness")));
     }
 
     #[test]

@@ -7,7 +7,7 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 
 use super::difference::pairs;
-use super::shard::{Seeds, Shard};
+use super::shard::Shard;
 use super::{BotLabels, RunLabels};
 use crate::engine::Rules;
 use crate::input::InputError;
@@ -78,31 +78,6 @@ pub(crate) struct Host {
     pub(crate) arch: String,
     pub(crate) backend: String,
     pub(crate) threads: usize,
-}
-
-impl Settings {
-    pub(crate) fn seeds(&self) -> Seeds {
-        self.shard.unwrap_or(Shard::WHOLE).seeds(self.seed, self.games)
-    }
-
-    pub(crate) fn rules(&self) -> Result<Rules, InputError> {
-        Rules::parse(&self.rules, &self.rules_toml)
-            .map_err(|error| InputError::new(format!("in the manifest's rules_toml, {error}")))
-    }
-
-    pub(crate) fn labels(&self) -> Result<RunLabels, InputError> {
-        let rules = self.rules()?;
-        let bot = |bot: &BotSettings| BotLabels { name: bot.bot.clone(), id: bot.bot_id.clone() };
-        Ok(RunLabels {
-            bots: self.bots.iter().map(bot).collect(),
-            rules: self.rules.clone(),
-            width: rules.width(),
-            height: rules.height(),
-            max_pieces: self.max_pieces,
-            rules_id: self.rules_id.clone(),
-            sequence_id: self.sequence_id.clone().unwrap_or_default(),
-        })
-    }
 }
 
 impl BotSettings {

@@ -1,13 +1,12 @@
 //! The keys that make a placement.
 
-use std::collections::HashSet;
 use std::iter;
 
 use super::{Key, Seen};
 use crate::engine::levels::{self, FRAME};
 use crate::engine::rotation::Falling;
 use crate::engine::rules::Movement;
-use crate::engine::{Game, IllegalMove, Move, Piece, Placement, Placements, Position, timed};
+use crate::engine::{Game, IllegalMove, Move, Placement, Position, timed};
 
 impl Game<'_> {
     /// The keys that play a move in a [`LiveGame`](super::LiveGame) whose piece has just spawned.
