@@ -80,6 +80,27 @@ pub(crate) struct Host {
     pub(crate) threads: usize,
 }
 
+impl Settings {
+    pub(crate) fn rules(&self) -> Result<Rules, InputError> {
+        Rules::parse(&self.rules, &self.rules_toml)
+            .map_err(|error| InputError::new(format!("in the manifest's rules_toml, {error}")))
+    }
+
+    pub(crate) fn labels(&self) -> Result<RunLabels, InputError> {
+        let rules = self.rules()?;
+        let bot = |bot: &BotSettings| BotLabels { name: bot.bot.clone(), id: bot.bot_id.clone() };
+        Ok(RunLabels {
+            bots: self.bots.iter().map(bot).collect(),
+            rules: self.rules.clone(),
+            width: rules.width(),
+            height: rules.height(),
+            max_pieces: self.max_pieces,
+            rules_id: self.rules_id.clone(),
+            sequence_id: self.sequence_id.clone().unwrap_or_default(),
+        })
+    }
+}
+
 impl BotSettings {
     /// By feature. Empty for a bot without weights.
     pub(crate) fn integer_weights(&self) -> BTreeMap<&str, &str> {
