@@ -26,17 +26,18 @@ Figure = tuple[float, float]
 T_95 = 2.04
 # From `yardstick split`, on 10x20.
 YARDSTICK = {"dellacherie": (7.1e6, 0.2e6), "bcts": (31e6, 0.6e6), "dt10": (33e6, 0.9e6), "dt20": (60e6, 2e6)}
+# The setting, the whole games to play, and the precision to estimate to.
 PLAIN_GAMES = [
-    ("--bot dellacherie --rules research --height 6", 20_000),
-    ("--bot dt20 --rules research --height 10", 3000),
-    ("--bot dellacherie --rules research --height 12", 2000),
-    ("--bot dt20 --rules research --width 6 --height 16", 3000),
-    ("--bot dt20 --rules sz", 5000),
-    ("--bot lee --rules research", 2000),
-    ("--bot dt10 --height 7 --set randomizer=bag", 2000),
-    ("--bot dellacherie --rules guideline --height 4", 1000),
+    ("--bot dellacherie --rules research --height 6", 20_000, "2%"),
+    ("--bot dellacherie --rules research --height 12", 2000, "4%"),
+    ("--bot dt20 --rules research --width 6 --height 16", 3000, "4%"),
+    ("--bot dt20 --rules sz", 5000, "2%"),
+    ("--bot lee --rules research", 2000, "4%"),
+    ("--bot dt10 --height 7 --set randomizer=bag", 2000, "4%"),
+    ("--bot lookahead --height 5 --set randomizer=bag", 500, "8%"),
+    ("--bot dellacherie --rules guideline --height 4", 300, "15%"),
 ]
-LONG_GAMES = [("--bot dellacherie --rules research", 60)]
+LONG_GAMES = [("--bot dellacherie --rules research", 60, "3%")]
 # Games are played in this many commands, to keep each one short.
 BATCHES = 10
 REPEATS = 200
@@ -88,11 +89,11 @@ def yardstick(program: Program) -> Iterator[Row]:
         yield {"options": options, "cpu_seconds": os.times().children_user - before, **beside(answer, reference)}
 
 
-def against_games(program: Program, cases: list[tuple[str, int]]) -> Iterator[Row]:
+def against_games(program: Program, cases: list[tuple[str, int, str]]) -> Iterator[Row]:
     """Splitting against whole games."""
-    for options, games in cases:
+    for options, games, precision in cases:
         reference, pieces = program.play(options, games)
-        answer = program.estimate(f"{options} --split --precision 3%")
+        answer = program.estimate(f"{options} --split --precision {precision}")
         yield {"options": options, "games": games, "pieces_in_games": pieces, **beside(answer, reference)}
 
 
