@@ -106,7 +106,7 @@ def mdptetris(program: Path, data: Path) -> float:
 def board_repr_perft(program: Path) -> float:
     """The faster of its two column bitboards, by its own criterion benchmark of 1,000 pieces."""
     with tempfile.TemporaryDirectory() as home:
-        times = ["--warm-up-time", "0.1", "--measurement-time", "0.3", "--sample-size", "10", "--nresamples", "1001"]
+        times = ["--warm-up-time", "1", "--measurement-time", "1", "--sample-size", "10", "--nresamples", "1001"]
         env = {**os.environ, "CRITERION_HOME": home, "CARGO_TARGET_DIR": home}
         output(program, "--bench", "--noplot", *times, "dellacherie/col bits", cwd=Path(home), env=env)
         estimates = [json.loads(path.read_text()) for path in Path(home).glob("**/new/estimates.json")]
