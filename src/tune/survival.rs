@@ -2,24 +2,23 @@
 
 use std::sync::atomic::AtomicBool;
 
-use rayon::prelude::*;
-
 use super::games::Games;
 use super::objective::Reading;
 use super::{Assessment, Halt, Total};
 use crate::bot::Player;
 use crate::engine::Rules;
-use crate::estimate::{EstimateError, Levels, check_bot, check_rules, quick};
+use crate::estimate::{EstimateError, Finding, Goal, Levels, Subject, check_bot, check_rules, quick, survey};
+use crate::eval::Evaluator;
 use crate::input::InputError;
 use crate::input::printable::quoted;
-use crate::stats::Moments;
 
 /// Boards are never made lower than this.
 const LOWEST: usize = 6;
 /// Below this height deaths are common, and the levels that need no pilot serve.
 const LOWEST_WITH_PILOT: usize = 8;
-/// Independent runs behind the final figure.
-const RUNS: u64 = 16;
+const FINAL_PRECISION: f64 = 0.03;
+/// However small the budget, the final figure may take this many times the pieces that one run needs.
+const FINAL_EFFORT: u64 = 100;
 
 pub(super) struct Splitter {
     pub rules: Rules,
@@ -66,22 +65,11 @@ impl Splitter {
         if pieces < pieces_needed(rules.width(), rules.height()) {
             return Games { rules, total: Total::Lines, cap: None, seed, pieces }.measure(player, stop);
         }
-        match self.lines(player, 0, stop) {
+        match quick(rules, player.factory(), seed, self.levels.as_ref(), pieces, stop).map_err(Halt::from) {
             Ok(lines) => Ok(Reading { figure: Some(lines), pieces, ..Reading::default() }),
             Err(Halt::Failed(reason)) => Ok(Reading::failed(reason)),
             Err(stopped) => Err(stopped),
         }
-    }
-
-    fn lines(&self, player: &Player, run: u64, stop: &AtomicBool) -> Result<f64, Halt> {
-        Ok(quick(
-            &self.rules,
-            player.factory(),
-            self.seed + 2 * run,
-            self.levels.as_ref(),
-            self.pieces,
-            stop,
-        )?)
     }
 }
 
@@ -91,21 +79,19 @@ pub(super) fn check(rules: &Rules, player: &Player) -> Result<(), InputError> {
         .map_err(|error| InputError::new(format!("bot {}: {error}", quoted(player.name()))))
 }
 
-/// Deaths a line are averaged, since a run measures them without bias.
+/// What `estimate` gives with its default seed, on the full board.
 pub(super) fn assess(
     rules: &Rules,
     player: &Player,
     pieces: u64,
     stop: &AtomicBool,
 ) -> Result<Assessment, Halt> {
-    let pieces = (pieces / 4 / RUNS).max(4 * pieces_needed(rules.width(), rules.height()));
-    let splitter = Splitter::new(rules, player, 0, pieces, stop)?;
-    let runs: Vec<_> = (0..RUNS).into_par_iter().map(|run| splitter.lines(player, run, stop)).collect();
-    let mut rates = Moments::default();
-    for lines in runs {
-        rates.add(lines?.recip());
-    }
-    Ok(Assessment { figure: rates.estimate().inverse(), pieces: splitter.pieces * RUNS, stopped: None })
+    let subject = Subject { rules, factory: player.factory(), evaluator: Evaluator::default(), stop };
+    let pieces = pieces.max(FINAL_EFFORT * pieces_needed(rules.width(), rules.height()));
+    let goal = Goal { precision: Some(FINAL_PRECISION), pieces: Some(pieces), ..Goal::default() };
+    let mut last = Finding::default();
+    survey(subject, 0, goal, |finding| last = finding)?;
+    Ok(Assessment { figure: last.lines, pieces: last.pieces, stopped: None })
 }
 
 impl From<EstimateError> for Halt {

@@ -67,7 +67,7 @@ struct SearchArgs {
     /// cma-es or cross-entropy
     #[arg(long, value_name = "NAME", default_value = "cma-es", value_parser = parse_method)]
     method: Method,
-    /// Pieces to play in all [default: 500M for weights under rules with drops; 50M for other weights; 5M for other bots]
+    /// Pieces to play in all [default: 250M for weights under rules with drops; 50M for other weights; 5M for other bots]
     #[arg(long, value_name = "PIECES", value_parser = count_in(1..=1_000_000_000_000_000))]
     budget: Option<u64>,
     /// Rounds of drawing candidates and moving towards the best
@@ -118,7 +118,7 @@ impl Args {
             generations: search.generations as usize,
             population: search.population.map_or((4 * space.dimensions().len()).max(fewest), |n| n as usize),
             budget: search.budget.unwrap_or(match (space.is_weights(), rules.is_drop_movement()) {
-                (true, true) => 500_000_000,
+                (true, true) => 250_000_000,
                 (true, false) => 50_000_000,
                 (false, _) => 5_000_000,
             }),
