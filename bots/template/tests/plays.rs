@@ -27,6 +27,7 @@ fn tuning_takes_a_harmful_penalty_down_and_writes_a_file_that_plays() {
     assert!(output.status.success(), "{output:?}");
     let file = std::fs::read_to_string(&out).unwrap();
     let spec = file.split('"').nth(1).unwrap();
-    assert!(spec.strip_prefix("mine:penalty=").unwrap().parse::<f64>().unwrap().abs() < 6.0, "{spec}");
+    // The bot takes any penalty below 0 for 0.
+    assert!(spec.strip_prefix("mine:penalty=").unwrap().parse::<f64>().unwrap() < 3.0, "{spec}");
     assert_eq!(totals(&out), totals(spec));
 }
