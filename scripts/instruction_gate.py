@@ -44,7 +44,7 @@ def runner(tree: Path) -> Path:
 
 def count(tree: Path) -> Counts:
     """The instructions that each workload of a source tree takes."""
-    env = {**os.environ, "GUNGRAUN_RUNNER": str(runner(tree))}
+    env = {**os.environ, "GUNGRAUN_RUNNER": str(runner(tree)), "CARGO_TARGET_DIR": str(ROOT / "target")}
     command = ["cargo", "bench", "--locked", "--bench", "instructions", "--", "--output-format=json"]
     command.append("--callgrind-args=--cache-sim=no")
     summaries = map(json.loads, output(*command, cwd=tree, env=env).splitlines())
