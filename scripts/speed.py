@@ -22,7 +22,7 @@ from pathlib import Path
 
 from checkout import ROOT, built, fail, output, release_binary
 
-WEAK_BOT = "dellacherie:column_transitions=0,holes=-1,cumulative_wells=0"
+WEAK_BOT = "dellacherie:column_transitions=0,holes=-0.5,cumulative_wells=0"
 # With room for all of them, the seven pieces have 162 drops.
 DROPS_A_PIECE = 162 / 7
 # Each multiplication waits three cycles for the one before it.

@@ -8,8 +8,8 @@ use super::{Sample, Workload, rules, samples};
 
 /// Enough that the branch predictor cannot learn them all.
 const SAMPLES: usize = 2000;
-/// A bot that dies within about 60 lines, and so spends its time on tall stacks.
-const WEAK_BOT: &str = "dellacherie:column_transitions=0,holes=-1,cumulative_wells=0";
+/// A bot that dies within 100 lines, and so spends its time on tall stacks.
+const WEAK_BOT: &str = "dellacherie:column_transitions=0,holes=-0.5,cumulative_wells=0";
 
 fn good_play() -> impl Iterator<Item = Sample> {
     samples("heuristic", rules("classic"))

@@ -116,7 +116,7 @@ impl<'a> View<'a> {
     }
 
     /// The piece's best placement by `weights`.
-    #[inline]
+    #[inline(always)]
     pub fn best(&self, weights: &Weights) -> Option<Placement> {
         self.evaluator.best(self.position(), self.piece, weights)
     }
@@ -124,7 +124,7 @@ impl<'a> View<'a> {
     /// The best move by `weights`, with a hold where that is strictly better.
     ///
     /// Where the rules offer moves that top out or block the next spawn, any other comes before them.
-    #[inline]
+    #[inline(always)]
     pub fn best_move(&self, weights: &Weights) -> Option<Move> {
         if self.position().is_plain() {
             self.best(weights).map(Move::from)
@@ -134,7 +134,7 @@ impl<'a> View<'a> {
     }
 
     /// Fills `scores` with every legal placement of the piece and its value by `weights`.
-    #[inline]
+    #[inline(always)]
     pub fn score_all(&self, weights: &Weights, scores: &mut Scores) {
         self.evaluator.score_all(self.position(), self.piece, weights, scores);
     }

@@ -57,7 +57,7 @@ impl Evaluator {
     /// to the first in the order of [`Position::placements`].
     ///
     /// Where the rules offer placements that top out, one is picked only if they all do.
-    #[inline]
+    #[inline(always)]
     pub fn best(self, position: &Position<'_>, piece: Piece, weights: &Weights) -> Option<Placement> {
         match self.kernel_for(position, weights) {
             Some(kernel) => kernel.best_drop(position, piece, &weights.kernel, None),
@@ -66,7 +66,7 @@ impl Evaluator {
     }
 
     /// The same as [`best`](Self::best), with its value, at a little more cost.
-    #[inline]
+    #[inline(always)]
     pub fn best_scored(self, position: &Position<'_>, piece: Piece, weights: &Weights) -> Option<Scored> {
         let Some(kernel) = self.kernel_for(position, weights) else {
             return self.best_one_by_one(position, piece, weights);
@@ -77,7 +77,7 @@ impl Evaluator {
     }
 
     /// Fills `scores` with every legal placement of `piece` and its value.
-    #[inline]
+    #[inline(always)]
     pub fn score_all(self, position: &Position<'_>, piece: Piece, weights: &Weights, scores: &mut Scores) {
         match self.kernel_for(position, weights) {
             Some(kernel) => kernel.score_drops(position, piece, &weights.kernel, scores),
