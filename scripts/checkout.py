@@ -12,6 +12,11 @@ from typing import NoReturn
 ROOT = Path(__file__).resolve().parent.parent
 
 
+def target_dir(tree: Path) -> Path:
+    """Where a source tree is built. Cargo would take another commit's build for the working tree's own."""
+    return ROOT / "target" if tree == ROOT else ROOT / "target" / "other-commit"
+
+
 def fail(message: str) -> NoReturn:
     """Stops with status 2: the script could not do its work, so it gives no verdict."""
     print(f"error: {message}", file=sys.stderr)

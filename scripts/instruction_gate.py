@@ -15,7 +15,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from checkout import ROOT, commit_in_temporary_folder, fail, output
+from checkout import ROOT, commit_in_temporary_folder, fail, output, target_dir
 
 BASELINE = ROOT / "benches" / "baseline.json"
 TOLERANCE = 0.05
@@ -44,7 +44,7 @@ def runner(tree: Path) -> Path:
 
 def count(tree: Path) -> Counts:
     """The instructions that each workload of a source tree takes."""
-    env = {**os.environ, "GUNGRAUN_RUNNER": str(runner(tree)), "CARGO_TARGET_DIR": str(ROOT / "target")}
+    env = {**os.environ, "GUNGRAUN_RUNNER": str(runner(tree)), "CARGO_TARGET_DIR": str(target_dir(tree))}
     command = ["cargo", "bench", "--locked", "--bench", "instructions", "--", "--output-format=json"]
     command.append("--callgrind-args=--cache-sim=no")
     summaries = map(json.loads, output(*command, cwd=tree, env=env).splitlines())

@@ -7,6 +7,7 @@ noise on its own does it less than one time in a hundred, however large the nois
 """
 
 import argparse
+import contextlib
 import json
 import os
 import shutil
@@ -15,7 +16,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from checkout import ROOT, built, commit_in_temporary_folder, fail, output
+from checkout import ROOT, built, commit_in_temporary_folder, fail, output, target_dir
 
 ROUNDS = 10
 SLOWER_ROUNDS_TO_FAIL = 9
@@ -25,11 +26,9 @@ QUICKLY = ["--warm-up-time", "0.05", "--measurement-time", "0.2", "--sample-size
 
 def build(commit: str | None, copy: Path) -> Path:
     """Builds the benchmarks of a commit, or of the working tree, and copies the program aside."""
-    arguments = ["bench", "--no-run", "--target-dir", str(ROOT / "target"), "--bench", "timing"]
-    if commit is None:
-        return Path(shutil.copy(built(*arguments), copy))
-    with commit_in_temporary_folder(commit) as tree:
-        return Path(shutil.copy(built(*arguments, cwd=tree), copy))
+    with commit_in_temporary_folder(commit) if commit else contextlib.nullcontext(ROOT) as tree:
+        program = built("bench", "--no-run", "--target-dir", str(target_dir(tree)), "--bench", "timing", cwd=tree)
+        return Path(shutil.copy(program, copy))
 
 
 def benchmarks(program: Path) -> list[str]:
