@@ -23,13 +23,15 @@ def fail(message: str) -> NoReturn:
     sys.exit(2)
 
 
-def output(*command: str | Path, cwd: Path = ROOT, env: dict[str, str] | None = None) -> str:
-    """What a command prints. Its standard error passes through."""
+def output(*command: str | Path, cwd: Path = ROOT, env: dict[str, str] | None = None, quiet: bool = False) -> str:
+    """What a command prints. Its standard error passes through, or with `quiet` is shown only if it fails."""
+    stderr = subprocess.PIPE if quiet else None
     try:
-        done = subprocess.run(command, cwd=cwd, env=env, stdout=subprocess.PIPE, text=True, check=False)
+        done = subprocess.run(command, cwd=cwd, env=env, stdout=subprocess.PIPE, stderr=stderr, text=True, check=False)
     except OSError as error:
         fail(f"cannot run {command[0]}: {error.strerror}")
     if done.returncode != 0:
+        print(done.stderr or "", end="", file=sys.stderr)
         fail(f"`{' '.join(map(str, command))}` exited with status {done.returncode}")
     return done.stdout
 

@@ -32,7 +32,7 @@ ENTRIES: list[tuple[str, str, int, int | str]] = [
 
 def plain(binary: Path, setting: list[str], games: int) -> list[float | int | None]:
     """Mean lines of uncapped games, with a normal 95% interval, and the pieces played."""
-    played = output(binary, *setting, "--games", str(games), "--max-pieces", "none", "--quiet", "--out", "-")
+    played = output(binary, *setting, "--games", str(games), "--max-pieces", "none", "--out", "-", quiet=True)
     rows = list(csv.DictReader(played.splitlines()))
     lines = [int(row["lines"]) for row in rows]
     mean, margin = statistics.fmean(lines), 1.96 * statistics.stdev(lines) / math.sqrt(games)

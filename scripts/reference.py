@@ -30,7 +30,9 @@ def main() -> int:
     for bot, boards in YARDSTICK.items():
         for height, (expected, expected_error) in boards.items():
             options = f"--bot {bot} --rules research --height {height} --games {GAMES} --max-pieces none --out -"
-            lines = [int(row["lines"]) for row in csv.DictReader(output(binary, *options.split()).splitlines())]
+            lines = [
+                int(row["lines"]) for row in csv.DictReader(output(binary, *options.split(), quiet=True).splitlines())
+            ]
             mean, error = statistics.fmean(lines), statistics.stdev(lines) / math.sqrt(GAMES)
             apart = (mean - expected) / math.hypot(error, expected_error)
             worst = max(worst, abs(apart))

@@ -40,7 +40,7 @@ def benchmarks(program: Path) -> list[str]:
 def median_time(program: Path, name: str) -> float:
     """Criterion's median time for one benchmark, in nanoseconds."""
     with tempfile.TemporaryDirectory() as home:
-        output(program, "--bench", "--exact", name, *QUICKLY, env={**os.environ, "CRITERION_HOME": home})
+        output(program, "--bench", "--exact", name, *QUICKLY, env={**os.environ, "CRITERION_HOME": home}, quiet=True)
         estimates = json.loads(next(Path(home).glob("**/new/estimates.json")).read_text())
         return float(estimates["median"]["point_estimate"])
 
