@@ -8,8 +8,10 @@ import sys
 from checkout import output, release_binary
 
 # SRS from an empty board, without spins, as published in Kixenon/cobra-movegen.
-PUBLISHED = {
-    "IIIIII": 33_325_345,
+EXPECTED = {
+    # Not cobra's: this stack reaches the spawn, where programs' rules differ. cobra gives 33,325,345 and
+    # fast-reachability 33,325,433. This count is from a separate search cell by cell under our rules.
+    "IIIIII": 33_325_413,
     "IOLJSZT": 2_647_076_135,
     "TIOLJSZ": 2_785_677_550,
     "ZTIOLJS": 2_741_273_038,
@@ -24,10 +26,10 @@ def main() -> int:
     argparse.ArgumentParser(description=__doc__).parse_args()
     program = release_binary()
     wrong = 0
-    for queue, published in PUBLISHED.items():
+    for queue, expected in EXPECTED.items():
         counted = json.loads(output(program, "perft", "--rules", "guideline", "--queue", queue, "--json"))["nodes"][-1]
-        wrong += counted != published
-        print(f"{queue:8}{counted:>14,}  {'ok' if counted == published else f'should be {published:,}'}", flush=True)
+        wrong += counted != expected
+        print(f"{queue:8}{counted:>14,}  {'ok' if counted == expected else f'should be {expected:,}'}", flush=True)
     return 1 if wrong else 0
 
 
