@@ -37,6 +37,12 @@ pub trait Bot {
     /// An error, a panic or an illegal move ends this game with a recorded reason.
     fn choose(&mut self, view: &View<'_>) -> Result<Move, BotError>;
 
+    /// Its next turn is known, but the opponent moves first. A bot that thinks on its own threads can start.
+    ///
+    /// By the time of [`choose`](Bot::choose), only the pending garbage can have changed. It is not called
+    /// before every turn, and never in a game alone.
+    fn prepare(&mut self, _view: &View<'_>) {}
+
     /// The weights that it scores by, if any, so that `analyze` can show each feature's share.
     fn weights(&self) -> Option<&Weights> {
         None

@@ -56,6 +56,30 @@ impl RulesArgs {
     }
 }
 
+/// How bots that are programs of their own are run.
+#[derive(clap::Args, Clone, Debug)]
+#[command(next_help_heading = "Outside bots (--bot tbp:COMMAND)")]
+pub(super) struct OutsideArgs {
+    /// How long a bot may think before it is asked for its move, in milliseconds
+    #[arg(long, value_name = "MS", default_value = "0", value_parser = parse_count, allow_negative_numbers = true)]
+    move_time: u64,
+    /// How long it may then take to answer
+    #[arg(long, value_name = "MS", default_value = "5000", value_parser = parse_count, allow_negative_numbers = true)]
+    timeout: u64,
+}
+
+impl OutsideArgs {
+    /// The bots that `specs` mean under `rules`, each named by its spec. Their warnings are printed.
+    pub(super) fn players(
+        &self,
+        registry: &Registry,
+        specs: &[impl AsRef<str>],
+        _rules: &Rules,
+    ) -> Result<Vec<Player>, InputError> {
+        specs.iter().map(|spec| find_player(registry, spec.as_ref())).collect()
+    }
+}
+
 /// A cap that may be lifted with `none`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Cap(pub(super) Option<u64>);

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use crate::bot::Registry;
 use crate::cli::compare::{Metric, Tally};
-use crate::cli::options::{Cap, RulesArgs, find_player, load_sequence, parse_cap, parse_size};
+use crate::cli::options::{Cap, OutsideArgs, RulesArgs, load_sequence, parse_cap, parse_size};
 use crate::engine::Rules;
 use crate::eval::Evaluator;
 use crate::input::InputError;
@@ -64,6 +64,8 @@ pub(in crate::cli) struct Args {
     pub(super) quiet: bool,
     #[command(flatten)]
     pub(super) rules: RulesArgs,
+    #[command(flatten)]
+    outside: OutsideArgs,
 }
 
 impl Args {
@@ -95,8 +97,8 @@ impl Args {
             .max_pieces(self.max_pieces.0)
             .shard(self.shard.unwrap_or(Shard::WHOLE))
             .evaluator(self.backend);
-        for (i, spec) in self.bots.iter().enumerate() {
-            run = run.player(find_player(registry, spec)?.labelled(self.labels.get(i).unwrap_or(spec)));
+        for (i, player) in self.outside.players(registry, &self.bots, rules)?.into_iter().enumerate() {
+            run = run.player(player.labelled(self.labels.get(i).unwrap_or(&self.bots[i])));
         }
         if let Some(threads) = self.threads {
             run = run.threads(threads);
