@@ -32,8 +32,8 @@ pub use bot::{Bot, BotError, Factory, NewGame, Params, Player, Registry, View};
 #[cfg(feature = "cli")]
 pub use cli::main;
 pub use engine::{
-    Board, Clear, Effect, Game, IllegalMove, Key, LiveGame, Lock, Move, Piece, Placement, Placements,
-    Position, Random, Rules, Sequence, Spin, Totals, Turn, perft,
+    Board, Clear, Effect, Exchange, Game, Garbage, IllegalMove, Key, LiveGame, Lock, Move, Piece, Placement,
+    Placements, Position, Random, Rules, Sequence, Spin, Totals, Turn, perft,
 };
 pub use eval::{Evaluator, Feature, Features, Scored, Scores, Weights};
 pub use input::InputError;

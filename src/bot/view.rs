@@ -72,6 +72,12 @@ impl<'a> View<'a> {
         self.position().back_to_back()
     }
 
+    /// The lines of garbage that wait. This move's attack cancels them one for one, and up to 10 of the
+    /// rest enter after it.
+    pub fn pending_garbage(&self) -> u32 {
+        self.game.pending_garbage()
+    }
+
     /// The locked cells.
     #[inline]
     pub fn board(&self) -> &'a Board {

@@ -1,7 +1,9 @@
 use super::dealer::Dealer;
 use super::queue::Queue;
 use super::rules::{Hold, Randomizer};
-use super::{Board, Clear, IllegalMove, Move, Piece, Placement, Position, Random, Rules, Sequence};
+use super::{
+    Board, Clear, Exchange, Garbage, IllegalMove, Move, Piece, Placement, Position, Random, Rules, Sequence,
+};
 
 /// One game, played a whole placement at a time. Cloning it saves it, future pieces included.
 ///
@@ -26,6 +28,7 @@ pub struct Game<'r> {
     held: Option<Piece>,
     /// Whether the current piece came out of a hold that is allowed once a piece.
     hold_used: bool,
+    pending_garbage: u32,
 }
 
 /// What a game is waiting for.
@@ -89,7 +92,8 @@ impl<'r> Game<'r> {
 
     fn dealt_by(position: Position<'r>, dealer: Dealer) -> Self {
         let (queue, totals) = Default::default();
-        let mut game = Self { position, queue, dealer, totals, held: None, hold_used: false };
+        let mut game =
+            Self { position, queue, dealer, totals, held: None, hold_used: false, pending_garbage: 0 };
         (0..=position.rules().preview()).for_each(|_| game.deal());
         game
     }
@@ -197,6 +201,26 @@ impl<'r> Game<'r> {
         if let Some(piece) = self.dealer.deal(self.position.rules()) {
             self.queue.push(piece);
         }
+    }
+
+    /// Adds lines of garbage, which wait until the next lock is [settled](Self::settle).
+    pub fn receive(&mut self, lines: u32) {
+        self.pending_garbage = self.pending_garbage.saturating_add(lines);
+    }
+
+    /// Follows each lock of a game with garbage. The attack of `clear` cancels pending lines one for
+    /// one, and then up to 10 of those that remain enter from below.
+    pub fn settle(&mut self, clear: Clear, garbage: &mut Garbage) -> Exchange {
+        let width = self.board().width();
+        let exchange = garbage.exchange(clear.attack.into(), &mut self.pending_garbage, width);
+        exchange.holes().for_each(|hole| self.position.raise(hole));
+        exchange
+    }
+
+    /// The lines of garbage that have been received, and have neither entered nor been cancelled.
+    #[inline]
+    pub fn pending_garbage(&self) -> u32 {
+        self.pending_garbage
     }
 
     /// The board and the rules.

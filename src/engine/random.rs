@@ -12,6 +12,7 @@ pub struct Random(ChaCha8Rng);
 pub(crate) enum Stream {
     Pieces = 0,
     Bot = 1,
+    Garbage = 2,
 }
 
 impl Random {

@@ -3,6 +3,7 @@
 mod bots_under_rules;
 mod drop_properties;
 mod drop_rules;
+mod garbage;
 mod grid;
 mod key_level;
 mod key_properties;

@@ -255,6 +255,16 @@ impl Board {
         self.top = self.heights.into_iter().fold(0, u8::max);
     }
 
+    /// Moves every cell up a row, and fills the floor except at `hole`. The highest stored row must be empty.
+    pub(crate) fn raise(&mut self, hole: usize) {
+        self.rows.copy_within(..Self::ROWS - 1, 1);
+        self.rows[0] = self.full_row & !(1 << hole);
+        for x in 0..self.width() {
+            self.set_column(x, self.column(x) << 1 | u64::from(x != hole));
+        }
+        self.top += 1;
+    }
+
     /// Sets a column and its height. The caller keeps `rows` and `top` in step.
     fn set_column(&mut self, x: usize, column: u64) {
         for (i, band) in self.bands.iter_mut().enumerate() {

@@ -2,7 +2,7 @@ use super::{Effect, Key, Lock};
 use crate::engine::levels::{self, FRAME};
 use crate::engine::rotation::{Falling, Rotation};
 use crate::engine::rules::{Hold, Settings};
-use crate::engine::{Game, Piece, Placement, Spin, Turn};
+use crate::engine::{Clear, Exchange, Game, Garbage, Piece, Placement, Spin, Turn};
 
 /// A [`Game`] played a key at a time. It has no clock: time passes only by [`Key::Wait`], so the
 /// same keys always give the same game. Cloning it saves it.
@@ -105,6 +105,20 @@ impl<'r> LiveGame<'r> {
     /// Lets go of a key that [`key_down`](Self::key_down) pressed.
     pub fn key_up(&mut self, key: Key) {
         self.repeating.take_if(|(down, _)| *down == key);
+    }
+
+    /// Adds lines of garbage, which wait until the next lock is [settled](Self::settle).
+    pub fn receive(&mut self, lines: u32) {
+        self.game.receive(lines);
+    }
+
+    /// Does [`Game::settle`] straight after a lock. The new piece spawns once the garbage is in.
+    pub fn settle(&mut self, clear: Clear, garbage: &mut Garbage) -> Exchange {
+        let exchange = self.game.settle(clear, garbage);
+        if exchange.holes().len() > 0 {
+            self.spawn();
+        }
+        exchange
     }
 
     /// How many frames can pass before one of them may have an effect, so that a caller can sleep.

@@ -117,6 +117,24 @@ impl Position<'_> {
         clear
     }
 
+    /// Pushes the stack up by a row of garbage that is empty in column `hole`, or in the last one if
+    /// that is beyond the wall. The game is lost if a cell ends up where the rules allow none.
+    pub fn raise(&mut self, hole: usize) {
+        if self.topped_out {
+            return;
+        }
+        self.board.raise(hole.min(self.board.width() - 1));
+        let height = self.board.height();
+        let rows_allowed = match self.rules.top_out() {
+            TopOut::AfterClear | TopOut::BeforeClear => height,
+            TopOut::TopRowAfterClear | TopOut::TopRowBeforeClear => height - 1,
+            TopOut::BlockedSpawn | TopOut::Overlap => height + usize::from(self.rules.rotation().hidden_rows),
+        };
+        if self.board.stack_height() > rows_allowed {
+            (self.topped_out, self.plain) = (true, false);
+        }
+    }
+
     #[inline(never)]
     pub(super) fn survives_in_general(&self, placement: Placement) -> bool {
         let (top, height) = (placement.y() + placement.height(), self.board.height());

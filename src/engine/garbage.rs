@@ -1,0 +1,66 @@
+//! Garbage between two boards: cancelling, and the rows that enter.
+
+use super::Random;
+use super::random::Stream;
+
+/// Where the holes are in the garbage that one board gets. The same seed gives the same holes.
+///
+/// ```
+/// use tetris_sim::{Game, Garbage, Rules};
+///
+/// let rules = Rules::preset("guideline")?;
+/// let (mut game, mut garbage) = (Game::new(&rules, 7), Garbage::new(7));
+/// game.receive(12);
+/// let clear = game.play(game.moves()[0])?;
+/// let exchange = game.settle(clear, &mut garbage);
+/// assert_eq!((exchange.sent, exchange.holes().len(), game.pending_garbage()), (0, 10, 2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Garbage(Random);
+
+/// What became of one lock's attack, and of the garbage that was pending.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Exchange {
+    /// The lines of attack left after cancelling, for the other board to receive.
+    pub sent: u32,
+    holes: [u8; Garbage::MOST_AT_ONCE as usize],
+    entered: u8,
+}
+
+impl Exchange {
+    /// The empty column of each row that entered. Each pushes the earlier ones up, so the last is on the floor.
+    pub fn holes(&self) -> impl ExactSizeIterator<Item = usize> + Clone + use<> {
+        self.holes.into_iter().take(self.entered.into()).map(usize::from)
+    }
+}
+
+impl Garbage {
+    /// The most rows that enter after one lock.
+    pub(crate) const MOST_AT_ONCE: u32 = 10;
+
+    /// The holes of the game with this seed. They are independent of its pieces.
+    pub fn new(seed: u64) -> Self {
+        Self(Random::stream(seed, Stream::Garbage))
+    }
+
+    /// Sets `attack` against the `pending` lines, and takes from those the batch that enters now.
+    pub(super) fn exchange(&mut self, attack: u32, pending: &mut u32, width: usize) -> Exchange {
+        let cancelled = attack.min(*pending);
+        let entered = (*pending - cancelled).min(Self::MOST_AT_ONCE);
+        *pending -= cancelled + entered;
+        let mut exchange =
+            Exchange { sent: attack - cancelled, entered: entered as u8, ..Exchange::default() };
+        if entered > 0 {
+            let mut column = self.0.below(width as u32);
+            for hole in &mut exchange.holes[..entered as usize] {
+                if self.0.below(10) < 3 {
+                    column = self.0.below(width as u32);
+                }
+                *hole = column as u8;
+            }
+        }
+        exchange
+    }
+}
