@@ -27,6 +27,7 @@ mod run;
 mod stats;
 #[cfg(feature = "cli")]
 mod tune;
+mod versus;
 
 pub use bot::{Bot, BotError, Factory, NewGame, Params, Player, Registry, View};
 #[cfg(feature = "cli")]

@@ -10,7 +10,9 @@ pub(crate) mod read;
 pub(crate) mod resume;
 mod row;
 pub(crate) mod shard;
+mod side;
 pub(crate) mod write;
 
 pub(crate) use row::{BotLabels, COLUMNS, FORMAT, RunLabels};
 pub use row::{End, Outcome};
+pub(crate) use side::Fate;

@@ -49,6 +49,8 @@ pub enum End {
     Timeout,
     /// The bot panicked or returned an error.
     Crash,
+    /// In a versus game, this board was still alive when the other went out.
+    OpponentOut,
 }
 
 impl End {
@@ -61,6 +63,7 @@ impl End {
         End::IllegalMove,
         End::Timeout,
         End::Crash,
+        End::OpponentOut,
     ];
 
     /// The word in the `end` column.
@@ -73,6 +76,7 @@ impl End {
             End::IllegalMove => "illegal_move",
             End::Timeout => "timeout",
             End::Crash => "crash",
+            End::OpponentOut => "opponent_out",
         }
     }
 

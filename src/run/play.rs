@@ -52,7 +52,7 @@ pub(super) fn guarded<T>(bot_code: impl FnOnce() -> Result<T, Ending>) -> Result
 }
 
 #[inline(always)]
-pub(super) fn next_piece(game: &Game<'_>, max_pieces: u64) -> Result<Piece, Ending> {
+pub(crate) fn next_piece(game: &Game<'_>, max_pieces: u64) -> Result<Piece, Ending> {
     let end = if game.totals().pieces >= max_pieces {
         if game.position().is_topped_out() { End::TopOut } else { End::PieceLimit }
     } else {

@@ -1,0 +1,59 @@
+//! What a row of a versus game holds beyond a row of a run.
+
+use super::End;
+
+/// How a versus game went for one of its two boards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fate {
+    /// It outlasted the other board.
+    Win,
+    Loss,
+    /// Both were alive at the cap, or topped out on the same piece.
+    Draw,
+    /// Its bot failed while the game was still open.
+    Forfeit,
+    WinByForfeit,
+}
+
+impl Fate {
+    /// Judges two boards by their ends and their pieces. The first to go out loses, and time is counted
+    /// in rounds of a piece each, so it makes no difference which of them moves first.
+    pub(crate) fn of(boards: [(End, u64); 2]) -> [Fate; 2] {
+        // A failed move was never played, so it belongs to the round after the last piece.
+        let out = boards
+            .map(|(end, pieces)| (!end.is_capped()).then(|| pieces.saturating_add(end.is_failure().into())));
+        let first = out.into_iter().flatten().min();
+        let lost = out.map(|round| round.is_some() && round == first);
+        let forfeited = [0, 1].map(|seat| lost[seat] && boards[seat].0.is_failure());
+        [(0, 1), (1, 0)].map(|(own, other)| match (lost[own], lost[other]) {
+            _ if forfeited[own] => Fate::Forfeit,
+            _ if forfeited[other] => Fate::WinByForfeit,
+            (true, false) => Fate::Loss,
+            (false, true) => Fate::Win,
+            _ => Fate::Draw,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{End::*, Fate::*, *};
+
+    #[test]
+    fn the_first_board_out_loses_from_either_seat() {
+        for (boards, fates) in [
+            ([(TopOut, 9), (OpponentOut, 9)], [Loss, Win]),
+            ([(TopOut, 9), (TopOut, 10)], [Loss, Win]),
+            ([(TopOut, 9), (TopOut, 9)], [Draw, Draw]),
+            ([(PieceLimit, 9), (PieceLimit, 9)], [Draw, Draw]),
+            ([(TopOut, 9), (PieceLimit, 9)], [Loss, Win]),
+            ([(TopOut, 30), (LineLimit, 25)], [Loss, Win]),
+            ([(Crash, 8), (TopOut, 9)], [Forfeit, WinByForfeit]),
+            ([(Crash, 8), (Timeout, 8)], [Forfeit, Forfeit]),
+            ([(Crash, 9), (TopOut, 9)], [Win, Loss]),
+        ] {
+            assert_eq!(Fate::of(boards), fates, "{boards:?}");
+            assert_eq!(Fate::of([boards[1], boards[0]]), [fates[1], fates[0]], "{boards:?}");
+        }
+    }
+}

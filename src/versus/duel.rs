@@ -1,0 +1,161 @@
+//! One game on two boards, played a move at a time.
+
+use crate::engine::{Clear, Exchange, Game, Garbage, IllegalMove, Move, Rules};
+use crate::results::{End, Fate};
+use crate::run::play::next_piece;
+
+/// Two boards on the same pieces. Cloning it saves it.
+///
+/// In each round seat 0 places a piece, and then seat 1. A round that has begun is always finished, so
+/// neither seat is judged on fewer pieces than the other. With garbage, the first round that ends a board
+/// ends the game. Without, it is a race in which each board plays to its own end.
+#[derive(Clone, Debug)]
+pub(crate) struct Duel<'r> {
+    games: [Game<'r>; 2],
+    /// Both boards get the same holes. `None` in a race.
+    garbage: Option<[Garbage; 2]>,
+    max_pieces: u64,
+    ends: [Option<End>; 2],
+    to_move: Option<usize>,
+}
+
+/// What one move of a [`Duel`] did.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Played {
+    pub(crate) clear: Clear,
+    pub(crate) exchange: Exchange,
+}
+
+impl<'r> Duel<'r> {
+    /// `max_pieces` is the cap for each board.
+    pub(crate) fn new(rules: &'r Rules, seed: u64, garbage: bool, max_pieces: Option<u64>) -> Self {
+        let mut duel = Self {
+            games: [(); 2].map(|()| Game::new(rules, seed)),
+            garbage: garbage.then(|| [(); 2].map(|()| Garbage::new(seed))),
+            max_pieces: max_pieces.unwrap_or(u64::MAX),
+            ends: [None; 2],
+            to_move: None,
+        };
+        duel.ends = [0, 1].map(|seat| duel.end_on_the_board(seat));
+        duel.start_round();
+        duel
+    }
+
+    /// The seat whose turn it is, which has a legal move. `None` once the game is over.
+    pub(crate) fn to_move(&self) -> Option<usize> {
+        self.to_move
+    }
+
+    pub(crate) fn game(&self, seat: usize) -> &Game<'r> {
+        &self.games[seat]
+    }
+
+    /// Why a board has stopped, if it has.
+    pub(crate) fn end(&self, seat: usize) -> Option<End> {
+        self.ends[seat]
+    }
+
+    /// How it went for each seat, once the game is over.
+    pub(crate) fn fates(&self) -> Option<[Fate; 2]> {
+        let board = |seat: usize| Some((self.ends[seat]?, self.games[seat].totals().pieces));
+        Some(Fate::of([board(0)?, board(1)?]))
+    }
+
+    /// Plays a move for the seat whose turn it is. An illegal one changes nothing.
+    pub(crate) fn play(&mut self, chosen: Move) -> Result<Played, IllegalMove> {
+        let seat = self.to_move.ok_or(IllegalMove::GameOver)?;
+        let clear = self.games[seat].play(chosen)?;
+        let mut exchange = Exchange::default();
+        if let Some(garbage) = &mut self.garbage {
+            exchange = self.games[seat].settle(clear, &mut garbage[seat]);
+            self.games[1 - seat].receive(exchange.sent);
+        }
+        self.finish_turn(seat, self.end_on_the_board(seat));
+        Ok(Played { clear, exchange })
+    }
+
+    /// Stops the board whose turn it is, since its bot has failed in this way.
+    pub(crate) fn fail(&mut self, failure: End) {
+        if let Some(seat) = self.to_move {
+            self.finish_turn(seat, Some(failure));
+        }
+    }
+
+    fn end_on_the_board(&self, seat: usize) -> Option<End> {
+        next_piece(&self.games[seat], self.max_pieces).err().map(|(end, _)| end)
+    }
+
+    fn finish_turn(&mut self, seat: usize, end: Option<End>) {
+        self.ends[seat] = end;
+        if seat == 0 && self.ends[1].is_none() {
+            self.to_move = Some(1);
+        } else {
+            self.start_round();
+        }
+    }
+
+    fn start_round(&mut self) {
+        if let Some(end) = self.ends[0].or(self.ends[1]).filter(|_| self.garbage.is_some()) {
+            let other = if end.is_capped() { end } else { End::OpponentOut };
+            self.ends = self.ends.map(|own| own.or(Some(other)));
+        }
+        self.to_move = self.ends.iter().position(Option::is_none);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bot::{Registry, View};
+    use crate::eval::Evaluator;
+
+    /// Plays to the end, and returns each seat's moves.
+    fn play_out(duel: &mut Duel<'_>, specs: [&str; 2]) -> [Vec<Played>; 2] {
+        let rules = duel.game(0).position().rules();
+        let mut bots = specs.map(|spec| Registry::builtin().find(spec).unwrap().factory().make(rules, 0));
+        let mut moves = [Vec::new(), Vec::new()];
+        while let Some(seat) = duel.to_move() {
+            let chosen = bots[seat].choose(&View::new(duel.game(seat), Evaluator::default()).unwrap());
+            moves[seat].push(duel.play(chosen.unwrap()).unwrap());
+        }
+        moves
+    }
+
+    #[test]
+    fn every_line_sent_is_cancelled_enters_or_still_waits() {
+        let rules = Rules::preset("guideline").unwrap();
+        let mut duel = Duel::new(&rules, 1, true, Some(300));
+        let moves = play_out(&mut duel, ["dt20", "lee"]);
+        let sum = |seat: usize, part: fn(&Played) -> u32| moves[seat].iter().map(part).sum::<u32>();
+        assert_eq!(moves[0].len(), moves[1].len());
+        for seat in [0, 1] {
+            let cancelled = sum(seat, |played| u32::from(played.clear.attack) - played.exchange.sent);
+            let entered = sum(seat, |played| played.exchange.holes().len() as u32);
+            let received = sum(1 - seat, |played| played.exchange.sent);
+            assert!(entered > 0);
+            assert_eq!(received, cancelled + entered + duel.game(seat).pending_garbage());
+        }
+    }
+
+    #[test]
+    fn equal_play_is_a_draw_at_the_cap_and_at_the_top() {
+        let rules = Rules::preset("guideline").unwrap();
+        for garbage in [true, false] {
+            for (bot, end) in [("dt20", End::PieceLimit), ("random", End::TopOut)] {
+                let mut duel = Duel::new(&rules, 3, garbage, Some(100));
+                play_out(&mut duel, [bot; 2]);
+                assert_eq!((duel.fates(), duel.ends), (Some([Fate::Draw; 2]), [Some(end); 2]));
+            }
+        }
+    }
+
+    #[test]
+    fn the_survivor_plays_on_only_in_a_race() {
+        let rules = Rules::preset("guideline").unwrap();
+        for (garbage, end) in [(true, End::OpponentOut), (false, End::PieceLimit)] {
+            let mut duel = Duel::new(&rules, 3, garbage, Some(100));
+            play_out(&mut duel, ["random", "dt20"]);
+            assert_eq!((duel.fates(), duel.end(1)), (Some([Fate::Loss, Fate::Win]), Some(end)));
+        }
+    }
+}
