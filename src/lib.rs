@@ -22,6 +22,8 @@ mod engine;
 mod estimate;
 mod eval;
 mod input;
+#[cfg(feature = "cli")]
+mod protocol;
 mod results;
 mod run;
 mod stats;

@@ -32,6 +32,10 @@ impl NewGame<'_> {
     pub fn random(&self) -> Random {
         Random::new(self.seed)
     }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.seed
+    }
 }
 
 impl Factory {

@@ -16,6 +16,7 @@ pub use view::View;
 
 use crate::engine::Move;
 use crate::eval::Weights;
+use crate::results::End;
 
 /// A player. Each game gets a new one from a [`Factory`], so it may keep any state it likes.
 ///
@@ -63,13 +64,28 @@ pub struct BotError(Box<Cause>);
 /// Boxed, to keep a bot's answer small enough for registers.
 #[derive(Debug)]
 struct Cause {
+    end: End,
     message: String,
+}
+
+impl BotError {
+    /// A row keeps this many characters of a failure's reason, which bounds the memory of waiting rows.
+    pub(crate) const LONGEST: usize = 500;
+
+    /// An error that ends its game as something other than a crash.
+    pub(crate) fn ending(end: End, message: String) -> Self {
+        Self(Box::new(Cause { end, message }))
+    }
+
+    pub(crate) fn end(&self) -> End {
+        self.0.end
+    }
 }
 
 impl<E: Into<Box<dyn std::error::Error>>> From<E> for BotError {
     #[cold]
     fn from(error: E) -> Self {
-        Self(Box::new(Cause { message: error.into().to_string() }))
+        Self::ending(End::Crash, error.into().to_string())
     }
 }
 

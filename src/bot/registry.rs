@@ -61,6 +61,13 @@ impl Registry {
         if spec.len() > LONGEST_SPEC {
             return Err(InputError::new(format!("a bot spec may have at most {LONGEST_SPEC} bytes")));
         }
+        if spec::outside_command(spec).is_some() {
+            return Err(InputError::new(format!(
+                "bot {}: an outside bot only plays whole games, as in `run`. It may keep state and go by the \
+                 clock, and has no weights or parameters to show, so it cannot be estimated, tuned or served",
+                quoted(spec)
+            )));
+        }
         let (name, typed) = spec.split_once(':').unwrap_or((spec, ""));
         let in_spec = |error: InputError| match error.file() {
             Some(_) => error,
@@ -151,6 +158,11 @@ impl Player {
         let player = Player::new(name, build(&mut params)?).labelled(spec);
         let tunable = std::mem::take(&mut params.tunable);
         Ok(Self { parameters: params.finish()?, spec: spec.to_owned(), tunable, ..player })
+    }
+
+    /// The same bot with settings that its spec does not hold, for the manifest and the fingerprint.
+    pub(crate) fn with_parameters<const N: usize>(self, parameters: [(&str, String); N]) -> Self {
+        Self { parameters: parameters.map(|(key, value)| (key.to_owned(), value)).into(), ..self }
     }
 
     /// The same bot under another name.

@@ -5,6 +5,12 @@ use crate::input::{InputError, name};
 
 const FORMAT: u32 = 1;
 
+/// The command of a `tbp:COMMAND` spec.
+pub(crate) fn outside_command(spec: &str) -> Option<&str> {
+    let (kind, command) = spec.split_once(':')?;
+    name::same(kind.trim(), "tbp").then_some(command)
+}
+
 /// `spec` with the `key=value,...` of `typed`, which replace any of its own with the same key.
 pub(crate) fn with_parameters(spec: &str, typed: &str) -> String {
     let (bot, own) = spec.split_once(':').unwrap_or((spec, ""));

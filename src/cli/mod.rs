@@ -15,6 +15,7 @@ mod picture;
 mod replay;
 mod rules;
 mod run;
+mod serve;
 mod shell;
 mod status;
 mod table;
@@ -28,6 +29,7 @@ use clap::{Parser, Subcommand};
 use self::error::CliError;
 use crate::bot::Registry;
 use crate::input::printable::printable;
+use crate::protocol;
 
 const EXAMPLES: &str = "\
 A fast, exact and reproducible Tetris simulator for bots.
@@ -72,6 +74,8 @@ enum Command {
     Estimate(estimate::Args),
     /// Search for better weights or parameters, and write them as a bot
     Tune(tune::Args),
+    /// Play a bot over the Tetris Bot Protocol, for another front end
+    Serve(serve::Args),
     /// List the bots, or show one
     Bots(bots::Args),
     /// List the rule sets, or print one as a file
@@ -86,6 +90,7 @@ enum Command {
 /// }
 /// ```
 pub fn main(registry: Registry) -> ExitCode {
+    let _outside_bots = EndOutsideBots;
     let outcome = match Cli::try_parse() {
         Ok(cli) => dispatch(cli.command.unwrap_or(Command::Run(cli.run)), &registry),
         Err(usage) if usage.use_stderr() => {
@@ -95,12 +100,27 @@ pub fn main(registry: Registry) -> ExitCode {
         }
         Err(help) => help.print().map_err(CliError::on_stdout),
     };
+    let outcome = match outcome {
+        Err(CliError::Input(_) | CliError::Failed(_)) if protocol::was_interrupted() => {
+            Err(CliError::Interrupted("the bot was stopped".to_owned()))
+        }
+        outcome => outcome,
+    };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             terminal::note(&error.to_string());
             ExitCode::from(error.status())
         }
+    }
+}
+
+/// No process of a bot outlives the command, even if that panics.
+struct EndOutsideBots;
+
+impl Drop for EndOutsideBots {
+    fn drop(&mut self) {
+        protocol::end_all();
     }
 }
 
@@ -114,6 +134,7 @@ fn dispatch(command: Command, registry: &Registry) -> Result<(), CliError> {
         Command::Perft(args) => perft::main(&args),
         Command::Estimate(args) => estimate::main(&args, registry),
         Command::Tune(args) => tune::main(&args, registry),
+        Command::Serve(args) => serve::main(&args, registry),
         Command::Bots(args) => bots::main(&args, registry),
         Command::Rules(args) => rules::main(&args),
     }

@@ -1,7 +1,9 @@
 //! Options that several subcommands take.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+use super::interrupt::Interrupt;
 use super::terminal;
 use crate::bot::{Player, Registry};
 use crate::engine::{Position, Rules, Sequence};
@@ -9,6 +11,7 @@ use crate::input::InputError;
 use crate::input::file::{TYPED_FILE_LIMIT, parse_file};
 use crate::input::number::parse_count;
 use crate::input::printable::{printable, quoted};
+use crate::protocol::{self, Dealing, Launch, Limits, Log};
 
 const SEQUENCE_LIMIT: u64 = 256 << 20;
 
@@ -60,24 +63,77 @@ impl RulesArgs {
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Outside bots (--bot tbp:COMMAND)")]
 pub(super) struct OutsideArgs {
-    /// How long a bot may think before it is asked for its move, in milliseconds
-    #[arg(long, value_name = "MS", default_value = "0", value_parser = parse_count, allow_negative_numbers = true)]
-    move_time: u64,
-    /// How long it may then take to answer
-    #[arg(long, value_name = "MS", default_value = "5000", value_parser = parse_count, allow_negative_numbers = true)]
-    timeout: u64,
+    /// Milliseconds that a bot may think before it is asked for its move
+    #[arg(long, value_name = "MS", default_value = "0", value_parser = parse_millis::<0>, allow_negative_numbers = true)]
+    move_time: Duration,
+    /// Milliseconds that it may then take to answer
+    #[arg(long, value_name = "MS", default_value = "5000", value_parser = parse_millis::<1>, allow_negative_numbers = true)]
+    timeout: Duration,
+    /// Milliseconds that it may take to start and be ready
+    #[arg(long, value_name = "MS", default_value = "20000", value_parser = parse_millis::<1>, allow_negative_numbers = true)]
+    startup_timeout: Duration,
+    /// Add every message and the bots' standard error to this file, or - for standard error
+    #[arg(long, value_name = "FILE|-")]
+    protocol_log: Option<PathBuf>,
 }
 
 impl OutsideArgs {
     /// The bots that `specs` mean under `rules`, each named by its spec. Their warnings are printed.
+    ///
+    /// An outside bot is started here. Once an [`Interrupt`] is requested it fails, so a game that
+    /// fails after that is to be dropped.
     pub(super) fn players(
         &self,
         registry: &Registry,
         specs: &[impl AsRef<str>],
-        _rules: &Rules,
+        rules: &Rules,
     ) -> Result<Vec<Player>, InputError> {
-        specs.iter().map(|spec| find_player(registry, spec.as_ref())).collect()
+        self.players_dealt(registry, specs, rules, Dealing::Seeded)
     }
+
+    /// The same, for games that may have a fixed list of pieces.
+    pub(super) fn players_dealt(
+        &self,
+        registry: &Registry,
+        specs: &[impl AsRef<str>],
+        rules: &Rules,
+        dealing: Dealing,
+    ) -> Result<Vec<Player>, InputError> {
+        let log = self.log()?;
+        let player = |spec: &str| match protocol::command_in(spec) {
+            None => find_player(registry, spec),
+            Some(command) => command
+                .and_then(|command| protocol::player(spec, self.launch(command, rules, dealing, log.clone())))
+                .map_err(|error| InputError::new(format!("bot {}: {error}", quoted(spec)))),
+        };
+        specs.iter().map(|spec| player(spec.as_ref())).collect()
+    }
+
+    pub(super) fn log(&self) -> Result<Option<Log>, InputError> {
+        self.protocol_log.as_deref().map(Log::open).transpose()
+    }
+
+    /// From here on Ctrl-C is caught, so that the bot's processes can be ended.
+    pub(super) fn launch(
+        &self,
+        command: Vec<String>,
+        rules: &Rules,
+        dealing: Dealing,
+        log: Option<Log>,
+    ) -> Launch {
+        Interrupt::listen();
+        let limits =
+            Limits { move_time: self.move_time, timeout: self.timeout, startup: self.startup_timeout };
+        Launch { command, rules: rules.clone(), dealing, limits, log }
+    }
+}
+
+fn parse_millis<const LEAST: u64>(typed: &str) -> Result<Duration, InputError> {
+    const DAY: u64 = 86_400_000;
+    let digits = typed.trim_end().trim_end_matches("ms");
+    let millis = parse_count(digits).ok().filter(|millis| (LEAST..=DAY).contains(millis));
+    let refusal = || InputError::new(format!("it takes whole milliseconds, from {LEAST} to {DAY} (a day)"));
+    millis.map(Duration::from_millis).ok_or_else(refusal)
 }
 
 /// A cap that may be lifted with `none`.

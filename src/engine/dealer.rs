@@ -33,6 +33,11 @@ impl Dealer {
         Self::drawing_from(Source::Fixed { sequence, next: 0 })
     }
 
+    /// A dealer that is known only by what is `left` in its bag.
+    pub(super) fn with_bag(left: &[Piece]) -> Self {
+        Self { memory: Memory::with_bag(left), ..Self::seeded(0) }
+    }
+
     fn drawing_from(source: Source) -> Self {
         Self { source, memory: Memory::default(), earlier: Memory::default() }
     }

@@ -63,7 +63,7 @@ pub struct Totals {
 
 impl Totals {
     #[inline]
-    fn add(&mut self, clear: Clear) {
+    pub(crate) fn add(&mut self, clear: Clear) {
         self.pieces += 1;
         self.score = self.score.saturating_add(clear.score);
         if clear.lines > 0 {
@@ -96,6 +96,20 @@ impl<'r> Game<'r> {
             Self { position, queue, dealer, totals, held: None, hold_used: false, pending_garbage: 0 };
         (0..=position.rules().preview()).for_each(|_| game.deal());
         game
+    }
+
+    /// A game in progress, from what its player sees. `queue` has the piece to play and the preview.
+    pub(crate) fn restored(
+        position: Position<'r>,
+        queue: &[Piece],
+        held: Option<Piece>,
+        bag: &[Piece],
+        totals: Totals,
+    ) -> Self {
+        let (dealer, shown) = (Dealer::with_bag(bag), queue);
+        let mut queue = Queue::default();
+        shown.iter().for_each(|&piece| queue.push(piece));
+        Self { position, queue, dealer, totals, held, hold_used: false, pending_garbage: 0 }
     }
 
     /// The same game with `piece` in hold, under rules that have one.

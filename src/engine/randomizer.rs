@@ -29,6 +29,11 @@ pub(super) struct Memory {
 }
 
 impl Memory {
+    /// The memory of a bag in which these pieces are `left`.
+    pub(super) fn with_bag(left: &[Piece]) -> Self {
+        Self { taken: left.iter().fold(u8::MAX, |taken, &piece| taken & !(1 << piece as u8)), recent: None }
+    }
+
     /// The next piece. The caller then [`note`](Self::note)s it.
     pub(super) fn draw(self, settings: &Settings, random: &mut Random) -> Option<Piece> {
         let pieces = settings.pieces.iter().copied();

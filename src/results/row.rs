@@ -47,8 +47,10 @@ pub enum End {
     IllegalMove,
     /// The bot did not answer in time.
     Timeout,
-    /// The bot panicked or returned an error.
+    /// The bot panicked or returned an error, or its process exited or broke the protocol.
     Crash,
+    /// An outside bot kept answering that it had no move, though there was a legal one.
+    GaveUp,
     /// In a versus game, this board was still alive when the other went out.
     OpponentOut,
 }
@@ -63,6 +65,7 @@ impl End {
         End::IllegalMove,
         End::Timeout,
         End::Crash,
+        End::GaveUp,
         End::OpponentOut,
     ];
 
@@ -76,13 +79,14 @@ impl End {
             End::IllegalMove => "illegal_move",
             End::Timeout => "timeout",
             End::Crash => "crash",
+            End::GaveUp => "gave_up",
             End::OpponentOut => "opponent_out",
         }
     }
 
     /// Whether the bot failed, as opposed to losing or being stopped.
     pub fn is_failure(self) -> bool {
-        matches!(self, End::IllegalMove | End::Timeout | End::Crash)
+        matches!(self, End::IllegalMove | End::Timeout | End::Crash | End::GaveUp)
     }
 
     /// Whether the game was stopped alive, so that its totals are lower bounds.

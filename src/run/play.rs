@@ -3,13 +3,10 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::bot::{Bot, Factory, View};
+use crate::bot::{Bot, BotError, Factory, View};
 use crate::engine::{Game, Move, Piece, Turn};
 use crate::eval::Evaluator;
 use crate::results::End;
-
-/// A failure's reason is cut to this many characters, which bounds the memory of waiting rows.
-const LONGEST_DETAIL: usize = 200;
 
 /// How a game ended, and the reason if the bot failed.
 pub(crate) type Ending = (End, String);
@@ -73,7 +70,7 @@ pub(super) fn ask(
     piece: Piece,
     evaluator: Evaluator,
 ) -> Result<Move, Ending> {
-    bot.choose(&View::of_turn(game, piece, evaluator)).map_err(|error| failure(End::Crash, &error))
+    bot.choose(&View::of_turn(game, piece, evaluator)).map_err(|error| failure(error.end(), &error))
 }
 
 #[inline(always)]
@@ -83,7 +80,7 @@ pub(super) fn carry_out(game: &mut Game<'_>, chosen: Move) -> Result<(), Ending>
 
 #[cold]
 fn failure(end: End, reason: &dyn ToString) -> Ending {
-    (end, reason.to_string().chars().take(LONGEST_DETAIL).collect())
+    (end, reason.to_string().chars().take(BotError::LONGEST).collect())
 }
 
 pub(crate) fn panic_message(panic: &(dyn Any + Send)) -> String {

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
 use super::error::CliError;
-use super::options::{RulesArgs, find_player, load_position, parse_size};
+use super::options::{OutsideArgs, RulesArgs, load_position, parse_size};
 use super::terminal;
 use crate::bot::{Bot, Registry, View};
 use crate::engine::{Clear, Game, Move, Piece, Sequence, Turn};
@@ -14,6 +14,7 @@ use crate::eval::{Evaluator, Features, Weights};
 use crate::input::InputError;
 use crate::input::number::parse_count;
 use crate::input::printable::{printable, quoted};
+use crate::protocol::Dealing;
 use crate::run::play::panic_message;
 
 #[derive(clap::Args)]
@@ -30,7 +31,7 @@ pub(super) struct Args {
     /// The piece in hold, under rules that have one
     #[arg(long, value_name = "P")]
     hold: Option<Piece>,
-    /// The bot: a name, name:key=value,..., or a weights file
+    /// The bot: a name, name:key=value,..., a weights file, or tbp:COMMAND
     #[arg(long, value_name = "SPEC", default_value = "heuristic")]
     bot: String,
     /// The seed of the bot's own random numbers
@@ -44,6 +45,8 @@ pub(super) struct Args {
     json: bool,
     #[command(flatten)]
     rules: RulesArgs,
+    #[command(flatten)]
+    outside: OutsideArgs,
 }
 
 /// One legal move, as the bot sees it.
@@ -68,7 +71,7 @@ struct Ranking {
 pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let rules = args.rules.load()?;
     let position = load_position(&rules, args.board.as_deref())?;
-    let player = find_player(registry, &args.bot)?;
+    let player = args.outside.players_dealt(registry, &[&args.bot], &rules, Dealing::Fixed)?.remove(0);
     if args.hold.is_some() && !rules.has_hold() {
         let cause = format!("--hold needs rules that have one, and {} has none", quoted(rules.name()));
         return Err(InputError::new(cause).into());

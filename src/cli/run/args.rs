@@ -7,6 +7,7 @@ use crate::engine::Rules;
 use crate::eval::Evaluator;
 use crate::input::InputError;
 use crate::input::number::parse_count;
+use crate::protocol::Dealing;
 use crate::results::shard::Shard;
 use crate::run::Run;
 
@@ -17,7 +18,7 @@ const GAMES_UNTIL_DECIDED: u64 = 100_000;
 #[derive(clap::Args, Clone, Debug)]
 #[group(id = "run")]
 pub(in crate::cli) struct Args {
-    /// A name from `tetris-sim bots`, name:key=value,..., or a weights file. Repeat it to play several on the same seeds
+    /// A name from `tetris-sim bots`, name:key=value,..., a weights file, or tbp:COMMAND. Repeat it to play several on the same seeds
     #[arg(long = "bot", value_name = "SPEC", required = true)]
     pub(super) bots: Vec<String>,
     /// What the results call a bot instead of its spec. Give one for each --bot, in the same order
@@ -97,7 +98,11 @@ impl Args {
             .max_pieces(self.max_pieces.0)
             .shard(self.shard.unwrap_or(Shard::WHOLE))
             .evaluator(self.backend);
-        for (i, player) in self.outside.players(registry, &self.bots, rules)?.into_iter().enumerate() {
+        let players = match self.sequence {
+            None => self.outside.players(registry, &self.bots, rules)?,
+            Some(_) => self.outside.players_dealt(registry, &self.bots, rules, Dealing::Fixed)?,
+        };
+        for (i, player) in players.into_iter().enumerate() {
             run = run.player(player.labelled(self.labels.get(i).unwrap_or(&self.bots[i])));
         }
         if let Some(threads) = self.threads {

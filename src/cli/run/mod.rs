@@ -42,11 +42,14 @@ pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     })?;
     let run = run.after(summary.rows());
     let progress = ProgressDisplay::new(run.rows()?, args.max_pieces.0, args.quiet);
-    let mut session = Session { output, summary, tally, progress, interrupt, write_error: None };
+    let mut session =
+        Session { output, summary, tally, progress, interrupt, dropped_a_row: false, write_error: None };
     show_only_the_first_panic();
 
     let started = Instant::now();
-    let finished = session.is_decided() || run.play_observed(&mut session)? || session.is_decided();
+    let finished = session.is_decided()
+        || run.play_observed(&mut session)? && !session.dropped_a_row
+        || session.is_decided();
     let elapsed = started.elapsed();
     let Session { mut output, summary, tally, progress, write_error, .. } = session;
     drop(progress);
@@ -80,6 +83,7 @@ struct Session {
     tally: Option<Tally>,
     progress: ProgressDisplay,
     interrupt: Interrupt,
+    dropped_a_row: bool,
     write_error: Option<CliError>,
 }
 
@@ -96,6 +100,11 @@ impl Session {
 
 impl Observer for Session {
     fn outcome(&mut self, outcome: Outcome) -> ControlFlow<()> {
+        // An interrupt makes outside bots fail, which is no result.
+        if outcome.end.is_failure() && self.interrupt.is_requested() {
+            self.dropped_a_row = true;
+            return ControlFlow::Break(());
+        }
         let written = self.output.write(&outcome);
         if let Some(tally) = &mut self.tally {
             tally.add(&outcome);

@@ -77,6 +77,18 @@ impl<'r> Position<'r> {
         Ok(Self { board, ..Self::new(rules) })
     }
 
+    /// A position in the middle of a game, after `lines` lines. `board` has the size that `rules` give.
+    pub(crate) fn restored(
+        rules: &'r Rules,
+        board: Board,
+        combo: u32,
+        back_to_back: bool,
+        lines: u64,
+    ) -> Self {
+        let chains = Chains { combo: combo.try_into().unwrap_or(u16::MAX), back_to_back };
+        Self { board, chains, lines, ..Self::new(rules) }
+    }
+
     /// The position on a board in the form that [`Board::parse`] reads. Under rules that let play go on
     /// with cells in the hidden rows, the stack may reach into those.
     pub fn parse(rules: &'r Rules, text: &str) -> Result<Self, InputError> {

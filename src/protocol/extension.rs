@@ -1,0 +1,153 @@
+//! What we add to the protocol for a bot that asks, and the rules that a bot can play without it.
+
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::{Map, Value};
+
+use super::location::{Letter, WrittenMove};
+use crate::bot::View;
+use crate::engine::{Move, Rules, TopOut, Totals};
+use crate::eval::Features;
+use crate::input::InputError;
+
+/// The feature that asks for the rules, the game's progress and the pending garbage.
+pub(super) const RULES: &str = "tetris_sim";
+/// The feature that asks for all that, and for the legal moves.
+pub(super) const MOVES: &str = "tetris_sim_moves";
+
+/// The rule set's name, and every key of its file.
+pub(super) fn write_rules(rules: &Rules) -> Map<String, Value> {
+    let file = rules.to_toml();
+    let keys = file.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(" = "));
+    let keys = keys.map(|(key, value)| (key, value.parse().expect("a rules file's values are also JSON")));
+    [("name", rules.name().into())]
+        .into_iter()
+        .chain(keys)
+        .map(|(key, value)| (key.to_owned(), value))
+        .collect()
+}
+
+pub(super) fn read_rules(keys: &Map<String, Value>) -> Result<Rules, InputError> {
+    let settings = keys.iter().filter(|(key, _)| *key != "name");
+    let file: String = settings.map(|(key, value)| format!("{key} = {value}\n")).collect();
+    let name = keys.get("name").and_then(Value::as_str).unwrap_or_default();
+    Rules::parse(name, &file).map_err(|error| InputError::new(error.cause()))
+}
+
+/// How `rules` differ from those that the plain protocol takes for granted.
+pub(super) fn surprises(rules: &Rules) -> Vec<String> {
+    let keys = write_rules(rules);
+    let size = (rules.width(), rules.height());
+    let other = |key: &str, usual: &str| {
+        (keys[key] != usual)
+            .then(|| format!("{key} is {}, not {usual}", keys[key].as_str().unwrap_or_default()))
+    };
+    let pieces_turn = !rules.is_drop_movement();
+    let surprises = [
+        (size != (10, 20)).then(|| format!("the board is {}x{}, not 10x20", size.0, size.1)),
+        (!rules.has_hold()).then(|| "there is no hold".to_owned()),
+        other("movement", "reachable"),
+        other("rotation", "srs").filter(|_| pieces_turn),
+        (pieces_turn && !rules.rotation().both_ways).then(|| "pieces turn one way only".to_owned()),
+        other("top_out", "blocked_spawn").filter(|_| pieces_turn && rules.top_out() != TopOut::BlockedSpawn),
+    ];
+    surprises.into_iter().flatten().collect()
+}
+
+/// What `start` adds.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Progress {
+    pub(super) seed: u64,
+    pub(super) bag: Vec<Letter>,
+    pieces: u64,
+    lines: u64,
+    score: u64,
+    clears: [u64; 4],
+    attack: u64,
+}
+
+impl Progress {
+    pub(super) fn new(seed: u64, bag: Vec<Letter>, totals: Totals) -> Self {
+        let Totals { pieces, lines, score, clears, attack } = totals;
+        Self { seed, bag, pieces, lines, score, clears, attack }
+    }
+
+    /// `None` for counts that no game reaches, which playing on could overflow.
+    pub(super) fn totals(&self) -> Option<Totals> {
+        let Self { pieces, lines, score, clears, attack, .. } = *self;
+        let possible = [pieces, lines, attack].iter().chain(&clears).all(|&count| count < 1 << 60);
+        possible.then_some(Totals { pieces, lines, score, clears, attack })
+    }
+}
+
+/// A legal move in `suggest`. Sent back as it is, it is a move of a `suggestion`.
+#[derive(Debug, Serialize)]
+pub(super) struct Offer {
+    #[serde(flatten)]
+    play: WrittenMove,
+    cells: [(usize, usize); 4],
+    lines: u8,
+    score: u64,
+    attack: u16,
+    loses: bool,
+    #[serde(serialize_with = "by_name")]
+    features: Features,
+}
+
+pub(super) fn offers(view: &View<'_>) -> Vec<Offer> {
+    let offer = |play: Move| {
+        let placement = play.placement();
+        let clear = { *view.position() }.play_unchecked(placement);
+        Offer {
+            play: WrittenMove::of(play, true),
+            cells: placement.cells(),
+            lines: clear.lines,
+            score: clear.score,
+            attack: clear.attack,
+            loses: loses(view, play),
+            // A piece that locks overlapping the stack has none, and loses.
+            features: view.evaluator().features(view.position(), placement).unwrap_or_default(),
+        }
+    };
+    view.moves().into_iter().map(offer).collect()
+}
+
+/// Whether a legal move tops out, or blocks the spawn of a next piece that is shown.
+pub(super) fn loses(view: &View<'_>, play: Move) -> bool {
+    let mut after = *view.position();
+    after.play_unchecked(play.placement());
+    let next = view.preview().nth(usize::from(play.holds() && view.held().is_none()));
+    after.is_topped_out()
+        || !view.rules().is_drop_movement() && next.is_some_and(|next| !after.can_place(next))
+}
+
+fn by_name<S: Serializer>(features: &Features, serializer: S) -> Result<S::Ok, S::Error> {
+    let number = |value: f64| if value.fract() == 0.0 { Value::from(value as i64) } else { value.into() };
+    serializer.collect_map(features.iter().map(|(feature, value)| (feature.name(), number(value))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_preset_comes_back_from_its_message() {
+        for rules in Rules::presets() {
+            assert_eq!(read_rules(&write_rules(&rules)), Ok(rules));
+        }
+    }
+
+    #[test]
+    fn only_what_decides_the_legal_moves_or_the_loss_is_a_surprise() {
+        let with =
+            |setting| surprises(&Rules::preset("guideline").unwrap().with_settings([setting]).unwrap());
+        for harmless in ["preview=1", "randomizer=nes", "attack=false", "t_spins=false", "hold=swap"] {
+            assert_eq!(with(harmless), [""; 0], "{harmless}");
+        }
+        for misleading in ["height=19", "width=9", "hold=none", "turns=clockwise", "top_out=after_clear"] {
+            assert_eq!(with(misleading).len(), 1, "{misleading}");
+        }
+        let plain = Rules::presets().filter(|rules| surprises(rules).is_empty());
+        assert_eq!(plain.map(|rules| rules.name().to_owned()).collect::<Vec<_>>(), ["guideline"]);
+    }
+}

@@ -1,0 +1,169 @@
+//! The messages, one JSON object a line. Unknown types and fields are ignored.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::extension::{Offer, Progress};
+use super::location::{Letter, WrittenMove};
+use crate::input::printable::quoted;
+
+/// In bytes, in either direction. Our longest, a `suggest` with every move, has under a tenth of it.
+pub(super) const LONGEST_LINE: usize = 4 << 20;
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub(super) enum ToBot {
+    Rules {
+        #[serde(default)]
+        randomizer: Value,
+        /// Only in the extension.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        tetris_sim: Option<Map<String, Value>>,
+    },
+    Start(Box<Start>),
+    /// Both fields are only in the extension.
+    Suggest {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pending_garbage: Option<u32>,
+        #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+        moves: Option<Vec<Offer>>,
+    },
+    Play {
+        #[serde(rename = "move")]
+        play: WrittenMove,
+    },
+    NewPiece {
+        piece: Letter,
+    },
+    Stop,
+    Quit,
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Start {
+    pub(super) hold: Option<Letter>,
+    /// The piece to play comes first.
+    pub(super) queue: Vec<Letter>,
+    #[serde(default)]
+    pub(super) combo: u32,
+    #[serde(default)]
+    pub(super) back_to_back: bool,
+    /// From the floor up.
+    pub(super) board: Vec<Vec<Option<Cow<'static, str>>>>,
+    #[serde(default)]
+    pub(super) randomizer: Randomizer,
+    /// Only in the extension.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) tetris_sim: Option<Progress>,
+}
+
+/// A randomizer, with its state after the end of the queue.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub(super) enum Randomizer {
+    Uniform,
+    SevenBag {
+        bag_state: Vec<Letter>,
+    },
+    GeneralBag {
+        current_bag: BTreeMap<String, u32>,
+        filled_bag: BTreeMap<String, u32>,
+    },
+    #[default]
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub(super) enum FromBot {
+    Info(Box<Info>),
+    Ready,
+    Error {
+        #[serde(default)]
+        reason: String,
+    },
+    /// Each move is read when its turn comes, so that a bad one spoils no other.
+    Suggestion {
+        moves: Vec<Value>,
+    },
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Info {
+    pub(super) name: Value,
+    pub(super) version: Value,
+    pub(super) author: Value,
+    pub(super) features: Option<Vec<String>>,
+}
+
+impl Info {
+    pub(super) fn has(&self, feature: &str) -> bool {
+        self.features.iter().flatten().any(|own| own == feature)
+    }
+
+    /// The name and the version.
+    pub(super) fn title(&self) -> String {
+        let words = [&self.name, &self.version].into_iter().filter(|value| !value.is_null());
+        let words = words.map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+        words.collect::<Vec<_>>().join(" ").chars().take(200).collect()
+    }
+}
+
+/// Appends a message and its line break.
+pub(super) fn write(message: &impl Serialize, lines: &mut Vec<u8>) {
+    serde_json::to_writer(&mut *lines, message).expect("a message has only text for keys");
+    lines.push(b'\n');
+}
+
+/// The message in a line, or `None` for a blank one. The error says what is wrong with it.
+pub(super) fn read<M: DeserializeOwned>(line: &[u8]) -> Result<Option<M>, String> {
+    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
+    let shown = || quoted(&String::from_utf8_lossy(line));
+    match line.first() {
+        None => Ok(None),
+        Some(b'{') => serde_json::from_slice(line).map(Some).map_err(|error| {
+            let cause = error.to_string();
+            format!("a malformed message, {}: {}", shown(), cause.replace(" at line 1 column", " at byte"))
+        }),
+        Some(_) => Err(format!("a line that is not a JSON object, {}", shown())),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bom_a_carriage_return_and_unknown_fields_are_ignored() {
+        let line = "\u{feff}{\"mood\":[1],\"type\":\"ready\"}\r\n";
+        assert!(matches!(read(line.as_bytes()), Ok(Some(FromBot::Ready))));
+        assert!(matches!(read(br#"{"type":"chat","moves":3}"#), Ok(Some(FromBot::Unknown))));
+        assert!(matches!(read::<FromBot>(b" \r\n"), Ok(None)));
+    }
+
+    #[test]
+    fn anything_else_is_refused_with_its_cause() {
+        let deep = format!("{{\"type\":\"suggestion\",\"moves\":{}", "[".repeat(100_000));
+        for (line, cause) in [
+            (&b"thinking..."[..], "not a JSON object"),
+            (br#"["ready"]"#, "not a JSON object"),
+            (b"{}", "missing field `type`"),
+            (br#"{"type":"suggestion"}"#, "missing field `moves`"),
+            (b"{\"type\":\"\xff\"}", "invalid unicode"),
+            (deep.as_bytes(), "recursion limit"),
+        ] {
+            let error = read::<FromBot>(line).unwrap_err();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+}
