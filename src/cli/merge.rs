@@ -73,7 +73,7 @@ fn write(
 ) -> Result<(), CliError> {
     let (encoder, name) = (RowEncoder::new(merge.labels()), sink.name());
     let failed = |error| CliError::on_write(&name, &error);
-    sink.push(|rows| rows.extend(RowEncoder::header())).map_err(failed)?;
+    sink.push(|rows| rows.extend(encoder.header())).map_err(failed)?;
     let written = merge.read(|outcome| {
         if interrupt.is_requested() {
             return Err(CliError::Interrupted("nothing was merged".to_owned()));

@@ -21,6 +21,7 @@ mod status;
 mod table;
 mod terminal;
 mod tune;
+mod versus;
 
 use std::process::ExitCode;
 
@@ -39,6 +40,7 @@ Examples:
   tetris-sim --bot dt10 --bot dt20 --height 10 --max-pieces none --games 1k
   tetris-sim --bot mine.toml --rules research --out mine.csv
   tetris-sim compare old.csv new.csv --html report.html
+  tetris-sim versus --bot dt20 --bot lee
   tetris-sim estimate --bot dt20 --rules research
   tetris-sim analyze --board board.txt --piece T --bot heuristic";
 
@@ -64,6 +66,8 @@ enum Command {
     Analyze(analyze::Args),
     /// Say which of the bots in results CSVs is better, and how sure that is
     Compare(compare::Args),
+    /// Play bots against each other on two boards, with garbage
+    Versus(versus::Args),
     /// Play one row of a CSV again, check it, and show its boards or moves
     Replay(replay::Args),
     /// Join the shards of a run into the CSV that a single run writes
@@ -129,6 +133,7 @@ fn dispatch(command: Command, registry: &Registry) -> Result<(), CliError> {
         Command::Run(args) => run::main(&args, registry),
         Command::Analyze(args) => analyze::main(&args, registry),
         Command::Compare(args) => compare::main(&args),
+        Command::Versus(args) => versus::main(&args, registry),
         Command::Replay(args) => replay::main(&args, registry),
         Command::Merge(args) => merge::main(&args),
         Command::Perft(args) => perft::main(&args),

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::manifest::{BotSettings, Settings};
+use super::on_or_off;
 use super::read::Labels;
 use crate::input::printable::quoted;
 
@@ -29,6 +30,9 @@ impl<'a> Differences<'a> {
 
     /// Compares everything but the seeds.
     pub(crate) fn of_settings(mut self, both: [&Settings; 2]) -> Self {
+        if self.other_subcommand(both.map(|run| run.versus.map(|versus| versus.garbage))) {
+            return self;
+        }
         if !self.check("the number of bots", both.map(|run| run.bots.len())) {
             for (i, (a, b)) in both[0].bots.iter().zip(&both[1].bots).enumerate() {
                 self.bots(i + 1, [a, b]);
@@ -55,6 +59,14 @@ impl<'a> Differences<'a> {
 
     /// Compares two rows, which only have fingerprints to show for most settings.
     pub(crate) fn of_labels(mut self, both: [&Labels; 2]) -> Self {
+        let sides = both.map(|row| row.side.as_ref());
+        if self.other_subcommand(sides.map(|side| side.map(|side| side.garbage))) {
+            return self;
+        }
+        if let [Some(one), Some(other)] = sides {
+            self.check("the opponent", [one, other].map(|side| format!("\"{}\"", side.opponent)));
+            self.check("the seat", [one.seat, other.seat]);
+        }
         if !self.check("the bot", both.map(|row| format!("\"{}\"", row.bot))) {
             let what = format!("the bot_id of {} (its weights or parameters)", quoted(&both[0].bot));
             self.check(&what, both.map(|row| &row.bot_id));
@@ -77,6 +89,17 @@ impl<'a> Differences<'a> {
         self.found.truncate(MOST_NAMED);
         self.found.extend((more > 0).then(|| format!("and {more} more")));
         (!self.found.is_empty()).then(|| self.found.join("; "))
+    }
+
+    /// Compares `--garbage`, which only `versus` has. Returns whether just one side is from `versus`.
+    fn other_subcommand(&mut self, garbage: [Option<bool>; 2]) -> bool {
+        if let [Some(one), Some(other)] = garbage {
+            self.check("--garbage", [one, other].map(on_or_off));
+        }
+        self.check(
+            "the subcommand",
+            garbage.map(|garbage| if garbage.is_some() { "`versus`" } else { "`run`" }),
+        )
     }
 
     fn bots(&mut self, number: usize, both: [&BotSettings; 2]) {

@@ -34,6 +34,9 @@ pub(crate) struct Manifest {
     pub(crate) seconds: f64,
     pub(crate) rows: u64,
     pub(crate) pieces: u64,
+    /// The file that `--record` saved the moves in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) record: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,6 +63,15 @@ pub(crate) struct Settings {
     pub(crate) max_pieces: Option<u64>,
     pub(crate) sequence: Option<String>,
     pub(crate) sequence_id: Option<String>,
+    /// Only `versus` writes it. `games` are then those of each pair of bots.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) versus: Option<VersusSettings>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct VersusSettings {
+    pub(crate) garbage: bool,
+    pub(crate) until_decided: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -88,7 +100,7 @@ impl Settings {
 
     pub(crate) fn labels(&self) -> Result<RunLabels, InputError> {
         let rules = self.rules()?;
-        let bot = |bot: &BotSettings| BotLabels { name: bot.bot.clone(), id: bot.bot_id.clone() };
+        let bot = |bot: &BotSettings| BotLabels { name: bot.bot.clone(), id: bot.bot_id.clone(), side: None };
         Ok(RunLabels {
             bots: self.bots.iter().map(bot).collect(),
             rules: self.rules.clone(),

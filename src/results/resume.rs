@@ -35,7 +35,7 @@ impl Claimed {
         Ok(Self { path: path.to_owned(), file: claim(path, true)? })
     }
 
-    /// Checks that the rows are the first of this run, hands on each, and removes a row cut short.
+    /// Checks that the rows are the first of this run, hands on each, and removes a row or a game cut short.
     pub(crate) fn recover<E: From<InputError>>(
         self,
         run: &RunLabels,
@@ -43,27 +43,34 @@ impl Claimed {
         mut each: impl FnMut(Outcome) -> Result<(), E>,
     ) -> Result<Recovered, E> {
         let failed = |error: io::Error| unwritable(&self.path, &error);
-        let (header, encoder) = (RowEncoder::header(), RowEncoder::new(run));
-        let end = end_of_whole_rows(&self.file, &header).map_err(failed)?;
+        let encoder = RowEncoder::new(run);
+        let header = encoder.header();
+        let mut end = end_of_whole_rows(&self.file, &header).map_err(failed)?;
         let (mut rows, mut original) = (0, None);
         if end > 0 {
             let mut saved = BufReader::new(Stretch::new(&self.file, end).map_err(failed)?);
             let mut as_written = next_is(&mut saved, &header);
-            let mut encoded = Vec::new();
+            let (mut encoded, mut game, mut game_bytes) = (Vec::new(), Vec::new(), 0);
             let reader = RowReader::new(Stretch::new(&self.file, end).map_err(failed)?, &self.path)?;
             rows = check_rows(reader, &self.path, run, seeds, |outcome| {
                 encoded.clear();
                 encoder.encode(&outcome, &mut encoded);
                 as_written = as_written && next_is(&mut saved, &encoded);
-                each(outcome)
+                game_bytes += encoded.len() as u64;
+                game.push(outcome);
+                if game.len() < run.boards() {
+                    return Ok(());
+                }
+                game_bytes = 0;
+                game.drain(..).try_for_each(&mut each)
             })?;
             if !as_written || !saved.fill_buf().map_err(failed)?.is_empty() {
                 original = Some(self.rewrite(end, run, seeds)?);
+                end = self.file.metadata().map_err(failed)?.len();
             }
+            (rows, end) = (rows - game.len() as u64, end - game_bytes);
         }
-        if original.is_none() {
-            self.file.set_len(end).map_err(failed)?;
-        }
+        self.file.set_len(end).map_err(failed)?;
         Ok(Recovered { file: self.file, rows, original })
     }
 
@@ -84,7 +91,7 @@ impl Claimed {
         let reader = RowReader::new(Stretch::new(&copy, end).map_err(failed)?, &copy_path)?;
         let (mut file, encoder, mut encoded) = (BufWriter::new(&self.file), RowEncoder::new(run), Vec::new());
         self.file.set_len(0).and_then(|()| file.rewind()).map_err(failed)?;
-        file.write_all(&RowEncoder::header()).map_err(failed)?;
+        file.write_all(&encoder.header()).map_err(failed)?;
         check_rows(reader, &copy_path, run, seeds, |outcome| {
             encoded.clear();
             encoder.encode(&outcome, &mut encoded);

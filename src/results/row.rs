@@ -2,13 +2,14 @@
 
 use std::fmt;
 
+use super::{Fate, Side};
 use crate::engine::Totals;
 
 /// The version in the `format` column.
 pub(crate) const FORMAT: u32 = 1;
 
 /// The columns, in the order written. New ones go at the end, and readers match them by name.
-pub(crate) const COLUMNS: [&str; 20] = [
+pub(crate) const COLUMNS: [&str; 24] = [
     "bot",
     "rules",
     "seed",
@@ -29,7 +30,14 @@ pub(crate) const COLUMNS: [&str; 20] = [
     "rules_id",
     "sequence_id",
     "format",
+    "opponent",
+    "result",
+    "garbage",
+    "seat",
 ];
+
+/// How many of [`COLUMNS`] a run writes. Only `versus` writes the rest.
+pub(crate) const RUN_COLUMNS: usize = 20;
 
 /// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -115,11 +123,14 @@ pub struct Outcome {
     pub end: End,
     /// What went wrong, if the bot failed. Otherwise empty.
     pub detail: String,
+    /// Only a board of a versus game has one.
+    pub(crate) fate: Option<Fate>,
 }
 
 /// The columns that are the same all through a run.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct RunLabels {
+    /// One for each row of a seed. In `versus` that is each bot in each seat against each other.
     pub(crate) bots: Vec<BotLabels>,
     pub(crate) rules: String,
     pub(crate) width: usize,
@@ -130,9 +141,22 @@ pub(crate) struct RunLabels {
     pub(crate) sequence_id: String,
 }
 
+impl RunLabels {
+    /// The rows that a game has: two in `versus`, with seat 0 first, and otherwise one.
+    pub(crate) fn boards(&self) -> usize {
+        1 + usize::from(self.garbage().is_some())
+    }
+
+    /// In `versus`, whether garbage is sent.
+    pub(crate) fn garbage(&self) -> Option<bool> {
+        Some(self.bots.first()?.side.as_ref()?.garbage)
+    }
+}
+
 /// The `bot` and `bot_id` columns.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct BotLabels {
     pub(crate) name: String,
     pub(crate) id: String,
+    pub(crate) side: Option<Side>,
 }

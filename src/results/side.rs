@@ -2,6 +2,20 @@
 
 use super::End;
 
+/// Where a board stands in a versus game. It is the same for every seed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Side {
+    pub(crate) opponent: String,
+    /// Seat 0 moves first.
+    pub(crate) seat: usize,
+    pub(crate) garbage: bool,
+}
+
+/// The word for whether garbage is sent, in files and on the command line.
+pub(crate) fn on_or_off(garbage: bool) -> &'static str {
+    if garbage { "on" } else { "off" }
+}
+
 /// How a versus game went for one of its two boards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fate {
@@ -16,6 +30,19 @@ pub(crate) enum Fate {
 }
 
 impl Fate {
+    pub(crate) const ALL: [Fate; 5] = [Fate::Win, Fate::Loss, Fate::Draw, Fate::Forfeit, Fate::WinByForfeit];
+
+    /// The word in the `result` column.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Fate::Win => "win",
+            Fate::Loss => "loss",
+            Fate::Draw => "draw",
+            Fate::Forfeit => "forfeit",
+            Fate::WinByForfeit => "win_by_forfeit",
+        }
+    }
+
     /// Judges two boards by their ends and their pieces. The first to go out loses, and time is counted
     /// in rounds of a piece each, so it makes no difference which of them moves first.
     pub(crate) fn of(boards: [(End, u64); 2]) -> [Fate; 2] {

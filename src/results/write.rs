@@ -2,13 +2,14 @@
 
 use super::escape::escape;
 use super::read::Labels;
-use super::{COLUMNS, FORMAT, Outcome, RunLabels};
+use super::{COLUMNS, FORMAT, Outcome, RUN_COLUMNS, RunLabels, Side, on_or_off};
 use crate::input::printable::printable;
 
 /// Turns a run's outcomes into CSV. A row is always one line, so a file can be cut at any line end.
 pub(crate) struct RowEncoder {
-    /// For each bot, the columns before `seed` and those after `detail`, encoded once.
-    fixed: Vec<(Vec<u8>, Vec<u8>)>,
+    /// For each bot, the columns before `seed`, those after `detail` and those after `result`, encoded once.
+    fixed: Vec<[Vec<u8>; 3]>,
+    columns: usize,
 }
 
 impl RowEncoder {
@@ -17,21 +18,27 @@ impl RowEncoder {
         let cap = run.max_pieces.map_or("none".to_owned(), |cap| cap.to_string());
         let fixed = run.bots.iter().map(|bot| {
             let before = fields(&[&bot.name, &run.rules], b',');
-            (
-                before,
-                fields(&[&width, &height, &cap, &bot.id, &run.rules_id, &run.sequence_id, &format], b'\n'),
-            )
+            let after = [&width, &height, &cap, &bot.id, &run.rules_id, &run.sequence_id, &format]
+                .map(String::as_str);
+            match &bot.side {
+                None => [before, fields(&after, b'\n'), Vec::new()],
+                Some(Side { opponent, seat, garbage }) => [
+                    before,
+                    fields(&[&after[..], &[opponent]].concat(), b','),
+                    format!(",{},{seat}\n", on_or_off(*garbage)).into_bytes(),
+                ],
+            }
         });
-        Self { fixed: fixed.collect() }
+        Self { fixed: fixed.collect(), columns: if run.boards() == 1 { RUN_COLUMNS } else { COLUMNS.len() } }
     }
 
-    pub(crate) fn header() -> Vec<u8> {
-        fields(&COLUMNS, b'\n')
+    pub(crate) fn header(&self) -> Vec<u8> {
+        fields(&COLUMNS[..self.columns], b'\n')
     }
 
     /// Appends one row, with its line end.
     pub(crate) fn encode(&self, outcome: &Outcome, out: &mut Vec<u8>) {
-        let ((before, after), totals) = (&self.fixed[outcome.bot], &outcome.totals);
+        let ([before, after, last], totals) = (&self.fixed[outcome.bot], &outcome.totals);
         let [singles, doubles, triples, tetrises] = totals.clears;
         out.extend(before);
         for number in [
@@ -55,6 +62,10 @@ impl RowEncoder {
             out.extend(fields(&[outcome.end.name(), &outcome.detail], b','));
         }
         out.extend(after);
+        if let Some(fate) = outcome.fate {
+            out.extend(fate.name().as_bytes());
+            out.extend(last);
+        }
     }
 }
 
@@ -70,13 +81,14 @@ impl RunLabels {
             width: Some(self.width as u64),
             height: Some(self.height as u64),
             max_pieces: Some(self.max_pieces),
+            side: bot.side.as_ref().map(|side| Side { opponent: as_read(&side.opponent), ..*side }),
         });
         labels.collect()
     }
 }
 
 /// Text on one line, without the outer spaces that a reader drops, so that a row read back is written alike.
-fn as_read(text: &str) -> String {
+pub(crate) fn as_read(text: &str) -> String {
     printable(text).trim_ascii().to_owned()
 }
 

@@ -1,6 +1,8 @@
 //! The parallel batch runner. It knows no concrete bot.
 
 pub(crate) mod play;
+mod pool;
+mod recorded;
 mod replay;
 mod seats;
 mod window;
@@ -9,8 +11,9 @@ mod workers;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
+pub(crate) use pool::{Observer, Progress, play_in_order, thread_pool};
+pub(crate) use recorded::Finished;
 pub(crate) use replay::Step;
-pub(crate) use workers::{Observer, Progress, thread_pool};
 
 use crate::bot::Player;
 use crate::engine::{Game, Position, Rules, Sequence};
@@ -146,7 +149,7 @@ impl<'r> Run<'r> {
         let (factory, mut game) = (self.players.get(bot)?.factory(), self.new_game(seed));
         let (end, detail) =
             play::play_out(&mut game, factory, seed, self.evaluator, self.max_pieces, |_| true)?;
-        Some(Outcome { bot, seed, totals: *game.totals(), end, detail })
+        Some(Outcome { bot, seed, totals: *game.totals(), end, detail, fate: None })
     }
 
     /// The number of games to play, or what is wrong with the settings.
@@ -199,11 +202,19 @@ impl<'r> Run<'r> {
         &self.players
     }
 
-    /// The threads that it plays on: no more than it has games.
+    pub(crate) fn fixed_sequence(&self) -> Option<&Sequence> {
+        self.sequence.as_ref()
+    }
+
+    /// The threads that it plays on.
     pub(crate) fn thread_count(&self) -> usize {
+        self.threads_for(self.rows().unwrap_or(0))
+    }
+
+    /// The threads that were asked for, but no more than there are games.
+    pub(crate) fn threads_for(&self, games: u64) -> usize {
         let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let games = self.rows().unwrap_or(0).try_into().unwrap_or(usize::MAX);
-        self.threads.unwrap_or_else(cores).min(games).max(1)
+        self.threads.unwrap_or_else(cores).min(games.try_into().unwrap_or(usize::MAX)).max(1)
     }
 
     /// The player and the seed of a row, counted from the first one played.
@@ -224,7 +235,7 @@ impl<'r> Run<'r> {
             bots: self
                 .players
                 .iter()
-                .map(|player| BotLabels { name: player.name().to_owned(), id: player.id() })
+                .map(|player| BotLabels { name: player.name().to_owned(), id: player.id(), side: None })
                 .collect(),
             rules: self.rules.name().to_owned(),
             width: self.rules.width(),

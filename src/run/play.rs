@@ -43,7 +43,7 @@ pub(crate) fn play_out(
 
 /// Turns a bot's panic into an ending.
 #[inline(always)]
-pub(super) fn guarded<T>(bot_code: impl FnOnce() -> Result<T, Ending>) -> Result<T, Ending> {
+pub(crate) fn guarded<T>(bot_code: impl FnOnce() -> Result<T, Ending>) -> Result<T, Ending> {
     catch_unwind(AssertUnwindSafe(bot_code))
         .unwrap_or_else(|panic| Err(failure(End::Crash, &panic_message(&*panic))))
 }
@@ -64,7 +64,7 @@ pub(crate) fn next_piece(game: &Game<'_>, max_pieces: u64) -> Result<Piece, Endi
 }
 
 #[inline(always)]
-pub(super) fn ask(
+pub(crate) fn ask(
     bot: &mut dyn Bot,
     game: &Game<'_>,
     piece: Piece,
@@ -74,12 +74,12 @@ pub(super) fn ask(
 }
 
 #[inline(always)]
-pub(super) fn carry_out(game: &mut Game<'_>, chosen: Move) -> Result<(), Ending> {
+pub(crate) fn carry_out(game: &mut Game<'_>, chosen: Move) -> Result<(), Ending> {
     game.play(chosen).map(drop).map_err(|illegal| failure(End::IllegalMove, &illegal))
 }
 
 #[cold]
-fn failure(end: End, reason: &dyn ToString) -> Ending {
+pub(crate) fn failure(end: End, reason: &dyn ToString) -> Ending {
     (end, reason.to_string().chars().take(BotError::LONGEST).collect())
 }
 

@@ -56,7 +56,7 @@ impl<'r> Run<'r> {
         };
         let (end, detail) =
             play_out(&mut game, &factory, seed, self.evaluator, self.max_pieces, |_| catch_up())?;
-        catch_up().then(|| (Outcome { bot, seed, totals: *game.totals(), end, detail }, game))
+        catch_up().then(|| (Outcome { bot, seed, totals: *game.totals(), end, detail, fate: None }, game))
     }
 }
 

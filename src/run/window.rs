@@ -84,6 +84,10 @@ impl<T> Window<T> {
         next - first
     }
 
+    pub(super) fn size(&self) -> u64 {
+        self.slots.len() as u64
+    }
+
     pub(super) fn is_drained(&self) -> bool {
         self.taken.load(Relaxed) == self.jobs
     }

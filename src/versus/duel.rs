@@ -1,7 +1,7 @@
 //! One game on two boards, played a move at a time.
 
 use crate::engine::{Clear, Exchange, Game, Garbage, IllegalMove, Move, Rules};
-use crate::results::{End, Fate};
+use crate::results::{End, Fate, Outcome};
 use crate::run::play::next_piece;
 
 /// Two boards on the same pieces. Cloning it saves it.
@@ -14,6 +14,7 @@ pub(crate) struct Duel<'r> {
     games: [Game<'r>; 2],
     /// Both boards get the same holes. `None` in a race.
     garbage: Option<[Garbage; 2]>,
+    seed: u64,
     max_pieces: u64,
     ends: [Option<End>; 2],
     to_move: Option<usize>,
@@ -21,6 +22,7 @@ pub(crate) struct Duel<'r> {
 
 /// What one move of a [`Duel`] did.
 #[derive(Clone, Copy, Debug)]
+#[allow(dead_code)]
 pub(crate) struct Played {
     pub(crate) clear: Clear,
     pub(crate) exchange: Exchange,
@@ -32,6 +34,7 @@ impl<'r> Duel<'r> {
         let mut duel = Self {
             games: [(); 2].map(|()| Game::new(rules, seed)),
             garbage: garbage.then(|| [(); 2].map(|()| Garbage::new(seed))),
+            seed,
             max_pieces: max_pieces.unwrap_or(u64::MAX),
             ends: [None; 2],
             to_move: None,
@@ -59,6 +62,12 @@ impl<'r> Duel<'r> {
     pub(crate) fn fates(&self) -> Option<[Fate; 2]> {
         let board = |seat: usize| Some((self.ends[seat]?, self.games[seat].totals().pieces));
         Some(Fate::of([board(0)?, board(1)?]))
+    }
+
+    /// A seat's row, once the game is over. `detail` says why its bot failed.
+    pub(crate) fn outcome(&self, seat: usize, detail: String) -> Option<Outcome> {
+        let (totals, fate) = (*self.games[seat].totals(), Some(self.fates()?[seat]));
+        Some(Outcome { bot: seat, seed: self.seed, totals, end: self.ends[seat]?, detail, fate })
     }
 
     /// Plays a move for the seat whose turn it is. An illegal one changes nothing.

@@ -1,8 +1,14 @@
 //! Two bots on two boards.
-
-// The command line is still to come.
-#![allow(dead_code, unused_imports)]
+//!
+//! A [`Duel`] is one game, stepped a move at a time, and [`Duelists`] are the bots that play it. A
+//! [`Tournament`] plays every pair of bots on many seeds, and [`Standings`] count how that went.
 
 mod duel;
+mod duelists;
+mod standings;
+mod tournament;
 
 pub(crate) use duel::{Duel, Played};
+pub(crate) use duelists::Duelists;
+pub(crate) use standings::{MOST_BOTS, Pairing, Standings};
+pub(crate) use tournament::Tournament;

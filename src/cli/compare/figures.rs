@@ -49,7 +49,7 @@ pub(in crate::cli) fn interval(estimate: Estimate, show: fn(f64) -> String) -> O
     }
 }
 
-pub(super) fn p_value(p: f64) -> String {
+pub(in crate::cli) fn p_value(p: f64) -> String {
     match p {
         ..0.001 => "< 0.001".to_owned(),
         ..0.1 => format!("{p:.3}"),

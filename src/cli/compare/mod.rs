@@ -28,6 +28,7 @@ use std::path::{Path, PathBuf};
 
 pub(super) use self::comparison::Comparison;
 pub(super) use self::game::Metric;
+pub(super) use self::tables::{INTERVAL, Table};
 pub(super) use self::tally::Tally;
 use super::error::CliError;
 use super::terminal;

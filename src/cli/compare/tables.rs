@@ -5,18 +5,35 @@ use super::figures::{self, UNKNOWN, amount, capitalized};
 use super::game::Metric;
 use super::wording::Reading;
 use crate::cli::figures::grouped;
+use crate::cli::table;
 use crate::stats::Estimate;
 
 /// With more pairs than this, a table replaces the paragraph on each.
 pub(super) const PAIRS_IN_PROSE: usize = 3;
 
-const INTERVAL: &str = "95% interval";
+pub(in crate::cli) const INTERVAL: &str = "95% interval";
 
-pub(super) struct Table {
+pub(in crate::cli) struct Table {
     pub headings: Vec<String>,
     /// The columns that hold words. The others hold numbers, and align to the right.
     pub words: &'static [usize],
     pub rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    pub fn new(headings: &[&str], words: &'static [usize], rows: impl Iterator<Item = Vec<String>>) -> Self {
+        Self {
+            headings: headings.iter().map(|&heading| heading.to_owned()).collect(),
+            words,
+            rows: rows.collect(),
+        }
+    }
+
+    /// As plain text.
+    pub fn aligned(self) -> String {
+        let headings: Vec<_> = self.headings.iter().map(String::as_str).collect();
+        table::render(&headings, self.rows, |column| !self.words.contains(&column))
+    }
 }
 
 pub(super) fn ranking(comparison: &Comparison) -> Table {
@@ -53,7 +70,7 @@ pub(super) fn as_played(comparison: &Comparison, metric: Metric) -> Table {
         row.extend(with_interval(series.median, amount, series.median_is_bound()));
         row
     });
-    Table { headings: headings.map(String::from).to_vec(), words: &[0], rows: rows.collect() }
+    Table::new(&headings, &[0], rows)
 }
 
 pub(super) fn pairs(readings: &[Reading]) -> Table {
@@ -65,7 +82,7 @@ pub(super) fn pairs(readings: &[Reading]) -> Table {
         row.push(pair.brief());
         row
     });
-    Table { headings: headings.map(String::from).to_vec(), words: &[0, 1, 5], rows: rows.collect() }
+    Table::new(&headings, &[0, 1, 5], rows)
 }
 
 /// What the marks in the tables mean, for those that occur.

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use super::plan::{FileArgs, Plan};
 use crate::bot::Registry;
 use crate::cli::compare::{Metric, Tally};
 use crate::cli::options::{Cap, OutsideArgs, RulesArgs, load_sequence, parse_cap, parse_size};
@@ -13,7 +14,7 @@ use crate::run::Run;
 
 const LONGEST_LABEL: usize = 200;
 /// Enough to find a gap of about 2%.
-const GAMES_UNTIL_DECIDED: u64 = 100_000;
+pub(in crate::cli) const GAMES_UNTIL_DECIDED: u64 = 100_000;
 
 #[derive(clap::Args, Clone, Debug)]
 #[group(id = "run")]
@@ -42,15 +43,8 @@ pub(in crate::cli) struct Args {
     /// Deal the piece letters in this file instead of random pieces
     #[arg(long, value_name = "FILE")]
     pub(super) sequence: Option<PathBuf>,
-    /// The CSV to write, or - for standard output [default: a new file under results/]
-    #[arg(long, value_name = "FILE|-")]
-    pub(super) out: Option<PathBuf>,
-    /// Overwrite the --out file if it exists
-    #[arg(long)]
-    pub(super) force: bool,
-    /// Keep the rows that the file has and play the rest, after a stop or with more --games
-    #[arg(long)]
-    pub(super) resume: bool,
+    #[command(flatten)]
+    pub(super) files: FileArgs,
     /// Play only part I of N of the seeds, counted from 1; `tetris-sim merge` joins the parts
     #[arg(long, value_name = "I/N", conflicts_with = "until_decided")]
     pub(super) shard: Option<Shard>,
@@ -83,12 +77,7 @@ impl Args {
 
     /// The run that they describe. This reads every file that they name.
     pub(super) fn run<'r>(&self, rules: &'r Rules, registry: &Registry) -> Result<Run<'r>, InputError> {
-        if !self.labels.is_empty() && self.labels.len() != self.bots.len() {
-            return Err(InputError::new("give one --label for each --bot, or none"));
-        }
-        if self.labels.iter().any(|label| label.trim().is_empty() || label.chars().count() > LONGEST_LABEL) {
-            return Err(InputError::new(format!("a --label must have from 1 to {LONGEST_LABEL} characters")));
-        }
+        check_labels(&self.labels, &self.bots)?;
         if self.until_decided && self.bots.len() < 2 {
             return Err(InputError::new("--until-decided compares bots, so it needs a second --bot"));
         }
@@ -114,6 +103,24 @@ impl Args {
         Ok(run)
     }
 
+    pub(super) fn plan<'a>(&'a self, run: &'a Run<'a>) -> Plan<'a> {
+        Plan {
+            run,
+            labels: run.labels(),
+            files: &self.files,
+            specs: &self.bots,
+            rules_spec: &self.rules.rules,
+            sequence: self.sequence.as_deref(),
+            seed: self.seed,
+            games: self.games(),
+            shard: self.shard,
+            versus: None,
+            backend: self.backend,
+            threads: run.thread_count(),
+            quiet: self.quiet,
+        }
+    }
+
     /// The words that name the same bots again.
     pub(super) fn bot_words(&self) -> Vec<String> {
         let options = self
@@ -123,4 +130,14 @@ impl Args {
             .chain(self.labels.iter().map(|label| ("--label", label)));
         options.flat_map(|(flag, value)| [flag.to_owned(), value.clone()]).collect()
     }
+}
+
+pub(in crate::cli) fn check_labels(labels: &[String], specs: &[String]) -> Result<(), InputError> {
+    if !labels.is_empty() && labels.len() != specs.len() {
+        return Err(InputError::new("give one --label for each --bot, or none"));
+    }
+    if labels.iter().any(|label| label.trim().is_empty() || label.chars().count() > LONGEST_LABEL) {
+        return Err(InputError::new(format!("a --label must have from 1 to {LONGEST_LABEL} characters")));
+    }
+    Ok(())
 }

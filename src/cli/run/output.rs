@@ -1,20 +1,21 @@
-//! A run's CSV and its manifest.
+//! A run's CSV, its manifest and its move record.
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::plan::Plan;
+use super::resume;
 use super::summary::Summary;
-use super::{Args, resume};
 use crate::cli::error::CliError;
-use crate::cli::shell;
-use crate::engine::Rules;
-use crate::input::InputError;
+use crate::cli::figures::counted;
+use crate::cli::terminal;
+use crate::input::printable::printable;
 use crate::results::Outcome;
-use crate::results::file::{RowSink, is_same_file};
-use crate::results::manifest::{self, BotSettings, Host, Manifest, Settings, Status};
+use crate::results::file::RowSink;
+use crate::results::manifest::{self, Manifest, Status};
+use crate::results::record::{RecordFile, Spool};
 use crate::results::write::RowEncoder;
-use crate::run::Run;
 
 pub(super) const DEFAULT_FOLDER: &str = "results";
 
@@ -23,6 +24,7 @@ pub(super) struct Output {
     encoder: RowEncoder,
     /// Only a CSV on disk has one.
     manifest: Option<(PathBuf, Manifest)>,
+    record: Option<RecordFile>,
     on_screen: bool,
 }
 
@@ -31,28 +33,43 @@ impl Output {
     ///
     /// `earlier` is given the rows that a resumed file has.
     pub(super) fn open(
-        args: &Args,
-        run: &Run<'_>,
-        earlier: impl FnMut(Outcome) -> Result<(), CliError>,
+        plan: &Plan<'_>,
+        mut earlier: impl FnMut(Outcome) -> Result<(), CliError>,
     ) -> Result<Self, CliError> {
-        args.out.iter().try_for_each(|out| refuse_to_lose_inputs(args, out))?;
-        let mut manifest = new_manifest(args, run);
-        let sink = match args.out.as_deref() {
-            _ if args.resume => resume::open(args, run, &mut manifest, earlier)?,
-            None => RowSink::create_fresh(Path::new(DEFAULT_FOLDER), &default_stem(args, run))?,
-            Some(path) if path == Path::new("-") => RowSink::stdout(),
-            Some(path) => RowSink::create(path, args.force)?,
+        plan.refuse_to_lose_files()?;
+        let (files, mut manifest, mut rows) = (plan.files, plan.manifest(), 0);
+        let resumed = files.resume.then(|| resume::path(plan, &manifest)).transpose()?;
+        let goes_on = resumed.as_deref().is_some_and(Path::exists);
+        let claim = |path| RecordFile::claim(path, files.force || goes_on, plan.labels.clone());
+        let mut record = files.record.as_deref().map(claim).transpose()?;
+        let sink = match (&resumed, files.out.as_deref()) {
+            (Some(path), _) => resume::open(path, plan, &mut manifest, |outcome| {
+                rows += 1;
+                earlier(outcome)
+            })?,
+            (_, None) => RowSink::create_fresh(Path::new(DEFAULT_FOLDER), &plan.default_stem())?,
+            (_, Some(path)) if path == Path::new("-") => RowSink::stdout(),
+            (_, Some(path)) => RowSink::create(path, files.force)?,
         };
+        if let Some(record) = &mut record {
+            let games = rows / plan.labels.boards() as u64;
+            let kept = goes_on.then(|| (games, plan.run.seeds()));
+            let lacking = games - record.start(plan.run.rules(), plan.run.fixed_sequence(), kept)?;
+            if lacking > 0 {
+                let (name, lacking) = (printable(&record.name()), counted(lacking, "earlier game"));
+                terminal::note(&format!("warning: {name} lacks the moves of {lacking}"));
+            }
+        }
         let manifest = sink.disk_path().map(|csv| (manifest::path_beside(csv), manifest));
         let on_screen = sink.is_stdout() && io::stdout().is_terminal();
-        let mut output = Self { sink, encoder: RowEncoder::new(&run.labels()), manifest, on_screen };
+        let mut output = Self { sink, encoder: RowEncoder::new(&plan.labels), manifest, record, on_screen };
         output.start().map_err(|error| output.with_advice(error))?;
         Ok(output)
     }
 
     fn start(&mut self) -> Result<(), CliError> {
         if self.sink.needs_header() {
-            let written = self.sink.push(|rows| rows.extend(RowEncoder::header()));
+            let written = self.sink.push(|rows| rows.extend(self.encoder.header()));
             self.checked(written)?;
         }
         self.flush()?;
@@ -71,9 +88,21 @@ impl Output {
         }
     }
 
-    pub(super) fn write(&mut self, outcome: &Outcome) -> Result<(), CliError> {
-        let written = self.sink.push(|rows| self.encoder.encode(outcome, rows));
+    /// Writes the rows of one game.
+    pub(super) fn write(&mut self, game: &[Outcome]) -> Result<(), CliError> {
+        let written = self.sink.push(|rows| game.iter().for_each(|row| self.encoder.encode(row, rows)));
         self.checked(written)
+    }
+
+    /// Writes the moves of a game. They go before its rows, so that however a run ends, no row lacks them.
+    pub(super) fn record(&mut self, game: &[Outcome], moves: Option<Spool>) -> Result<(), CliError> {
+        let Some((record, moves)) = self.record.as_mut().zip(moves) else { return Ok(()) };
+        record.append(game, moves).map_err(|error| CliError::on_write(&record.name(), &error))
+    }
+
+    /// Where the moves of long games wait, if they are recorded.
+    pub(super) fn spool_folder(&self) -> Option<PathBuf> {
+        self.record.as_ref().map(RecordFile::spool_folder)
     }
 
     pub(super) fn flush(&mut self) -> Result<(), CliError> {
@@ -115,77 +144,5 @@ impl Output {
     fn save_manifest(&self) -> Result<(), CliError> {
         let Some((path, manifest)) = &self.manifest else { return Ok(()) };
         manifest.save(path).map_err(|error| CliError::on_write(&path.display().to_string(), &error))
-    }
-}
-
-/// Keeps the run's own inputs from being overwritten, even with `--force`.
-fn refuse_to_lose_inputs(args: &Args, out: &Path) -> Result<(), InputError> {
-    let (rules, _) = Rules::split_spec(&args.rules.rules);
-    // A spec may name a file before its parameters, or as the value of one.
-    let in_specs = args.bots.iter().flat_map(|spec| {
-        let file = spec.rsplit_once(':').map(|(file, _)| file);
-        spec.split([',', ';', '=']).chain([spec.as_str()]).chain(file)
-    });
-    let mut inputs = in_specs.chain([rules]).map(Path::new).chain(args.sequence.as_deref());
-    if inputs.any(|input| is_same_file(out, input)) {
-        return Err(InputError::new("the run reads this file, so it cannot also be the --out").in_file(out));
-    }
-    Ok(())
-}
-
-/// Such as `heuristic-classic-20261225-093000`, in UTC.
-fn default_stem(args: &Args, run: &Run<'_>) -> String {
-    let labels = run.labels();
-    let names = labels.bots.iter().take(3).map(|bot| &bot.name).chain([&labels.rules]);
-    let words: Vec<String> = names.map(|name| file_word(name)).filter(|word| !word.is_empty()).collect();
-    let time = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S").to_string();
-    let shard = args.shard.map(|shard| format!("shard{}of{}", shard.index, shard.count));
-    words.into_iter().chain([time]).chain(shard).collect::<Vec<_>>().join("-")
-}
-
-/// The start of a spec or of a file's name, in characters that are safe in any path or command.
-fn file_word(name: &str) -> String {
-    let name = name.split(':').next().unwrap_or_default().rsplit(['/', '\\']).next().unwrap_or_default();
-    let safe =
-        name.trim_end_matches(".toml").chars().filter(|&c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
-    safe.skip_while(|&c| c == '-').take(24).collect()
-}
-
-fn new_manifest(args: &Args, run: &Run<'_>) -> Manifest {
-    let labels = run.labels();
-    let bot = |(player, spec): (&crate::bot::Player, &String)| BotSettings {
-        bot: player.name().to_owned(),
-        spec: spec.clone(),
-        bot_id: player.id(),
-        parameters: player.parameters().clone(),
-    };
-    Manifest {
-        format: manifest::FORMAT,
-        version: env!("CARGO_PKG_VERSION").to_owned(),
-        status: Status::Running,
-        command: shell::invocation(),
-        settings: Settings {
-            bots: run.players().iter().zip(&args.bots).map(bot).collect(),
-            rules: labels.rules,
-            rules_id: labels.rules_id,
-            rules_toml: run.rules().to_toml(),
-            seed: args.seed,
-            games: args.games(),
-            shard: args.shard,
-            max_pieces: labels.max_pieces,
-            sequence: args.sequence.as_ref().map(|path| path.display().to_string()),
-            sequence_id: args.sequence.as_ref().map(|_| labels.sequence_id),
-        },
-        host: Host {
-            name: gethostname::gethostname().to_string_lossy().into_owned(),
-            os: std::env::consts::OS.to_owned(),
-            arch: std::env::consts::ARCH.to_owned(),
-            backend: args.backend.name().to_owned(),
-            threads: run.thread_count(),
-        },
-        started: jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string(),
-        seconds: 0.0,
-        rows: 0,
-        pieces: 0,
     }
 }

@@ -19,17 +19,19 @@ impl ProgressDisplay {
         Self { line: StatusLine::new(quiet), games, max_pieces }
     }
 
-    pub(super) fn show(&mut self, progress: Progress) {
+    /// `standing` says how the games have gone so far.
+    pub(super) fn show(&mut self, progress: Progress, standing: impl FnOnce() -> String) {
         self.line.show(|elapsed| {
             let done = fraction_done(progress, self.games, self.max_pieces);
             let left = Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - done) / done);
             let words = format!(
-                "{}/{} games, {} pieces, {}/s, ETA {}",
+                "{}/{} games, {} pieces, {}/s, ETA {}{}",
                 grouped(progress.games_finished),
                 grouped(self.games),
                 compact(progress.pieces as f64),
                 compact(progress.pieces as f64 / elapsed.as_secs_f64()),
                 left.map_or("unknown".to_owned(), |left| format!("{:#}", HumanDuration(left))),
+                standing(),
             );
             (done, words)
         });

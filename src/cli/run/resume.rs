@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::Args;
 use super::output::DEFAULT_FOLDER;
+use super::plan::Plan;
 use crate::cli::error::CliError;
 use crate::cli::figures::counted;
 use crate::cli::{shell, terminal};
@@ -15,45 +15,50 @@ use crate::results::difference::Differences;
 use crate::results::file::{RowSink, is_stream};
 use crate::results::manifest::{Manifest, Settings, Status};
 use crate::results::resume::Claimed;
-use crate::run::Run;
+
+/// The CSV that goes on. It need not exist yet.
+pub(super) fn path(plan: &Plan<'_>, manifest: &Manifest) -> Result<PathBuf, InputError> {
+    let path = plan.files.out.clone().map_or_else(|| find(&manifest.settings), Ok)?;
+    if path == Path::new("-") || is_stream(&path) {
+        return Err(InputError::new("--resume reads the rows so far, so --out must be a file"));
+    }
+    Ok(path)
+}
 
 /// Opens the run's file at its end, after handing on the rows that it has. `manifest`, the new
 /// one, takes over the start and the seconds of the old.
 pub(super) fn open(
-    args: &Args,
-    run: &Run<'_>,
+    path: &Path,
+    plan: &Plan<'_>,
     manifest: &mut Manifest,
     earlier: impl FnMut(Outcome) -> Result<(), CliError>,
 ) -> Result<RowSink, CliError> {
-    let path = args.out.clone().map_or_else(|| find(&manifest.settings), Ok)?;
-    if path == Path::new("-") || is_stream(&path) {
-        return Err(InputError::new("--resume reads the rows so far, so --out must be a file").into());
-    }
     // A job that a scheduler starts again has the same command the first time, when there is no file.
     if !path.exists() {
-        return Ok(RowSink::create(&path, args.force)?);
+        return Ok(RowSink::create(path, plan.files.force)?);
     }
-    let claimed = Claimed::new(&path)?;
-    match Manifest::beside(&path) {
+    let claimed = Claimed::new(path)?;
+    match Manifest::beside(path) {
         Ok(Some(old)) => {
-            refuse_other_settings(&old.settings, &manifest.settings).map_err(|error| error.in_file(&path))?;
+            refuse_other_settings(&old.settings, &manifest.settings).map_err(|error| error.in_file(path))?;
             (manifest.started, manifest.seconds) = (old.started, old.seconds);
+            manifest.record = manifest.record.take().or(old.record);
         }
         Ok(None) => {}
         Err(error) if Manifest::is_newer(&error) => return Err(error.into()),
         Err(error) => terminal::note(&format!("warning: {error}; going by the rows alone")),
     }
-    let recovered = claimed.recover(&run.labels(), run.seeds(), earlier)?;
+    let recovered = claimed.recover(&plan.labels, plan.run.seeds(), earlier)?;
     let name = path.display();
     if let Some(copy) = &recovered.original {
         let note =
             format!("warning: another program has saved {name}; that version is now {}", copy.display());
         terminal::note(&printable(&note));
     }
-    if !args.quiet {
+    if !plan.quiet {
         terminal::note(&printable(&format!("Resuming {name} after {}", counted(recovered.rows, "row"))));
     }
-    Ok(RowSink::append(&path, recovered.file)?)
+    Ok(RowSink::append(path, recovered.file)?)
 }
 
 fn refuse_other_settings(old: &Settings, new: &Settings) -> Result<(), InputError> {

@@ -8,6 +8,7 @@ use crate::cli::figures::{compact, counted, grouped, tenths};
 use crate::cli::options::RulesArgs;
 use crate::cli::{shell, table};
 use crate::engine::Rules;
+use crate::eval::Evaluator;
 use crate::input::printable::{printable, quoted};
 use crate::results::{End, Outcome, RunLabels};
 use crate::run::Run;
@@ -17,10 +18,12 @@ use crate::stats::Moments;
 const TELLING_HEIGHT: usize = 10;
 const TELLING_HEIGHT_WHEN_WIDE: usize = 6;
 
-pub(super) struct Summary {
+pub(in crate::cli) struct Summary {
     labels: RunLabels,
     bots: Vec<Tally>,
     first_failure: Option<Outcome>,
+    /// The games in which a bot failed, and the number of the latest.
+    failed_games: (u64, Option<u64>),
     /// The rows that a resumed file had already, and their pieces.
     earlier_rows: u64,
     earlier_pieces: u64,
@@ -40,7 +43,14 @@ struct Tally {
 impl Summary {
     pub(super) fn new(labels: RunLabels) -> Self {
         let bots = vec![Tally::default(); labels.bots.len()];
-        Self { bots, labels, first_failure: None, earlier_rows: 0, earlier_pieces: 0 }
+        Self {
+            bots,
+            labels,
+            first_failure: None,
+            failed_games: (0, None),
+            earlier_rows: 0,
+            earlier_pieces: 0,
+        }
     }
 
     pub(super) fn add(&mut self, outcome: Outcome) {
@@ -53,6 +63,8 @@ impl Summary {
         tally.score.add(outcome.totals.score as f64);
         if outcome.end.is_failure() {
             tally.failures += 1;
+            let game = (self.rows() - 1) / self.labels.boards() as u64;
+            self.failed_games.0 += u64::from(self.failed_games.1.replace(game) != Some(game));
             self.first_failure.get_or_insert(outcome);
         }
     }
@@ -88,13 +100,39 @@ impl Summary {
         let first = self.first_failure.as_ref()?;
         Some(format!(
             "a bot failed in {}. The first was {} on seed {} after {}, with {}: {}",
-            counted(self.total(|tally| tally.failures), "game"),
+            counted(self.failed_games.0, "game"),
             quoted(&self.labels.bots[first.bot].name),
             first.seed,
             counted(first.totals.pieces, "piece"),
             first.end,
             printable(&first.detail),
         ))
+    }
+
+    /// The rules and the cap, then `more`, and on a second line the speed.
+    pub(in crate::cli) fn title(
+        &self,
+        more: &str,
+        elapsed: Duration,
+        threads: usize,
+        backend: Evaluator,
+    ) -> String {
+        let RunLabels { rules, width, height, max_pieces, .. } = &self.labels;
+        let cap =
+            max_pieces.map_or("no cap".to_owned(), |cap| format!("capped at {}", counted(cap, "piece")));
+        let mut title = format!("{}, {width}x{height}, {cap}{more}\n", printable(rules));
+        if self.rows() > self.earlier_rows {
+            let pieces = self.pieces() - self.earlier_pieces;
+            title += &format!(
+                "{} in {:.2} s: {} pieces a second on {} ({})\n",
+                counted(pieces, "piece"),
+                elapsed.as_secs_f64(),
+                compact(pieces as f64 / elapsed.as_secs_f64()),
+                counted(threads as u64, "thread"),
+                backend.name(),
+            );
+        }
+        title
     }
 
     /// A comparison of several bots takes the place of the table.
@@ -105,24 +143,10 @@ impl Summary {
         elapsed: Duration,
         comparison: Option<&Comparison>,
     ) -> String {
-        let RunLabels { rules, width, height, max_pieces, .. } = &self.labels;
-        let cap =
-            max_pieces.map_or("no cap".to_owned(), |cap| format!("capped at {}", counted(cap, "piece")));
         let shard = args.shard.map_or(String::new(), |shard| format!(", shard {shard}"));
-        let mut title = format!("{}, {width}x{height}, {cap}{shard}\n", printable(rules));
+        let title = self.title(&shard, elapsed, run.thread_count(), args.backend);
         if self.rows() == 0 {
             return title + "There are more shards than games, and this one has none.\n";
-        }
-        if self.rows() > self.earlier_rows {
-            let pieces = self.pieces() - self.earlier_pieces;
-            title += &format!(
-                "{} in {:.2} s: {} pieces a second on {} ({})\n",
-                counted(pieces, "piece"),
-                elapsed.as_secs_f64(),
-                compact(pieces as f64 / elapsed.as_secs_f64()),
-                counted(run.thread_count() as u64, "thread"),
-                args.backend.name(),
-            );
         }
         let mut sections = vec![title, comparison.map_or_else(|| self.table(), Comparison::to_string)];
         let advice =

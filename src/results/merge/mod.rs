@@ -137,6 +137,7 @@ impl<'a> Merge<'a> {
             settings,
             rows: merged.rows,
             pieces: merged.pieces,
+            record: None,
             ..first
         })
     }
@@ -178,7 +179,7 @@ fn labels_of(part: &Part<'_>) -> Result<RunLabels, InputError> {
     let mut bots: Vec<BotLabels> = Vec::new();
     for labels in part.rows.iter().map(|row| part.labels(row)) {
         if bots.iter().all(|bot| bot.name != labels.bot) {
-            bots.push(BotLabels { name: labels.bot.clone(), id: labels.bot_id.clone() });
+            bots.push(BotLabels { name: labels.bot.clone(), id: labels.bot_id.clone(), side: None });
         }
     }
     Ok(RunLabels {

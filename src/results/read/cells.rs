@@ -6,7 +6,7 @@ use super::notation::{self, Notation};
 use crate::engine::Totals;
 use crate::input::{InputError, name};
 use crate::results::escape::unescape;
-use crate::results::{End, FORMAT};
+use crate::results::{End, FORMAT, Fate, Side};
 
 /// The columns that stay the same for one bot all through a run.
 ///
@@ -22,6 +22,8 @@ pub(crate) struct Labels {
     pub height: Option<u64>,
     /// `Some(None)` where the file says that there was no cap.
     pub max_pieces: Option<Option<u64>>,
+    /// Only a row of a versus game has one.
+    pub side: Option<Side>,
 }
 
 macro_rules! column {
@@ -31,7 +33,7 @@ macro_rules! column {
 }
 
 /// The columns that [`Cells::labels`] reads.
-const LABEL_COLUMNS: [Column; 9] = [
+const LABEL_COLUMNS: [Column; 12] = [
     column!("bot"),
     column!("bot_id"),
     column!("rules"),
@@ -41,6 +43,9 @@ const LABEL_COLUMNS: [Column; 9] = [
     column!("height"),
     column!("max_pieces"),
     column!("format"),
+    column!("opponent"),
+    column!("garbage"),
+    column!("seat"),
 ];
 
 /// One row's fields, by column.
@@ -80,7 +85,43 @@ impl Cells<'_> {
             width: self.optional(column!("width"))?,
             height: self.optional(column!("height"))?,
             max_pieces: if uncapped { Some(None) } else { self.optional(column!("max_pieces"))?.map(Some) },
+            side: self.is_versus().then(|| self.side()).transpose()?,
         })
+    }
+
+    /// One such column is not enough, since a user may have added it to the rows of a run.
+    fn is_versus(&self) -> bool {
+        let columns = [column!("opponent"), column!("seat"), column!("garbage")];
+        columns.into_iter().filter(|&column| !self.is_missing(column)).count() > 1
+    }
+
+    fn side(&mut self) -> Result<Side, InputError> {
+        let opponent = Some(self.text(column!("opponent"))).filter(|name| !name.is_empty());
+        let words = [("on", true), ("off", false), ("true", true), ("false", false)];
+        Ok(Side {
+            opponent: opponent.ok_or_else(|| empty("opponent"))?,
+            garbage: self.choice(column!("garbage"), words)?,
+            seat: match self.number(column!("seat"))? {
+                seat @ 0..=1 => seat as usize,
+                _ => return Err(InputError::new("the column \"seat\" must be 0 or 1")),
+            },
+        })
+    }
+
+    pub fn fate(&self) -> Result<Fate, InputError> {
+        self.choice(column!("result"), Fate::ALL.map(|fate| (fate.name(), fate)))
+    }
+
+    fn choice<T: Copy, const N: usize>(
+        &self,
+        column: Column,
+        words: [(&str, T); N],
+    ) -> Result<T, InputError> {
+        match words.iter().find(|(word, _)| word.as_bytes() == self.bytes(column)) {
+            Some(&(_, meaning)) => Ok(meaning),
+            None if self.is_missing(column) => Err(empty(column.name())),
+            None => name::choose(column.name(), &self.text(column), words),
+        }
     }
 
     pub fn seed(&mut self) -> Result<u64, InputError> {

@@ -2,7 +2,7 @@
 
 use super::fields::Fields;
 use crate::input::{InputError, name};
-use crate::results::COLUMNS;
+use crate::results::{COLUMNS, RUN_COLUMNS};
 
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 
@@ -67,7 +67,7 @@ impl Header {
 
     /// The first column that it lacks, of those that a row needs to be written again.
     pub fn first_absent(&self) -> Option<&'static str> {
-        self.places.iter().position(Option::is_none).map(|column| COLUMNS[column])
+        self.places[..RUN_COLUMNS].iter().position(Option::is_none).map(|column| COLUMNS[column])
     }
 
     /// Refuses a header in which a name could mean either of two columns.

@@ -11,7 +11,7 @@ use crate::input::file::describe;
 /// The most bytes in one row.
 pub(super) const ROW_LIMIT: usize = 1 << 20;
 
-pub(super) struct Lines {
+pub(in crate::results) struct Lines {
     source: BufReader<Box<dyn Read>>,
     /// The number of the line last read, from 1.
     pub number: u64,
@@ -75,6 +75,6 @@ impl Lines {
     }
 }
 
-pub(super) fn unreadable(error: io::Error) -> InputError {
+pub(in crate::results) fn unreadable(error: io::Error) -> InputError {
     InputError::new(format!("cannot read it: {}", describe(&error)))
 }

@@ -3,7 +3,7 @@
 mod cells;
 mod fields;
 mod header;
-mod lines;
+pub(super) mod lines;
 mod notation;
 
 #[cfg(test)]
@@ -131,7 +131,13 @@ impl RowReader {
         if self.fields.is_blank_from(0) {
             return Ok(None);
         }
-        if !self.lines.terminated && self.fields.count() < self.header.known_width() {
+        let lacks_seat = || {
+            let (opponent, seat) = (Column::named("opponent"), Column::named("seat"));
+            let is_empty =
+                |column| self.header.place(column).map(|place| self.fields.bytes(place).is_empty());
+            (is_empty(opponent), is_empty(seat)) == (Some(false), Some(true))
+        };
+        if !self.lines.terminated && (self.fields.count() < self.header.known_width() || lacks_seat()) {
             self.cut_line = Some(line);
             return Ok(None);
         }
@@ -185,7 +191,8 @@ impl RowReader {
                 bot
             }
         };
-        let outcome = Outcome { bot, seed, totals, end, detail: cells.detail(end) };
+        let fate = self.labels[bot].side.is_some().then(|| cells.fate()).transpose()?;
+        let outcome = Outcome { bot, seed, totals, end, detail: cells.detail(end), fate };
         Ok(Row { line, section: self.section, outcome, unknown_end })
     }
 }

@@ -26,7 +26,7 @@ fn read(bytes: impl Into<Vec<u8>>) -> Result<(Vec<Labels>, Vec<Outcome>), InputE
 
 fn written(name: &str, outcomes: &[Outcome]) -> Vec<u8> {
     let encoder = RowEncoder::new(&RunLabels {
-        bots: vec![BotLabels { name: name.into(), id: "b01".into() }],
+        bots: vec![BotLabels { name: name.into(), id: "b01".into(), side: None }],
         rules: "classic".into(),
         width: 10,
         height: 8,
@@ -34,14 +34,14 @@ fn written(name: &str, outcomes: &[Outcome]) -> Vec<u8> {
         rules_id: "r02".into(),
         sequence_id: String::new(),
     });
-    let mut bytes = RowEncoder::header();
+    let mut bytes = encoder.header();
     outcomes.iter().for_each(|outcome| encoder.encode(outcome, &mut bytes));
     bytes
 }
 
 fn outcome(end: End) -> Outcome {
     let totals = Totals { pieces: 1, lines: 2, score: 3, clears: [4, 5, 6, 7], attack: 8 };
-    Outcome { bot: 0, seed: u64::MAX, totals, end, detail: "-1, \"so\"".into() }
+    Outcome { bot: 0, seed: u64::MAX, totals, end, detail: "-1, \"so\"".into(), fate: None }
 }
 
 #[test]
@@ -49,6 +49,7 @@ fn what_a_run_writes_comes_back_unchanged() {
     let outcomes: Vec<_> = End::ALL.iter().copied().map(outcome).collect();
     for name in ["h,\"v2\"", "=1+1", "'quoted", "<b>", "#1", "NA", "테트리스"] {
         let labels = Labels {
+            side: None,
             bot: name.into(),
             bot_id: "b01".into(),
             rules: "classic".into(),

@@ -1,0 +1,132 @@
+use clap::ValueEnum;
+
+use crate::bot::Registry;
+use crate::cli::options::{Cap, OutsideArgs, RulesArgs, parse_cap, parse_size};
+use crate::cli::run::{FileArgs, GAMES_UNTIL_DECIDED, Plan, check_labels};
+use crate::engine::Rules;
+use crate::eval::Evaluator;
+use crate::input::InputError;
+use crate::input::number::parse_count;
+use crate::input::printable::quoted;
+use crate::results::manifest::VersusSettings;
+use crate::run::Run;
+use crate::versus::Tournament;
+
+const EXAMPLES: &str = "\
+Examples:
+  tetris-sim versus --bot dt20 --bot lee
+  tetris-sim versus --bot mine.toml --bot dt20 --until-decided
+  tetris-sim versus --bot dt10 --bot dt20 --bot bcts --bot lee --games 200
+  tetris-sim versus --bot dt10 --bot dt20 --rules classic --height 10    # a race";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum Switch {
+    On,
+    Off,
+}
+
+#[derive(clap::Args, Debug)]
+#[command(before_help = EXAMPLES, mut_arg("rules", |rules| rules.default_value("guideline")))]
+pub(in crate::cli) struct Args {
+    /// A name from `tetris-sim bots`, name:key=value,..., a weights file, or tbp:COMMAND. Give two, or more for a round robin
+    #[arg(long = "bot", value_name = "SPEC", required = true)]
+    bots: Vec<String>,
+    /// What the results call a bot instead of its spec. Give one for each --bot, in the same order
+    #[arg(long = "label", value_name = "NAME", allow_hyphen_values = true)]
+    labels: Vec<String>,
+    /// Games for each pair of bots, two to a seed [default: 100; 100k with --until-decided]
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    games: Option<u64>,
+    /// Stop as soon as a sequential test has decided every pair of bots, or else at --games
+    #[arg(long)]
+    pub(super) until_decided: bool,
+    /// Whether attack is sent to the other board. Off, the game is a race [default: on, if the rules have attack]
+    #[arg(long, value_enum, value_name = "on|off", ignore_case = true, hide_possible_values = true)]
+    garbage: Option<Switch>,
+    /// The first seed. Each is played from both seats
+    #[arg(long, value_name = "S", default_value = "0", value_parser = parse_count, allow_negative_numbers = true)]
+    seed: u64,
+    /// Call it a draw when both boards are alive after this many pieces each
+    #[arg(long, value_name = "N|none", default_value = "10000", value_parser = parse_cap, allow_negative_numbers = true)]
+    max_pieces: Cap,
+    #[command(flatten)]
+    files: FileArgs,
+    /// Print one JSON object
+    #[arg(long)]
+    pub(super) json: bool,
+    /// Games to play at a time; the CSV is the same for any number [default: one a core]
+    #[arg(long, value_name = "N", value_parser = parse_size, allow_negative_numbers = true)]
+    threads: Option<usize>,
+    /// The evaluator's back end: auto, scalar, avx2, avx512 or neon; the CSV is the same for each
+    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = Evaluator::named)]
+    backend: Evaluator,
+    /// Show no progress
+    #[arg(long, short)]
+    quiet: bool,
+    #[command(flatten)]
+    pub(super) rules: RulesArgs,
+    #[command(flatten)]
+    outside: OutsideArgs,
+}
+
+impl Args {
+    fn games(&self) -> u64 {
+        self.games.unwrap_or(if self.until_decided { GAMES_UNTIL_DECIDED } else { Run::DEFAULT_GAMES })
+    }
+
+    /// The tournament that they describe. This reads every file that they name.
+    pub(super) fn tournament<'r>(
+        &self,
+        rules: &'r Rules,
+        registry: &Registry,
+    ) -> Result<Tournament<'r>, InputError> {
+        check_labels(&self.labels, &self.bots)?;
+        if self.json && self.files.out.as_ref().is_some_and(|out| out == "-") {
+            return Err(InputError::new("--json and --out - both need standard output; choose one"));
+        }
+        let garbage = self.garbage.map_or(rules.has_attack(), |switch| switch == Switch::On);
+        if garbage && !rules.has_attack() {
+            return Err(InputError::new(format!(
+                "the rules {} have no attack, so there is no garbage to send; add --set attack=true",
+                quoted(rules.name())
+            )));
+        }
+        let mut run = Run::new(rules).seed(self.seed).max_pieces(self.max_pieces.0);
+        for (i, player) in self.outside.players(registry, &self.bots, rules)?.into_iter().enumerate() {
+            run = run.player(player.labelled(&self.name(i)));
+        }
+        Tournament::new(self.threads.into_iter().fold(run, Run::threads), self.games(), garbage, self.backend)
+    }
+
+    /// A spec that is given again is called `spec#2`, and so on.
+    fn name(&self, bot: usize) -> String {
+        let spec = self.bots[bot].trim();
+        match (self.labels.get(bot), self.bots[..bot].iter().filter(|earlier| earlier.trim() == spec).count())
+        {
+            (Some(label), _) => label.trim().to_owned(),
+            (None, 0) => spec.to_owned(),
+            (None, earlier) => format!("{spec}#{}", earlier + 1),
+        }
+    }
+
+    pub(super) fn plan<'a>(&'a self, tournament: &'a Tournament<'a>) -> Plan<'a> {
+        let (run, labels) = (tournament.run(), tournament.labels().clone());
+        Plan {
+            versus: labels
+                .garbage()
+                .map(|garbage| VersusSettings { garbage, until_decided: self.until_decided }),
+            run,
+            labels,
+            files: &self.files,
+            specs: &self.bots,
+            rules_spec: &self.rules.rules,
+            sequence: None,
+            seed: self.seed,
+            games: self.games(),
+            shard: None,
+            backend: self.backend,
+            threads: run.threads_for(tournament.games()),
+            quiet: self.quiet,
+        }
+    }
+}

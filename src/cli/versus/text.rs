@@ -1,0 +1,186 @@
+//! A versus report in tables and sentences.
+
+use std::fmt;
+
+use super::report::{Finding, Pair, Report};
+use crate::cli::compare::figures::{self, UNKNOWN};
+use crate::cli::compare::{INTERVAL, Table};
+use crate::cli::figures::{counted, grouped};
+use crate::stats::Elo;
+
+/// A part of a report, which each kind of output lays out in its own way.
+pub(in crate::cli) enum Block {
+    Table(Table),
+    Lines(Vec<String>),
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let blocks = self.blocks().into_iter().map(|block| match block {
+            Block::Table(table) => table.aligned(),
+            Block::Lines(lines) => lines.join("\n") + "\n",
+        });
+        f.write_str(&blocks.collect::<Vec<_>>().join("\n"))
+    }
+}
+
+impl Report {
+    /// The verdicts and warnings come last, where they stay on the screen.
+    pub(in crate::cli) fn blocks(&self) -> Vec<Block> {
+        let mut blocks = vec![Block::Table(self.standings())];
+        let mut lines = vec![self.tally()];
+        if let [only] = &self.pairs[..] {
+            blocks.push(Block::Table(self.scores(only)));
+            lines.push(self.sentence(only, &only.all));
+            if self.has_forfeits() {
+                lines.push(format!("Without forfeits: {}", self.sentence(only, &only.without_forfeits)));
+            }
+        } else {
+            blocks.extend([self.cross_table(), self.pairs("Bot", |pair| &pair.all)].map(Block::Table));
+            if self.has_forfeits() {
+                blocks.push(Block::Table(self.pairs("Without forfeits", |pair| &pair.without_forfeits)));
+            }
+            lines.push(format!(
+                "Ratings count from {}. The grid has each row's score against each column.",
+                self.bots[0].name
+            ));
+        }
+        lines.extend(
+            self.sequential
+                .then(|| "The tests and the scores' intervals allow for stopping early.".to_owned()),
+        );
+        lines.extend(self.warnings.iter().map(|warning| format!("Warning: {warning}")));
+        blocks.push(Block::Lines(lines));
+        blocks
+    }
+
+    /// The verdict on a pair, with its grounds.
+    pub(super) fn sentence(&self, pair: &Pair, finding: &Finding) -> String {
+        let (names, p) = (self.names(pair), figures::p_value(finding.p_corrected));
+        let p = if p.starts_with('<') { format!("p {p}") } else { format!("p = {p}") };
+        match (finding.better, finding.score.games()) {
+            (Some(side), _) => format!("{} is better than {} ({p}).", names[side], names[1 - side]),
+            (None, 0) => "no game is left to judge by.".to_owned(),
+            (None, games) => {
+                format!(
+                    "Neither {} nor {} is shown to be better by {} ({p}).",
+                    names[0],
+                    names[1],
+                    counted(games, "game")
+                )
+            }
+        }
+    }
+
+    fn tally(&self) -> String {
+        let (games, draws) = (self.total(|pair| pair.counts.games), self.total(|pair| pair.counts.draws));
+        let won = self.total(|pair| pair.counts.wins.iter().sum());
+        let at_cap = self.total(|pair| pair.counts.draws_at_cap);
+        let both_out = (draws > at_cap).then(|| format!(", {} drawn with both out", grouped(draws - at_cap)));
+        format!(
+            "{}: {} won on the board, {} drawn at the cap{}, {} forfeited.",
+            counted(games, "game"),
+            grouped(won),
+            grouped(at_cap),
+            both_out.unwrap_or_default(),
+            grouped(games - won - draws)
+        )
+    }
+
+    fn standings(&self) -> Table {
+        let rated = self.pairs.len() > 1;
+        let mut headings = vec!["#", "Bot", "Games", "Wins", "Losses", "Draws", "Forfeits", "Attack a piece"];
+        headings.extend(["Elo", INTERVAL].into_iter().filter(|_| rated));
+        let rows = self.ranking.iter().zip(1..).map(|(&place, rank)| {
+            let bot = &self.bots[place];
+            let mut row = vec![grouped(rank), bot.name.clone()];
+            row.extend([bot.games, bot.wins, bot.losses, bot.draws, bot.forfeits].map(grouped));
+            row.push(bot.attack_per_piece().map_or(UNKNOWN.to_owned(), |attack| format!("{attack:.3}")));
+            let rating = if place == 0 { ["0", UNKNOWN].map(String::from) } else { elo(bot.rating) };
+            row.extend(rating.into_iter().filter(|_| rated));
+            row
+        });
+        Table::new(&headings, &[1], rows)
+    }
+
+    /// The first bot's score in a match of two.
+    fn scores(&self, pair: &Pair) -> Table {
+        let kinds = [("All games", &pair.all), ("Without forfeits", &pair.without_forfeits)];
+        let rows = kinds
+            .into_iter()
+            .take(1 + usize::from(self.has_forfeits()))
+            .map(|(kind, finding)| [vec![kind.to_owned()], figures_of(finding, 0)].concat());
+        let heading = format!("For {}", self.names(pair)[0]);
+        Table::new(&[&heading, "Games", "Score", INTERVAL, "Elo", INTERVAL], &[0], rows)
+    }
+
+    /// The pair of two bots, and the side of it that the first of them is.
+    fn pair_of(&self, bot: usize, other: usize) -> Option<(&Pair, usize)> {
+        let pair = self.pairs.iter().find(|pair| pair.counts.bots == [bot.min(other), bot.max(other)])?;
+        Some((pair, usize::from(bot > other)))
+    }
+
+    fn cross_table(&self) -> Table {
+        let ranks: Vec<String> = (1..=self.bots.len() as u64).map(grouped).collect();
+        let headings: Vec<&str> = ["#", "Bot"].into_iter().chain(ranks.iter().map(String::as_str)).collect();
+        let rows = self.ranking.iter().zip(&ranks).map(|(&bot, rank)| {
+            let cells = self.ranking.iter().map(|&other| {
+                let share = self.pair_of(bot, other).and_then(|(pair, side)| pair.all.share_of(side).value);
+                share.map_or(UNKNOWN.to_owned(), percent)
+            });
+            [rank.clone(), self.bots[bot].name.clone()].into_iter().chain(cells).collect()
+        });
+        Table::new(&headings, &[1], rows)
+    }
+
+    fn pairs(&self, heading: &str, finding: fn(&Pair) -> &Finding) -> Table {
+        let ranked = self.ranking.iter().enumerate();
+        let pairs = ranked.flat_map(|(i, &bot)| {
+            self.ranking[i + 1..].iter().filter_map(move |&other| self.pair_of(bot, other))
+        });
+        let rows = pairs.map(|(pair, side)| {
+            let (names, finding) = (self.names(pair), finding(pair));
+            let verdict = finding
+                .better
+                .map_or("inconclusive", |better| if better == side { "better" } else { "worse" });
+            let names = vec![names[side].to_owned(), names[1 - side].to_owned()];
+            [
+                names,
+                figures_of(finding, side),
+                vec![figures::p_value(finding.p_corrected), verdict.to_owned()],
+            ]
+            .concat()
+        });
+        let headings =
+            [heading, "Against", "Games", "Score", INTERVAL, "Elo", INTERVAL, "Corrected p", "Verdict"];
+        Table::new(&headings, &[0, 1, 8], rows)
+    }
+}
+
+/// The games, and one side's score and Elo difference with their intervals.
+fn figures_of(finding: &Finding, side: usize) -> Vec<String> {
+    let share = finding.share_of(side);
+    let interval = figures::interval(share, percent).unwrap_or_else(|| UNKNOWN.to_owned());
+    let [elo, elo_interval] = elo(Elo::of_share(share));
+    vec![grouped(finding.score.games()), figures::value(share, percent), interval, elo, elo_interval]
+}
+
+/// Only a clean sweep is shown as 0% or 100%.
+fn percent(share: f64) -> String {
+    let shown = if share > 0.0 && share < 1.0 { share.clamp(0.001, 0.999) } else { share };
+    format!("{:.1}%", 100.0 * shown)
+}
+
+/// A difference and its interval, or what bounds are known.
+fn elo(elo: Elo) -> [String; 2] {
+    let signed = |elo: Option<f64>| {
+        elo.map(|elo| if elo.abs() <= 0.5 { "0".to_owned() } else { format!("{elo:+.0}") })
+    };
+    let interval = match (signed(elo.low), signed(elo.high)) {
+        (Some(low), Some(high)) => format!("{low} to {high}"),
+        (Some(low), None) => format!("{low} or more"),
+        (None, Some(high)) => format!("{high} or less"),
+        (None, None) => UNKNOWN.to_owned(),
+    };
+    [signed(elo.value).unwrap_or_else(|| UNKNOWN.to_owned()), interval]
+}

@@ -1,0 +1,13 @@
+//! Move records: every move of a run's games, and all that it takes to play them again without the bots.
+//! `docs/replay.md` gives the format.
+
+mod notation;
+mod spool;
+mod write;
+
+pub(crate) use spool::Spool;
+pub(crate) use write::RecordFile;
+
+/// The first line, before the version.
+const TITLE: &str = "tetris-sim record";
+const FORMAT: u64 = 1;

@@ -1,0 +1,73 @@
+//! The two bots of a duel.
+
+use super::{Duel, Played};
+use crate::bot::{Bot, Factory, View};
+use crate::engine::{Move, Rules};
+use crate::eval::Evaluator;
+use crate::results::End;
+use crate::run::play::{Ending, ask, failure, guarded, next_piece};
+
+/// By seat. A bot's panic, error or illegal move stops its board, and never the caller.
+pub(crate) struct Duelists {
+    /// Each bot, or how it failed.
+    bots: [Result<Box<dyn Bot>, Ending>; 2],
+    evaluator: Evaluator,
+}
+
+impl Duelists {
+    pub(crate) fn new(factories: [&Factory; 2], rules: &Rules, seed: u64, evaluator: Evaluator) -> Self {
+        Self { bots: factories.map(|factory| guarded(|| Ok(factory.make(rules, seed)))), evaluator }
+    }
+
+    /// Has the bot whose turn it is move. `None` if it failed instead, or the game is over.
+    pub(crate) fn take_turn(&mut self, duel: &mut Duel<'_>) -> Option<(Move, Played)> {
+        let (seat, evaluator) = (duel.to_move()?, self.evaluator);
+        let turn = self.with_bot(seat, |bot| {
+            let game = duel.game(seat);
+            let chosen = ask(bot, game, next_piece(game, u64::MAX)?, evaluator)?;
+            Ok((chosen, duel.play(chosen).map_err(|illegal| failure(End::IllegalMove, &illegal))?))
+        });
+        let turn = turn.map_err(|end| duel.fail(end)).ok();
+        let is_waiting = duel.end(seat).is_none() && duel.to_move() != Some(seat);
+        if let Some(view) = View::new(duel.game(seat), evaluator).filter(|_| is_waiting) {
+            // A panic here counts when its turn comes.
+            let _ = self.with_bot(seat, |bot| {
+                bot.prepare(&view);
+                Ok(())
+            });
+        }
+        turn
+    }
+
+    /// Why a seat's bot failed. Empty unless that ended its board.
+    pub(crate) fn detail(&self, duel: &Duel<'_>, seat: usize) -> String {
+        let failure = self.bots[seat].as_ref().err().filter(|(end, _)| Some(*end) == duel.end(seat));
+        failure.map(|(_, detail)| detail.clone()).unwrap_or_default()
+    }
+
+    /// Runs a bot's code, unless it has failed already.
+    fn with_bot<T>(
+        &mut self,
+        seat: usize,
+        code: impl FnOnce(&mut dyn Bot) -> Result<T, Ending>,
+    ) -> Result<T, End> {
+        let bot = self.bots[seat].as_deref_mut().map_err(|(end, _)| *end)?;
+        guarded(|| code(bot)).map_err(|ending| {
+            let end = ending.0;
+            self.retire(seat, ending);
+            end
+        })
+    }
+
+    fn retire(&mut self, seat: usize, ending: Ending) {
+        let bot = std::mem::replace(&mut self.bots[seat], Err(ending));
+        // Dropping a bot runs its code too.
+        let _ = guarded(move || Ok(bot.map(drop)));
+    }
+}
+
+impl Drop for Duelists {
+    fn drop(&mut self) {
+        (0..2).for_each(|seat| self.retire(seat, (End::OpponentOut, String::new())));
+    }
+}

@@ -1,0 +1,126 @@
+//! How the games of a tournament went, counted in memory that does not grow with their number.
+
+use crate::engine::Totals;
+use crate::results::{Fate, Outcome};
+use crate::stats::{ALPHA, Elo, Ratings, Score, Test, holm};
+
+/// The games grow with the square of their number.
+pub(crate) const MOST_BOTS: usize = 20;
+
+/// The games of two bots against each other. Each pair of counts is in the order of `bots`.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Pairing {
+    /// The earlier one first.
+    pub(crate) bots: [usize; 2],
+    pub(crate) games: u64,
+    /// On the board. A game that the other bot forfeited is not among them.
+    pub(crate) wins: [u64; 2],
+    /// The games that each forfeited. Both may forfeit the same one.
+    pub(crate) forfeits: [u64; 2],
+    pub(crate) draws: u64,
+    pub(crate) draws_at_cap: u64,
+    pub(crate) pieces: [u64; 2],
+    pub(crate) attack: [u64; 2],
+    /// The first bot's, with a forfeit as a loss.
+    pub(crate) score: Score,
+    pub(crate) score_without_forfeits: Score,
+    /// The first bot's half points in the games of the latest seed, and whether each was forfeited.
+    open: Vec<(u8, bool)>,
+}
+
+/// Takes games in the order of their seeds.
+#[derive(Clone, Debug)]
+pub(crate) struct Standings {
+    bots: usize,
+    pairings: Vec<Pairing>,
+    ratings: Ratings,
+    seed: u64,
+    /// Whether figures and tests allow for stopping as soon as they decide.
+    sequential: bool,
+}
+
+impl Standings {
+    pub(crate) fn new(bots: usize, sequential: bool) -> Self {
+        let pairs: Vec<_> = (0..bots).flat_map(|a| (a + 1..bots).map(move |b| [a, b])).collect();
+        let pairings = pairs.iter().map(|&bots| Pairing { bots, ..Pairing::default() }).collect();
+        Self { bots, pairings, ratings: Ratings::new(bots, pairs), seed: 0, sequential }
+    }
+
+    /// Adds a game between two different bots. Both arguments are by seat.
+    pub(crate) fn add(&mut self, mut bots: [usize; 2], mut rows: [&Outcome; 2]) {
+        if std::mem::replace(&mut self.seed, rows[0].seed) != rows[0].seed {
+            self.end_seed();
+        }
+        if bots[0] > bots[1] {
+            bots.reverse();
+            rows.reverse();
+        }
+        let place = self.pairings.partition_point(|pairing| pairing.bots < bots);
+        let half_points = self.pairings[place].add(rows);
+        self.ratings.add(place, f64::from(half_points) / 2.0);
+    }
+
+    /// Scores the games of the latest seed. The figures leave those out until then.
+    pub(crate) fn end_seed(&mut self) {
+        for Pairing { score, score_without_forfeits, open, .. } in &mut self.pairings {
+            score.add(open.iter().map(|&(half_points, _)| half_points));
+            score_without_forfeits.add(open.drain(..).filter(|(_, forfeited)| !forfeited).map(|game| game.0));
+        }
+        self.ratings.end_seed();
+    }
+
+    /// The pairs that have played.
+    pub(crate) fn pairings(&self) -> impl Iterator<Item = &Pairing> + Clone {
+        self.pairings.iter().filter(|pairing| pairing.games > 0)
+    }
+
+    pub(crate) fn is_sequential(&self) -> bool {
+        self.sequential
+    }
+
+    /// For each of [`pairings`](Self::pairings), the test of one of its scores, and its p-value corrected
+    /// for the number of pairs.
+    pub(crate) fn tests(&self, score: fn(&Pairing) -> &Score) -> Vec<(Test, f64)> {
+        let tests: Vec<_> = self.pairings().map(|pairing| score(pairing).test(self.sequential)).collect();
+        let corrected = holm(&tests.iter().map(|test| test.p).collect::<Vec<_>>());
+        tests.into_iter().zip(corrected).collect()
+    }
+
+    /// Whether the sequential test has decided every pair. It depends on nothing but the games so far.
+    pub(crate) fn is_decided(&self) -> bool {
+        self.sequential
+            && self.pairings.iter().all(|pairing| pairing.score.test(true).p <= ALPHA)
+            && self.tests(|pairing| &pairing.score).iter().all(|&(_, p)| p <= ALPHA)
+    }
+
+    /// Each bot's rating, counted from the first bot's, and the bots from the strongest down.
+    pub(crate) fn ratings(&self) -> (Vec<Elo>, Vec<usize>) {
+        let (ratings, strengths) = self.ratings.fit();
+        let mut order: Vec<_> = (0..self.bots).collect();
+        order.sort_by(|&a, &b| strengths[b].total_cmp(&strengths[a]));
+        (ratings, order)
+    }
+}
+
+impl Pairing {
+    /// Returns the first bot's half points.
+    fn add(&mut self, rows: [&Outcome; 2]) -> u8 {
+        let fates = rows.map(|row| row.fate.unwrap_or(Fate::Draw));
+        self.games += 1;
+        for (side, Outcome { totals: Totals { pieces, attack, .. }, .. }) in rows.into_iter().enumerate() {
+            self.wins[side] += u64::from(fates[side] == Fate::Win);
+            self.forfeits[side] += u64::from(fates[side] == Fate::Forfeit);
+            self.pieces[side] = self.pieces[side].saturating_add(*pieces);
+            self.attack[side] = self.attack[side].saturating_add(*attack);
+        }
+        self.draws += u64::from(fates[0] == Fate::Draw);
+        self.draws_at_cap += u64::from(fates[0] == Fate::Draw && rows[0].end.is_capped());
+        let half_points = match fates {
+            [own, other] if own == other => 1,
+            [Fate::Win | Fate::WinByForfeit, _] => 2,
+            _ => 0,
+        };
+        self.open.push((half_points, fates.contains(&Fate::Forfeit)));
+        half_points
+    }
+}
