@@ -11,6 +11,9 @@ use crate::protocol;
 /// `timeout` and some job schedulers signal both a process and its group, which is one request.
 const SAME_REQUEST: Duration = Duration::from_millis(500);
 
+/// What to do at once on a request.
+static ALARM: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
+
 /// Whether the user has asked to stop.
 #[derive(Clone)]
 pub(super) struct Interrupt(Arc<AtomicBool>);
@@ -22,12 +25,21 @@ impl Interrupt {
         LISTENER.get_or_init(Self::set_handler).clone()
     }
 
+    /// Listens, and calls `alarm` on each request, for a caller that sleeps. Only the first alarm is kept.
+    pub(super) fn listen_and(alarm: impl Fn() + Send + Sync + 'static) {
+        let alarm = ALARM.get_or_init(|| Box::new(alarm));
+        if Self::listen().is_requested() {
+            alarm();
+        }
+    }
+
     fn set_handler() -> Self {
         let requested = Arc::new(AtomicBool::new(false));
         let (flag, mut first) = (Arc::clone(&requested), None);
         // This fails only if the program has a handler of its own, which then stays in charge.
         let _ = ctrlc::set_handler(move || {
             flag.store(true, SeqCst);
+            ALARM.get().inspect(|alarm| alarm());
             protocol::interrupt();
             if first.get_or_insert_with(Instant::now).elapsed() > SAME_REQUEST {
                 protocol::end_all();

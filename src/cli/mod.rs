@@ -12,15 +12,19 @@ mod merge;
 mod options;
 mod perft;
 mod picture;
+mod play;
 mod replay;
 mod rules;
 mod run;
+mod scores;
+mod screen;
 mod serve;
 mod shell;
 mod status;
 mod table;
 mod terminal;
 mod tune;
+mod user_file;
 mod versus;
 
 use std::process::ExitCode;
@@ -80,6 +84,12 @@ enum Command {
     Tune(tune::Args),
     /// Play a bot over the Tetris Bot Protocol, for another front end
     Serve(serve::Args),
+    /// Play by hand: alone, two on one keyboard, or against a bot
+    #[command(long_about = play::ABOUT)]
+    Play(play::Args),
+    /// Print the ranking of the games played by hand
+    #[command(long_about = scores::ABOUT)]
+    Scores(scores::Args),
     /// List the bots, or show one
     Bots(bots::Args),
     /// List the rule sets, or print one as a file
@@ -140,6 +150,8 @@ fn dispatch(command: Command, registry: &Registry) -> Result<(), CliError> {
         Command::Estimate(args) => estimate::main(&args, registry),
         Command::Tune(args) => tune::main(&args, registry),
         Command::Serve(args) => serve::main(&args, registry),
+        Command::Play(args) => play::main(&args, registry),
+        Command::Scores(args) => scores::main(&args),
         Command::Bots(args) => bots::main(&args, registry),
         Command::Rules(args) => rules::main(&args),
     }

@@ -89,6 +89,18 @@ impl Entry {
 }
 
 impl Value {
+    /// True or false, or another word for them.
+    pub(crate) fn flag(&self) -> Option<bool> {
+        match self {
+            Value::Flag(flag) => Some(*flag),
+            _ => match self.digits()?.to_ascii_lowercase().as_str() {
+                "true" | "yes" | "on" | "1" => Some(true),
+                "false" | "no" | "off" | "0" => Some(false),
+                _ => None,
+            },
+        }
+    }
+
     /// The digits of a number, with or without quotes around it.
     pub(crate) fn digits(&self) -> Option<&str> {
         match self {

@@ -153,3 +153,12 @@ pub(crate) fn is_stream(path: &Path) -> bool {
 pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
     a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
+
+/// Replaces a file in one step, so that neither a reader nor a crash finds half of it.
+pub(crate) fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let draft = manifest::with_suffix(path.to_owned(), ".partial");
+    File::create(&draft)
+        .and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.sync_data()))
+        .and_then(|()| fs::rename(&draft, path))
+        .inspect_err(|_| _ = fs::remove_file(&draft))
+}

@@ -53,6 +53,7 @@ impl Sandbox {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tetris-sim"));
         command.current_dir(self.0.path()).args(arguments.split_whitespace());
+        command.env("XDG_DATA_HOME", self.path("data"));
         command
     }
 

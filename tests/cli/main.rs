@@ -8,9 +8,14 @@ mod estimate;
 mod harness;
 mod merge;
 mod perft;
+#[cfg(unix)]
+mod play;
 mod replay;
 mod resume;
 mod rules;
 mod run;
+mod scores;
 mod stops;
+#[cfg(unix)]
+mod terminal;
 mod tune;

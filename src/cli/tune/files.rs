@@ -1,7 +1,6 @@
 //! The four files of a job. Each is replaced whole, so a kill at any moment leaves them readable.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Args, curve, log};
@@ -9,6 +8,7 @@ use crate::cli::error::CliError;
 use crate::engine::Rules;
 use crate::input::InputError;
 use crate::input::file::{describe, parse_file};
+use crate::results::file::replace;
 use crate::tune::{Assessment, State, Tuning};
 
 const CHECKPOINT_LIMIT: u64 = 64 << 20;
@@ -97,12 +97,4 @@ fn suffixed(path: &Path, end: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(end);
     name.into()
-}
-
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let draft = suffixed(path, ".partial");
-    File::create(&draft)
-        .and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.sync_data()))
-        .and_then(|()| fs::rename(&draft, path))
-        .inspect_err(|_| _ = fs::remove_file(&draft))
 }

@@ -183,6 +183,11 @@ impl Rules {
         self.settings.attack
     }
 
+    /// Whether the level can rise.
+    pub(crate) fn has_levels(&self) -> bool {
+        self.settings.levels != Levels::Fixed
+    }
+
     /// Whether a bot is offered only straight drops from above the stack.
     #[inline]
     pub fn is_drop_movement(&self) -> bool {

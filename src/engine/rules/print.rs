@@ -25,14 +25,24 @@ impl Rules {
     ///
     /// It covers only the differences from the defaults, so that new keys leave it as it is.
     pub(crate) fn id(&self) -> String {
-        let (settings, defaults) = (as_a_bot_meets_them(&self.settings), Settings::default());
-        let mut differences: Vec<String> = keys::all()
-            .filter(|key| (key.matters)(&settings) && (key.write)(&settings) != (key.write)(&defaults))
-            .map(|key| format!("{} = {}\n", key.name, (key.write)(&settings)))
-            .collect();
-        differences.sort();
-        Fingerprint::of(&differences.concat()).with_prefix('r')
+        let settings = as_a_bot_meets_them(&self.settings);
+        fingerprint(&settings, |key| (key.matters)(&settings)).with_prefix('r')
     }
+
+    /// The same for a person at the keys, to whom every setting matters.
+    pub(crate) fn id_by_hand(&self) -> String {
+        fingerprint(&self.settings, |_| true).with_prefix('h')
+    }
+}
+
+fn fingerprint(settings: &Settings, matters: impl Fn(&keys::Key) -> bool) -> Fingerprint {
+    let defaults = Settings::default();
+    let mut differences: Vec<String> = keys::all()
+        .filter(|key| matters(key) && (key.write)(settings) != (key.write)(&defaults))
+        .map(|key| format!("{} = {}\n", key.name, (key.write)(settings)))
+        .collect();
+    differences.sort();
+    Fingerprint::of(&differences.concat())
 }
 
 /// One spelling for the values that a bot cannot tell apart.

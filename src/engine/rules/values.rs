@@ -137,20 +137,9 @@ impl<const N: usize> Setting for [u32; N] {
     }
 }
 
-fn flag(value: &Value) -> Option<bool> {
-    match value {
-        Value::Flag(flag) => Some(*flag),
-        _ => match value.digits()?.to_ascii_lowercase().as_str() {
-            "true" | "yes" | "on" | "1" => Some(true),
-            "false" | "no" | "off" | "0" => Some(false),
-            _ => None,
-        },
-    }
-}
-
 impl Setting for bool {
     fn read(entry: &Entry, _: Limits) -> Result<Self, InputError> {
-        flag(&entry.value).ok_or_else(|| entry.refuse("must be true or false"))
+        entry.value.flag().ok_or_else(|| entry.refuse("must be true or false"))
     }
 
     fn write(&self) -> String {

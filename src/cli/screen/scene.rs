@@ -1,0 +1,107 @@
+//! One board at one moment, and the panel beside it.
+
+use ratatui::style::Stylize;
+use ratatui::text::{Line, Span};
+
+use super::paint::Tile;
+use super::well::{colour, solid};
+use super::{Look, Paint};
+use crate::cli::figures::{compact, grouped};
+use crate::engine::{Clear, Game, Piece, Placement, Rules, Spin, Totals};
+
+#[derive(Clone, Debug)]
+pub(in crate::cli) struct Scene {
+    pub(in crate::cli) rules: &'static Rules,
+    pub(in crate::cli) paint: Paint,
+    pub(in crate::cli) falling: Option<Placement>,
+    pub(in crate::cli) ghost: Option<Placement>,
+    /// Bit `y` is set for each row that is being cleared.
+    pub(in crate::cli) clearing: u64,
+    /// How many columns of those rows have gone, on each side of the middle.
+    pub(in crate::cli) wiped: usize,
+    pub(in crate::cli) next: Vec<Piece>,
+    pub(in crate::cli) held: Option<Piece>,
+    pub(in crate::cli) totals: Totals,
+    pub(in crate::cli) level: u32,
+    /// `None` in a game without garbage.
+    pub(in crate::cli) pending: Option<u32>,
+}
+
+impl Scene {
+    pub(in crate::cli) const PANEL_WIDTH: usize = 16;
+
+    /// The game with no piece in the air.
+    pub(in crate::cli) fn of(game: &Game<'static>, paint: Paint, garbage: bool) -> Self {
+        Self {
+            rules: game.position().rules(),
+            paint,
+            falling: None,
+            ghost: None,
+            clearing: 0,
+            wiped: 0,
+            next: game.preview().collect(),
+            held: game.held(),
+            totals: *game.totals(),
+            level: game.position().level(),
+            pending: garbage.then(|| game.pending_garbage()),
+        }
+    }
+
+    /// The preview: the first few pieces drawn, and the letters of the rest. Its height never varies.
+    pub(in crate::cli) fn next_lines(&self, pictures: usize, look: Look) -> Vec<Line<'static>> {
+        let pictures = pictures.min(self.rules.preview());
+        let letter = |piece: &Piece| piece.to_string().fg(colour(Tile::Of(*piece))).bold();
+        let later = self.next.iter().skip(pictures).map(letter);
+        let heading: Line<'_> = ["Next  ".dim()].into_iter().chain(later).collect();
+        let drawn = (0..pictures).flat_map(|i| picture(self.next.get(i).copied(), look));
+        (pictures > 0).then_some(heading).into_iter().chain(drawn).collect()
+    }
+
+    pub(in crate::cli) fn hold_lines(&self, look: Look) -> Vec<Line<'static>> {
+        let lines = ["Hold".dim().into()].into_iter().chain(picture(self.held, look));
+        lines.filter(|_| self.rules.has_hold()).collect()
+    }
+
+    pub(in crate::cli) fn figure_lines(&self) -> Vec<Line<'static>> {
+        let figures = [
+            ("Score", Some(self.totals.score)),
+            ("Lines", Some(self.totals.lines)),
+            ("Level", self.rules.has_levels().then_some(self.level.into())),
+            ("Garbage", self.pending.map(u64::from)),
+        ];
+        let line = |(name, figure): (&'static str, Option<u64>)| {
+            let (figure, width) = (figure?, Self::PANEL_WIDTH - 1 - name.len());
+            let digits = Some(grouped(figure)).filter(|digits| digits.len() < width);
+            let digits = digits.unwrap_or_else(|| compact(figure as f64));
+            Some(name.dim() + format!("{digits:>width$}").bold())
+        };
+        figures.into_iter().filter_map(line).collect()
+    }
+}
+
+/// A piece lying flat, and an empty line.
+fn picture(piece: Option<Piece>, look: Look) -> [Line<'static>; 3] {
+    let Some(piece) = piece else { return Default::default() };
+    let rows = match piece {
+        Piece::I => ["", "####"],
+        Piece::O => [".##", ".##"],
+        Piece::T => [".#", "###"],
+        Piece::S => [".##", "##"],
+        Piece::Z => ["##", ".##"],
+        Piece::J => ["#", "###"],
+        Piece::L => ["..#", "###"],
+    };
+    let cell = |mark| if mark == '#' { solid(Tile::Of(piece), look) } else { Span::raw("  ") };
+    [rows[0], rows[1], ""].map(|row| row.chars().map(cell).collect())
+}
+
+/// What players call a clear. It is empty for a plain lock.
+pub(in crate::cli) fn callout(clear: Clear) -> String {
+    let lines = ["", "Single", "Double", "Triple", "Tetris"][usize::from(clear.lines)];
+    match clear.spin {
+        _ if clear.perfect => "Perfect clear".to_owned(),
+        Spin::None => lines.to_owned(),
+        Spin::Mini => "Mini T-spin".to_owned(),
+        Spin::Full => format!("T-spin {}", lines.to_lowercase()),
+    }
+}
