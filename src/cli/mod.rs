@@ -72,7 +72,7 @@ enum Command {
     Compare(compare::Args),
     /// Play bots against each other on two boards, with garbage
     Versus(versus::Args),
-    /// Play one row of a CSV again, check it, and show its boards or moves
+    /// Play a game of a CSV or a move record again, check it, and show its boards or moves
     Replay(replay::Args),
     /// Join the shards of a run into the CSV that a single run writes
     Merge(merge::Args),

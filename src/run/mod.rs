@@ -3,7 +3,6 @@
 pub(crate) mod play;
 mod pool;
 mod recorded;
-mod replay;
 mod seats;
 mod window;
 mod workers;
@@ -13,7 +12,6 @@ use std::ops::ControlFlow;
 
 pub(crate) use pool::{Observer, Progress, play_in_order, thread_pool};
 pub(crate) use recorded::Finished;
-pub(crate) use replay::Step;
 
 use crate::bot::Player;
 use crate::engine::{Game, Position, Rules, Sequence};

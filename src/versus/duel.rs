@@ -15,6 +15,7 @@ pub(crate) struct Duel<'r> {
     /// Both boards get the same holes. `None` in a race.
     garbage: Option<[Garbage; 2]>,
     seed: u64,
+    boards: usize,
     max_pieces: u64,
     ends: [Option<End>; 2],
     to_move: Option<usize>,
@@ -22,7 +23,6 @@ pub(crate) struct Duel<'r> {
 
 /// What one move of a [`Duel`] did.
 #[derive(Clone, Copy, Debug)]
-#[allow(dead_code)]
 pub(crate) struct Played {
     pub(crate) clear: Clear,
     pub(crate) exchange: Exchange,
@@ -31,17 +31,34 @@ pub(crate) struct Played {
 impl<'r> Duel<'r> {
     /// `max_pieces` is the cap for each board.
     pub(crate) fn new(rules: &'r Rules, seed: u64, garbage: bool, max_pieces: Option<u64>) -> Self {
+        Self::start(Game::new(rules, seed), 2, seed, garbage, max_pieces)
+    }
+
+    /// A game on one board, so that whoever steps through games has one kind to deal with.
+    pub(crate) fn alone(game: Game<'r>, seed: u64, max_pieces: Option<u64>) -> Self {
+        Self::start(game, 1, seed, false, max_pieces)
+    }
+
+    fn start(game: Game<'r>, boards: usize, seed: u64, garbage: bool, max_pieces: Option<u64>) -> Self {
+        let max_pieces = max_pieces.unwrap_or(u64::MAX);
+        let end = next_piece(&game, max_pieces).err().map(|(end, _)| end);
         let mut duel = Self {
-            games: [(); 2].map(|()| Game::new(rules, seed)),
+            games: [game.clone(), game],
             garbage: garbage.then(|| [(); 2].map(|()| Garbage::new(seed))),
             seed,
-            max_pieces: max_pieces.unwrap_or(u64::MAX),
-            ends: [None; 2],
+            boards,
+            max_pieces,
+            // A second board that is not there has stopped before it starts.
+            ends: [end, end.or((boards == 1).then_some(End::OpponentOut))],
             to_move: None,
         };
-        duel.ends = [0, 1].map(|seat| duel.end_on_the_board(seat));
         duel.start_round();
         duel
+    }
+
+    /// Two, or one if it is [`alone`](Self::alone).
+    pub(crate) fn boards(&self) -> usize {
+        self.boards
     }
 
     /// The seat whose turn it is, which has a legal move. `None` once the game is over.
@@ -66,7 +83,8 @@ impl<'r> Duel<'r> {
 
     /// A seat's row, once the game is over. `detail` says why its bot failed.
     pub(crate) fn outcome(&self, seat: usize, detail: String) -> Option<Outcome> {
-        let (totals, fate) = (*self.games[seat].totals(), Some(self.fates()?[seat]));
+        let (totals, fate) =
+            (*self.games[seat].totals(), Some(self.fates()?[seat]).filter(|_| self.boards == 2));
         Some(Outcome { bot: seat, seed: self.seed, totals, end: self.ends[seat]?, detail, fate })
     }
 
@@ -79,7 +97,7 @@ impl<'r> Duel<'r> {
             exchange = self.games[seat].settle(clear, &mut garbage[seat]);
             self.games[1 - seat].receive(exchange.sent);
         }
-        self.finish_turn(seat, self.end_on_the_board(seat));
+        self.finish_turn(seat, next_piece(&self.games[seat], self.max_pieces).err().map(|(end, _)| end));
         Ok(Played { clear, exchange })
     }
 
@@ -88,10 +106,6 @@ impl<'r> Duel<'r> {
         if let Some(seat) = self.to_move {
             self.finish_turn(seat, Some(failure));
         }
-    }
-
-    fn end_on_the_board(&self, seat: usize) -> Option<End> {
-        next_piece(&self.games[seat], self.max_pieces).err().map(|(end, _)| end)
     }
 
     fn finish_turn(&mut self, seat: usize, end: Option<End>) {

@@ -10,13 +10,20 @@ use crate::run::play::{Ending, ask, failure, guarded, next_piece};
 /// By seat. A bot's panic, error or illegal move stops its board, and never the caller.
 pub(crate) struct Duelists {
     /// Each bot, or how it failed.
-    bots: [Result<Box<dyn Bot>, Ending>; 2],
+    bots: Vec<Result<Box<dyn Bot>, Ending>>,
     evaluator: Evaluator,
 }
 
 impl Duelists {
-    pub(crate) fn new(factories: [&Factory; 2], rules: &Rules, seed: u64, evaluator: Evaluator) -> Self {
-        Self { bots: factories.map(|factory| guarded(|| Ok(factory.make(rules, seed)))), evaluator }
+    /// `factories` has one for each board.
+    pub(crate) fn new<'f>(
+        factories: impl IntoIterator<Item = &'f Factory>,
+        rules: &Rules,
+        seed: u64,
+        evaluator: Evaluator,
+    ) -> Self {
+        let bots = factories.into_iter().map(|factory| guarded(|| Ok(factory.make(rules, seed))));
+        Self { bots: bots.collect(), evaluator }
     }
 
     /// Has the bot whose turn it is move. `None` if it failed instead, or the game is over.
@@ -68,6 +75,6 @@ impl Duelists {
 
 impl Drop for Duelists {
     fn drop(&mut self) {
-        (0..2).for_each(|seat| self.retire(seat, (End::OpponentOut, String::new())));
+        (0..self.bots.len()).for_each(|seat| self.retire(seat, (End::OpponentOut, String::new())));
     }
 }

@@ -4,6 +4,7 @@ use super::comparison::Comparison;
 use super::game::Metric;
 use super::tables::{self, PAIRS_IN_PROSE, Table};
 use super::wording::Reading;
+use crate::cli::versus::{Block, Report};
 
 pub(super) fn render(comparison: &Comparison) -> String {
     let mut blocks = vec![format!("## {}", escape(&comparison.title())), table(&tables::ranking(comparison))];
@@ -20,6 +21,17 @@ pub(super) fn render(comparison: &Comparison) -> String {
     blocks.push("### As played".to_owned());
     blocks.extend(Metric::ALL.map(|metric| table(&tables::as_played(comparison, metric))));
     blocks.extend(tables::legend(comparison).into_iter().map(escape));
+    blocks.join("\n\n") + "\n"
+}
+
+pub(super) fn render_versus(report: &Report, title: &str) -> String {
+    let mut blocks = vec![format!("## Versus: {}", escape(title))];
+    for block in report.blocks() {
+        match block {
+            Block::Table(cells) => blocks.push(table(&cells)),
+            Block::Lines(lines) => blocks.extend(lines.iter().map(|line| escape(line))),
+        }
+    }
     blocks.join("\n\n") + "\n"
 }
 

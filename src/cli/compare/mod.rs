@@ -28,17 +28,19 @@ use std::path::{Path, PathBuf};
 
 pub(super) use self::comparison::Comparison;
 pub(super) use self::game::Metric;
+use self::load::Loaded;
 pub(super) use self::tables::{INTERVAL, Table};
 pub(super) use self::tally::Tally;
 use super::error::CliError;
 use super::terminal;
+use super::versus::Report;
 use crate::input::InputError;
 use crate::input::file::describe;
 use crate::input::printable::printable;
 
 #[derive(clap::Args, Debug)]
 pub(super) struct Args {
-    /// Results CSVs, each with one or more bots, or - for standard input. The first bot is the baseline
+    /// CSVs of `run` or of `versus`, each with one or more bots, or - for standard input. The first bot is the baseline
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// What the bots are ranked and judged by
@@ -68,7 +70,27 @@ pub(super) fn main(args: &Args) -> Result<(), CliError> {
     if let Some(page) = &args.html {
         refuse_to_lose(page, args)?;
     }
-    let mut comparison = load::compare_files(&args.files, args.metric, args.allow_mixed)?;
+    match load::load(&args.files, args.metric, args.allow_mixed)? {
+        Loaded::Runs(comparison) => report_runs(comparison, args),
+        Loaded::Versus(report, title) => report_versus(&report, &title, args),
+    }
+}
+
+fn report_versus(report: &Report, title: &str, args: &Args) -> Result<(), CliError> {
+    if let Some(page) = &args.html {
+        write_page(page, &html::render_versus(report, title))?;
+    }
+    if args.json {
+        print_json(&report.json(), &report.warnings)?;
+    } else if args.markdown {
+        terminal::print(&markdown::render_versus(report, title))?;
+    } else {
+        terminal::print(&format!("{title}\n\n{report}"))?;
+    }
+    gate(args, &report.worse_than_baseline(), report.baseline())
+}
+
+fn report_runs(mut comparison: Comparison, args: &Args) -> Result<(), CliError> {
     if args.fail_if_worse && comparison.bots.len() == 1 {
         comparison
             .warnings
@@ -78,22 +100,27 @@ pub(super) fn main(args: &Args) -> Result<(), CliError> {
         write_page(page, &html::render(&comparison))?;
     }
     if args.json {
-        terminal::print_json(&json::render(&comparison))?;
-        comparison.warnings.iter().for_each(|warning| terminal::note(&format!("Warning: {warning}")));
+        print_json(&json::render(&comparison), &comparison.warnings)?;
     } else if args.markdown {
         terminal::print(&markdown::render(&comparison))?;
     } else {
         terminal::print(&comparison.to_string())?;
     }
-    match comparison.worse_than_baseline() {
-        worse if args.fail_if_worse && !worse.is_empty() => Err(CliError::Failed(format!(
-            "{} {} worse than {}",
-            worse.join(", "),
-            if worse.len() == 1 { "is" } else { "are" },
-            comparison.bots[0].name()
-        ))),
-        _ => Ok(()),
+    gate(args, &comparison.worse_than_baseline(), comparison.bots[0].name())
+}
+
+fn print_json(object: &serde_json::Value, warnings: &[String]) -> Result<(), CliError> {
+    terminal::print_json(object)?;
+    warnings.iter().for_each(|warning| terminal::note(&format!("Warning: {warning}")));
+    Ok(())
+}
+
+fn gate(args: &Args, worse: &[&str], baseline: &str) -> Result<(), CliError> {
+    if !args.fail_if_worse || worse.is_empty() {
+        return Ok(());
     }
+    let verb = if worse.len() == 1 { "is" } else { "are" };
+    Err(CliError::Failed(format!("{} {verb} worse than {baseline}", worse.join(", "))))
 }
 
 /// An earlier page may be replaced, and anything else only with `--force`. An input never may.

@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 
 use fumen::{CellColor, Fumen, Page, PieceType, RotationState};
 
+use super::Step;
 use super::text::clear_name;
 use crate::engine::{Board, Piece, Placement, Rules};
 use crate::input::InputError;
-use crate::run::Step;
 
 const WIDTH: usize = 10;
 pub(super) const HEIGHT: usize = 23;
@@ -59,6 +59,13 @@ impl Pages {
         if step.clear.lines > 0 {
             self.field.retain(|row| row.contains(&CellColor::Empty));
             self.field.resize(Board::ROWS, self.empty_row);
+        }
+        for hole in step.exchange.holes() {
+            self.field.pop();
+            self.field.insert(
+                0,
+                std::array::from_fn(|x| if x == hole { CellColor::Empty } else { CellColor::Grey }),
+            );
         }
     }
 

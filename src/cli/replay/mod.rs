@@ -1,29 +1,36 @@
-//! `tetris-sim replay`: one row of a results file, played again and checked.
+//! `tetris-sim replay`: one game of a results file or a move record, played again and checked.
 
 mod fumen;
+mod pick;
+mod playback;
 mod rows;
 mod setup;
+mod sources;
 mod text;
 
 use std::collections::VecDeque;
 use std::io::{self, BufWriter, Write};
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use self::fumen::Pages;
-use self::setup::{Given, Setup};
+pub(super) use self::playback::{Playback, Step};
+pub(super) use self::setup::{Given, Setup};
 use super::error::CliError;
 use super::figures::grouped;
 use super::interrupt::Interrupt;
-use super::options::parse_size;
+use super::options::{OutsideArgs, parse_size};
 use super::terminal;
 use crate::bot::Registry;
-use crate::engine::Game;
 use crate::input::InputError;
 use crate::input::number::parse_count;
 use crate::input::printable::{printable, quoted};
-use crate::results::{End, Outcome};
-use crate::run::Step;
+use crate::results::Outcome;
+
+const EXAMPLES: &str = "\
+Examples:
+  tetris-sim replay run.csv --seed 3
+  tetris-sim replay run.moves --seed 3 --moves
+  tetris-sim replay versus.csv --seed 3 --bot dt20 --bot lee --fumen";
 
 /// With the last board, they fill a row of the page.
 const USUAL_BOARDS: usize = 2;
@@ -31,11 +38,12 @@ const USUAL_BOARDS: usize = 2;
 const MOST_MOVES: usize = 100_000;
 
 #[derive(clap::Args)]
+#[command(before_help = EXAMPLES)]
 pub(super) struct Args {
-    /// A CSV that a run wrote
+    /// A CSV that `run` or `versus` wrote, or the file of their --record
     #[arg(value_name = "FILE")]
     file: PathBuf,
-    /// The seed of the row. Each bot that played it is replayed, unless --bot picks one
+    /// The seed. Each game that was played on it is replayed, unless --bot picks one
     #[arg(long, value_name = "K", value_parser = parse_count, allow_negative_numbers = true)]
     seed: u64,
     /// How many of the last moves to draw or export [default: 2, or all with --fumen]
@@ -44,21 +52,25 @@ pub(super) struct Args {
     /// Print every move
     #[arg(long)]
     moves: bool,
-    /// Print only the game as a fumen (v115)
+    /// Print only the game as a fumen (v115), or one a board for a versus game
     #[arg(long, conflicts_with = "moves")]
     fumen: bool,
     #[command(flatten)]
     given: Given,
+    #[command(flatten)]
+    outside: OutsideArgs,
 }
 
 pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     if args.last.is_some_and(|last| last > MOST_MOVES) {
         return Err(InputError::new(format!("--last can be at most {}", grouped(MOST_MOVES as u64))).into());
     }
-    let setups = Setup::find(&args.file, args.seed, &args.given, registry)?;
+    let setups = Setup::find(&args.file, args.seed, &args.given, &args.outside, registry)?;
     if args.fumen && setups.len() > 1 {
-        let names: Vec<_> = setups.iter().take(10).map(|setup| quoted(&setup.row.labels.bot)).collect();
-        let cause = format!("a fumen holds one game; pick one of {} with --bot", names.join(", "));
+        let bots = |setup: &Setup| setup.rows.iter().map(|row| quoted(&row.labels.bot)).collect::<Vec<_>>();
+        let games: Vec<_> = setups.iter().take(10).map(|setup| bots(setup).join(" against ")).collect();
+        let twice = if setups[0].rows.len() > 1 { " for each seat" } else { "" };
+        let cause = format!("a fumen holds one game; pick one of {} with --bot{twice}", games.join(", "));
         return Err(InputError::new(cause).into());
     }
     let interrupt = Interrupt::listen();
@@ -67,89 +79,100 @@ pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
         if i > 0 {
             terminal::print("\n")?;
         }
-        let outcome =
+        let outcomes =
             if args.fumen { export(args, setup, &interrupt) } else { show(args, setup, &interrupt) }?;
-        let place = format!("{}, line {}", args.file.display(), setup.row.line);
-        let differences = setup.row.differences(&outcome);
-        if !differences.is_empty() {
-            mismatches.push(format!("the replay does not match {place}: {}", differences.join("; ")));
-        } else if !args.fumen {
-            terminal::print(&format!("The replay matches {}.\n", printable(&place)))?;
+        let (file, earlier) = (args.file.display(), mismatches.len());
+        for (row, outcome) in setup.rows.iter().zip(&outcomes) {
+            let differences = Some(row.differences(outcome).join("; ")).filter(|found| !found.is_empty());
+            mismatches.extend(
+                differences
+                    .map(|found| format!("the replay does not match {file}, line {}: {found}", row.line)),
+            );
+        }
+        if mismatches.len() == earlier && !args.fumen {
+            let record = setup.record().filter(|record| *record != args.file);
+            let source =
+                record.map_or(String::new(), |record| format!(" of the moves in {}", record.display()));
+            let verdict = format!("The replay{source} matches {file}, line {}.", setup.rows[0].line);
+            terminal::print(&(printable(&verdict) + "\n"))?;
         }
     }
     if mismatches.is_empty() { Ok(()) } else { Err(CliError::Failed(printable(&mismatches.join(". ")))) }
 }
 
-fn show(args: &Args, setup: &Setup, interrupt: &Interrupt) -> Result<Outcome, CliError> {
-    let (bot, rules) = (&setup.row.labels.bot, &setup.rules);
-    let title =
-        format!("{bot} on seed {} under {}, {}x{}", args.seed, rules.name(), rules.width(), rules.height());
-    terminal::print(&format!(
-        "{}\n\n{}",
-        printable(&title),
-        if args.moves { text::MOVES_HEADER } else { "" }
-    ))?;
+fn show(args: &Args, setup: &Setup, interrupt: &Interrupt) -> Result<Vec<Outcome>, CliError> {
+    let versus = setup.rows.len() > 1;
+    let header = if args.moves { text::moves_header(versus) } else { String::new() };
+    terminal::print(&format!("{}\n\n{header}", printable(&text::title(setup))))?;
 
-    let (mut stdout, mut last) = (BufWriter::new(io::stdout()), VecDeque::new());
-    let (outcome, game) = play(setup, interrupt, |step| {
+    let (mut stdout, mut last) = (BufWriter::new(io::stdout()), [VecDeque::new(), VecDeque::new()]);
+    let ended = play(setup, interrupt, |step| {
         if args.moves {
-            stdout.write_all(text::move_line(&step).as_bytes())?;
+            stdout.write_all(text::move_line(&step, versus).as_bytes())?;
         }
+        let last = &mut last[step.seat];
         last.push_back(step);
         if last.len() > args.last.unwrap_or(USUAL_BOARDS) {
             last.pop_front();
         }
         Ok(())
     })?;
-    let (gap, boards) = (if args.moves { "\n" } else { "" }, text::boards(&last, &game));
-    let ending = printable(&text::ending(&outcome, &game));
-    writeln!(stdout, "{gap}{boards}\n{ending}").and_then(|()| stdout.flush()).map_err(CliError::on_stdout)?;
-    Ok(outcome)
+    let outcomes = ended.outcomes();
+    let boards = outcomes.iter().enumerate().map(|(seat, outcome)| {
+        let game = ended.duel().game(seat);
+        let whose =
+            if versus { format!("Seat {seat}, {}: ", setup.rows[seat].labels.bot) } else { String::new() };
+        format!(
+            "{}\n{}\n",
+            text::boards(&last[seat], game),
+            printable(&(whose + &text::ending(outcome, game)))
+        )
+    });
+    let (gap, boards) = (if args.moves { "\n" } else { "" }, boards.collect::<Vec<_>>().join("\n"));
+    let result = text::result(setup, &outcomes).map_or(String::new(), |result| printable(&result) + "\n");
+    write!(stdout, "{gap}{boards}{result}").and_then(|()| stdout.flush()).map_err(CliError::on_stdout)?;
+    Ok(outcomes)
 }
 
-fn export(args: &Args, setup: &Setup, interrupt: &Interrupt) -> Result<Outcome, CliError> {
-    if args.last.is_none() && setup.row.outcome.totals.pieces > MOST_MOVES as u64 {
+fn export(args: &Args, setup: &Setup, interrupt: &Interrupt) -> Result<Vec<Outcome>, CliError> {
+    if args.last.is_none() && setup.rows.iter().any(|row| row.outcome.totals.pieces > MOST_MOVES as u64) {
         let most = grouped(MOST_MOVES as u64);
         let cause = format!("the game has more than {most} moves; export its end with --last N");
         return Err(InputError::new(cause).into());
     }
-    let mut pages = Pages::new(&setup.rules, args.last.unwrap_or(MOST_MOVES))?;
-    let (outcome, game) = play(setup, interrupt, |step| {
-        pages.add(&step);
+    let boards = setup.rows.iter().map(|_| Pages::new(&setup.rules, args.last.unwrap_or(MOST_MOVES)));
+    let mut boards = boards.collect::<Result<Vec<_>, _>>()?;
+    let ended = play(setup, interrupt, |step| {
+        boards[step.seat].add(&step);
         Ok(())
     })?;
-    if pages.is_clipped() {
+    if boards.iter().any(Pages::is_clipped) {
         terminal::note(&format!(
             "warning: a fumen has {} rows, so the cells above are left out",
             fumen::HEIGHT
         ));
     }
-    terminal::print(&(pages.encode(text::ending(&outcome, &game)) + "\n"))?;
-    Ok(outcome)
+    let outcomes = ended.outcomes();
+    for (seat, pages) in boards.into_iter().enumerate() {
+        terminal::print(&(pages.encode(text::ending(&outcomes[seat], ended.duel().game(seat))) + "\n"))?;
+    }
+    Ok(outcomes)
 }
 
-/// Plays the row. `each` may write to standard output.
+/// Plays the game to its end. `each` may write to standard output.
 fn play<'s>(
     setup: &'s Setup,
     interrupt: &Interrupt,
     mut each: impl FnMut(Step<'s>) -> io::Result<()>,
-) -> Result<(Outcome, Game<'s>), CliError> {
-    let mut written = Ok(());
-    let ended = setup.run().replay(|step| {
-        written = each(step);
-        if written.is_err() || interrupt.is_requested() {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
+) -> Result<Playback<'s>, CliError> {
+    let mut playback = Playback::new(setup)?;
+    loop {
+        match playback.step()? {
+            _ if interrupt.is_requested() => {
+                return Err(CliError::Interrupted("the game was not checked".to_owned()));
+            }
+            Some(step) => each(step).map_err(CliError::on_stdout)?,
+            None => return Ok(playback),
         }
-    });
-    written.map_err(CliError::on_stdout)?;
-    let (mut outcome, game) =
-        ended.ok_or_else(|| CliError::Interrupted("the row was not checked".to_owned()))?;
-    // Time cannot be played again, so such a game is stopped at the move that came too late.
-    if (setup.row.outcome.end, outcome.end) == (End::Timeout, End::PieceLimit) {
-        (outcome.end, outcome.detail) =
-            (End::Timeout, "as the row says; only the moves before it were checked".into());
     }
-    Ok((outcome, game))
 }

@@ -1,251 +1,184 @@
-//! Finding the bot, the rules and the pieces that a row was played with.
-//!
-//! Each may come from the command line, the manifest or the row's own words. The row's fingerprints
-//! say which of those is the right one.
+//! A saved game, and all that it takes to play it again.
 
 use std::path::{Path, PathBuf};
 
+use super::pick::{Word, pick};
 use super::rows::SavedRow;
+use super::sources::Sources;
 use crate::bot::{Player, Registry};
-use crate::cli::options::{load_sequence, parse_size};
+use crate::cli::options::{OutsideArgs, parse_size};
 use crate::cli::terminal;
 use crate::engine::{Rules, Sequence};
-use crate::eval::Feature;
-use crate::input::printable::quoted;
-use crate::input::{InputError, name};
+use crate::input::InputError;
 use crate::results::End;
-use crate::results::file::is_stream;
-use crate::results::manifest::{BotSettings, Manifest, Settings};
-use crate::run::Run;
+use crate::results::manifest::Manifest;
+use crate::results::record::{Record, RecordedGame};
 
-/// What the user says about a row, where the files do not say enough.
+/// What the user says about a game, where the files do not say enough.
 #[derive(clap::Args)]
 pub(in crate::cli) struct Given {
-    /// Only this bot's row: its name in the file, or a spec to play it with
-    #[arg(long, value_name = "NAME|SPEC", allow_hyphen_values = true)]
-    bot: Option<String>,
+    /// Only this bot's games: its name in the file, or a spec to play it with. Two pick a versus game, seat 0 first
+    #[arg(long = "bot", value_name = "NAME|SPEC", allow_hyphen_values = true)]
+    pub(super) bots: Vec<String>,
+    /// Take a row's moves from this record, instead of from its bot
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     /// The run's sequence file, if it has moved
     #[arg(long, value_name = "FILE")]
-    sequence: Option<PathBuf>,
+    pub(super) sequence: Option<PathBuf>,
     /// The run's rules, if neither the manifest nor the row leads to them
     #[arg(long, value_name = "NAME|FILE")]
-    rules: Option<String>,
+    pub(super) rules: Option<String>,
     /// Columns, if the row does not say
     #[arg(long, value_name = "N", value_parser = parse_size)]
-    width: Option<usize>,
+    pub(super) width: Option<usize>,
     /// Visible rows, if the row does not say
     #[arg(long, value_name = "N", value_parser = parse_size)]
-    height: Option<usize>,
+    pub(super) height: Option<usize>,
 }
 
-/// A row, and all that it takes to play it again.
+/// [`Playback`](super::Playback) plays it.
 pub(in crate::cli) struct Setup {
-    pub(in crate::cli) row: SavedRow,
-    pub(in crate::cli) rules: Rules,
-    player: Player,
-    sequence: Option<Sequence>,
+    /// By seat: two for a versus game, and otherwise one.
+    pub rows: Vec<SavedRow>,
+    pub rules: Rules,
+    pub(super) sequence: Option<Sequence>,
+    pub(super) movers: Movers,
+}
+
+/// Where the moves come from.
+pub(super) enum Movers {
+    Bots(Vec<Player>),
+    /// The game that opens on this line.
+    Record {
+        path: PathBuf,
+        line: u64,
+    },
 }
 
 impl Setup {
-    /// One for each row of `seed` that `given` picks.
-    pub(in crate::cli) fn find(
+    /// One for each game of `seed` that `given` picks, from the CSV of a run or of `versus`, or a move record.
+    pub fn find(
+        file: &Path,
+        seed: u64,
+        given: &Given,
+        outside: &OutsideArgs,
+        registry: &Registry,
+    ) -> Result<Vec<Self>, InputError> {
+        if Record::is_at(file) {
+            return Self::in_record(file, seed, given, registry);
+        }
+        let games = SavedRow::games(file, seed)?;
+        let manifest = Manifest::beside(file).unwrap_or_else(|error| {
+            terminal::note(&format!("warning: {error}"));
+            None
+        });
+        let (settings, noted) = manifest.map(|found| (found.settings, found.record)).unzip();
+        let sources = Sources { file, given, outside, registry, settings };
+        let (games, words) = pick(games, &given.bots, registry, sources.settings.as_ref())?;
+        let asked_for = given
+            .record
+            .as_deref()
+            .map(|path| Record::find(path, seed).map(|record| (path, record)))
+            .transpose()?;
+        let mut nearby = None;
+        let mut setup = |rows: Vec<SavedRow>| {
+            if let Some((path, record)) = &asked_for {
+                let absent = || InputError::new(format!("{} has no moves of this game", path.display()));
+                return Self::recorded(rows, path, record).ok_or_else(absent);
+            }
+            // An outside bot need not play the same way twice, so its record comes before it.
+            let is_outside = rows.iter().any(|row| sources.is_outside(row));
+            let played = (!is_outside).then(|| Self::played(rows.clone(), &words, &sources));
+            if let Some(Ok(setup)) = played {
+                return Ok(setup);
+            }
+            let record = nearby.get_or_insert_with(|| {
+                let mut places = sources.places_of(noted.as_ref()?.as_deref()?);
+                places.find_map(|path| Record::find(&path, seed).ok().map(|record| (path, record)))
+            });
+            let recorded =
+                record.as_ref().and_then(|(path, record)| Self::recorded(rows.clone(), path, record));
+            recorded.map(Ok).or(played).unwrap_or_else(|| Self::played(rows, &words, &sources))
+        };
+        let placed = |rows: Vec<SavedRow>| {
+            let line = rows[0].line;
+            setup(rows).map_err(|error| {
+                if error.file().is_some() { error } else { error.at_line(line).in_file(file) }
+            })
+        };
+        games.into_iter().map(placed).collect()
+    }
+
+    fn in_record(
         file: &Path,
         seed: u64,
         given: &Given,
         registry: &Registry,
     ) -> Result<Vec<Self>, InputError> {
-        let mut rows = SavedRow::find(file, seed)?;
-        let manifest = Manifest::beside(file).unwrap_or_else(|error| {
-            terminal::note(&format!("warning: {error}"));
-            None
-        });
-        let mut typed = None;
-        if let Some(word) = &given.bot {
-            let found = registry.find(word);
-            rows = pick(rows, word, &found)?;
-            typed = found.ok();
+        if given.rules.is_some()
+            || given.width.or(given.height).is_some()
+            || given.sequence.is_some()
+            || given.record.is_some()
+        {
+            let cause = "a move record has its own rules, pieces and moves, so only --bot picks among them";
+            return Err(InputError::new(cause).in_file(file));
         }
-        let sources =
-            Sources { file, given, typed, registry, settings: manifest.map(|found| found.settings) };
-        let setup = |row: SavedRow| {
-            let line = row.line;
-            sources.setup(row).map_err(|error| match error.file() {
-                Some(_) => error,
-                None => error.at_line(line).in_file(file),
-            })
-        };
-        rows.into_iter().map(setup).collect()
+        let record = Record::find(file, seed)?;
+        let games = record.games.iter().map(|game| SavedRow::of_record(&record, game)).collect();
+        let (games, _) = pick(games, &given.bots, registry, None)?;
+        let setup = |rows: Vec<SavedRow>| Self::with_moves(rows[0].line, rows, file, &record);
+        Ok(games.into_iter().map(setup).collect())
     }
 
-    /// A run whose first game is the row's. It ends soon after the row says, even if the bot now lives on.
-    pub(in crate::cli) fn run(&self) -> Run<'_> {
-        let SavedRow { labels, outcome, .. } = &self.row;
-        let pieces = outcome.totals.pieces;
-        let cap = match (outcome.end, labels.max_pieces) {
-            (End::Timeout, _) | (End::PieceLimit, None) => pieces,
+    fn played(rows: Vec<SavedRow>, words: &[Word<'_>], sources: &Sources<'_>) -> Result<Self, InputError> {
+        let (rules, sequence) = (sources.rules(&rows[0])?, sources.sequence(&rows[0])?);
+        let player = |(seat, row)| sources.player(row, Word::for_row(words, seat, row), &rules);
+        let movers = Movers::Bots(rows.iter().enumerate().map(player).collect::<Result<_, _>>()?);
+        Ok(Self { rows, rules, sequence, movers })
+    }
+
+    /// Rows of a CSV, with their moves from a record that has their game.
+    fn recorded(rows: Vec<SavedRow>, path: &Path, record: &Record) -> Option<Self> {
+        let agrees = |own: &str, other: &str| own.is_empty() || own == other;
+        let is_theirs = |game: &&RecordedGame| {
+            let mut bots = rows.iter().map(|row| &row.labels).zip(&game.bots);
+            game.bots.len() == rows.len()
+                && bots.all(|(row, bot)| row.bot == bot.name && agrees(&row.bot_id, &bot.id))
+        };
+        let line = record.games.iter().find(is_theirs)?.line;
+        agrees(&rows[0].labels.rules_id, &record.rules.id())
+            .then(|| Self::with_moves(line, rows, path, record))
+    }
+
+    fn with_moves(line: u64, rows: Vec<SavedRow>, path: &Path, record: &Record) -> Self {
+        let movers = Movers::Record { path: path.to_owned(), line };
+        Self { rows, rules: record.rules.clone(), sequence: record.sequence.clone(), movers }
+    }
+
+    /// In a versus game, whether garbage is sent.
+    pub fn garbage(&self) -> Option<bool> {
+        self.rows[0].labels.side.as_ref().map(|side| side.garbage)
+    }
+
+    /// The record that the moves come from, if they do.
+    pub fn record(&self) -> Option<&Path> {
+        match &self.movers {
+            Movers::Record { path, .. } => Some(path),
+            Movers::Bots(_) => None,
+        }
+    }
+
+    /// The game ends soon after its rows say, even if a bot now lives on.
+    pub(super) fn cap(&self) -> Option<u64> {
+        let longest = self
+            .rows
+            .iter()
+            .max_by_key(|row| (row.outcome.totals.pieces, row.outcome.end == End::PieceLimit))?;
+        let pieces = longest.outcome.totals.pieces;
+        Some(match (longest.outcome.end, longest.labels.max_pieces) {
+            (End::PieceLimit, None) => pieces,
             (_, cap) => cap.flatten().unwrap_or(u64::MAX).min(pieces.saturating_add(1)),
-        };
-        let run = Run::new(&self.rules).player(self.player.clone()).seed(outcome.seed).max_pieces(Some(cap));
-        self.sequence.iter().cloned().fold(run.games(1), Run::sequence)
-    }
-}
-
-/// The rows that `word` names, or else those of the bot that it is a spec of, or else the only row.
-fn pick(
-    mut rows: Vec<SavedRow>,
-    word: &str,
-    as_spec: &Result<Player, InputError>,
-) -> Result<Vec<SavedRow>, InputError> {
-    let named = |row: &SavedRow| row.labels.bot == word.trim();
-    let same = |row: &SavedRow| as_spec.as_ref().is_ok_and(|player| player.id() == row.labels.bot_id);
-    if rows.iter().any(named) {
-        rows.retain(named);
-    } else if rows.iter().any(same) {
-        rows.retain(same);
-    } else if rows.len() > 1 || as_spec.is_err() {
-        let names: Vec<_> = rows.iter().take(10).map(|row| quoted(&row.labels.bot)).collect();
-        let why = as_spec.as_ref().err().map_or(String::new(), |error| format!(". As a spec: {error}"));
-        let cause =
-            format!("{} did not play this seed; its bots are {}{why}", quoted(word), names.join(", "));
-        return Err(InputError::new(cause));
-    }
-    Ok(rows)
-}
-
-struct Sources<'a> {
-    file: &'a Path,
-    given: &'a Given,
-    /// `--bot`, if it is a spec.
-    typed: Option<Player>,
-    registry: &'a Registry,
-    settings: Option<Settings>,
-}
-
-impl Sources<'_> {
-    fn setup(&self, row: SavedRow) -> Result<Setup, InputError> {
-        Ok(Setup {
-            rules: self.rules(&row)?,
-            player: self.player(&row)?,
-            sequence: self.sequence(&row)?,
-            row,
         })
     }
-
-    fn player(&self, row: &SavedRow) -> Result<Player, InputError> {
-        let (name, id) = (&row.labels.bot, &row.labels.bot_id);
-        let fits = |player: &Player| id.is_empty() || player.id() == *id;
-        if let Some(typed) = self.typed.clone().filter(fits) {
-            return Ok(typed);
-        }
-        let mut bots = self.settings.iter().flat_map(|settings| &settings.bots);
-        let saved = bots.find(|bot| if id.is_empty() { bot.bot == *name } else { bot.bot_id == *id });
-        let spec = saved.map_or(name, |bot| &bot.spec);
-        let found = self.find_saved(spec).and_then(|player| {
-            let cause = "it has changed, or the name is only a label (the bot_id differs)";
-            Some(player).filter(fits).ok_or_else(|| InputError::new(cause))
-        });
-        let restored = || self.find_saved(&spec_with_weights(saved?)?).ok().filter(fits);
-        match (found.or_else(|error| restored().ok_or(error)), &self.typed) {
-            (Ok(player), _) => Ok(player),
-            (Err(_), Some(typed)) => {
-                warn_of_other("--bot", "bot_id");
-                Ok(typed.clone())
-            }
-            (Err(error), None) => Err(InputError::new(format!(
-                "cannot play {} again: {error}; give it with --bot",
-                quoted(spec)
-            ))),
-        }
-    }
-
-    /// The bot that a file names. A file may come from anyone, so it gets to start no program.
-    fn find_saved(&self, spec: &str) -> Result<Player, InputError> {
-        let kind = spec.split_once(':').map_or(spec, |(kind, _)| kind);
-        if name::same(kind.trim(), "tbp") {
-            return Err(InputError::new("a command found in a file is never run"));
-        }
-        only_plain_files(spec)?;
-        self.registry.find(spec)
-    }
-
-    fn rules(&self, row: &SavedRow) -> Result<Rules, InputError> {
-        let (labels, given) = (&row.labels, self.given);
-        let sized = |rules: Rules| {
-            let width = given.width.or(labels.width.map(|width| width as usize)).unwrap_or(rules.width());
-            let height =
-                given.height.or(labels.height.map(|height| height as usize)).unwrap_or(rules.height());
-            rules.with_size(width, height)
-        };
-        let fits = |rules: &Rules| labels.rules_id.is_empty() || rules.id() == labels.rules_id;
-        let is_the_rows = |settings: &&Settings| labels.rules.is_empty() || settings.rules == labels.rules;
-        let saved = self.settings.as_ref().filter(is_the_rows).and_then(|settings| settings.rules().ok());
-        let unknown = |why: &dyn std::fmt::Display| {
-            InputError::new(format!(
-                "cannot find the rules {}: {why}; give them with --rules",
-                quoted(&labels.rules)
-            ))
-        };
-        let rules = sized(match (&given.rules, saved.filter(fits)) {
-            (Some(spec), _) => Rules::find(spec)?,
-            (None, Some(saved)) => saved,
-            (None, None) if labels.rules.is_empty() => Rules::default(),
-            (None, None) => only_plain_files(&labels.rules)
-                .and_then(|()| Rules::find(&labels.rules))
-                .map_err(|error| unknown(&error))?,
-        })?;
-        if !fits(&rules) {
-            if given.rules.is_none() && given.width.or(given.height).is_none() {
-                return Err(unknown(&"they have changed (the rules_id differs)"));
-            }
-            warn_of_other("--rules, --width or --height", "rules_id");
-        }
-        Ok(rules)
-    }
-
-    fn sequence(&self, row: &SavedRow) -> Result<Option<Sequence>, InputError> {
-        let id = &row.labels.sequence_id;
-        if let Some(path) = &self.given.sequence {
-            let sequence = load_sequence(path)?;
-            if sequence.id() != *id {
-                warn_of_other("--sequence", "sequence_id");
-            }
-            return Ok(Some(sequence));
-        }
-        if id.is_empty() {
-            return Ok(None);
-        }
-        let saved = self.settings.iter().filter_map(|settings| settings.sequence.as_deref()).map(Path::new);
-        let places = saved.flat_map(|path| {
-            [path.to_owned(), self.file.with_file_name(path.file_name().unwrap_or_default())]
-        });
-        let mut sequences = places.filter(|path| path.is_file()).filter_map(|path| load_sequence(&path).ok());
-        let cause =
-            "its sequence file has moved or changed, or the manifest is missing; give it with --sequence";
-        sequences.find(|sequence| sequence.id() == *id).map(Some).ok_or_else(|| InputError::new(cause))
-    }
-}
-
-fn warn_of_other(option: &str, column: &str) {
-    terminal::note(&format!("warning: {option} is not what the row was played with (the {column} differs)"));
-}
-
-/// Refuses a spec whose file is a device or a pipe, which could be read for ever.
-fn only_plain_files(spec: &str) -> Result<(), InputError> {
-    let paths =
-        [Some(spec), spec.rsplit_once(':').map(|(path, _)| path)].into_iter().flatten().map(Path::new);
-    let is_endless = paths.into_iter().any(|path| is_stream(path) && !path.is_dir());
-    if is_endless { Err(InputError::new("it is not a plain file")) } else { Ok(()) }
-}
-
-/// A spec for the weights in a manifest, for when their file has changed or is gone.
-fn spec_with_weights(bot: &BotSettings) -> Option<String> {
-    let integers = Some(bot.integer_weights()).filter(|weights| !weights.is_empty())?;
-    let weight = |feature: &Feature| {
-        let integer: f64 = integers.get(feature.name()).map_or(Some(0.0), |text| text.parse().ok())?;
-        Some(format!("{feature}={}", integer * feature.steps_per_unit()))
-    };
-    let others = bot.parameters.iter().filter(|(key, _)| *key != "weights");
-    let pairs =
-        Feature::ALL.iter().map(weight).chain(others.map(|(key, value)| Some(format!("{key}={value}"))));
-    Some(format!("dellacherie:{}", pairs.collect::<Option<Vec<_>>>()?.join(",")))
 }

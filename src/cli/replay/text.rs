@@ -2,20 +2,40 @@
 
 use std::collections::VecDeque;
 
+use super::{Setup, Step};
 use crate::cli::figures::{counted, grouped};
 use crate::cli::picture::{self, Picture};
 use crate::engine::{Clear, Game, Spin};
-use crate::results::{End, Outcome};
-use crate::run::Step;
+use crate::results::{End, Fate, Outcome, on_or_off};
 
-pub(super) const MOVES_HEADER: &str =
-    "   move  dealt  hold  placed  cells                      lines       score  clear\n";
+pub(super) fn title(setup: &Setup) -> String {
+    let (rules, seed) = (&setup.rules, setup.rows[0].outcome.seed);
+    let bots: Vec<_> = setup.rows.iter().map(|row| row.labels.bot.as_str()).collect();
+    let garbage =
+        setup.garbage().map_or(String::new(), |garbage| format!(", garbage {}", on_or_off(garbage)));
+    let (name, width, height) = (rules.name(), rules.width(), rules.height());
+    format!("{} on seed {seed} under {name}, {width}x{height}{garbage}", bots.join(" against "))
+}
 
-/// One line under [`MOVES_HEADER`]. Lines and score are the totals so far.
-pub(super) fn move_line(step: &Step<'_>) -> String {
+pub(super) fn moves_header(versus: bool) -> String {
+    let (seat, garbage) = if versus { ("seat", "  sent  entered") } else { ("", "") };
+    format!(
+        "{seat}   move  dealt  hold  placed  cells                      lines       score{garbage}  clear\n"
+    )
+}
+
+/// One line under [`moves_header`]. Lines and score are the totals so far.
+pub(super) fn move_line(step: &Step<'_>, versus: bool) -> String {
+    let (seat, garbage) = match versus {
+        true => (
+            format!("{:>4}", step.seat),
+            format!("  {:>4}  {:>7}", step.exchange.sent, step.exchange.holes().len()),
+        ),
+        false => Default::default(),
+    };
     let placement = step.play.placement();
     let line = format!(
-        "{:>7}  {:5}  {:4}  {:6}  {:23}  {:>7}  {:>10}  {}",
+        "{seat}{:>7}  {:5}  {:4}  {:6}  {:23}  {:>7}  {:>10}{garbage}  {}",
         step.totals.pieces,
         step.piece.letter(),
         if step.play.holds() { "hold" } else { "-" },
@@ -57,6 +77,9 @@ fn picture_of<'a>(step: &'a Step<'_>) -> Picture<'a> {
 /// What the game came to, and why it ended.
 pub(super) fn ending(outcome: &Outcome, game: &Game<'_>) -> String {
     let why = match (outcome.end, game.current()) {
+        (End::TopOut, _) if game.position().is_topped_out() && outcome.fate.is_some() => {
+            ": the stack is too high".to_owned()
+        }
         (End::TopOut, _) if game.position().is_topped_out() => ": the last piece locked too high".to_owned(),
         (End::TopOut, Some(piece)) => format!(": there is no room for the next piece, {piece}"),
         _ if outcome.detail.is_empty() => String::new(),
@@ -65,4 +88,16 @@ pub(super) fn ending(outcome: &Outcome, game: &Game<'_>) -> String {
     let totals = &outcome.totals;
     let (pieces, lines) = (counted(totals.pieces, "piece"), counted(totals.lines, "line"));
     format!("{pieces}, {lines}, score {}, {}{why}", grouped(totals.score), outcome.end)
+}
+
+/// Who won a versus game.
+pub(super) fn result(setup: &Setup, outcomes: &[Outcome]) -> Option<String> {
+    let name = |seat: usize| &setup.rows[seat].labels.bot;
+    let with = |fate| outcomes.iter().position(|outcome| outcome.fate == Some(fate));
+    Some(match (with(Fate::Win), with(Fate::WinByForfeit), outcomes.first()?.fate?) {
+        (Some(seat), ..) => format!("{} wins.", name(seat)),
+        (_, Some(seat), _) => format!("{} forfeits.", name(1 - seat)),
+        (.., Fate::Forfeit) => "Both forfeit.".to_owned(),
+        _ => "A draw.".to_owned(),
+    })
 }

@@ -7,6 +7,7 @@ mod text;
 
 pub(super) use args::Args;
 pub(super) use report::Report;
+pub(super) use text::Block;
 
 use super::error::CliError;
 use super::run::{Judge, Session};

@@ -71,6 +71,17 @@ impl Report {
         report
     }
 
+    /// The name of the first bot.
+    pub(in crate::cli) fn baseline(&self) -> &str {
+        &self.bots[0].name
+    }
+
+    /// The bots that are shown to be worse than it.
+    pub(in crate::cli) fn worse_than_baseline(&self) -> Vec<&str> {
+        let beaten = self.pairs.iter().filter(|pair| pair.counts.bots[0] == 0 && pair.all.better == Some(0));
+        beaten.map(|pair| self.names(pair)[1]).collect()
+    }
+
     pub(super) fn total(&self, part: impl Fn(&Pair) -> u64) -> u64 {
         self.pairs.iter().map(part).sum()
     }

@@ -27,11 +27,11 @@ impl<'a> Part<'a> {
             return Err(InputError::new(cause).in_file(path));
         }
         let mut reader = RowReader::new(Reopened { path: path.to_owned(), offset: 0 }, path)?;
-        let ahead = reader.next_exact_row()?;
-        if reader.labels().iter().any(|labels| labels.side.is_some()) {
+        if reader.is_versus()? {
             let cause = "versus games need no merging: give all their files to `tetris-sim compare`";
             return Err(InputError::new(cause).in_file(path));
         }
+        let ahead = reader.next_exact_row()?;
         let mut part = Self { path, reader, rows: Vec::new(), ahead };
         part.advance()?;
         Ok(part)

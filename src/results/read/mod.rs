@@ -21,7 +21,7 @@ use header::{Column, Header, REQUIRED};
 use lines::{Lines, ROW_LIMIT, unreadable};
 use notation::Notation;
 
-use super::{COLUMNS, Outcome};
+use super::{COLUMNS, Outcome, record};
 use crate::input::InputError;
 
 /// The most lines of titles and notes above the header.
@@ -54,6 +54,7 @@ pub(crate) struct RowReader {
     /// The index in `labels` for each spelling seen, so that each is parsed once.
     spellings: HashMap<Vec<u8>, usize>,
     cut_line: Option<u64>,
+    peeked: Option<Row>,
     // Buffers that every row reuses.
     line: Vec<u8>,
     fields: Fields,
@@ -79,6 +80,7 @@ impl RowReader {
             labels: Vec::new(),
             spellings: HashMap::new(),
             cut_line: None,
+            peeked: None,
             line: Vec::new(),
             fields: Fields::default(),
             key: Vec::new(),
@@ -96,8 +98,21 @@ impl RowReader {
         self.cut_line
     }
 
+    /// Whether the next row is a board of a versus game.
+    pub fn is_versus(&mut self) -> Result<bool, InputError> {
+        self.peeked = self.next_row()?;
+        Ok(self.peeked.as_ref().is_some_and(|row| row.outcome.fate.is_some()))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// The next game, or `None` at the end of the file.
     pub fn next_row(&mut self) -> Result<Option<Row>, InputError> {
+        if self.peeked.is_some() {
+            return Ok(self.peeked.take());
+        }
         while self.lines.read(&mut self.line).map_err(|error| error.in_file(&self.path))? {
             let line = self.lines.number;
             if let Some(row) =
@@ -205,6 +220,9 @@ fn find_header(lines: &mut Lines) -> Result<Header, InputError> {
     while lines.number <= TITLE_LIMIT && lines.read(&mut line)? {
         if line.contains(&0) {
             return Err(InputError::new("not a text file"));
+        }
+        if line.starts_with(record::TITLE.as_bytes()) {
+            return Err(InputError::new("this is a move record, which `replay` plays; give the run's CSV"));
         }
         let header = Header::best_reading(&line);
         let missing = header.missing();

@@ -2,12 +2,14 @@
 //! `docs/replay.md` gives the format.
 
 mod notation;
+mod read;
 mod spool;
 mod write;
 
+pub(crate) use read::{Moves, Record, RecordedGame};
 pub(crate) use spool::Spool;
 pub(crate) use write::RecordFile;
 
 /// The first line, before the version.
-const TITLE: &str = "tetris-sim record";
+pub(super) const TITLE: &str = "tetris-sim record";
 const FORMAT: u64 = 1;

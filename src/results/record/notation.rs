@@ -1,7 +1,9 @@
 //! A move as a word: `^T3c14*` is a hold, then T in orientation 3 from column `c` and row 14, as a T-spin.
 
-use crate::engine::shape::Shape;
-use crate::engine::{Move, Spin};
+use crate::engine::shape::{SHAPES, Shape};
+use crate::engine::{Move, Piece, Placement, Spin};
+use crate::input::InputError;
+use crate::input::printable::quoted;
 
 pub(super) fn write(chosen: Move, out: &mut Vec<u8>) {
     let placement = chosen.placement();
@@ -18,4 +20,53 @@ pub(super) fn write(chosen: Move, out: &mut Vec<u8>) {
         Spin::Mini => Some(b'~'),
         Spin::Full => Some(b'*'),
     });
+}
+
+pub(super) fn read(word: &str) -> Result<Move, InputError> {
+    let parse = || {
+        let (holds, rest) = word.strip_prefix('^').map_or((false, word), |rest| (true, rest));
+        let marks = [('*', Spin::Full), ('~', Spin::Mini)];
+        let marked = marks.into_iter().find_map(|(mark, spin)| Some((rest.strip_suffix(mark)?, spin)));
+        let (rest, spin) = marked.unwrap_or((rest, Spin::None));
+        let (&[piece, orientation, column], row) = rest.as_bytes().split_first_chunk()?;
+        let shape =
+            Shape::indices(Piece::from_letter(piece.into())?).nth(orientation.checked_sub(b'0')?.into())?;
+        let x = usize::from(column.to_ascii_lowercase().checked_sub(b'a')?);
+        let y = usize::from(str::from_utf8(row).ok()?.parse::<u8>().ok()?);
+        let cells =
+            SHAPES[usize::from(shape)].cells.map(|(dx, dy)| (x + usize::from(dx), y + usize::from(dy)));
+        let placement = Placement::from_cells(cells)?.with_spin(spin);
+        Some(if holds { Move::after_hold(placement) } else { placement.into() })
+    };
+    parse().ok_or_else(|| InputError::new(format!("{} is not a move, such as T1d0 or ^I0j2", quoted(word))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_move_comes_back_in_either_letter_case() {
+        for (shape, spin) in
+            (0..19).flat_map(|shape| [Spin::None, Spin::Mini, Spin::Full].map(|spin| (shape, spin)))
+        {
+            let placement = Placement::new(shape, 12, 3 * shape).with_spin(spin);
+            for chosen in [placement.into(), Move::after_hold(placement)] {
+                let mut word = Vec::new();
+                write(chosen, &mut word);
+                let word = String::from_utf8(word).unwrap();
+                assert_eq!(
+                    [&word, &word.to_lowercase(), &word.to_uppercase()].map(|word| read(word)),
+                    [(); 3].map(|()| Ok(chosen))
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_word_that_is_no_move_on_any_board_is_refused() {
+        for word in ["", "^", "T1d", "O1a0", "X0a0", "I1n0", "I0a200", "T1d0*~", "T1é0", "T1d-1"] {
+            assert!(read(word).is_err(), "{word}");
+        }
+    }
 }

@@ -12,6 +12,7 @@ use super::figures;
 use super::game::Metric;
 use super::tables::{self, PAIRS_IN_PROSE, Table};
 use super::wording::Reading;
+use crate::cli::versus::{Block, Report};
 
 /// How every page starts, by which one is known from a file that must not be overwritten.
 pub(super) const START: &str = "<!doctype html>\n<!-- tetris-sim compare, format 1 -->\n";
@@ -65,11 +66,23 @@ pub(super) fn render(comparison: &Comparison) -> String {
     body.extend(Metric::ALL.map(|metric| table(&tables::as_played(comparison, metric))));
 
     let names: Vec<_> = comparison.bots.iter().map(|bot| bot.name()).collect();
+    page(&format!("Bot comparison: {}", names.join(", ")), &body)
+}
+
+pub(super) fn render_versus(report: &Report, title: &str) -> String {
+    let blocks = report.blocks().into_iter().map(|block| match block {
+        Block::Table(cells) => table(&cells) + "<br>\n",
+        Block::Lines(lines) => lines.iter().map(|line| format!("<p>{}</p>\n", escape(line))).collect(),
+    });
+    page("Versus", &format!("<h1>Versus</h1>\n{}{}", aside(title), blocks.collect::<String>()))
+}
+
+fn page(title: &str, body: &str) -> String {
     format!(
         "{START}<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <title>Bot comparison: {}</title>\n<style>\n{}</style>\n<main>\n{body}</main>\n</html>\n",
-        escape(&names.join(", ")),
+         <title>{}</title>\n<style>\n{}</style>\n<main>\n{body}</main>\n</html>\n",
+        escape(title),
         include_str!("style.css")
     )
 }

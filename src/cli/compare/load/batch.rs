@@ -1,15 +1,17 @@
 //! One bot's games from one file, and the rule for when two rows are the same game.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::mixed_kinds;
 use crate::cli::compare::game::Game;
 use crate::cli::compare::setting::Setting;
 use crate::cli::compare::standing::Entrant;
 use crate::input::InputError;
 use crate::input::printable::{printable, quoted};
+use crate::results::End;
 use crate::results::read::RowReader;
 
 /// The most rows in one comparison. Each takes 48 bytes.
@@ -29,12 +31,11 @@ pub(super) struct Batch {
 /// Reads a file's batches, each in the order of its seeds with no seed twice. `rows` counts on
 /// from the files before.
 pub(super) fn read(
-    path: &Path,
+    mut reader: RowReader,
     rows: &mut u64,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Batch>, InputError> {
-    let mut reader =
-        if path == "-" { RowReader::new(std::io::stdin(), path)? } else { RowReader::open(path)? };
+    let path = &reader.path().to_owned();
     let place = |line| printable(&format!("{}, line {line}", path.display()));
     let (mut batches, mut indices) = (Vec::<Batch>::new(), HashMap::new());
     let mut guessed_caps = Vec::new();
@@ -44,6 +45,14 @@ pub(super) fn read(
             return Err(InputError::new("more rows than the limit of 100 million")
                 .at_line(row.line)
                 .in_file(path));
+        }
+        if row.outcome.fate.is_some() {
+            return Err(mixed_kinds(path, row.line));
+        }
+        if row.outcome.end == End::OpponentOut {
+            let cause =
+                "this row is of a versus game, and needs its columns opponent, result, garbage and seat";
+            return Err(InputError::new(cause).at_line(row.line).in_file(path));
         }
         let capped = row.outcome.end.is_capped();
         if let Some(word) = row.unknown_end.filter(|_| !guessed_caps.contains(&capped)) {

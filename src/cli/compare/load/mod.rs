@@ -1,10 +1,11 @@
 //! From CSV files to a comparison: which rows are one bot, and which may be compared.
 
 mod batch;
+mod versus;
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use batch::{Batch, settle};
 
@@ -13,26 +14,61 @@ use super::game::Metric;
 use super::setting::Setting;
 use super::tally::Tally;
 use crate::cli::figures::grouped;
+use crate::cli::versus::Report;
 use crate::input::InputError;
 use crate::input::printable::{printable, quoted};
+use crate::results::read::RowReader;
 
 /// The most bots in one comparison. The work grows with the square of their number.
 const BOT_LIMIT: usize = 100;
 
-pub(super) fn compare_files(
-    paths: &[PathBuf],
+/// What the files hold. The first row decides.
+pub(super) enum Loaded {
+    Runs(Comparison),
+    /// With the rules that were played.
+    Versus(Report, String),
+}
+
+pub(super) fn load(paths: &[PathBuf], metric: Metric, allow_mixed: bool) -> Result<Loaded, InputError> {
+    let open = |path: &PathBuf| {
+        if path == "-" { RowReader::new(std::io::stdin(), path) } else { RowReader::open(path) }
+    };
+    let mut first = open(&paths[0])?;
+    let is_versus = first.is_versus()?;
+    let readers = [Ok(first)].into_iter().chain(paths[1..].iter().map(open));
+    match is_versus {
+        true if metric != Metric::default() => {
+            Err(InputError::new("versus games are judged by who won, so --metric does not apply"))
+        }
+        true => versus::load(readers, allow_mixed),
+        false => compare_runs(readers, metric, allow_mixed).map(Loaded::Runs),
+    }
+}
+
+fn mixed_kinds(path: &Path, line: u64) -> InputError {
+    let cause = "games of `versus` and of `run` cannot be compared with each other; give only one kind";
+    InputError::new(cause).at_line(line).in_file(path)
+}
+
+/// Refuses games that were played under other conditions, or only warns of them.
+fn unfair(difference: &str, allow_mixed: bool) -> Result<String, InputError> {
+    match allow_mixed {
+        true => Ok(format!("This is no fair contest: {difference}.")),
+        false => Err(InputError::new(format!("{difference}; pass --allow-mixed to compare them anyway"))),
+    }
+}
+
+fn compare_runs(
+    readers: impl Iterator<Item = Result<RowReader, InputError>>,
     metric: Metric,
     allow_mixed: bool,
 ) -> Result<Comparison, InputError> {
     let (mut batches, mut rows, mut warnings) = (Vec::new(), 0, Vec::new());
-    for path in paths {
-        batches.extend(batch::read(path, &mut rows, &mut warnings)?);
+    for reader in readers {
+        batches.extend(batch::read(reader?, &mut rows, &mut warnings)?);
     }
     if let Some(difference) = unify_settings(&mut batches) {
-        if !allow_mixed {
-            return Err(InputError::new(format!("{difference}; pass --allow-mixed to compare them anyway")));
-        }
-        warnings.push(format!("This is no fair contest: {difference}."));
+        warnings.push(unfair(&difference, allow_mixed)?);
     }
     let mut bots: Vec<_> = group(batches)?.into_iter().flat_map(join).collect();
     check_count(bots.len())?;

@@ -1,0 +1,223 @@
+//! From the CSVs of `versus` to its report. The rows may have been sorted in any order.
+
+use std::path::PathBuf;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Loaded, mixed_kinds, unfair};
+use crate::cli::compare::setting::Setting;
+use crate::cli::figures::{counted, grouped};
+use crate::cli::versus::Report;
+use crate::input::InputError;
+use crate::input::printable::{printable, quoted};
+use crate::results::manifest::Manifest;
+use crate::results::read::{Labels, Row, RowReader};
+use crate::results::{Fate, Outcome, on_or_off};
+use crate::versus::{MOST_BOTS, Standings};
+
+/// The most rows in one report. Each takes up to 400 bytes.
+const ROW_LIMIT: usize = 10_000_000;
+
+struct Game {
+    /// These two are by seat.
+    bots: [usize; 2],
+    rows: [Outcome; 2],
+    file: usize,
+    line: u64,
+}
+
+#[derive(Default)]
+struct Games {
+    paths: Vec<PathBuf>,
+    /// Each bot's name and id.
+    bots: Vec<(String, String)>,
+    games: Vec<Game>,
+    /// The labels of the first row, and how those of a later one differ in the conditions of play.
+    first: Option<Labels>,
+    difference: Option<String>,
+    warnings: Vec<String>,
+}
+
+pub(super) fn load(
+    readers: impl Iterator<Item = Result<RowReader, InputError>>,
+    allow_mixed: bool,
+) -> Result<Loaded, InputError> {
+    let mut all = Games::default();
+    for reader in readers {
+        all.read(reader?)?;
+    }
+    all.warnings
+        .extend(all.difference.as_deref().map(|difference| unfair(difference, allow_mixed)).transpose()?);
+    all.leave_out_repeats()?;
+    all.tell_apart();
+
+    let stopped_early = |path: &PathBuf| {
+        let settings = Manifest::beside(path).ok().flatten().and_then(|manifest| manifest.settings.versus);
+        settings.is_some_and(|versus| versus.until_decided)
+    };
+    let mut standings = Standings::new(all.bots.len(), all.paths.iter().any(stopped_early));
+    all.games.iter().for_each(|game| standings.add(game.bots, game.rows.each_ref()));
+    let first = all.first.unwrap_or_default();
+    let mut report = Report::new(all.bots, has_garbage(&first), standings);
+    report.warnings.splice(0..0, all.warnings);
+    let title = format!("{}, {}", Setting::from(&first).describe(), conditions(&first));
+    Ok(Loaded::Versus(report, title.trim_start_matches(", ").to_owned()))
+}
+
+impl Games {
+    fn read(&mut self, mut reader: RowReader) -> Result<(), InputError> {
+        let (path, mut rows) = (reader.path().to_owned(), Vec::new());
+        let refuse = |line, cause: String| InputError::new(cause).at_line(line).in_file(&path);
+        while let Some(row) = reader.next_row()? {
+            if row.outcome.fate.is_none() {
+                return Err(mixed_kinds(&path, row.line));
+            } else if 2 * self.games.len() + rows.len() >= ROW_LIMIT {
+                return Err(refuse(row.line, "more versus rows than the limit of 10 million".to_owned()));
+            }
+            rows.push(row);
+        }
+        let (labels, name) = (reader.labels(), printable(&path.display().to_string()));
+        let mut bots = Vec::new();
+        for labels in labels {
+            bots.push(self.enter(labels, &name).map_err(|error| error.in_file(&path))?);
+        }
+        // For each kind of row: the names of its game's bots by seat, and its own seat.
+        let seatings: Vec<_> = labels.iter().filter_map(seating).collect();
+        let game = |row: &Row| (row.section, row.outcome.seed, &seatings[row.outcome.bot].0);
+        let seat = |row: &Row| seatings[row.outcome.bot].1;
+        rows.sort_by(|a, b| (game(a), seat(a)).cmp(&(game(b), seat(b))));
+
+        let (mut strays, before) = (u64::from(reader.cut_line().is_some()), self.games.len());
+        for group in rows.chunk_by(|a, b| game(a) == game(b)) {
+            let (firsts, seconds) = group.split_at(group.partition_point(|row| seat(row) == 0));
+            strays += firsts.len().abs_diff(seconds.len()) as u64;
+            for (first, second) in firsts.iter().zip(seconds) {
+                let rows = [first, second].map(|row| row.outcome.clone());
+                let bots = rows.each_ref().map(|row| bots[row.bot]);
+                if bots[0] == bots[1] {
+                    return Err(refuse(
+                        first.line,
+                        "a bot and its opponent need names of their own".to_owned(),
+                    ));
+                }
+                if !are_opposite(rows.each_ref().map(|row| row.fate)) {
+                    let cause =
+                        format!("the result does not fit that of the opponent, on line {}", second.line);
+                    return Err(refuse(first.line, cause));
+                }
+                self.games.push(Game { bots, rows, file: self.paths.len(), line: first.line });
+            }
+        }
+        if self.games.len() == before {
+            return Err(
+                InputError::new("the file has no whole game; each has a row for both seats").in_file(&path)
+            );
+        }
+        if strays > 0 {
+            self.warnings
+                .push(format!("{name}: left out {} of games that are not whole.", counted(strays, "row")));
+        }
+        self.paths.push(path);
+        Ok(())
+    }
+
+    /// The place of a row's bot among all.
+    fn enter(&mut self, labels: &Labels, file: &str) -> Result<usize, InputError> {
+        let first = self.first.get_or_insert_with(|| labels.clone());
+        let both_capped = first.max_pieces.and(labels.max_pieces).is_some();
+        let differ =
+            has_garbage(first) != has_garbage(labels) || both_capped && first.max_pieces != labels.max_pieces;
+        let difference = Setting::from(&*first).difference(&labels.into()).or_else(|| {
+            differ.then(|| format!("the settings differ ({} and {})", conditions(first), conditions(labels)))
+        });
+        self.difference = self
+            .difference
+            .take()
+            .or(difference.map(|what| format!("between the first game and {file}, {what}")));
+
+        let (name, id) = (name_of(&labels.bot), printable(&labels.bot_id));
+        let is_it = |(known, known_id): &(String, String)| {
+            *known == name && (*known_id == id || known_id.is_empty() || id.is_empty())
+        };
+        match self.bots.iter().position(is_it) {
+            Some(place) => Ok(place),
+            None if self.bots.len() == MOST_BOTS => {
+                Err(InputError::new(format!("more than the limit of {MOST_BOTS} bots in versus games")))
+            }
+            None => {
+                self.bots.push((name, id));
+                Ok(self.bots.len() - 1)
+            }
+        }
+    }
+
+    /// Sorts the games by seed, and keeps one of each that is there twice.
+    fn leave_out_repeats(&mut self) -> Result<(), InputError> {
+        let key = |game: &Game| (game.rows[0].seed, game.bots);
+        let ends =
+            |game: &Game| game.rows.each_ref().map(|row| (row.totals.pieces, row.totals.score, row.end));
+        self.games.sort_by_key(key);
+        let mut neighbours = self.games.iter().zip(&self.games[1..]);
+        if let Some((kept, other)) = neighbours.find(|(a, b)| key(a) == key(b) && ends(a) != ends(b)) {
+            let ([a, b], seed) = (kept.bots.map(|bot| quoted(&self.bots[bot].0)), kept.rows[0].seed);
+            let cause = format!(
+                "{a} against {b} has another result for seed {seed} in {}, line {}; give each match a --seed of its own",
+                self.paths[kept.file].display(),
+                kept.line
+            );
+            return Err(InputError::new(cause).at_line(other.line).in_file(&self.paths[other.file]));
+        }
+        let before = self.games.len();
+        self.games.dedup_by_key(|game| key(game));
+        if before > self.games.len() {
+            let repeats = grouped((before - self.games.len()) as u64);
+            self.warnings.push(format!("Duplicate games were left out ({repeats}), so each counts once."));
+        }
+        Ok(())
+    }
+
+    /// Adds its id to each name that several bots share.
+    fn tell_apart(&mut self) {
+        let names: Vec<_> = self.bots.iter().map(|(name, _)| name.clone()).collect();
+        for (place, (name, id)) in self.bots.iter_mut().enumerate() {
+            let namesakes = names.iter().filter(|other| *other == name).count();
+            if namesakes > 1 && !names[..place].contains(name) {
+                self.warnings.push(format!(
+                    "{namesakes} different bots are called {}. They are kept apart.",
+                    quoted(name)
+                ));
+            }
+            name.extend((namesakes > 1).then(|| format!(" ({id})")));
+        }
+    }
+}
+
+/// macOS stores the accents in a file's name, and so in a bot's, as separate characters.
+fn name_of(bot: &str) -> String {
+    printable(&bot.nfc().collect::<String>())
+}
+
+fn seating(labels: &Labels) -> Option<([String; 2], usize)> {
+    let side = labels.side.as_ref()?;
+    let mut names = [&labels.bot, &side.opponent].map(|name| name_of(name));
+    names.swap(0, side.seat);
+    Some((names, side.seat))
+}
+
+fn are_opposite(fates: [Option<Fate>; 2]) -> bool {
+    use Fate::*;
+    let pairs = [(Win, Loss), (Draw, Draw), (Forfeit, WinByForfeit), (Forfeit, Forfeit)];
+    pairs.into_iter().any(|(a, b)| fates == [Some(a), Some(b)] || fates == [Some(b), Some(a)])
+}
+
+fn has_garbage(labels: &Labels) -> bool {
+    labels.side.as_ref().is_some_and(|side| side.garbage)
+}
+
+/// Such as `capped at 500 pieces, garbage on`.
+fn conditions(labels: &Labels) -> String {
+    let cap = labels
+        .max_pieces
+        .map(|cap| cap.map_or("no cap, ".to_owned(), |cap| format!("capped at {}, ", counted(cap, "piece"))));
+    format!("{}garbage {}", cap.unwrap_or_default(), on_or_off(has_garbage(labels)))
+}

@@ -1,0 +1,267 @@
+//! Reading a move record, in memory that does not grow with its games or their length.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use super::{FORMAT, TITLE, notation};
+use crate::engine::{Move, Piece, Rules, Sequence, Totals};
+use crate::input::number::parse_count;
+use crate::input::printable::quoted;
+use crate::input::{InputError, name};
+use crate::results::read::lines::{Lines, unreadable};
+use crate::results::{BotLabels, End, Outcome};
+
+/// The most lines of notes above the title.
+const TITLE_LIMIT: u64 = 100;
+const RULES_LIMIT: usize = 1 << 20;
+const SEQUENCE_LIMIT: usize = 256 << 20;
+/// More than any run has for one seed.
+const MOST_GAMES: usize = 1024;
+
+/// The settings of a record, and its games of one seed.
+pub(crate) struct Record {
+    pub(crate) rules: Rules,
+    pub(crate) max_pieces: Option<u64>,
+    /// Only versus games have it.
+    pub(crate) garbage: Option<bool>,
+    pub(crate) sequence: Option<Sequence>,
+    pub(crate) games: Vec<RecordedGame>,
+}
+
+pub(crate) struct RecordedGame {
+    /// The line that opens it.
+    pub(crate) line: u64,
+    /// These two are by seat. Of the totals, the counts of clears are not recorded.
+    pub(crate) bots: Vec<BotLabels>,
+    pub(crate) ends: Vec<Outcome>,
+}
+
+/// The lines of a record that are neither empty nor comments.
+struct Entries {
+    lines: Lines,
+    bytes: Vec<u8>,
+    /// The latest line's first word, in lower case, and what follows it.
+    word: String,
+    rest: String,
+}
+
+impl Entries {
+    fn open(path: &Path) -> Result<Self, InputError> {
+        let lines = Lines::new(File::open(path).map_err(unreadable)?)?;
+        Ok(Self { lines, bytes: Vec::new(), word: String::new(), rest: String::new() })
+    }
+
+    /// False at the end of the file, where the word is empty.
+    fn advance(&mut self) -> Result<bool, InputError> {
+        self.word.clear();
+        while self.word.is_empty() && self.lines.read(&mut self.bytes)? {
+            let line = String::from_utf8_lossy(&self.bytes);
+            let (word, rest) = first_word(&line);
+            if !word.starts_with('#') && !word.starts_with("```") {
+                (self.word, self.rest) = (word.to_lowercase(), rest.to_owned());
+            }
+        }
+        Ok(!self.word.is_empty())
+    }
+
+    /// Reads up to the title, and gives the version in it.
+    fn version(&mut self) -> Option<String> {
+        while self.lines.number <= TITLE_LIMIT && self.advance().ok()? {
+            let (second, version) = first_word(&self.rest);
+            if format!("{} {second}", self.word).eq_ignore_ascii_case(TITLE) {
+                return Some(version.to_owned());
+            }
+        }
+        None
+    }
+}
+
+fn first_word(text: &str) -> (&str, &str) {
+    let text = text.trim();
+    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+}
+
+impl Record {
+    /// Whether a file starts as a record does. A pipe is left unread.
+    pub(crate) fn is_at(path: &Path) -> bool {
+        path.is_file() && Entries::open(path).is_ok_and(|mut entries| entries.version().is_some())
+    }
+
+    /// Finds the whole games of `seed`, of which there must be one.
+    pub(crate) fn find(path: &Path, seed: u64) -> Result<Self, InputError> {
+        let read = || {
+            if path.exists() && !path.is_file() {
+                return Err(InputError::new("a move record is read twice, so it must be a file"));
+            }
+            let mut entries = Entries::open(path)?;
+            let untitled = || InputError::new(format!("not a move record, which starts with \"{TITLE}\""));
+            let version = entries.version().ok_or_else(untitled)?;
+            let found = Self::heading(&mut entries, &version)
+                .and_then(|record| record.with_games(&mut entries, seed));
+            found.map_err(|error| match entries.word.is_empty() || error.line().is_some() {
+                true => error,
+                false => error.at_line(entries.lines.number),
+            })
+        };
+        read().map_err(|error| error.in_file(path))
+    }
+
+    /// Reads up to the first game.
+    fn heading(entries: &mut Entries, version: &str) -> Result<Self, InputError> {
+        let format = parse_count(version)?;
+        if format != FORMAT {
+            let cause =
+                format!("its format is {format}, and this release reads format {FORMAT}; upgrade tetris-sim");
+            return Err(InputError::new(cause));
+        }
+        let (mut rules, mut toml, mut toml_lines, mut pieces) = (None, String::new(), 1, Vec::new());
+        let (mut max_pieces, mut garbage) = (None, None);
+        while entries.advance()? && entries.word != "game" {
+            let rest = entries.rest.as_str();
+            match entries.word.as_str() {
+                "rules" => rules = Some(rest.to_owned()),
+                // Each rule goes on the line that it has here, so that an error in it names that line.
+                "rule" if toml.len() as u64 + entries.lines.number < RULES_LIMIT as u64 => {
+                    toml.extend((toml_lines..entries.lines.number).map(|_| '\n').chain(rest.chars()));
+                    toml_lines = entries.lines.number;
+                }
+                "sequence" if pieces.len() < SEQUENCE_LIMIT => {
+                    for letter in rest.chars().filter(|letter| !letter.is_whitespace()) {
+                        pieces
+                            .push(Piece::from_letter(letter).map_or_else(|| letter.to_string().parse(), Ok)?);
+                    }
+                }
+                "rule" | "sequence" => {
+                    return Err(InputError::new("the heading is longer than any run writes"));
+                }
+                "max_pieces" => max_pieces = Some(parse_count(rest)?),
+                "garbage" => garbage = Some(name::choose("garbage", rest, [("on", true), ("off", false)])?),
+                other => {
+                    return Err(name::unknown(
+                        "line",
+                        other,
+                        &["rules", "rule", "max_pieces", "garbage", "sequence", "game"],
+                    ));
+                }
+            }
+        }
+        let name =
+            rules.filter(|_| !toml.is_empty()).ok_or_else(|| InputError::new("the heading has no rules"))?;
+        let sequence = (!pieces.is_empty()).then(|| pieces.into_iter().collect());
+        Ok(Self { rules: Rules::parse(&name, &toml)?, max_pieces, garbage, sequence, games: Vec::new() })
+    }
+
+    fn with_games(mut self, entries: &mut Entries, seed: u64) -> Result<Self, InputError> {
+        let (boards, mut lowest, mut highest) = (1 + usize::from(self.garbage.is_some()), u64::MAX, 0);
+        let mut cut_short = None;
+        // A killed run may stop in the middle of a line.
+        while entries.word == "game" && entries.lines.terminated {
+            let own = match entries.rest.split_whitespace().collect::<Vec<_>>()[..] {
+                [_, word, own] if name::same(word, "seed") => parse_count(own)?,
+                _ => return Err(InputError::new("a game opens like \"game 1 seed 0\"")),
+            };
+            (lowest, highest) = (lowest.min(own), highest.max(own));
+            let mut game = RecordedGame { line: entries.lines.number, bots: Vec::new(), ends: Vec::new() };
+            while entries.advance()? && entries.word != "game" {
+                if own == seed {
+                    game.add(entries, seed, boards)?;
+                }
+            }
+            if own == seed && (game.bots.len(), game.ends.len()) != (boards, boards) {
+                let error = InputError::new("this game is cut short: it lacks a \"bot\" or an \"end\" line");
+                cut_short = Some(error.at_line(game.line));
+            } else if own == seed && self.games.len() == MOST_GAMES {
+                return Err(InputError::new(format!("seed {seed} has more than {MOST_GAMES} games")));
+            } else if own == seed {
+                self.games.push(game);
+            }
+            if let Some(error) = cut_short.take_if(|_| !entries.word.is_empty() || self.games.is_empty()) {
+                return Err(error);
+            }
+        }
+        match (self.games.is_empty(), lowest <= highest) {
+            (false, _) => Ok(self),
+            (_, true) => Err(InputError::new(format!(
+                "no game has seed {seed}; the lowest is {lowest} and the highest {highest}"
+            ))),
+            (_, false) => Err(InputError::new("there is a heading, but no games")),
+        }
+    }
+}
+
+impl RecordedGame {
+    /// Takes in a line of the game, unless it holds moves.
+    fn add(&mut self, entries: &Entries, seed: u64, boards: usize) -> Result<(), InputError> {
+        let (first, mut rest) = first_word(&entries.rest);
+        match entries.word.as_str() {
+            "bot" if self.bots.len() < boards => {
+                self.bots.push(BotLabels { id: first.to_lowercase(), name: rest.to_owned(), side: None });
+            }
+            "end" if self.ends.len() < boards => {
+                let end = name::choose("end", first, End::ALL.iter().map(|&end| (end.name(), end)))?;
+                let mut count = || {
+                    let word;
+                    (word, rest) = first_word(rest);
+                    parse_count(word)
+                        .map_err(|_| InputError::new("an end needs its pieces, lines, score and attack"))
+                };
+                let totals = Totals {
+                    pieces: count()?,
+                    lines: count()?,
+                    score: count()?,
+                    attack: count()?,
+                    clears: [0; 4],
+                };
+                let (bot, detail) = (self.ends.len(), rest.to_owned());
+                self.ends.push(Outcome { bot, seed, totals, end, detail, fate: None });
+            }
+            "bot" | "end" => {
+                return Err(InputError::new(format!(
+                    "the game has one {} line too many",
+                    quoted(&entries.word)
+                )));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+/// The moves of one game, in the order in which they were played.
+pub(crate) struct Moves {
+    path: PathBuf,
+    entries: Entries,
+    ahead: VecDeque<Move>,
+}
+
+impl Moves {
+    /// Those of the game that opens on `line`.
+    pub(crate) fn open(path: &Path, line: u64) -> Result<Self, InputError> {
+        let mut entries = Entries::open(path).map_err(|error| error.in_file(path))?;
+        while entries.lines.number < line
+            && entries.lines.read(&mut entries.bytes).map_err(|error| error.in_file(path))?
+        {}
+        Ok(Self { path: path.to_owned(), entries, ahead: VecDeque::new() })
+    }
+
+    pub(crate) fn next(&mut self) -> Result<Option<Move>, InputError> {
+        let is_over = |entries: &Entries| ["end", "game"].contains(&entries.word.as_str());
+        while self.ahead.is_empty() && !is_over(&self.entries) {
+            if !self.entries.advance().map_err(|error| error.in_file(&self.path))? {
+                break;
+            }
+            if self.entries.word != "bot" && !is_over(&self.entries) {
+                let line = String::from_utf8_lossy(&self.entries.bytes);
+                let moves: Result<_, _> = line.split_whitespace().map(notation::read).collect();
+                self.ahead = moves.map_err(|error| self.here(error))?;
+            }
+        }
+        Ok(self.ahead.pop_front())
+    }
+
+    /// Places an error on the line of the latest move.
+    pub(crate) fn here(&self, error: InputError) -> InputError {
+        error.at_line(self.entries.lines.number).in_file(&self.path)
+    }
+}
