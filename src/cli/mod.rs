@@ -3,6 +3,7 @@
 mod analyze;
 mod axis;
 mod bots;
+mod check_bot;
 mod compare;
 mod error;
 mod estimate;
@@ -82,6 +83,8 @@ enum Command {
     Estimate(estimate::Args),
     /// Search for better weights or parameters, and write them as a bot
     Tune(tune::Args),
+    /// Test an outside bot against the Tetris Bot Protocol, and say what to fix
+    CheckBot(check_bot::Args),
     /// Play a bot over the Tetris Bot Protocol, for another front end
     Serve(serve::Args),
     /// Play by hand: alone, two on one keyboard, or against a bot
@@ -149,6 +152,7 @@ fn dispatch(command: Command, registry: &Registry) -> Result<(), CliError> {
         Command::Perft(args) => perft::main(&args),
         Command::Estimate(args) => estimate::main(&args, registry),
         Command::Tune(args) => tune::main(&args, registry),
+        Command::CheckBot(args) => check_bot::main(&args),
         Command::Serve(args) => serve::main(&args, registry),
         Command::Play(args) => play::main(&args, registry),
         Command::Scores(args) => scores::main(&args),

@@ -9,14 +9,12 @@ use crate::input::printable::printable;
 use crate::protocol::{self, ServeError};
 
 const EXAMPLES: &str = "\
-Play a bot over the Tetris Bot Protocol, on standard input and output.
-
 Examples:
-  tetris-sim serve --bot lookahead        (the command to give another front end)
+  tetris-sim serve --bot lookahead    (the command to give another front end)
   tetris-sim --bot 'tbp:tetris-sim serve --bot mine.toml' --rules guideline";
 
 #[derive(clap::Args)]
-#[command(long_about = EXAMPLES)]
+#[command(before_help = EXAMPLES)]
 pub(super) struct Args {
     /// A name from `tetris-sim bots`, name:key=value,..., or a weights file
     #[arg(long, value_name = "SPEC")]

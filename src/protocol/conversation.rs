@@ -41,6 +41,12 @@ pub(crate) struct Launch {
     pub(crate) log: Option<Log>,
 }
 
+impl Launch {
+    pub(super) fn start(&self) -> Result<Process, Failure> {
+        Process::start(&self.command, self.log.clone())
+    }
+}
+
 pub(super) struct Conversation {
     pub(super) process: Process,
     pub(super) info: Info,
@@ -60,15 +66,14 @@ impl Conversation {
     /// Starts the bot and waits until it is ready. After a failure of any method, the process is gone.
     pub(super) fn open(launch: &Launch) -> Result<Self, Failure> {
         let deadline = Instant::now() + launch.limits.startup;
-        let mut conversation = Self::greet(launch, deadline)?;
+        let mut conversation = Self::greet(launch.start()?, launch, deadline)?;
         conversation.agree_on(&launch.rules, deadline)?;
         Ok(conversation)
     }
 
-    /// Starts the bot and reads its `info`.
-    pub(super) fn greet(launch: &Launch, deadline: Instant) -> Result<Self, Failure> {
+    /// Reads the bot's `info`.
+    pub(super) fn greet(mut process: Process, launch: &Launch, deadline: Instant) -> Result<Self, Failure> {
         let Launch { limits, dealing, .. } = *launch;
-        let mut process = Process::start(&launch.command, launch.log.clone())?;
         let info = match process.receive(deadline)? {
             Some(FromBot::Info(info)) => *info,
             Some(_) => return Err(process.fail(Failure::crash("its first message was not info"))),

@@ -12,15 +12,21 @@ pub(super) struct Failure {
     pub(super) reason: String,
     /// The last lines of its standard error.
     pub(super) stderr: String,
+    /// Whether it wrote something that is no message.
+    pub(super) is_malformed: bool,
 }
 
 impl Failure {
     pub(super) fn new(end: End, reason: impl Into<String>) -> Self {
-        Self { end, reason: reason.into(), stderr: String::new() }
+        Self { end, reason: reason.into(), stderr: String::new(), is_malformed: false }
     }
 
     pub(super) fn crash(reason: impl Into<String>) -> Self {
         Self::new(End::Crash, reason)
+    }
+
+    pub(super) fn malformed(output: &str) -> Self {
+        Self { is_malformed: true, ..Self::crash(format!("it sent {output}")) }
     }
 }
 

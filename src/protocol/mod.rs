@@ -3,10 +3,12 @@
 //! `docs/protocol.md` describes the messages and our extension.
 
 mod answer;
+mod check;
 mod command;
 mod conversation;
 mod extension;
 mod failure;
+mod finding;
 mod location;
 mod log;
 mod messages;
@@ -14,9 +16,12 @@ mod outside;
 mod process;
 mod server;
 mod state;
+mod trial;
 
+pub(crate) use check::check;
 pub(crate) use command::command_in;
 pub(crate) use conversation::{Launch, Limits};
+pub(crate) use finding::{Finding, Verdict};
 pub(crate) use log::Log;
 pub(crate) use outside::player;
 pub(crate) use process::{end_all, interrupt, was_interrupted};

@@ -7,6 +7,7 @@ mod compare;
 mod estimate;
 mod harness;
 mod merge;
+mod outside;
 mod perft;
 #[cfg(unix)]
 mod play;

@@ -11,16 +11,27 @@ const MANY: &str = "--games 1000000000";
 const ONE_LONG_GAME: &str = "--bot dt20 --height 40 --max-pieces none --games 1";
 
 /// A run in the background, which is killed if the test fails first.
-struct Running(Option<Child>);
+pub struct Running(Option<Child>);
 
 impl Running {
     fn start(sandbox: &Sandbox, arguments: &str) -> Self {
-        Self(Some(sandbox.command(arguments).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()))
+        Self::of(sandbox.command(arguments))
     }
 
-    fn signal(mut self, signal: &str) -> Finished {
+    pub fn of(mut command: Command) -> Self {
+        Self(Some(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()))
+    }
+
+    /// Sends a signal, and returns whether the run has ended.
+    pub fn send(&mut self, signal: &str) -> bool {
         let child = self.0.as_mut().unwrap();
         assert!(shell(&Sandbox::new(), &format!("kill -{signal} {}", child.id())).status == Some(0));
+        child.try_wait().unwrap().is_some()
+    }
+
+    pub fn signal(mut self, signal: &str) -> Finished {
+        self.send(signal);
+        let child = self.0.as_mut().unwrap();
         wait_until(|| child.try_wait().unwrap().is_some());
         self.0.take().unwrap().wait_with_output().unwrap().into()
     }
@@ -34,7 +45,7 @@ impl Drop for Running {
     }
 }
 
-fn wait_until(mut condition: impl FnMut() -> bool) {
+pub fn wait_until(mut condition: impl FnMut() -> bool) {
     let started = Instant::now();
     while !condition() {
         assert!(started.elapsed() < Duration::from_secs(60), "waited a minute");
@@ -42,7 +53,7 @@ fn wait_until(mut condition: impl FnMut() -> bool) {
     }
 }
 
-fn shell(sandbox: &Sandbox, line: &str) -> Finished {
+pub fn shell(sandbox: &Sandbox, line: &str) -> Finished {
     Command::new("sh").args(["-c", line]).current_dir(sandbox.path(".")).output().unwrap().into()
 }
 

@@ -144,14 +144,14 @@ impl Process {
                     return Err(self.fail(Failure::crash(format!("it sent the error {}", quoted(&reason)))));
                 }
                 Ok(message) => return Ok(message),
-                Err(fault) => return Err(self.fail(Failure::crash(format!("it sent {fault}")))),
+                Err(fault) => return Err(self.fail(Failure::malformed(&fault))),
             }
         }
         self.output.drain(..self.taken);
         (self.taken, self.searched) = (0, self.output.len());
         if self.output.len() > LONGEST_LINE {
-            let reason = format!("it sent a line of more than {} MiB", LONGEST_LINE >> 20);
-            return Err(self.fail(Failure::crash(reason)));
+            let line = format!("a line of more than {} MiB", LONGEST_LINE >> 20);
+            return Err(self.fail(Failure::malformed(&line)));
         }
         Ok(None)
     }
@@ -166,7 +166,7 @@ impl Process {
         self.status_by(deadline)
     }
 
-    fn status_by(&mut self, mut deadline: Instant) -> Option<ExitStatus> {
+    pub(super) fn status_by(&mut self, mut deadline: Instant) -> Option<ExitStatus> {
         while self.is_running() && Instant::now() < deadline {
             std::thread::sleep(Duration::from_millis(1));
             deadline = deadline.min(deadline_to_quit());

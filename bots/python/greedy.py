@@ -1,0 +1,28 @@
+"""A whole bot, for any rule set: it asks for the legal moves and plays the best by Dellacherie's weights."""
+
+import json
+import sys
+from typing import Any
+
+WEIGHTS = dict(
+    landing_height=-1, eroded_cells=1, row_transitions=-1, column_transitions=-1, holes=-4, cumulative_wells=-1
+)
+
+
+def send(**message: object) -> None:
+    print(json.dumps(message), flush=True)
+
+
+def merit(move: dict[str, Any]) -> tuple[bool, float]:
+    return not move["loses"], sum(weight * move["features"][name] for name, weight in WEIGHTS.items())
+
+
+send(type="info", name="greedy", version="1", author="tetris-sim", features=["tetris_sim_moves"])
+for line in sys.stdin:
+    message = json.loads(line)
+    if message["type"] == "rules":
+        send(type="ready")
+    elif message["type"] == "suggest":
+        send(type="suggestion", moves=[max(message["moves"], key=merit)])
+    elif message["type"] == "quit":
+        break

@@ -1,0 +1,125 @@
+//! Our own bots, served.
+
+use std::fs::File;
+
+use serde_json::{Value, json};
+
+use super::{PATIENT, logged, play, run, served};
+use crate::harness::{Finished, Sandbox};
+
+#[test]
+fn a_served_bot_makes_the_same_moves_as_in_process() {
+    for (rules, bot) in [
+        ("guideline", "heuristic"),
+        ("guideline", "random"),
+        ("guideline --set preview=1 --set pieces=TSZ", "lookahead"),
+        ("classic --width 6 --height 40", "lee"),
+        ("research --height 5", "heuristic"),
+        ("pivot", "random"),
+        ("nes --set start_level=0 --set lines_per_level=1", "heuristic"),
+    ] {
+        let sandbox = Sandbox::new();
+        let options = format!("--rules {rules} --seed 3 --games 2 --max-pieces 40 --out a.csv {PATIENT}");
+        let labelled = format!("{options} --bot {bot} --label own --label served --protocol-log log");
+        assert_eq!(run(&sandbox, &labelled, &served(bot)).status, Some(0), "{rules}");
+        let starts = logged(&sandbox, "log", ">").into_iter().filter(|message| message["type"] == "start");
+        assert_eq!(starts.count(), 2, "{rules}");
+
+        // The served bot is replayed against its row, and its moves are set beside those of the other.
+        let own = sandbox.ok("replay a.csv --seed 4 --moves --bot own").stdout;
+        let outside = run(&sandbox, &format!("replay a.csv --seed 4 --moves {PATIENT}"), &served(bot));
+        let moves =
+            |text: &str| text.lines().skip(1).filter(|line| !line.contains("a.csv")).collect::<String>();
+        assert!(
+            outside.status == Some(0) && moves(&own) == moves(&outside.stdout),
+            "{own}\n{}",
+            outside.stdout
+        );
+    }
+}
+
+#[test]
+fn a_new_process_serves_a_seed_as_a_used_one_does() {
+    let last = |seeds| play(&Sandbox::new(), seeds, &served("random"), 0).pop();
+    assert_eq!(last("--seed 7 --games 1"), last("--seed 0 --games 8"));
+}
+
+fn converse(lines: &[String]) -> Finished {
+    let sandbox = Sandbox::new();
+    sandbox.write("input", lines.join("\r\n"));
+    let input = File::open(sandbox.path("input")).unwrap();
+    sandbox.command("serve --bot dellacherie").stdin(input).output().unwrap().into()
+}
+
+/// Four rows that an upright I in the last column clears.
+fn start(queue: &str) -> Value {
+    let board: Vec<Vec<_>> =
+        (0..40).map(|y| (0..10).map(|x| (y < 4 && x < 9).then_some("J")).collect()).collect();
+    let queue: Vec<char> = queue.chars().collect();
+    json!({"type": "start", "hold": null, "queue": queue, "combo": 0, "back_to_back": false, "board": board})
+}
+
+fn play_at(piece: &str, orientation: &str, x: i64, y: i64) -> Value {
+    let location = json!({"type": piece, "orientation": orientation, "x": x, "y": y});
+    json!({"type": "play", "move": {"location": location, "spin": "none"}})
+}
+
+#[test]
+fn a_front_end_without_the_extension_is_served_in_plain_terms() {
+    let suggest = json!({"type": "suggest"});
+    let messages = [
+        json!({"type": "rules"}),
+        json!({"type": "from_a_later_version"}),
+        start("OI"),
+        suggest.clone(),
+        play_at("I", "west", 9, 1),
+        suggest.clone(),
+        json!({"type": "new_piece", "piece": "O"}),
+        suggest.clone(),
+        json!({"type": "stop"}),
+        start(&"IOTSZJL".repeat(3)),
+        suggest,
+        json!({"type": "quit"}),
+    ];
+    let finished = converse(&messages.map(|message| message.to_string() + "\n"));
+    let replies: Vec<Value> = finished.stdout.lines().map(|line| line.parse().unwrap()).collect();
+    let suggestion = |play: Value| json!({"type": "suggestion", "moves": [play["move"]]});
+    assert!(finished.status == Some(0) && replies[0]["type"] == "info" && replies[1]["type"] == "ready");
+    let (tetris, none) = (suggestion(play_at("I", "east", 9, 2)), json!({"type": "suggestion", "moves": []}));
+    assert_eq!(replies[2..], [tetris.clone(), none, suggestion(play_at("O", "north", 0, 0)), tetris]);
+}
+
+#[test]
+fn a_message_that_makes_no_sense_is_refused_with_its_line() {
+    let with = |key: &str, value: Value| {
+        let mut start = start("T");
+        start[key] = value;
+        start.to_string()
+    };
+    for (message, cause) in [
+        ("hello".to_owned(), "not a JSON object"),
+        (" ".repeat(5 << 20), "at most 4 MiB"),
+        (with("queue", json!(["X"])), "is not a piece"),
+        (with("queue", json!(vec!["T"; 10_001])), "at most 10000 pieces"),
+        (with("combo", json!(-1)), "malformed"),
+        (with("board", json!([[null]])), "row 0 has 1 cells, not 10"),
+        (with("board", json!([vec!["G"; 10]])), "row 0 is full"),
+        (with("tetris_sim", json!({"lines": u64::MAX})), "too large"),
+        (play_at("S", "north", 4, 4).to_string(), "S is neither the piece to play nor"),
+        (play_at("T", "north", 4, 0).to_string(), "overlaps"),
+        (play_at("T", "north", 4, 62).to_string(), "overlaps"),
+        (play_at("T", "north", -4, 0).to_string(), "outside the board"),
+    ] {
+        let Finished { status, stderr, .. } = converse(&[start("TI").to_string(), message]);
+        assert!(
+            status == Some(2) && stderr.contains("line 2") && stderr.contains(cause),
+            "{cause}: {stderr}"
+        );
+    }
+}
+
+#[test]
+fn rules_of_a_later_release_are_unsupported() {
+    let finished = converse(&[json!({"type": "rules", "tetris_sim": {"format": 99}}).to_string()]);
+    assert!(finished.stdout.contains("unsupported_rules") && finished.stderr.contains("99"), "{finished:#?}");
+}
