@@ -201,3 +201,51 @@ impl State {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Garbage;
+    use crate::eval::{Evaluator, Weights};
+
+    #[test]
+    fn either_kind_of_message_rebuilds_all_that_a_bot_sees() {
+        let (weights, mut had_combo) = (Weights::builtin("lee").unwrap(), false);
+        for rules in Rules::presets() {
+            let (mut game, mut garbage) = (Game::new(&rules, 5), Garbage::new(5));
+            for turn in 0..150 {
+                let Some(view) = View::new(&game, Evaluator::default()) else { break };
+                let (mut state, chosen) = (State::of(&view), view.best_move(&weights).unwrap());
+                let start = serde_json::to_string(&state.start(&rules, Dealing::Seeded, Some(5))).unwrap();
+                let rebuilt =
+                    State::read(&serde_json::from_str(&start).unwrap(), &rules).unwrap().game(&rules);
+                let seen = View::new(&rebuilt, Evaluator::default()).unwrap();
+                assert_eq!(
+                    (&State::of(&seen), seen.level(), seen.moves()),
+                    (&state, view.level(), view.moves())
+                );
+                had_combo |= seen.combo() > 1;
+
+                game.receive(if turn % 30 == 9 { 4 } else { 0 });
+                let clear = game.play(chosen).unwrap();
+                let garbage_entered = game.settle(clear, &mut garbage).holes().len() > 0;
+                let Some(view) = View::new(&game, Evaluator::default()) else { break };
+                let next = State::of(&view);
+                state.play(chosen, &rules).unwrap();
+                next.queue[state.queue.len()..].iter().for_each(|&piece| state.add(piece, &rules).unwrap());
+                assert_eq!(state == next, !garbage_entered, "{} at {turn}", rules.name());
+            }
+        }
+        assert!(had_combo);
+    }
+
+    #[test]
+    fn pieces_beyond_the_preview_go_back_into_the_bag() {
+        let long = Rules::preset("guideline").unwrap().with_settings(["preview=14"]).unwrap();
+        let state = State::of(&View::new(&Game::new(&long, 1), Evaluator::default()).unwrap());
+        for preview in 1..=14 {
+            let short = long.clone().with_settings([&*format!("preview={preview}")]).unwrap();
+            assert!(state.game(&short).bag().eq(Game::new(&short, 1).bag()), "{preview}");
+        }
+    }
+}

@@ -35,6 +35,10 @@ impl Duelists {
             Ok((chosen, duel.play(chosen).map_err(|illegal| failure(End::IllegalMove, &illegal))?))
         });
         let turn = turn.map_err(|end| duel.fail(end)).ok();
+        // In a race the other board plays on, and an outside bot would go on thinking beside it.
+        if duel.end(seat).is_some() && self.bots[seat].is_ok() {
+            self.retire(seat, (End::OpponentOut, String::new()));
+        }
         let is_waiting = duel.end(seat).is_none() && duel.to_move() != Some(seat);
         if let Some(view) = View::new(duel.game(seat), evaluator).filter(|_| is_waiting) {
             // A panic here counts when its turn comes.

@@ -5,7 +5,7 @@ use std::fs::File;
 use serde_json::{Value, json};
 
 use super::{PATIENT, logged, play, run, served};
-use crate::harness::{Finished, Sandbox};
+use crate::harness::{Finished, Sandbox, rows};
 
 #[test]
 fn a_served_bot_makes_the_same_moves_as_in_process() {
@@ -36,6 +36,35 @@ fn a_served_bot_makes_the_same_moves_as_in_process() {
             outside.stdout
         );
     }
+}
+
+#[test]
+fn a_served_match_is_the_same_and_each_bot_is_told_early_and_started_again_only_for_garbage() {
+    let (sandbox, bots) = (Sandbox::new(), ["lookahead", "lee"]);
+    let options =
+        format!("versus --games 2 --threads 1 --max-pieces 60 --label a --label b --out - {PATIENT}");
+    let own = sandbox.ok(&format!("{options} --bot {} --bot {}", bots[0], bots[1]));
+    let mut command = sandbox.command(&format!("{options} --protocol-log log"));
+    command.args(bots.map(|bot| format!("--bot=tbp:{}", served(bot))));
+    let outside = Finished::from(command.output().unwrap());
+    let results = |csv| {
+        rows(csv)
+            .into_iter()
+            .map(|row| ["bot", "pieces", "score", "attack", "end"].map(|key| row[key].clone()))
+    };
+    assert!(results(&own.stdout).eq(results(&outside.stdout)), "{own:#?} {outside:#?}");
+
+    let sent = logged(&sandbox, "log", ">");
+    let has_garbage = |message: &&Value| message["pending_garbage"].as_u64() > Some(0);
+    let restarts = sent.iter().filter(|message| message["tetris_sim"]["pieces"].as_u64() > Some(0)).count();
+    assert!((1..=sent.iter().filter(has_garbage).count()).contains(&restarts), "{restarts}");
+
+    // One process hears of its move before the other is asked.
+    let log = sandbox.read("log");
+    let entries: Vec<Vec<&str>> = log.lines().map(|line| line.splitn(4, ' ').collect()).collect();
+    let told =
+        entries.windows(2).filter(|pair| pair[0][3].contains("new_piece") && pair[1][3].contains("suggest"));
+    assert!(told.clone().count() > 100 && told.into_iter().all(|pair| pair[0][1] != pair[1][1]));
 }
 
 #[test]
