@@ -10,8 +10,6 @@ use crate::input::file::{TYPED_FILE_LIMIT, is_path, parse_file};
 use crate::input::printable::quoted;
 use crate::input::{InputError, name};
 
-const LONGEST_SPEC: usize = 4096;
-
 type Build = dyn Fn(&mut Params) -> Result<Factory, InputError> + Send + Sync;
 type BuildFromWeights = fn(&Weights, &mut Params) -> Result<Factory, InputError>;
 
@@ -58,9 +56,7 @@ impl Registry {
 
     /// The bot that a spec means: `name`, `name:key=value,...`, or the path of a weights file or a bot file.
     pub fn find(&self, spec: &str) -> Result<Player, InputError> {
-        if spec.len() > LONGEST_SPEC {
-            return Err(InputError::new(format!("a bot spec may have at most {LONGEST_SPEC} bytes")));
-        }
+        spec::check_length(spec)?;
         if spec::outside_command(spec).is_some() {
             return Err(InputError::new(format!(
                 "bot {}: an outside bot only plays whole games, as in `run`. It may keep state and go by the \

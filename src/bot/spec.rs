@@ -4,6 +4,14 @@ use crate::input::document;
 use crate::input::{InputError, name};
 
 const FORMAT: u32 = 1;
+const LONGEST: usize = 4096;
+
+pub(crate) fn check_length(spec: &str) -> Result<(), InputError> {
+    if spec.len() > LONGEST {
+        return Err(InputError::new(format!("a bot spec may have at most {LONGEST} bytes")));
+    }
+    Ok(())
+}
 
 /// The command of a `tbp:COMMAND` spec.
 pub(crate) fn outside_command(spec: &str) -> Option<&str> {

@@ -10,6 +10,7 @@ pub(crate) fn command_in(spec: &str) -> Option<Result<Vec<String>, InputError>> 
 
 /// Splits as a POSIX shell does, and expands nothing.
 fn words(command: &str) -> Result<Vec<String>, InputError> {
+    spec::check_length(command)?;
     // On Windows a backslash belongs to a path.
     let command = if cfg!(windows) { command.replace('\\', r"\\") } else { command.to_owned() };
     match shlex::split(&command) {

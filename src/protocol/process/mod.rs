@@ -1,6 +1,10 @@
 //! A bot's process: lines in and out by a deadline, and an end that leaves nothing running.
 
 mod family;
+#[cfg(unix)]
+mod group;
+#[cfg(windows)]
+mod job;
 #[cfg(target_os = "linux")]
 mod orphans;
 #[cfg(unix)]
@@ -85,6 +89,7 @@ impl Process {
     }
 
     pub(super) fn send(&mut self, mut lines: &[u8], deadline: Instant) -> Result<(), Failure> {
+        family::tidy();
         self.note('>', lines);
         while !lines.is_empty() {
             match self.pipes.write(lines, slice_until(deadline)) {

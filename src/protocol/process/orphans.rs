@@ -1,7 +1,8 @@
 //! Processes that leave a bot's group, as daemons do. Linux lets us adopt them when their parents end.
 
 use std::fs;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
+use std::time::{Duration, Instant};
 
 use rustix::process::{
     Pid, Signal, WaitOptions, getpgrp, getpid, kill_process, set_child_subreaper, waitpid,
@@ -16,6 +17,24 @@ pub(super) fn adopt() {
         let _ = set_child_subreaper(Some(getpid()));
         inherited
     });
+}
+
+/// Whether it is time to [`reap`]. It says so to one caller a second.
+pub(super) fn are_due() -> bool {
+    static LAST: Mutex<Option<Instant>> = Mutex::new(None);
+    let Ok(mut last) = LAST.try_lock() else { return false };
+    let is_due = last.get_or_insert_with(Instant::now).elapsed() > Duration::from_secs(1);
+    last.take_if(|_| is_due).is_some()
+}
+
+/// Collects those that have exited, or a bot that leaves one at each move would fill the process table.
+pub(super) fn reap(is_waited_for: impl Fn(u32) -> bool) {
+    let Some(inherited) = INHERITED.get() else { return };
+    for child in children_in_other_groups() {
+        if !inherited.contains(&child) && !is_waited_for(child.as_raw_nonzero().get() as u32) {
+            let _ = waitpid(Some(child), WaitOptions::NOHANG);
+        }
+    }
 }
 
 /// Kills them a generation at a time, since the children of each come to us as it ends.

@@ -102,6 +102,8 @@ def main() -> None:
                 played += 1
             case "suggest":
                 asked += 1
+                if "litter" in FAULTS and asked == 1:
+                    subprocess.run(["sh", "-c", "sleep 0.1 & echo $! > litter"], check=True)
                 move = min(message["moves"], key=lambda move: move["features"]["landing_height"])
                 if "hesitant" in FAULTS and asked % 3:
                     send(type="suggestion", moves=[])

@@ -79,6 +79,16 @@ fn a_second_ctrl_c_leaves_none() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn an_orphan_that_exits_does_not_stay_a_zombie_while_the_run_goes_on() {
+    let sandbox = sandbox();
+    let _running =
+        Running::of(command(&sandbox, "--games 1B --threads 1 --move-time 20", "python3 mock.py litter"));
+    wait_until(|| sandbox.path("litter").exists() && sandbox.read("litter").ends_with('\n'));
+    wait_until(|| !std::path::Path::new("/proc").join(sandbox.read("litter").trim()).exists());
+}
+
+#[test]
 fn the_bot_and_its_group_end_even_when_we_are_killed() {
     let sandbox = sandbox();
     let running = Running::of(command(&sandbox, PATIENT, "python3 mock.py stubborn child mute"));
