@@ -128,3 +128,37 @@ impl Score {
         low
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn score(pairs: [u64; 5]) -> Score {
+        Score { pairs, ..Score::default() }
+    }
+
+    #[test]
+    fn a_sweep_keeps_a_wide_interval_and_takes_six_seeds_to_count() {
+        let share = score([0, 0, 0, 0, 10]).share(false);
+        assert!(share.value == Some(1.0) && share.high == Some(1.0) && share.low.unwrap() < 0.7);
+        assert_eq!((1..).find(|&seeds| score([0, 0, 0, 0, seeds]).test(false).p <= ALPHA), Some(6));
+    }
+
+    #[test]
+    fn the_test_finds_a_difference_exactly_when_the_interval_leaves_out_a_half() {
+        for (digits, sequential) in
+            (1..6_u64.pow(5)).step_by(37).flat_map(|digits| [(digits, false), (digits, true)])
+        {
+            let score = score([0, 1, 2, 3, 4].map(|place| (digits / 6_u64.pow(place) % 6).pow(2)));
+            let Estimate { low, high, .. } = score.share(sequential);
+            let has_a_half = (low.unwrap()..=high.unwrap()).contains(&0.5);
+            assert_eq!(score.test(sequential).p > ALPHA, has_a_half, "{score:?}");
+        }
+    }
+
+    #[test]
+    fn a_long_match_stays_finite() {
+        let score = score([0, 0, 0, 0, 1 << 40]);
+        assert!(score.test(true).p == 0.0 && score.share(true).low.unwrap() > 0.999);
+    }
+}

@@ -8,6 +8,9 @@ mod duelists;
 mod standings;
 mod tournament;
 
+#[cfg(test)]
+mod calibration;
+
 pub(crate) use duel::{Duel, Played};
 pub(crate) use duelists::Duelists;
 pub(crate) use standings::{MOST_BOTS, Pairing, Standings};

@@ -11,6 +11,7 @@ mod outside;
 mod perft;
 #[cfg(unix)]
 mod play;
+mod record;
 mod replay;
 mod resume;
 mod rules;
@@ -20,3 +21,4 @@ mod stops;
 #[cfg(unix)]
 mod terminal;
 mod tune;
+mod versus;

@@ -5,6 +5,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::harness::{Finished, Sandbox, rows};
+use crate::versus::QUICK;
 
 /// More games than any test waits for.
 const MANY: &str = "--games 1000000000";
@@ -85,6 +86,36 @@ fn a_signal_leaves_whole_rows_and_a_command_that_finishes_them() {
         }
         assert_eq!(sandbox.read(&csv), sandbox.ok(&format!("{RUN} {games} --out -")).stdout, "{signal}");
     }
+}
+
+#[test]
+fn a_signal_leaves_a_match_and_its_record_that_resume_to_the_same_bytes() {
+    let versus = format!("versus --bot dt10 --bot lee {QUICK}");
+    for signal in ["INT", "KILL"] {
+        let sandbox = Sandbox::new();
+        let running = Running::start(&sandbox, &format!("{versus} {MANY} --out a.csv --record a.moves"));
+        wait_until(|| sandbox.path("a.csv").exists() && sandbox.read("a.csv").lines().count() > 5);
+        let stopped = running.signal(signal);
+        assert!(
+            signal == "KILL" || advised_command(&stopped).ends_with("--record a.moves --out a.csv --resume")
+        );
+
+        let versus = format!("{versus} --games {}", sandbox.read("a.csv").lines().count() / 2 + 10);
+        sandbox.ok(&format!("{versus} --out a.csv --record a.moves --resume"));
+        sandbox.ok(&format!("{versus} --out b.csv --record b.moves"));
+        assert_eq!(
+            ["a.csv", "a.moves"].map(|file| sandbox.read(file)),
+            ["b.csv", "b.moves"].map(|file| sandbox.read(file))
+        );
+    }
+}
+
+#[test]
+fn a_record_that_cannot_be_written_stops_even_a_game_without_end() {
+    let sandbox = Sandbox::new();
+    let limited = format!("trap '' XFSZ; ulimit -f 40; exec '{}'", env!("CARGO_BIN_EXE_tetris-sim"));
+    let stopped = shell(&sandbox, &format!("{limited} {ONE_LONG_GAME} --out a.csv --record a.moves"));
+    assert!(stopped.status == Some(1) && stopped.stderr.contains("cannot write to a.moves"), "{stopped:?}");
 }
 
 #[test]

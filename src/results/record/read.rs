@@ -165,7 +165,8 @@ impl Record {
             let mut game = RecordedGame { line: entries.lines.number, bots: Vec::new(), ends: Vec::new() };
             while entries.advance()? && entries.word != "game" {
                 if own == seed {
-                    game.add(entries, seed, boards)?;
+                    game.add(entries, seed, boards)
+                        .or_else(|error| if entries.lines.terminated { Err(error) } else { Ok(()) })?;
                 }
             }
             if own == seed && (game.bots.len(), game.ends.len()) != (boards, boards) {

@@ -146,15 +146,18 @@ impl RecordFile {
                 let word =
                     String::from_utf8_lossy(rest.split(|&byte| byte == b' ').next().unwrap_or_default());
                 let Ok(number @ 1..) = word.parse::<u64>() else { return Ok(None) };
-                if number > self.games {
-                    return Ok(Some(kept));
+                let row = (number - 1).saturating_mul(boards as u64);
+                if row / self.labels.bots.len() as u64 >= seeds.count {
+                    return Ok((number - 1 == self.games).then_some(kept));
                 }
-                let (bot, seed) = seeds.of_row((number - 1) * boards as u64, self.labels.bots.len());
+                let (bot, seed) = seeds.of_row(row, self.labels.bots.len());
                 let wanted = self.opening(number, bot, seed);
                 let rest = wanted.len().saturating_sub(text.len()) as u64;
                 offset += source.by_ref().take(rest).read_to_end(&mut text)? as u64;
                 if !wanted.as_bytes().starts_with(&text) {
                     return Ok(None);
+                } else if number > self.games {
+                    return Ok(Some(kept));
                 }
                 ends = 0;
             } else if text.starts_with(b"end ") {

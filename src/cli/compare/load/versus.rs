@@ -1,5 +1,6 @@
 //! From the CSVs of `versus` to its report. The rows may have been sorted in any order.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use unicode_normalization::UnicodeNormalization;
@@ -77,52 +78,54 @@ impl Games {
             rows.push(row);
         }
         let (labels, name) = (reader.labels(), printable(&path.display().to_string()));
-        let mut bots = Vec::new();
-        for labels in labels {
-            bots.push(self.enter(labels, &name).map_err(|error| error.in_file(&path))?);
-        }
+        labels.iter().for_each(|labels| self.check_conditions(labels, &name));
         // For each kind of row: the names of its game's bots by seat, and its own seat.
         let seatings: Vec<_> = labels.iter().filter_map(seating).collect();
         let game = |row: &Row| (row.section, row.outcome.seed, &seatings[row.outcome.bot].0);
         let seat = |row: &Row| seatings[row.outcome.bot].1;
         rows.sort_by(|a, b| (game(a), seat(a)).cmp(&(game(b), seat(b))));
 
-        let (mut strays, before) = (u64::from(reader.cut_line().is_some()), self.games.len());
+        let (mut strays, before) = (Vec::from_iter(reader.cut_line()), self.games.len());
+        let mut whole = Vec::new();
         for group in rows.chunk_by(|a, b| game(a) == game(b)) {
             let (firsts, seconds) = group.split_at(group.partition_point(|row| seat(row) == 0));
-            strays += firsts.len().abs_diff(seconds.len()) as u64;
-            for (first, second) in firsts.iter().zip(seconds) {
-                let rows = [first, second].map(|row| row.outcome.clone());
-                let bots = rows.each_ref().map(|row| bots[row.bot]);
-                if bots[0] == bots[1] {
-                    return Err(refuse(
-                        first.line,
-                        "a bot and its opponent need names of their own".to_owned(),
-                    ));
-                }
-                if !are_opposite(rows.each_ref().map(|row| row.fate)) {
-                    let cause =
-                        format!("the result does not fit that of the opponent, on line {}", second.line);
-                    return Err(refuse(first.line, cause));
-                }
-                self.games.push(Game { bots, rows, file: self.paths.len(), line: first.line });
+            let games = firsts.len().min(seconds.len());
+            strays.extend(firsts[games..].iter().chain(&seconds[games..]).map(|row| row.line));
+            whole.extend(firsts.iter().zip(seconds));
+        }
+        // Bots are numbered in the order in which the file first has them in a whole game.
+        let kinds: BTreeSet<_> = whole.iter().flat_map(|(a, b)| [a.outcome.bot, b.outcome.bot]).collect();
+        let mut bots = vec![0; labels.len()];
+        for kind in kinds {
+            bots[kind] = self.enter(&labels[kind]).map_err(|error| error.in_file(&path))?;
+        }
+        for (first, second) in whole {
+            let rows = [first, second].map(|row| row.outcome.clone());
+            let bots = rows.each_ref().map(|row| bots[row.bot]);
+            if bots[0] == bots[1] {
+                return Err(refuse(first.line, "a bot and its opponent need names of their own".to_owned()));
             }
+            if !are_opposite(rows.each_ref().map(|row| row.fate)) {
+                let cause = format!("the result does not fit that of the opponent, on line {}", second.line);
+                return Err(refuse(first.line, cause));
+            }
+            self.games.push(Game { bots, rows, file: self.paths.len(), line: first.line });
         }
-        if self.games.len() == before {
-            return Err(
-                InputError::new("the file has no whole game; each has a row for both seats").in_file(&path)
-            );
-        }
-        if strays > 0 {
-            self.warnings
-                .push(format!("{name}: left out {} of games that are not whole.", counted(strays, "row")));
+        if let Some(line) = strays.iter().min() {
+            let cause = "a game needs a whole row for each seat, with each bot as the other's opponent";
+            if self.games.len() == before {
+                return Err(refuse(*line, cause.to_owned()));
+            }
+            let rows = counted(strays.len() as u64, "row");
+            self.warnings.push(format!("{name}: left out {rows}, from line {line}: {cause}."));
+        } else if rows.is_empty() {
+            return Err(InputError::new("the file has a header but no games").in_file(&path));
         }
         self.paths.push(path);
         Ok(())
     }
 
-    /// The place of a row's bot among all.
-    fn enter(&mut self, labels: &Labels, file: &str) -> Result<usize, InputError> {
+    fn check_conditions(&mut self, labels: &Labels, file: &str) {
         let first = self.first.get_or_insert_with(|| labels.clone());
         let both_capped = first.max_pieces.and(labels.max_pieces).is_some();
         let differ =
@@ -134,7 +137,10 @@ impl Games {
             .difference
             .take()
             .or(difference.map(|what| format!("between the first game and {file}, {what}")));
+    }
 
+    /// The place of a row's bot among all.
+    fn enter(&mut self, labels: &Labels) -> Result<usize, InputError> {
         let (name, id) = (name_of(&labels.bot), printable(&labels.bot_id));
         let is_it = |(known, known_id): &(String, String)| {
             *known == name && (*known_id == id || known_id.is_empty() || id.is_empty())
