@@ -1,19 +1,15 @@
-//! Reading a move record, in memory that does not grow with its games or their length.
+//! Finding the games of a seed in a move record, in memory that does not grow with its games or their length.
 
-use std::collections::VecDeque;
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::{FORMAT, TITLE, notation};
-use crate::engine::{Move, Piece, Rules, Sequence, Totals};
+use super::entries::{Entries, first_word};
+use super::{FORMAT, TITLE};
+use crate::engine::{Piece, Rules, Sequence, Totals};
 use crate::input::number::parse_count;
 use crate::input::printable::quoted;
 use crate::input::{InputError, name};
-use crate::results::read::lines::{Lines, unreadable};
 use crate::results::{BotLabels, End, Outcome};
 
-/// The most lines of notes above the title.
-const TITLE_LIMIT: u64 = 100;
 const RULES_LIMIT: usize = 1 << 20;
 const SEQUENCE_LIMIT: usize = 256 << 20;
 /// More than any run has for one seed.
@@ -35,51 +31,6 @@ pub(crate) struct RecordedGame {
     /// These two are by seat. Of the totals, the counts of clears are not recorded.
     pub(crate) bots: Vec<BotLabels>,
     pub(crate) ends: Vec<Outcome>,
-}
-
-/// The lines of a record that are neither empty nor comments.
-struct Entries {
-    lines: Lines,
-    bytes: Vec<u8>,
-    /// The latest line's first word, in lower case, and what follows it.
-    word: String,
-    rest: String,
-}
-
-impl Entries {
-    fn open(path: &Path) -> Result<Self, InputError> {
-        let lines = Lines::new(File::open(path).map_err(unreadable)?)?;
-        Ok(Self { lines, bytes: Vec::new(), word: String::new(), rest: String::new() })
-    }
-
-    /// False at the end of the file, where the word is empty.
-    fn advance(&mut self) -> Result<bool, InputError> {
-        self.word.clear();
-        while self.word.is_empty() && self.lines.read(&mut self.bytes)? {
-            let line = String::from_utf8_lossy(&self.bytes);
-            let (word, rest) = first_word(&line);
-            if !word.starts_with('#') && !word.starts_with("```") {
-                (self.word, self.rest) = (word.to_lowercase(), rest.to_owned());
-            }
-        }
-        Ok(!self.word.is_empty())
-    }
-
-    /// Reads up to the title, and gives the version in it.
-    fn version(&mut self) -> Option<String> {
-        while self.lines.number <= TITLE_LIMIT && self.advance().ok()? {
-            let (second, version) = first_word(&self.rest);
-            if format!("{} {second}", self.word).eq_ignore_ascii_case(TITLE) {
-                return Some(version.to_owned());
-            }
-        }
-        None
-    }
-}
-
-fn first_word(text: &str) -> (&str, &str) {
-    let text = text.trim();
-    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
 impl Record {
@@ -226,43 +177,5 @@ impl RecordedGame {
             _ => {}
         }
         Ok(())
-    }
-}
-
-/// The moves of one game, in the order in which they were played.
-pub(crate) struct Moves {
-    path: PathBuf,
-    entries: Entries,
-    ahead: VecDeque<Move>,
-}
-
-impl Moves {
-    /// Those of the game that opens on `line`.
-    pub(crate) fn open(path: &Path, line: u64) -> Result<Self, InputError> {
-        let mut entries = Entries::open(path).map_err(|error| error.in_file(path))?;
-        while entries.lines.number < line
-            && entries.lines.read(&mut entries.bytes).map_err(|error| error.in_file(path))?
-        {}
-        Ok(Self { path: path.to_owned(), entries, ahead: VecDeque::new() })
-    }
-
-    pub(crate) fn next(&mut self) -> Result<Option<Move>, InputError> {
-        let is_over = |entries: &Entries| ["end", "game"].contains(&entries.word.as_str());
-        while self.ahead.is_empty() && !is_over(&self.entries) {
-            if !self.entries.advance().map_err(|error| error.in_file(&self.path))? {
-                break;
-            }
-            if self.entries.word != "bot" && !is_over(&self.entries) {
-                let line = String::from_utf8_lossy(&self.entries.bytes);
-                let moves: Result<_, _> = line.split_whitespace().map(notation::read).collect();
-                self.ahead = moves.map_err(|error| self.here(error))?;
-            }
-        }
-        Ok(self.ahead.pop_front())
-    }
-
-    /// Places an error on the line of the latest move.
-    pub(crate) fn here(&self, error: InputError) -> InputError {
-        error.at_line(self.entries.lines.number).in_file(&self.path)
     }
 }

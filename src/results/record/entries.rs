@@ -1,0 +1,56 @@
+//! A move record as lines, each known by its first word.
+
+use std::fs::File;
+use std::path::Path;
+
+use super::TITLE;
+use crate::input::InputError;
+use crate::results::read::lines::{Lines, unreadable};
+
+/// The most lines of notes above the title.
+const TITLE_LIMIT: u64 = 100;
+
+/// The lines of a record that are neither empty nor comments.
+pub(super) struct Entries {
+    pub lines: Lines,
+    pub bytes: Vec<u8>,
+    /// The latest line's first word, in lower case, and what follows it.
+    pub word: String,
+    pub rest: String,
+}
+
+impl Entries {
+    pub fn open(path: &Path) -> Result<Self, InputError> {
+        let lines = Lines::new(File::open(path).map_err(unreadable)?)?;
+        Ok(Self { lines, bytes: Vec::new(), word: String::new(), rest: String::new() })
+    }
+
+    /// False at the end of the file, where the word is empty.
+    pub fn advance(&mut self) -> Result<bool, InputError> {
+        self.word.clear();
+        while self.word.is_empty() && self.lines.read(&mut self.bytes)? {
+            let line = String::from_utf8_lossy(&self.bytes);
+            let (word, rest) = first_word(&line);
+            if !word.starts_with('#') && !word.starts_with("```") {
+                (self.word, self.rest) = (word.to_lowercase(), rest.to_owned());
+            }
+        }
+        Ok(!self.word.is_empty())
+    }
+
+    /// Reads up to the title, and gives the version in it.
+    pub fn version(&mut self) -> Option<String> {
+        while self.lines.number <= TITLE_LIMIT && self.advance().ok()? {
+            let (second, version) = first_word(&self.rest);
+            if format!("{} {second}", self.word).eq_ignore_ascii_case(TITLE) {
+                return Some(version.to_owned());
+            }
+        }
+        None
+    }
+}
+
+pub(super) fn first_word(text: &str) -> (&str, &str) {
+    let text = text.trim();
+    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+}
