@@ -27,6 +27,7 @@ mod terminal;
 mod tune;
 mod user_file;
 mod versus;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -87,11 +88,11 @@ enum Command {
     CheckBot(check_bot::Args),
     /// Play a bot over the Tetris Bot Protocol, for another front end
     Serve(serve::Args),
+    /// Watch a bot, a saved game or a versus game, or export one as an animated SVG
+    Watch(watch::Args),
     /// Play by hand: alone, two on one keyboard, or against a bot
-    #[command(long_about = play::ABOUT)]
     Play(play::Args),
     /// Print the ranking of the games played by hand
-    #[command(long_about = scores::ABOUT)]
     Scores(scores::Args),
     /// List the bots, or show one
     Bots(bots::Args),
@@ -154,6 +155,7 @@ fn dispatch(command: Command, registry: &Registry) -> Result<(), CliError> {
         Command::Tune(args) => tune::main(&args, registry),
         Command::CheckBot(args) => check_bot::main(&args),
         Command::Serve(args) => serve::main(&args, registry),
+        Command::Watch(args) => watch::main(&args, registry),
         Command::Play(args) => play::main(&args, registry),
         Command::Scores(args) => scores::main(&args),
         Command::Bots(args) => bots::main(&args, registry),

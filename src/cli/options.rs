@@ -136,6 +136,26 @@ fn parse_millis<const LEAST: u64>(typed: &str) -> Result<Duration, InputError> {
     millis.map(Duration::from_millis).ok_or_else(refusal)
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum Switch {
+    On,
+    Off,
+}
+
+impl Switch {
+    /// Whether two bots send each other garbage, given `--garbage`.
+    pub(super) fn garbage(given: Option<Self>, rules: &Rules) -> Result<bool, InputError> {
+        let garbage = given.map_or(rules.has_attack(), |switch| switch == Switch::On);
+        if garbage && !rules.has_attack() {
+            return Err(InputError::new(format!(
+                "the rules {} have no attack, so there is no garbage to send; add --set attack=true",
+                quoted(rules.name())
+            )));
+        }
+        Ok(garbage)
+    }
+}
+
 /// A cap that may be lifted with `none`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Cap(pub(super) Option<u64>);

@@ -1,5 +1,7 @@
 //! Whole numbers as people type them.
 
+use std::ops::RangeInclusive;
+
 use super::InputError;
 use super::printable::quoted;
 
@@ -45,6 +47,18 @@ fn ungrouped(whole: &str) -> Option<String> {
     let Some((head, groups)) = whole.split_once(',') else { return Some(whole.to_owned()) };
     let in_threes = (1..=3).contains(&head.len()) && groups.split(',').all(|group| group.len() == 3);
     in_threes.then(|| whole.replace(',', ""))
+}
+
+/// A number that may have a fraction.
+pub(crate) fn parse_within(typed: &str, range: RangeInclusive<f64>) -> Result<f64, InputError> {
+    typed.trim().parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+        InputError::new(format!(
+            "{} is not a number from {} to {}",
+            quoted(typed),
+            range.start(),
+            range.end()
+        ))
+    })
 }
 
 #[cfg(test)]

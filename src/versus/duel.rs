@@ -61,6 +61,10 @@ impl<'r> Duel<'r> {
         self.boards
     }
 
+    pub(crate) fn has_garbage(&self) -> bool {
+        self.garbage.is_some()
+    }
+
     /// The seat whose turn it is, which has a legal move. `None` once the game is over.
     pub(crate) fn to_move(&self) -> Option<usize> {
         self.to_move
@@ -106,6 +110,14 @@ impl<'r> Duel<'r> {
         if let Some(seat) = self.to_move {
             self.finish_turn(seat, Some(failure));
         }
+    }
+
+    /// Lends the game of a board that is alone, and its cap, to a loop that plays many moves or fails.
+    pub(super) fn lend(&mut self, play: impl FnOnce(&mut Game<'r>, u64) -> Result<(), End>) {
+        debug_assert_eq!((self.boards, self.to_move), (1, Some(0)));
+        let failure = play(&mut self.games[0], self.max_pieces).err();
+        let end = failure.or_else(|| next_piece(&self.games[0], self.max_pieces).err().map(|(end, _)| end));
+        self.finish_turn(0, end);
     }
 
     fn finish_turn(&mut self, seat: usize, end: Option<End>) {

@@ -5,7 +5,7 @@ use crate::bot::{Bot, Factory, View};
 use crate::engine::{Move, Rules};
 use crate::eval::Evaluator;
 use crate::results::End;
-use crate::run::play::{Ending, ask, failure, guarded, next_piece};
+use crate::run::play::{Ending, ask, carry_out, failure, guarded, next_piece};
 
 /// By seat. A bot's panic, error or illegal move stops its board, and never the caller.
 pub(crate) struct Duelists {
@@ -48,6 +48,27 @@ impl Duelists {
             });
         }
         turn
+    }
+
+    /// Takes up to `count` turns on a board that is alone and in play, at the speed of a run.
+    pub(crate) fn sprint(&mut self, duel: &mut Duel<'_>, count: u64, mut each: impl FnMut(Move)) {
+        let evaluator = self.evaluator;
+        duel.lend(|game, max_pieces| {
+            self.with_bot(0, |bot| {
+                evaluator.compiled_for(
+                    #[inline(always)]
+                    || {
+                        for _ in 0..count {
+                            let Ok(piece) = next_piece(game, max_pieces) else { break };
+                            let chosen = ask(bot, game, piece, evaluator)?;
+                            carry_out(game, chosen)?;
+                            each(chosen);
+                        }
+                        Ok(())
+                    },
+                )
+            })
+        });
     }
 
     /// Why a seat's bot failed. Empty unless that ended its board.

@@ -22,3 +22,4 @@ mod stops;
 mod terminal;
 mod tune;
 mod versus;
+mod watch;

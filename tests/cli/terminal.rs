@@ -42,6 +42,17 @@ impl Sandbox {
         self.terminal_with(&arguments.split_whitespace().collect::<Vec<_>>(), "1")
     }
 
+    /// A subcommand with an outside bot that gets ready, and runs `afterwards` in a shell once a game starts.
+    pub fn with_mock(&self, subcommand: &str, afterwards: &str) -> Terminal {
+        let info = r#"{"type":"info","name":"mock","version":"1","author":"","features":[]}"#;
+        let ready = r#"{"type":"ready"}"#;
+        self.write("bot.sh", format!("echo '{info}'\nread rules\necho '{ready}'\nread start\n{afterwards}"));
+        self.terminal_with(
+            &[subcommand, "--rules", "guideline", "--bot", "tbp:sh bot.sh", "--timeout", "600000"],
+            "1",
+        )
+    }
+
     pub fn terminal_with(&self, arguments: &[&str], no_color: &str) -> Terminal {
         let (size, rows, columns) = size(80, 24);
         let pair = native_pty_system().openpty(size).unwrap();

@@ -50,22 +50,22 @@ pub(super) struct Args {
 }
 
 /// One legal move, as the bot sees it.
-struct Candidate {
-    play: Move,
-    value: Option<f64>,
+pub(super) struct Candidate {
+    pub(super) play: Move,
+    pub(super) value: Option<f64>,
     /// `None` for a piece that locks overlapping the stack.
-    features: Option<Features>,
-    clear: Clear,
+    pub(super) features: Option<Features>,
+    pub(super) clear: Clear,
     /// Whether it tops out, or blocks the spawn of a next piece that was given.
-    loses: bool,
-    chosen: bool,
+    pub(super) loses: bool,
+    pub(super) chosen: bool,
 }
 
 /// The legal moves, best first.
 #[derive(Default)]
-struct Ranking {
-    candidates: Vec<Candidate>,
-    weights: Option<Weights>,
+pub(super) struct Ranking {
+    pub(super) candidates: Vec<Candidate>,
+    pub(super) weights: Option<Weights>,
 }
 
 pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
@@ -95,17 +95,22 @@ fn rank(game: &Game<'_>, bot: &mut dyn Bot) -> Result<Ranking, String> {
     let Some(view) = View::new(game, Evaluator::default()) else { return Ok(Ranking::default()) };
     let choice = bot.choose(&view).map_err(|error| error.to_string())?;
     game.clone().play(choice).map_err(|illegal| illegal.to_string())?;
+    Ok(rank_around(choice, game, &view, bot))
+}
+
+/// Every legal move by the bot's values, after the one that it chose.
+pub(super) fn rank_around(choice: Move, game: &Game<'_>, view: &View<'_>, bot: &mut dyn Bot) -> Ranking {
     let candidate = |play: Move| {
         let features = view.evaluator().features(view.position(), play.placement());
         let mut after = game.clone();
         let clear = after.play(play).expect("an offered move is legal");
         let loses = !view.rules().is_drop_movement() && after.turn() == Turn::ToppedOut;
-        Candidate { play, value: bot.value(&view, play), features, clear, loses, chosen: play == choice }
+        Candidate { play, value: bot.value(view, play), features, clear, loses, chosen: play == choice }
     };
     let mut candidates: Vec<Candidate> = game.moves().into_iter().map(candidate).collect();
     let value = |candidate: &Candidate| candidate.value.unwrap_or(f64::NEG_INFINITY) + 0.0;
     candidates.sort_by(|a, b| {
         b.chosen.cmp(&a.chosen).then(a.loses.cmp(&b.loses)).then(value(b).total_cmp(&value(a)))
     });
-    Ok(Ranking { candidates, weights: bot.weights().cloned() })
+    Ranking { candidates, weights: bot.weights().cloned() }
 }

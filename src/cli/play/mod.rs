@@ -24,16 +24,14 @@ use self::options::{Options, parse_pace};
 use self::recruit::Recruit;
 use self::setup::{Mode, Setup, with_options};
 use super::error::CliError;
-use super::options::{OutsideArgs, RulesArgs, load_position, load_sequence};
+use super::options::{OutsideArgs, RulesArgs, Switch, load_position, load_sequence};
 use super::screen::{self, Events};
 use super::user_file::{self, warn};
 use crate::bot::Registry;
 use crate::input::number::parse_count;
 use crate::protocol::Dealing;
 
-pub(super) const ABOUT: &str = "\
-Play in the terminal: alone, two on one keyboard, or against a bot.
-
+const EXAMPLES: &str = "\
 Examples:
   tetris-sim play
   tetris-sim play --players 2 --garbage
@@ -41,7 +39,7 @@ Examples:
   tetris-sim play --players 1 --rules push --board board.txt --sequence pieces.txt";
 
 #[derive(clap::Args)]
-#[command(mut_arg("rules", |rules| rules.default_value("pivot")))]
+#[command(before_help = EXAMPLES, mut_arg("rules", |rules| rules.default_value("pivot")))]
 pub(super) struct Args {
     /// Skip the menu, and start a game for 1 or 2 people
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=2), conflicts_with = "bot")]
@@ -52,9 +50,10 @@ pub(super) struct Args {
     /// The bot's pieces a second, from 0.1 to 20 [default: as in the options]
     #[arg(long, value_name = "N", value_parser = parse_pace)]
     pace: Option<f64>,
-    /// Clears send garbage to the other board [default: as in the options]
-    #[arg(long)]
-    garbage: bool,
+    /// Whether clears send garbage to the other board. Alone, it means on [default: as in the options]
+    #[arg(long, value_enum, value_name = "on|off", ignore_case = true, hide_possible_values = true)]
+    #[arg(num_args = 0..=1, default_missing_value = "on")]
+    garbage: Option<Switch>,
     /// Deal this seed's pieces in every game [default: a new seed each game]
     #[arg(long, value_name = "S", value_parser = parse_count, allow_negative_numbers = true)]
     seed: Option<u64>,
@@ -83,7 +82,7 @@ pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
         Options::default()
     });
     options.pace = args.pace.unwrap_or(options.pace);
-    options.garbage |= args.garbage;
+    options.garbage = args.garbage.map_or(options.garbage, |switch| switch == Switch::On);
     let dealing = if sequence.is_some() { Dealing::Fixed } else { Dealing::Seeded };
     let (spec, against) =
         (args.bot.as_deref().unwrap_or("heuristic"), with_options(&rules, &options, options.garbage));

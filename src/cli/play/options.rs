@@ -6,7 +6,7 @@ use super::bindings::{Bindings, Seat};
 use crate::cli::user_file::{Unreadable, UserFile};
 use crate::input::document::{self, Entry};
 use crate::input::file::TYPED_FILE_LIMIT;
-use crate::input::printable::quoted;
+use crate::input::number::parse_within;
 use crate::input::{InputError, name};
 
 const FORMAT: u32 = 1;
@@ -36,18 +36,7 @@ impl Default for Options {
 }
 
 pub(super) fn parse_pace(typed: &str) -> Result<f64, InputError> {
-    within(typed, &PACES)
-}
-
-fn within(typed: &str, range: &RangeInclusive<f64>) -> Result<f64, InputError> {
-    typed.trim().parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
-        InputError::new(format!(
-            "{} is not a number from {} to {}",
-            quoted(typed),
-            range.start(),
-            range.end()
-        ))
-    })
+    parse_within(typed, PACES)
 }
 
 impl Options {
@@ -59,7 +48,7 @@ impl Options {
             "ghost" => self.ghost = flag()?,
             "hold" => self.hold = flag()?,
             "gravity" if name::same(digits()?, "rules") => self.gravity = None,
-            "gravity" => self.gravity = Some(within(digits()?, &GRAVITIES)?),
+            "gravity" => self.gravity = Some(parse_within(digits()?, GRAVITIES)?),
             "garbage" => self.garbage = flag()?,
             "pace" => self.pace = parse_pace(digits()?)?,
             "bell" => self.bell = flag()?,

@@ -13,11 +13,7 @@ use crate::engine::Key;
 
 const PANEL: usize = Scene::PANEL_WIDTH;
 /// Room for the largest card.
-const LEAST_HEIGHT: usize = 14;
-const LEAST_WIDTH: usize = 40;
-
-/// Lines one below the other, in so many columns.
-type Column = (usize, Vec<Line<'static>>);
+const LEAST: (usize, usize) = (40, 14);
 
 impl RoundPage {
     pub(super) fn sheet(&self, setup: &Setup, room: Room) -> Sheet {
@@ -35,7 +31,7 @@ impl RoundPage {
             [_] => (vec![well(0), panel(0)], vec![0]),
             _ => (vec![panel(0), well(0), (0, Vec::new()), well(1), panel(1)], vec![1, 3]),
         };
-        let (mut sheet, middles) = side_by_side(columns);
+        let (mut sheet, middles) = Sheet::of_columns(columns, LEAST);
         for (side, column) in wells.into_iter().enumerate() {
             if let Some(ending) = self.round.ending(side).filter(|_| !self.round.is_over()) {
                 let reason = self.round.bot_failure().map(|reason| wrapped(reason, 32)).unwrap_or_default();
@@ -123,17 +119,4 @@ impl RoundPage {
 
 fn key_line(key: &str, does: &'static str) -> Line<'static> {
     (padded(key, 5) + " ").bold() + does.dim()
-}
-
-/// With a line to spare below. Also gives the middle of each column.
-fn side_by_side(columns: Vec<Column>) -> (Sheet, Vec<(usize, usize)>) {
-    let width = columns.iter().map(|(width, _)| width + 1).sum::<usize>() - 1;
-    let height = columns.iter().map(|(_, lines)| lines.len() + 1).fold(LEAST_HEIGHT, usize::max);
-    let (mut sheet, mut middles, mut x) = (Sheet::new(width.max(LEAST_WIDTH), height), Vec::new(), 0);
-    for (width, lines) in columns {
-        middles.push((x + width / 2, lines.len() / 2));
-        sheet.column(x, 0, width, lines);
-        x += width + 1;
-    }
-    (sheet, middles)
 }

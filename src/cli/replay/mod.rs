@@ -6,7 +6,7 @@ mod playback;
 mod rows;
 mod setup;
 mod sources;
-mod text;
+pub(super) mod text;
 
 use std::collections::VecDeque;
 use std::io::{self, BufWriter, Write};

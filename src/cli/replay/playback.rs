@@ -3,7 +3,7 @@
 use super::setup::{Movers, Setup};
 use crate::bot::Player;
 use crate::cli::error::CliError;
-use crate::engine::{Clear, Exchange, Game, Move, Piece, Position, Totals};
+use crate::engine::{Clear, Exchange, Move, Piece, Position, Totals};
 use crate::eval::Evaluator;
 use crate::input::InputError;
 use crate::results::record::Moves;
@@ -41,14 +41,7 @@ enum Source {
 
 impl<'s> Playback<'s> {
     pub fn new(setup: &'s Setup) -> Result<Self, InputError> {
-        let (rules, seed, cap) = (&setup.rules, setup.rows[0].outcome.seed, setup.cap());
-        let duel = match (setup.garbage(), &setup.sequence) {
-            (Some(garbage), _) => Duel::new(rules, seed, garbage, cap),
-            (None, None) => Duel::alone(Game::new(rules, seed), seed, cap),
-            (None, Some(pieces)) => {
-                Duel::alone(Game::from_sequence(Position::new(rules), pieces.clone()), seed, cap)
-            }
-        };
+        let (rules, seed, duel) = (&setup.rules, setup.rows[0].outcome.seed, setup.opening());
         let source = match &setup.movers {
             Movers::Bots(players) => Source::Bots(Duelists::new(
                 players.iter().map(Player::factory),
@@ -84,6 +77,17 @@ impl<'s> Playback<'s> {
         }
     }
 
+    /// Does [`Duelists::sprint`] if one bot alone decides the game, and says whether it did.
+    pub fn sprint(&mut self, count: u64, each: impl FnMut(Move)) -> bool {
+        match (&mut self.source, &self.setup.rows[..]) {
+            (Source::Bots(bots), [row]) if row.outcome.end != End::Timeout => {
+                bots.sprint(&mut self.duel, count, each);
+                true
+            }
+            _ => false,
+        }
+    }
+
     /// How each board ended. Empty until the game is over.
     pub fn outcomes(&self) -> Vec<Outcome> {
         let detail = |seat: usize| match (&self.source, self.duel.end(seat)) {
@@ -96,8 +100,8 @@ impl<'s> Playback<'s> {
         (0..self.duel.boards()).filter_map(|seat| self.duel.outcome(seat, detail(seat))).collect()
     }
 
-    /// `None` if the seat's bot failed.
-    fn take_turn(&mut self, seat: usize) -> Result<Option<(Move, Played)>, CliError> {
+    /// The bare move of the seat whose turn it is. `None` if its bot failed.
+    pub fn take_turn(&mut self, seat: usize) -> Result<Option<(Move, Played)>, CliError> {
         if let Some(failure) = self.saved_failure(seat) {
             self.duel.fail(failure);
             return Ok(None);

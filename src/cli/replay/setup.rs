@@ -8,33 +8,34 @@ use super::sources::Sources;
 use crate::bot::{Player, Registry};
 use crate::cli::options::{OutsideArgs, parse_size};
 use crate::cli::terminal;
-use crate::engine::{Rules, Sequence};
+use crate::engine::{Game, Position, Rules, Sequence};
 use crate::input::InputError;
 use crate::results::End;
 use crate::results::manifest::Manifest;
 use crate::results::record::{Record, RecordedGame};
+use crate::versus::Duel;
 
 /// What the user says about a game, where the files do not say enough.
 #[derive(clap::Args)]
 pub(in crate::cli) struct Given {
     /// Only this bot's games: its name in the file, or a spec to play it with. Two pick a versus game, seat 0 first
     #[arg(long = "bot", value_name = "NAME|SPEC", allow_hyphen_values = true)]
-    pub(super) bots: Vec<String>,
+    pub bots: Vec<String>,
     /// Take a row's moves from this record, instead of from its bot
     #[arg(long, value_name = "FILE")]
-    record: Option<PathBuf>,
+    pub record: Option<PathBuf>,
     /// The run's sequence file, if it has moved
     #[arg(long, value_name = "FILE")]
-    pub(super) sequence: Option<PathBuf>,
+    pub sequence: Option<PathBuf>,
     /// The run's rules, if neither the manifest nor the row leads to them
     #[arg(long, value_name = "NAME|FILE")]
-    pub(super) rules: Option<String>,
+    pub rules: Option<String>,
     /// Columns, if the row does not say
     #[arg(long, value_name = "N", value_parser = parse_size)]
-    pub(super) width: Option<usize>,
+    pub width: Option<usize>,
     /// Visible rows, if the row does not say
     #[arg(long, value_name = "N", value_parser = parse_size)]
-    pub(super) height: Option<usize>,
+    pub height: Option<usize>,
 }
 
 /// [`Playback`](super::Playback) plays it.
@@ -42,7 +43,7 @@ pub(in crate::cli) struct Setup {
     /// By seat: two for a versus game, and otherwise one.
     pub rows: Vec<SavedRow>,
     pub rules: Rules,
-    pub(super) sequence: Option<Sequence>,
+    sequence: Option<Sequence>,
     pub(super) movers: Movers,
 }
 
@@ -161,6 +162,23 @@ impl Setup {
         self.rows[0].labels.side.as_ref().map(|side| side.garbage)
     }
 
+    /// The boards before the first move.
+    pub fn opening(&self) -> Duel<'_> {
+        let (rules, seed, cap) = (&self.rules, self.rows[0].outcome.seed, self.cap());
+        match (self.garbage(), &self.sequence) {
+            (Some(garbage), _) => Duel::new(rules, seed, garbage, cap),
+            (None, None) => Duel::alone(Game::new(rules, seed), seed, cap),
+            (None, Some(pieces)) => {
+                Duel::alone(Game::from_sequence(Position::new(rules), pieces.clone()), seed, cap)
+            }
+        }
+    }
+
+    /// The bot in a seat, unless the moves come from a record.
+    pub fn player(&self, seat: usize) -> Option<&Player> {
+        if let Movers::Bots(players) = &self.movers { players.get(seat) } else { None }
+    }
+
     /// The record that the moves come from, if they do.
     pub fn record(&self) -> Option<&Path> {
         match &self.movers {
@@ -170,7 +188,7 @@ impl Setup {
     }
 
     /// The game ends soon after its rows say, even if a bot now lives on.
-    pub(super) fn cap(&self) -> Option<u64> {
+    fn cap(&self) -> Option<u64> {
         let longest = self
             .rows
             .iter()

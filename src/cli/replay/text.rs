@@ -75,7 +75,7 @@ fn picture_of<'a>(step: &'a Step<'_>) -> Picture<'a> {
 }
 
 /// What the game came to, and why it ended.
-pub(super) fn ending(outcome: &Outcome, game: &Game<'_>) -> String {
+pub(in crate::cli) fn ending(outcome: &Outcome, game: &Game<'_>) -> String {
     let why = match (outcome.end, game.current()) {
         (End::TopOut, _) if game.position().is_topped_out() && outcome.fate.is_some() => {
             ": the stack is too high".to_owned()

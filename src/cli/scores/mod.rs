@@ -13,9 +13,7 @@ use crate::engine::Rules;
 use crate::input::printable::printable;
 use crate::input::{InputError, name};
 
-pub(super) const ABOUT: &str = "\
-Print the ranking of the games played by hand, for each rule set.
-
+const EXAMPLES: &str = "\
 Examples:
   tetris-sim scores
   tetris-sim scores --rules guideline --top 3
@@ -24,6 +22,7 @@ Examples:
 const HEADER: [&str; 7] = ["rank", "name", "score", "lines", "time", "game", "date"];
 
 #[derive(clap::Args)]
+#[command(before_help = EXAMPLES)]
 pub(super) struct Args {
     /// Only this rule set, with any changes to it
     #[arg(long, value_name = "NAME|FILE")]

@@ -44,6 +44,11 @@ impl Button {
     pub(in crate::cli) const DOWN: Self = Self(KeyCode::Down);
     pub(in crate::cli) const ENTER: Self = Self(KeyCode::Enter);
     pub(in crate::cli) const ESC: Self = Self(KeyCode::Esc);
+    pub(in crate::cli) const TAB: Self = Self(KeyCode::Tab);
+    pub(in crate::cli) const HOME: Self = Self(KeyCode::Home);
+    pub(in crate::cli) const END: Self = Self(KeyCode::End);
+    pub(in crate::cli) const PAGE_UP: Self = Self(KeyCode::PageUp);
+    pub(in crate::cli) const PAGE_DOWN: Self = Self(KeyCode::PageDown);
     pub(in crate::cli) const SPACE: Self = Self::of(' ');
     pub(in crate::cli) const QUIT: Self = Self::of('q');
     pub(in crate::cli) const PAUSE: Self = Self::of('p');

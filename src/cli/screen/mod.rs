@@ -18,10 +18,10 @@ pub(super) use self::button::Button;
 use self::events::Event;
 pub(super) use self::events::{Events, Input, Motion, Stroke, Waker};
 pub(super) use self::paint::{Paint, Tile};
-pub(super) use self::scene::{Scene, callout};
-pub(super) use self::sheet::{Look, Room, Sheet, hints, padded, wrapped};
+pub(super) use self::scene::{Scene, callout, figure_line, flat};
+pub(super) use self::sheet::{Column, Look, Room, Sheet, hints, padded, wrapped};
 use self::takeover::Takeover;
-pub(super) use self::well::solid;
+pub(super) use self::well::{colour, solid};
 use super::error::CliError;
 use crate::input::InputError;
 

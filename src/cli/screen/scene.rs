@@ -15,6 +15,9 @@ pub(in crate::cli) struct Scene {
     pub(in crate::cli) paint: Paint,
     pub(in crate::cli) falling: Option<Placement>,
     pub(in crate::cli) ghost: Option<Placement>,
+    /// Where a bot is about to put its piece, and a bit for each row that this clears.
+    pub(in crate::cli) planned: Option<Placement>,
+    pub(in crate::cli) filling: u64,
     /// Bit `y` is set for each row that is being cleared.
     pub(in crate::cli) clearing: u64,
     /// How many columns of those rows have gone, on each side of the middle.
@@ -37,6 +40,8 @@ impl Scene {
             paint,
             falling: None,
             ghost: None,
+            planned: None,
+            filling: 0,
             clearing: 0,
             wiped: 0,
             next: game.preview().collect(),
@@ -69,20 +74,20 @@ impl Scene {
             ("Level", self.rules.has_levels().then_some(self.level.into())),
             ("Garbage", self.pending.map(u64::from)),
         ];
-        let line = |(name, figure): (&'static str, Option<u64>)| {
-            let (figure, width) = (figure?, Self::PANEL_WIDTH - 1 - name.len());
-            let digits = Some(grouped(figure)).filter(|digits| digits.len() < width);
-            let digits = digits.unwrap_or_else(|| compact(figure as f64));
-            Some(name.dim() + format!("{digits:>width$}").bold())
-        };
-        figures.into_iter().filter_map(line).collect()
+        figures.into_iter().filter_map(|(name, figure)| Some(figure_line(name, figure?))).collect()
     }
 }
 
-/// A piece lying flat, and an empty line.
-fn picture(piece: Option<Piece>, look: Look) -> [Line<'static>; 3] {
-    let Some(piece) = piece else { return Default::default() };
-    let rows = match piece {
+/// A name and a figure, as wide as a panel.
+pub(in crate::cli) fn figure_line(name: &'static str, figure: u64) -> Line<'static> {
+    let width = Scene::PANEL_WIDTH - 1 - name.len();
+    let digits = Some(grouped(figure)).filter(|digits| digits.len() < width);
+    name.dim() + format!("{:>width$}", digits.unwrap_or_else(|| compact(figure as f64))).bold()
+}
+
+/// The rows of a piece that lies flat, top first.
+pub(in crate::cli) fn flat(piece: Piece) -> [&'static str; 2] {
+    match piece {
         Piece::I => ["", "####"],
         Piece::O => [".##", ".##"],
         Piece::T => [".#", "###"],
@@ -90,9 +95,15 @@ fn picture(piece: Option<Piece>, look: Look) -> [Line<'static>; 3] {
         Piece::Z => ["##", ".##"],
         Piece::J => ["#", "###"],
         Piece::L => ["..#", "###"],
-    };
+    }
+}
+
+/// A piece, and an empty line.
+fn picture(piece: Option<Piece>, look: Look) -> [Line<'static>; 3] {
+    let Some(piece) = piece else { return Default::default() };
     let cell = |mark| if mark == '#' { solid(Tile::Of(piece), look) } else { Span::raw("  ") };
-    [rows[0], rows[1], ""].map(|row| row.chars().map(cell).collect())
+    let [upper, lower] = flat(piece);
+    [upper, lower, ""].map(|row| row.chars().map(cell).collect())
 }
 
 /// What players call a clear. It is empty for a plain lock.

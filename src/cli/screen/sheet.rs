@@ -32,6 +32,9 @@ pub(in crate::cli) struct Room {
     pub(in crate::cli) look: Look,
 }
 
+/// A width, and lines one below the other.
+pub(in crate::cli) type Column = (usize, Vec<Line<'static>>);
+
 pub(in crate::cli) struct Sheet {
     buffer: Buffer,
     cursor: Option<(usize, usize)>,
@@ -40,6 +43,22 @@ pub(in crate::cli) struct Sheet {
 impl Sheet {
     pub(in crate::cli) fn new(width: usize, height: usize) -> Self {
         Self { buffer: Buffer::empty(Rect::new(0, 0, width as u16, height as u16)), cursor: None }
+    }
+
+    /// Columns side by side over an empty line, in at least the size `least`. Also gives the middle of each.
+    pub(in crate::cli) fn of_columns(
+        columns: Vec<Column>,
+        least: (usize, usize),
+    ) -> (Self, Vec<(usize, usize)>) {
+        let width = columns.iter().map(|(width, _)| width + 1).sum::<usize>() - 1;
+        let height = columns.iter().map(|(_, lines)| lines.len() + 1).fold(least.1, usize::max);
+        let (mut sheet, mut middles, mut x) = (Self::new(width.max(least.0), height), Vec::new(), 0);
+        for (width, lines) in columns {
+            middles.push((x + width / 2, lines.len() / 2));
+            sheet.column(x, 0, width, lines);
+            x += width + 1;
+        }
+        (sheet, middles)
     }
 
     /// What stands in for a sheet that does not fit.
@@ -78,7 +97,7 @@ impl Sheet {
     }
 
     /// Writes lines one below the other.
-    pub(in crate::cli) fn column(&mut self, x: usize, y: usize, width: usize, lines: Vec<Line<'_>>) {
+    fn column(&mut self, x: usize, y: usize, width: usize, lines: Vec<Line<'_>>) {
         (y..).zip(lines).for_each(|(y, line)| self.put(x, y, width, line));
     }
 

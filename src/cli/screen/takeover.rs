@@ -172,3 +172,38 @@ fn output() -> io::Result<Output> {
 fn output() -> io::Result<Output> {
     Ok(Box::new(io::stdout()))
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::Read;
+
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
+    use super::Takeover;
+
+    const IN_TERMINAL: &str = "TETRIS_SIM_TEST_IN_TERMINAL";
+
+    /// It runs itself again, in a terminal.
+    #[test]
+    fn after_a_panic_the_terminal_is_restored_and_then_shows_what_was_printed() {
+        if std::env::var_os(IN_TERMINAL).is_some() {
+            let _terminal = Takeover::begin().unwrap();
+            println!("chatter\x07");
+            panic!("on purpose");
+        }
+        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["--nocapture", "after_a_panic_the_terminal_is_restored"]);
+        command.env(IN_TERMINAL, "1");
+        let mut child = pair.slave.spawn_command(command).unwrap();
+        drop(pair.slave);
+        let mut written = Vec::new();
+        let _ = pair.master.try_clone_reader().unwrap().read_to_end(&mut written);
+        assert!(!child.wait().unwrap().success());
+
+        let written = String::from_utf8_lossy(&written);
+        let (_, afterwards) = written.split_once("\x1b[?1049l\x1b[?25h").unwrap();
+        // Only a terminal that has left raw mode adds the carriage return.
+        assert!(afterwards.contains("on purpose\r\n") && afterwards.contains("chatter\\u{7}"), "{written:?}");
+    }
+}

@@ -12,7 +12,7 @@ const SPAWN_ROWS: usize = 2;
 const FRAME: Color = Color::Indexed(244);
 
 /// From the 256 colours that themes leave alone. Each stands out on both black and white.
-pub(super) fn colour(tile: Tile) -> Color {
+pub(in crate::cli) fn colour(tile: Tile) -> Color {
     Color::Indexed(match tile {
         Tile::Of(Piece::I) => 44,
         Tile::Of(Piece::O) => 220,
@@ -46,7 +46,8 @@ impl Scene {
             let wall = if y < height { "│".fg(FRAME) } else { " ".into() };
             let threatened = y < height && (y as u32) < self.pending.unwrap_or(0);
             let left = if threatened { "▐".fg(Color::Indexed(196)) } else { wall.clone() };
-            [left].into_iter().chain((0..width).map(|x| self.cell(x, y, look))).chain([wall]).collect()
+            let right = if self.filling >> y & 1 == 1 { "<".bold() } else { wall };
+            [left].into_iter().chain((0..width).map(|x| self.cell(x, y, look))).chain([right]).collect()
         };
         let floor = format!("╰{}╯", "──".repeat(width)).fg(FRAME);
         (0..height + SPAWN_ROWS).rev().map(row).chain([floor.into()]).collect()
@@ -56,9 +57,11 @@ impl Scene {
         let here = |placement: &Placement| placement.cells().contains(&(x, y));
         let from_middle = (2 * x + 1).abs_diff(self.rules.width()) / 2;
         let covering = |placement: Option<Placement>| placement.filter(here).map(|at| Tile::Of(at.piece()));
-        match (covering(self.falling), self.paint.tile(x, y), covering(self.ghost), look) {
+        let planned = covering(self.planned);
+        match (covering(self.falling).or(planned), self.paint.tile(x, y), covering(self.ghost), look) {
             _ if self.clearing >> y & 1 == 1 => if from_middle < self.wiped { "  " } else { "▓▓" }.into(),
             (Some(_), _, _, Look::Plain) => "██".into(),
+            (Some(tile), ..) if planned.is_some() => "[]".fg(Color::Indexed(16)).bg(colour(tile)).bold(),
             (Some(tile), ..) | (None, tile @ (Tile::Of(_) | Tile::Grey), ..) => solid(tile, look),
             (_, _, Some(tile), Look::Colour) => "░░".fg(colour(tile)),
             (_, _, Some(_), Look::Plain) => "::".into(),

@@ -1,13 +1,10 @@
-use clap::ValueEnum;
-
 use crate::bot::Registry;
-use crate::cli::options::{Cap, OutsideArgs, RulesArgs, parse_cap, parse_size};
+use crate::cli::options::{Cap, OutsideArgs, RulesArgs, Switch, parse_cap, parse_size};
 use crate::cli::run::{FileArgs, GAMES_UNTIL_DECIDED, Plan, check_labels};
 use crate::engine::Rules;
 use crate::eval::Evaluator;
 use crate::input::InputError;
 use crate::input::number::parse_count;
-use crate::input::printable::quoted;
 use crate::results::manifest::VersusSettings;
 use crate::run::Run;
 use crate::versus::Tournament;
@@ -18,12 +15,6 @@ Examples:
   tetris-sim versus --bot mine.toml --bot dt20 --until-decided
   tetris-sim versus --bot dt10 --bot dt20 --bot bcts --bot lee --games 200
   tetris-sim versus --bot dt10 --bot dt20 --rules classic --height 10    # a race";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-enum Switch {
-    On,
-    Off,
-}
 
 #[derive(clap::Args, Debug)]
 #[command(before_help = EXAMPLES, mut_arg("rules", |rules| rules.default_value("guideline")))]
@@ -84,13 +75,7 @@ impl Args {
         if self.json && self.files.out.as_ref().is_some_and(|out| out == "-") {
             return Err(InputError::new("--json and --out - both need standard output; choose one"));
         }
-        let garbage = self.garbage.map_or(rules.has_attack(), |switch| switch == Switch::On);
-        if garbage && !rules.has_attack() {
-            return Err(InputError::new(format!(
-                "the rules {} have no attack, so there is no garbage to send; add --set attack=true",
-                quoted(rules.name())
-            )));
-        }
+        let garbage = Switch::garbage(self.garbage, rules)?;
         let mut run = Run::new(rules).seed(self.seed).max_pieces(self.max_pieces.0);
         for (i, player) in self.outside.players(registry, &self.bots, rules)?.into_iter().enumerate() {
             run = run.player(player.labelled(&self.name(i)));

@@ -185,6 +185,11 @@ impl Board {
         (filled.wrapping_mul(1 << 45 | 1 << 30 | 1 << 15 | 1) >> 60) as u8
     }
 
+    /// Bit `y` is set for each row that goes when `placement` clears `lines`. A lock that loses may clear none.
+    pub(crate) fn rows_cleared_by(&self, placement: Placement, lines: u8) -> u64 {
+        if lines > 0 { u64::from(self.rows_filled_by(placement)) << placement.y() } else { 0 }
+    }
+
     /// Locks a placement that fits, clears the rows that it fills, and returns how many those were.
     #[inline(always)]
     pub(crate) fn place(&mut self, placement: Placement) -> u8 {

@@ -219,10 +219,14 @@ impl<'r> LiveGame<'r> {
 
     fn lock(&mut self, falling: Falling) -> Effect {
         let placement = self.rotation().placement(falling);
-        let full_rows = u64::from(self.game.board().rows_filled_by(placement)) << placement.y();
+        let before = *self.game.board();
         let clear = self.game.lock(placement);
         self.spawn();
-        Effect::Locked(Lock { placement, clear, cleared_rows: if clear.lines > 0 { full_rows } else { 0 } })
+        Effect::Locked(Lock {
+            placement,
+            clear,
+            cleared_rows: before.rows_cleared_by(placement, clear.lines),
+        })
     }
 
     fn spawn(&mut self) {

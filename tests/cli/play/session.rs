@@ -53,22 +53,11 @@ fn pieces_keep_their_colour_unless_no_color_is_set() {
     }
 }
 
-/// An outside bot that gets ready, and then runs `afterwards`.
-fn against(sandbox: &Sandbox, afterwards: &str) -> crate::terminal::Terminal {
-    let info = r#"{"type":"info","name":"mock","version":"1","author":"","features":[]}"#;
-    sandbox.write(
-        "bot.sh",
-        format!("echo '{info}'\nread rules\necho '{{\"type\":\"ready\"}}'\nread start\n{afterwards}"),
-    );
-    let arguments =
-        ["play", "--rules", "guideline", "--bot", "tbp:sh bot.sh", "--timeout", "600000", "--pace", "20"];
-    sandbox.terminal_with(&arguments, "1")
-}
-
 #[test]
 fn a_hung_bot_does_not_hold_up_the_player() {
     let sandbox = Sandbox::new();
-    against(&sandbox, "exec sleep 600")
+    sandbox
+        .with_mock("play", "exec sleep 600")
         .shows("Thinking…")
         .keys(&" ".repeat(30))
         .shows("Game over")
@@ -79,7 +68,7 @@ fn a_hung_bot_does_not_hold_up_the_player() {
 #[test]
 fn a_bot_that_crashes_is_reported_in_plain_text() {
     let sandbox = Sandbox::new();
-    let mut terminal = against(&sandbox, r"printf '\033]0;gone\007\n' >&2; exit 3");
+    let mut terminal = sandbox.with_mock("play", r"printf '\033]0;gone\007\n' >&2; exit 3");
     terminal.shows("The bot failed").keys("q").ends(0).shows("warning: bot \"tbp:sh bot.sh\" failed");
     assert_eq!(terminal.count("\x1b]") + terminal.count("\x07"), 0);
 }
