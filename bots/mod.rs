@@ -1,5 +1,6 @@
 //! The built-in bots. Each bot's file uses only the public API, so it can be copied as a start.
 
+mod beam;
 mod lookahead;
 mod random;
 mod weighted;
@@ -42,6 +43,11 @@ impl Registry {
             "lookahead",
             "Searches the preview and hold, and averages over unseen pieces",
             lookahead::factory,
+        );
+        registry.register(
+            "beam",
+            "A beam search for guideline and versus: T-spins, back-to-back, combos and garbage",
+            beam::factory,
         );
         registry.register("random", "Any legal move, each equally likely", |_| Ok(random::factory()));
         registry

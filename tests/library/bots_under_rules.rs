@@ -37,7 +37,7 @@ fn for_each_turn(mut check: impl FnMut(&Game<'_>, &Weights, Move)) {
 fn each_kind_of_bot_plays_legal_moves_and_holds_where_it_can() {
     let registry = Registry::builtin();
     for rules in low_rule_sets() {
-        for name in ["heuristic", "lee", "random"] {
+        for name in ["heuristic", "lee", "random", "beam:nodes=300"] {
             let mut held = false;
             for seed in 0..3 {
                 let mut bot = registry.find(name).unwrap().factory().make(&rules, seed);
