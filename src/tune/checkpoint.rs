@@ -65,6 +65,7 @@ impl Tuning<'_> {
             "method": plan.method.name(),
             "objective": plan.objective.name(),
             "max-pieces": plan.objective.max_pieces(),
+            "garbage": (plan.garbage > 0.0).then_some(plan.garbage),
             "generations": plan.generations,
             "population": plan.population,
             "budget": plan.budget,

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 
 use super::objective::Reading;
+use super::sparring::spar;
 use super::{Assessment, Halt, Total};
 use crate::bot::Player;
 use crate::engine::{Game, Rules};
@@ -21,6 +22,8 @@ pub(super) struct Games<'r> {
     pub rules: &'r Rules,
     pub total: Total,
     pub cap: Option<u64>,
+    /// The lines a piece that each game is sent.
+    pub garbage: f64,
     /// The first game's.
     pub seed: u64,
     pub pieces: u64,
@@ -78,10 +81,14 @@ impl Games<'_> {
 
     /// `allowance` only limits a game that has no cap.
     fn play(&self, player: &Player, game: u64, allowance: u64, stop: &AtomicBool) -> Result<Played, Halt> {
-        let (seed, limit) = (self.seed + game, Some(self.cap.unwrap_or(allowance)));
+        let (seed, limit) = (self.seed + game, self.cap.unwrap_or(allowance));
         let mut game = Game::new(self.rules, seed);
-        let ending =
-            play_out(&mut game, player.factory(), seed, Evaluator::default(), limit, |_| !stop.load(Relaxed));
+        let (factory, go_on) = (player.factory(), || !stop.load(Relaxed));
+        let ending = if self.garbage > 0.0 {
+            spar(&mut game, factory, seed, self.garbage, limit, go_on)
+        } else {
+            play_out(&mut game, factory, seed, Evaluator::default(), Some(limit), |_| go_on())
+        };
         let (end, detail) = ending.ok_or(Halt::Stopped)?;
         if matches!(end, End::Crash | End::IllegalMove | End::Timeout) {
             return Err(Halt::Failed(detail));

@@ -32,7 +32,7 @@ impl Gaussian {
 
     /// Draws come in opposite pairs, so that luck in the draw does not push the centre about.
     pub fn draw(&self, count: usize, random: &mut Random) -> Vec<Draw> {
-        let root = self.root();
+        let root = root(&self.covariance);
         let pairs = std::iter::repeat_with(|| {
             let plain: Vec<f64> = root.iter().map(|_| normal(random)).collect();
             let opposite = plain.iter().map(|z| -z).collect();
@@ -45,7 +45,7 @@ impl Gaussian {
 
     /// The standard deviation of a round distribution with the same volume.
     pub fn spread(&self) -> f64 {
-        let logs = self.root().into_iter().enumerate().map(|(i, row)| libm::log(row[i]));
+        let logs = root(&self.covariance).into_iter().enumerate().map(|(i, row)| libm::log(row[i]));
         self.step * libm::exp(logs.sum::<f64>() / self.centre.len() as f64)
     }
 
@@ -54,20 +54,34 @@ impl Gaussian {
             && self.covariance.len() == n
             && self.covariance.iter().all(|row| row.len() == n)
     }
+}
 
-    /// The Cholesky factor of the covariance. Row `i` ends at the diagonal.
-    fn root(&self) -> Vec<Vec<f64>> {
-        let mut root: Vec<Vec<f64>> = Vec::new();
-        for (i, covariances) in self.covariance.iter().enumerate() {
-            let mut row = Vec::with_capacity(i + 1);
-            for (j, earlier) in root.iter().enumerate() {
-                row.push((covariances[j] - dot(&row, earlier)) / earlier[j]);
-            }
-            row.push((covariances[i] - dot(&row, &row)).max(LEAST_VARIANCE).sqrt());
-            root.push(row);
+/// The Cholesky factor of a covariance. Row `i` ends at the diagonal.
+fn root(covariance: &[Vec<f64>]) -> Vec<Vec<f64>> {
+    let mut root: Vec<Vec<f64>> = Vec::new();
+    for (i, covariances) in covariance.iter().enumerate() {
+        let mut row = Vec::with_capacity(i + 1);
+        for (j, earlier) in root.iter().enumerate() {
+            row.push((covariances[j] - dot(&row, earlier)) / earlier[j]);
         }
-        root
+        row.push((covariances[i] - dot(&row, &row)).max(LEAST_VARIANCE).sqrt());
+        root.push(row);
     }
+    root
+}
+
+/// The inverse of a covariance: the products of the columns of its root's inverse.
+pub(super) fn inverse(covariance: &[Vec<f64>]) -> Vec<Vec<f64>> {
+    let root = root(covariance);
+    let column = |j: usize| {
+        let mut solved = Vec::with_capacity(root.len());
+        for (i, row) in root.iter().enumerate() {
+            solved.push((f64::from(i == j) - dot(row, &solved)) / row[i]);
+        }
+        solved
+    };
+    let columns: Vec<Vec<f64>> = (0..root.len()).map(column).collect();
+    columns.iter().map(|a| columns.iter().map(|b| dot(a, b)).collect()).collect()
 }
 
 /// Over the length of the shorter.
@@ -106,6 +120,16 @@ mod tests {
             assert!((found - wanted).abs() < 0.15, "{found} for {wanted}");
         }
         assert_eq!(blend(2, draws.iter().map(|draw| (1.0, &draw.shaped))), [0.0, 0.0]);
+    }
+
+    #[test]
+    fn a_covariance_times_its_inverse_is_the_identity() {
+        let covariance = slanted().covariance;
+        for (i, row) in inverse(&covariance).iter().enumerate() {
+            for (j, column) in covariance.iter().enumerate() {
+                assert!((dot(row, column) - f64::from(i == j)).abs() < 1e-12);
+            }
+        }
     }
 
     #[test]

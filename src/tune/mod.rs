@@ -5,6 +5,7 @@
 //! resuming needs. Transcendental functions come from `libm`, to give one result on every machine.
 
 mod checkpoint;
+mod close_calls;
 mod cma;
 mod cross_entropy;
 mod games;
@@ -14,6 +15,7 @@ mod plan;
 mod scales;
 mod search;
 mod space;
+mod sparring;
 mod survival;
 
 use std::sync::atomic::Ordering::Relaxed;
@@ -29,6 +31,7 @@ pub(crate) use self::search::Method;
 use self::search::Search;
 use self::space::tidy;
 pub(crate) use self::space::{Choice, Space};
+pub(crate) use self::sparring::MOST_GARBAGE;
 use crate::engine::Rules;
 
 /// Tuning plays seeds from here up. The final figure plays those from 0, as `run` does.
@@ -87,7 +90,12 @@ pub(crate) enum Halt {
 impl Tuning<'_> {
     pub fn start(&self) -> State {
         let centre = self.space.dimensions().iter().map(|number| number.start / number.unit).collect();
-        let search = Search::new(self.plan.method, centre, self.plan.spread, self.space.is_scale_free());
+        let mut search = Search::new(self.plan.method, centre, self.plan.spread, self.space.is_scale_free());
+        if let Some(covariance) =
+            self.space.covariance(self.rules).filter(|_| self.plan.method == Method::Cma)
+        {
+            search.shape(covariance);
+        }
         State { search, generations: Vec::new() }
     }
 
@@ -106,7 +114,7 @@ impl Tuning<'_> {
         let pieces = self.plan.pieces_a_candidate(index);
         let centre = self.space.player(&values).or_else(|_| self.space.player(&self.space.start()));
         let centre = centre.map_err(|error| Halt::Failed(error.to_string()))?;
-        let judge = Judge::new(self.plan.objective, self.rules, &centre, seed, pieces, &watch.stop)?;
+        let judge = Judge::new(&self.plan, self.rules, &centre, seed, pieces, &watch.stop)?;
         let measure = |values: &Vec<f64>| {
             let reading = match self.space.player(values) {
                 Ok(player) => judge.measure(&player, &watch.stop)?,
@@ -156,7 +164,6 @@ impl Tuning<'_> {
     /// Measures the bot with these numbers on seeds that tuning never plays.
     pub fn assess(&self, values: &[f64], watch: &Watch) -> Result<Assessment, Halt> {
         let player = self.space.player(values).map_err(|error| Halt::Failed(error.to_string()))?;
-        let Plan { objective, final_games, .. } = self.plan;
-        objective.assess(self.rules, &player, final_games, self.plan.final_budget(), &watch.stop)
+        objective::assess(&self.plan, self.rules, &player, &watch.stop)
     }
 }

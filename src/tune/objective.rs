@@ -2,9 +2,9 @@
 
 use std::sync::atomic::AtomicBool;
 
-use super::Halt;
 use super::games::Games;
 use super::survival::{self, Splitter};
+use super::{Halt, Plan};
 use crate::bot::Player;
 use crate::engine::{Rules, Totals};
 use crate::input::InputError;
@@ -88,21 +88,21 @@ impl Objective {
             Objective::Games(..) => Ok(()),
         }
     }
+}
 
-    pub(super) fn assess(
-        self,
-        rules: &Rules,
-        player: &Player,
-        games: u64,
-        pieces: u64,
-        stop: &AtomicBool,
-    ) -> Result<Assessment, Halt> {
-        match self {
-            Objective::Games(total, cap) => {
-                Games { rules, total, cap, seed: 0, pieces }.assess(player, games, stop)
-            }
-            Objective::Survival => survival::assess(rules, player, pieces, stop),
+/// The final figure of a bot.
+pub(super) fn assess(
+    plan: &Plan,
+    rules: &Rules,
+    player: &Player,
+    stop: &AtomicBool,
+) -> Result<Assessment, Halt> {
+    let (garbage, pieces) = (plan.garbage, plan.final_budget());
+    match plan.objective {
+        Objective::Games(total, cap) => {
+            Games { rules, total, cap, garbage, seed: 0, pieces }.assess(player, plan.final_games, stop)
         }
+        Objective::Survival => survival::assess(rules, player, pieces, stop),
     }
 }
 
@@ -114,15 +114,17 @@ pub(super) enum Judge<'r> {
 
 impl<'r> Judge<'r> {
     pub fn new(
-        objective: Objective,
+        plan: &Plan,
         rules: &'r Rules,
         centre: &Player,
         seed: u64,
         pieces: u64,
         stop: &AtomicBool,
     ) -> Result<Self, Halt> {
-        Ok(match objective {
-            Objective::Games(total, cap) => Judge::Games(Games { rules, total, cap, seed, pieces }),
+        Ok(match plan.objective {
+            Objective::Games(total, cap) => {
+                Judge::Games(Games { rules, total, cap, garbage: plan.garbage, seed, pieces })
+            }
             Objective::Survival => {
                 Judge::Survival(Box::new(Splitter::new(rules, centre, seed, pieces, stop)?))
             }

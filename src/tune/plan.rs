@@ -14,6 +14,8 @@ const FEWEST_PIECES: u64 = 100;
 pub(crate) struct Plan {
     pub method: Method,
     pub objective: Objective,
+    /// The lines of garbage a piece that each game is sent.
+    pub garbage: f64,
     pub generations: usize,
     pub population: usize,
     /// Pieces for all the generations together.
@@ -71,6 +73,7 @@ mod tests {
         let plan = Plan {
             method: Method::Cma,
             objective: Objective::Survival,
+            garbage: 0.0,
             generations: 50,
             population: 40,
             budget: 1_000_000_000,

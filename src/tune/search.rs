@@ -44,6 +44,14 @@ impl Search {
         Self { gaussian: Gaussian::round(centre, spread), paths, on_sphere }
     }
 
+    /// Gives the first candidates the shape of this covariance, and keeps their spread.
+    pub fn shape(&mut self, covariance: Vec<Vec<f64>>) {
+        let spread = self.spread();
+        self.gaussian.covariance = covariance;
+        let size = (self.spread() / spread).powi(2);
+        self.gaussian.covariance.iter_mut().flatten().for_each(|entry| *entry /= size);
+    }
+
     pub fn centre(&self) -> &[f64] {
         &self.gaussian.centre
     }

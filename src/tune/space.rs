@@ -1,6 +1,6 @@
 //! What is tuned: a vector of named numbers, and the bot that each such vector means.
 
-use super::scales;
+use super::{close_calls, scales};
 use crate::bot::{Player, Registry, spec};
 use crate::engine::Rules;
 use crate::eval::{Feature, Weights};
@@ -110,6 +110,14 @@ impl<'a> Space<'a> {
     /// Whether doubling every number gives the same bot.
     pub(super) fn is_scale_free(&self) -> bool {
         matches!(&self.base, Base::Weights(fixed, tuned) if fixed.is_empty() && tuned.len() > 1)
+    }
+
+    /// How the first candidates should vary together, where the starting weights can tell.
+    pub(super) fn covariance(&self, rules: &Rules) -> Option<Vec<Vec<f64>>> {
+        let Base::Weights(fixed, tuned) = &self.base else { return None };
+        let start = weights(fixed, tuned, &self.start()).ok().filter(|_| !self.starts_from_zero())?;
+        let units: Vec<f64> = self.dimensions.iter().map(|dimension| dimension.unit).collect();
+        close_calls::covariance(rules, &start, tuned, &units)
     }
 
     /// The numbers that a point of the search stands for.

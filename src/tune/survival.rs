@@ -63,7 +63,8 @@ impl Splitter {
         let Self { ref rules, seed, pieces, .. } = *self;
         // Too few even for the lowest board. Plain games are noisier, but overrate no kind of bot.
         if pieces < pieces_needed(rules.width(), rules.height()) {
-            return Games { rules, total: Total::Lines, cap: None, seed, pieces }.measure(player, stop);
+            return Games { rules, total: Total::Lines, cap: None, garbage: 0.0, seed, pieces }
+                .measure(player, stop);
         }
         match quick(rules, player.factory(), seed, self.levels.as_ref(), pieces, stop).map_err(Halt::from) {
             Ok(lines) => Ok(Reading { figure: Some(lines), pieces, ..Reading::default() }),

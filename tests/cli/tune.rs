@@ -116,6 +116,14 @@ fn score_and_attack_rise_above_those_of_a_bot_that_only_survives() {
 }
 
 #[test]
+fn garbage_ends_games_that_would_reach_the_cap() {
+    let job = "tune --bot dt20 --budget 1k --generations 1 --max-pieces 200 --final-games 20 --force --json";
+    let lines = |more: &str| Sandbox::new().json(&format!("{job} {more}"))["start"]["mean"].as_f64().unwrap();
+    assert!(lines("") > 75.0 && lines("--garbage-rate 2") < 20.0);
+    Sandbox::new().fails("tune --objective survival --garbage-rate 1", 2, "drop --garbage-rate");
+}
+
+#[test]
 fn games_that_never_end_give_a_bound_and_a_warning() {
     let job = "tune --bot dt20 --objective lines --spread 0.01 --budget 10k --generations 1 --json";
     let result = Sandbox::new().json(job);

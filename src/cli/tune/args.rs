@@ -8,7 +8,7 @@ use crate::engine::Rules;
 use crate::input::number::parse_count;
 use crate::input::printable::quoted;
 use crate::input::{InputError, name};
-use crate::tune::{Choice, Method, Objective, Plan, Space, Total, Tuning};
+use crate::tune::{Choice, MOST_GARBAGE, Method, Objective, Plan, Space, Total, Tuning};
 
 /// Score and attack grow with a game's length, so without a cap they would only reward survival.
 const USUAL_CAP: u64 = 1000;
@@ -34,6 +34,9 @@ pub(in crate::cli) struct Args {
     /// Stop each game after this many pieces [default: none for lines; 1000 for score and attack]
     #[arg(long, value_name = "N|none", value_parser = parse_cap, allow_negative_numbers = true)]
     max_pieces: Option<Cap>,
+    /// Send each game this many lines of garbage a piece on average, as an opponent would
+    #[arg(long, value_name = "X", default_value = "0", value_parser = number_in(0.0..=MOST_GARBAGE), allow_negative_numbers = true)]
+    garbage_rate: f64,
     /// The file to write for --bot. The log, the curve and the checkpoint go beside it
     #[arg(long, value_name = "FILE", default_value = "tuned.toml")]
     pub(super) out: PathBuf,
@@ -115,6 +118,7 @@ impl Args {
         let plan = Plan {
             method: search.method,
             objective,
+            garbage: self.garbage_rate,
             generations: search.generations as usize,
             population: search.population.map_or((4 * space.dimensions().len()).max(fewest), |n| n as usize),
             budget: search.budget.unwrap_or(match (space.is_weights(), rules.is_drop_movement()) {
@@ -136,9 +140,14 @@ impl Args {
             (Some(Objective::Survival), Some(Cap(Some(_)))) => Err(InputError::new(
                 "survival is of uncapped games; drop --max-pieces, or use --objective lines",
             )),
+            (Some(Objective::Survival), _) if self.garbage_rate > 0.0 => Err(InputError::new(
+                "survival is of games with no garbage; drop --garbage-rate, or use --objective lines",
+            )),
             (Some(Objective::Games(total, _)), Some(Cap(cap))) => Ok(Objective::Games(total, cap)),
             (Some(objective), _) => Ok(objective),
-            (None, None | Some(Cap(None))) if can_split => Ok(Objective::Survival),
+            (None, None | Some(Cap(None))) if can_split && self.garbage_rate == 0.0 => {
+                Ok(Objective::Survival)
+            }
             (None, cap) => Ok(Objective::Games(Total::Lines, cap.and_then(|cap| cap.0))),
         }
     }

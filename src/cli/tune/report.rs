@@ -58,6 +58,7 @@ impl Report<'_> {
         json!({
             "objective": tuning.plan.objective.name(),
             "max_pieces": tuning.plan.objective.max_pieces(),
+            "garbage_rate": tuning.plan.garbage,
             "method": tuning.plan.method.name(),
             "generations": state.generations.len(),
             "pieces_simulated": self.total(|seen| seen.pieces),
@@ -115,7 +116,9 @@ pub(super) fn unit(tuning: &Tuning<'_>) -> String {
     let objective = tuning.plan.objective;
     let total = if objective == Objective::Survival { "lines" } else { objective.name() };
     let cap = objective.max_pieces().map(|cap| format!(" of up to {}", counted(cap, "piece")));
-    format!("{total} a game{}", cap.unwrap_or_default())
+    let rate = tuning.plan.garbage;
+    let garbage = (rate > 0.0).then(|| format!(" under {rate} lines of garbage a piece"));
+    format!("{total} a game{}{}", cap.unwrap_or_default(), garbage.unwrap_or_default())
 }
 
 pub(super) fn figure(tuning: &Tuning<'_>, assessment: &Assessment) -> String {
