@@ -50,15 +50,19 @@ features! {
     Bumpiness "bumpiness" "The sum of the height differences of neighbouring columns.",
     MaxHeight "max_height" "The height of the tallest column.",
     FlatSteps "flat_steps" "Neighbouring columns of the same height.",
-    DoubleSteps "double_steps" "Neighbouring columns whose heights differ by 2.",
     Cliffs "cliffs" "Neighbouring columns whose heights differ by 3 or more.",
-    OpenWells "open_wells" "Columns 2 or more below both neighbours; walls are high.",
-    DeepWells "deep_wells" "Columns 3 or more below both neighbours, which only I fills.",
-    BlockedO "blocked_o" "1 if every drop of O would leave a gap under it.",
+    CliffExcess "cliff_excess" "What those differences have beyond 5 rows, up to 127 in all.",
+    DeepWells "deep_wells" "Columns 3 or more below both neighbours, which only I fills; walls are high.",
     BlockedSz "blocked_sz" "How many of S and Z have no drop without a gap.",
     BlockedJl "blocked_jl" "How many of J and L have no drop without a gap.",
     ScarceSz "scarce_sz" "How many of S and Z have fewer than two drops without a gap.",
+    ScarceJl "scarce_jl" "For J and for L, how far short of three are the steps that it can stand upright on.",
     EdgeHeight "edge_height" "The sum of the heights of the two columns at the walls.",
+    MinHeight "min_height" "The height of the lowest column.",
+    HasHoles "has_holes" "1 if there is any hole.",
+    TopHole "top_hole" "One more than the y of the highest hole, or 0.",
+    HoleLids "hole_lids" "Filled cells above each column's highest hole, up to 2 a column.",
+    DigCells "dig_cells" "Empty cells in the rows that must clear to open the highest holes, up to 127.",
 }
 
 impl Feature {

@@ -103,6 +103,11 @@ fn height(column: u64) -> i32 {
     (u64::BITS - column.leading_zeros()) as i32
 }
 
+#[inline(always)]
+fn holes_of(column: u64) -> u64 {
+    !column & u64::MAX.checked_shr(column.leading_zeros()).unwrap_or(0)
+}
+
 impl Columns {
     #[inline(always)]
     fn of(board: &Board) -> Columns {
@@ -136,9 +141,9 @@ impl Columns {
     fn tally_terrain<T: Tally>(&self, tally: &mut T) {
         if tally.wants_terrain() {
             let heights = self.cells.map(|column| height(column) as u16);
-            for (feature, amount) in
-                terrain::FEATURES.into_iter().zip(terrain::measure(&heights[1..=self.width]))
-            {
+            let hole_tops = self.cells.map(|column| height(holes_of(column)) as u16);
+            let amounts = terrain::measure(&heights[1..=self.width], &hole_tops[1..]);
+            for (feature, amount) in terrain::FEATURES.into_iter().zip(amounts) {
                 tally.add(feature, amount);
             }
         }
@@ -148,7 +153,7 @@ impl Columns {
     #[inline(always)]
     fn tally_column<T: Tally>(&self, x: usize, stage: Stage, tally: &mut T) -> Unions {
         let [left, column, right] = *self.cells[x..].first_chunk().expect("a column has two neighbours");
-        let holes = !column & u64::MAX.checked_shr(column.leading_zeros()).unwrap_or(0);
+        let holes = holes_of(column);
         let step = if x == 0 { None } else { Some(height(column) - height(left)) };
         if T::DETAIL && stage != Stage::Cleared {
             tally.add(UnclearedHeight, height(column));

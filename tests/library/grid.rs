@@ -132,6 +132,7 @@ impl Grid {
         let (after, full) = before.cleared();
         let (holes, filled) = (after.holes(), |x, y| after.filled(x, y));
         let (width, height) = (self.width as isize, self.height as isize);
+        let top_hole = holes.iter().map(|hole| hole.1).max();
         let bumpiness = |grid: &Grid| grid.steps().iter().map(|step| step.unsigned_abs()).sum();
         let count = |feature: &Feature| match feature {
             Feature::LandingHeight => return (cells[0].1 + cells[3].1) as f64 / 2.0,
@@ -164,15 +165,32 @@ impl Grid {
             Feature::Bumpiness => bumpiness(&after),
             Feature::MaxHeight => after.heights().into_iter().max().unwrap(),
             Feature::FlatSteps => after.steps().iter().filter(|&&step| step == 0).count(),
-            Feature::DoubleSteps => after.steps().iter().filter(|step| step.abs() == 2).count(),
+            Feature::CliffExcess => {
+                after.steps().iter().map(|step| step.unsigned_abs().saturating_sub(5)).sum::<usize>().min(127)
+            }
             Feature::Cliffs => after.steps().iter().filter(|step| step.abs() >= 3).count(),
-            Feature::OpenWells => after.wells(2),
             Feature::DeepWells => after.wells(3),
-            Feature::BlockedO => after.short_of(&[Piece::O], 1),
             Feature::BlockedSz => after.short_of(&[Piece::S, Piece::Z], 1),
             Feature::BlockedJl => after.short_of(&[Piece::J, Piece::L], 1),
             Feature::ScarceSz => after.short_of(&[Piece::S, Piece::Z], 2),
             Feature::EdgeHeight => after.heights()[0] + after.heights()[self.width - 1],
+            Feature::ScarceJl => [2, -2]
+                .map(|hook| after.steps().iter().filter(|&&step| step == 0 || step == hook).count())
+                .iter()
+                .map(|&steps| 3usize.saturating_sub(steps))
+                .sum(),
+            Feature::MinHeight => after.heights().into_iter().min().unwrap(),
+            Feature::HasHoles => holes.len().min(1),
+            Feature::TopHole => top_hole.map_or(0, |y| y as usize + 1),
+            Feature::HoleLids => (0..width)
+                .filter_map(|x| holes.iter().rfind(|hole| hole.0 == x))
+                .map(|&(x, y)| (y..y + 3).filter(|&y| filled(x, y)).count())
+                .sum(),
+            Feature::DigCells => {
+                let covers =
+                    |y| holes.iter().any(|&(x, row)| Some(row) == top_hole && y > row && filled(x, y));
+                after.cells().filter(|&(x, y)| covers(y) && !filled(x, y)).count().min(127)
+            }
             other => panic!("{other} has no plain definition here"),
         } as f64;
         Feature::ALL.iter().map(count).collect()

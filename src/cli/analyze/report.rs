@@ -109,11 +109,13 @@ fn ranked_table(ranking: &Ranking) -> String {
 
 /// A feature's initials, so that its column is narrow.
 fn short_name(feature: Feature) -> String {
-    if feature == Feature::UnclearedHeight {
-        // `uncleared_holes` has its initials.
-        return "UA".to_owned();
+    let words = feature.name().split('_').filter(|&word| word != "with");
+    match feature {
+        // `uncleared_holes` and `max_height` have their initials.
+        Feature::UnclearedHeight => "UA".to_owned(),
+        Feature::MinHeight => "MN".to_owned(),
+        _ => words.map(|word| word[..1].to_uppercase()).collect(),
     }
-    feature.name().split('_').filter(|&word| word != "with").map(|word| word[..1].to_uppercase()).collect()
 }
 
 fn cells(candidate: &Candidate) -> String {

@@ -51,7 +51,7 @@ pub(super) fn score<const N: usize, V: Bytes<N>, const BANDS: usize, const SIZE:
     }
     if needs.terrain {
         for (&[first, second], weights) in
-            terrain::measure(pass, board, y).as_chunks().0.iter().zip(weights.terrain)
+            terrain::measure(pass, board, &surface.hole_tops, y).as_chunks().0.iter().zip(weights.terrain)
         {
             sum.add(first, second, weights);
         }

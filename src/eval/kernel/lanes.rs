@@ -57,6 +57,8 @@ pub(super) struct Pass<const N: usize> {
     pub(super) own_bumpiness: PerLane<N>,
     /// For each column of the board, how far the piece's top there is below its fourth row's, or 255.
     pub(super) headroom: [PerLane<N>; Board::MAX_WIDTH],
+    /// The same for the underside of the piece.
+    pub(super) legroom: [PerLane<N>; Board::MAX_WIDTH],
 }
 
 pub(super) struct PieceColumn<const N: usize> {
@@ -174,6 +176,7 @@ impl<const N: usize> Pass<N> {
                 last_changed: column(&|lane| lane.beside_all(side).or(Some(side * (lane.width - 1)))),
             }),
             headroom: from_fn(|x| each(&|lane| lane.drop.shape().headroom_at(lane.drop.x)[x])),
+            legroom: from_fn(|x| each(&|lane| lane.legroom(x))),
             stem: each(&|lane| lane.row(0).trailing_zeros() as u8),
             own_steps: each(&|lane| lane.own_steps().fold(0, |bits, step| bits | 1 << (step + 2))),
             own_bumpiness: each(&|lane| lane.own_steps().map(i8::unsigned_abs).sum()),
@@ -205,6 +208,11 @@ impl Lane {
 
     fn cells(self, column: usize) -> Option<u16> {
         self.drop.shape().columns().get(column).copied()
+    }
+
+    fn legroom(self, x: usize) -> u8 {
+        let cells = x.checked_sub(self.drop.x()).and_then(|column| self.cells(column));
+        cells.map_or(255, |cells| 4 - cells.trailing_zeros() as u8)
     }
 
     fn tops(self) -> &'static [u8] {

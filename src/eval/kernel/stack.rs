@@ -2,7 +2,7 @@
 
 use super::vector::Columns;
 use super::weights::{BoardWeights, KernelWeights, Needs};
-use crate::engine::{Board, Placement};
+use crate::engine::{Band, Board, Placement};
 use crate::eval::terrain;
 
 /// The lowest `16 * BANDS` rows of a board, or a set of cells in them.
@@ -166,6 +166,12 @@ impl<C: Columns, const BANDS: usize> Stack<C, BANDS> {
         self.filled.and_below()
     }
 
+    /// One more than the `y` of each column's highest hole, or 0.
+    #[inline(always)]
+    pub(super) fn hole_tops(self) -> Band {
+        self.covered().without(self.filled).and_below().count().to_array()
+    }
+
     #[inline(always)]
     pub(super) fn score_list(
         self,
@@ -198,7 +204,10 @@ impl<C: Columns, const BANDS: usize> Stack<C, BANDS> {
         }
         let cleared = locked.without_rows(u32::from(filled) << placement.y);
         if needs.terrain {
-            let amounts = terrain::measure(&cleared.covered().count().to_array()[..board.width()]);
+            let amounts = terrain::measure(
+                &cleared.covered().count().to_array()[..board.width()],
+                &cleared.hole_tops(),
+            );
             value +=
                 amounts.into_iter().zip(weights.terrain).map(|(amount, weight)| amount * weight).sum::<i32>();
         }

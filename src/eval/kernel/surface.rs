@@ -3,7 +3,7 @@
 use super::stack::{Cells, Stack};
 use super::vector::{Bytes, Columns, NOWHERE};
 use super::weights::Needs;
-use crate::engine::Board;
+use crate::engine::{Band, Board};
 
 /// A table with an entry for each of `16 * BANDS` rows.
 #[derive(Clone, Copy)]
@@ -35,6 +35,8 @@ pub(super) struct Surface<V, const BANDS: usize> {
     pub(super) steps_beyond: [V; 2],
     /// The bumpiness to the left of each column, modulo 256.
     pub(super) bumpiness_before: V,
+    /// One more than the `y` of each column's highest hole, or 0.
+    pub(super) hole_tops: Band,
 }
 
 /// A well depth from here up sends the drop to be scored on the whole board.
@@ -86,6 +88,7 @@ impl<V, const BANDS: usize> Surface<V, BANDS> {
             clean_rows_below: ByRow([zero; BANDS]),
             steps_beyond: [zero; 2],
             bumpiness_before: zero,
+            hole_tops: if needs.terrain { stack.hole_tops() } else { Band::default() },
         };
         for (band, rows) in board.rows().as_chunks().0[..BANDS].iter().enumerate() {
             [surface.rows[0].0[band], surface.rows[1].0[band]] = V::split_tables(rows);

@@ -6,8 +6,8 @@
 
 use super::lanes::Pass;
 use super::vector::Bytes;
-use crate::engine::Board;
-use crate::eval::terrain::FEATURES;
+use crate::engine::{Band, Board};
+use crate::eval::terrain::{FEATURES, TALL_CLIFF};
 
 /// Steps are indexed from -3 (or less) to 3 (or more), and then comes the wall.
 const WALL: u8 = 7;
@@ -20,12 +20,12 @@ type Patterns = (Option<[u8; 8]>, [u8; 8]);
 
 #[rustfmt::skip]
 const PATTERNS: [Patterns; 5] = [
-    //       -3    -2   -1    0    1  2  3  wall      -3    -2    -1   0     1     2    3     wall     low, high
-    (None,                                           [HIGH, 0,    0,   LOW,  0,    0,   HIGH, 0]),    // flat, cliff
-    (None,                                           [0,    HIGH, 0,   0,    0,    LOW, 0,    0]),    // up 2, down 2
-    (None,                                           [0,    0,    LOW, 0,    HIGH, 0,   0,    0]),    // upright S, Z
-    (Some([0,    0,   HIGH, LOW, 0, 0, 0, 0]),       [0,    0,    0,   HIGH, LOW,  0,   0,    0]),    // lying S, Z
-    (Some([BOTH, LOW, 0,    0,   0, 0, 0, BOTH]),    [0,    0,    0,   0,    0,    LOW, BOTH, BOTH]), // open, deep well
+    //      -3   -2  -1    0    1  2  3  wall     -3    -2    -1   0     1     2    3     wall    low, high
+    (None,                                       [HIGH, 0,    0,   LOW,  0,    0,   HIGH, 0]),   // flat, cliff
+    (None,                                       [0,    HIGH, 0,   BOTH, 0,    LOW, 0,    0]),   // upright J, L
+    (None,                                       [0,    0,    LOW, 0,    HIGH, 0,   0,    0]),   // upright S, Z
+    (Some([0,   0,  HIGH, LOW, 0, 0, 0, 0]),     [0,    0,    0,   HIGH, LOW,  0,   0,    0]),   // lying S, Z
+    (Some([LOW, 0,  0,    0,   0, 0, 0, LOW]),   [0,    0,    0,   0,    0,    0,   LOW,  LOW]), // deep well
 ];
 
 #[inline(always)]
@@ -41,43 +41,77 @@ fn count_patterns<const N: usize, V: Bytes<N>>(counts: &mut [V; PATTERNS.len()],
     }
 }
 
-/// The features once each drop has landed on its row `y`.
+/// The features once each drop has landed on its row `y`, on a board with these `hole_tops`.
 #[inline(always)]
 pub(super) fn measure<const N: usize, V: Bytes<N>>(
     pass: &Pass<N>,
     board: &Board,
+    hole_tops: &Band,
     y: V,
 ) -> [V; FEATURES.len()] {
-    let (zero, fourth_row) = (V::splat(0), y.add(V::splat(4)));
+    let (zero, fourth_row, width) = (V::splat(0), y.add(V::splat(4)), board.width());
     let (mut counts, mut step_in) = ([zero; PATTERNS.len()], V::splat(WALL));
-    let (mut first, mut previous) = (zero, zero);
-    for (x, (&old, headroom)) in board.heights().iter().zip(&pass.headroom).enumerate() {
-        let height = V::splat(old).max_signed(fourth_row.saturating_sub(V::load(headroom)));
-        if x == 0 {
-            first = height;
-        } else {
+    let (mut previous, mut lowest, mut cliff_excess, mut top_hole) = (zero, V::splat(255), zero, zero);
+    let mut columns = [Column { height: zero, hole_top: zero }; Board::MAX_WIDTH];
+    for (x, (column, &old)) in columns.iter_mut().zip(board.heights()).enumerate() {
+        let height = V::splat(old).max_signed(fourth_row.saturating_sub(V::load(&pass.headroom[x])));
+        let underside = fourth_row.saturating_sub(V::load(&pass.legroom[x]));
+        let new_hole = underside.and(underside.greater_signed(V::splat(old)));
+        *column = Column { height, hole_top: new_hole.max_signed(V::splat(hole_tops[x] as u8)) };
+        if x > 0 {
             let step_out = height.add(V::splat(3)).saturating_sub(previous).min_unsigned(V::splat(6));
             count_patterns(&mut counts, step_in, step_out);
             step_in = step_out;
+            let excess = height.sub(previous).abs().saturating_sub(V::splat(TALL_CLIFF));
+            cliff_excess = cliff_excess.saturating_add(excess);
         }
-        previous = height;
+        (previous, lowest, top_hole) =
+            (height, lowest.min_unsigned(height), top_hole.max_signed(column.hole_top));
     }
     count_patterns(&mut counts, step_in, V::splat(WALL));
 
-    let [(flat, cliffs), (up_2, down_2), (s_spots, z_spots), (open_wells, deep_wells)] =
-        [nibbles(counts[0]), nibbles(counts[1]), nibbles(counts[2].add(counts[3])), nibbles(counts[4])];
+    let [(flat, cliffs), (j_spots, l_spots), (s_spots, z_spots)] =
+        [nibbles(counts[0]), nibbles(counts[1]), nibbles(counts[2].add(counts[3]))];
+    let (hole_lids, dig_cells) = digging(&columns[..width], top_hole);
     [
         flat,
-        up_2.add(down_2),
         cliffs,
-        open_wells,
-        deep_wells,
-        lacks(flat, 1),
+        cliff_excess.min_unsigned(V::splat(127)),
+        counts[4],
         lacks(s_spots, 1).add(lacks(z_spots, 1)),
-        lacks(flat.or(up_2), 1).add(lacks(flat.or(down_2), 1)),
+        lacks(j_spots, 1).add(lacks(l_spots, 1)),
         lacks(s_spots, 2).add(lacks(z_spots, 2)),
-        first.add(previous),
+        V::splat(3).saturating_sub(j_spots).add(V::splat(3).saturating_sub(l_spots)),
+        columns[0].height.add(previous),
+        lowest,
+        top_hole.min_unsigned(V::splat(1)),
+        top_hole,
+        hole_lids,
+        dig_cells,
     ]
+}
+
+/// A column once the drop has landed.
+#[derive(Clone, Copy)]
+struct Column<V> {
+    height: V,
+    hole_top: V,
+}
+
+/// `hole_lids` and `dig_cells`.
+#[inline(always)]
+fn digging<const N: usize, V: Bytes<N>>(columns: &[Column<V>], top_hole: V) -> (V, V) {
+    let zero = V::splat(0);
+    let (mut lids, mut roof, mut cells) = (zero, zero, zero);
+    for &Column { height, hole_top } in columns {
+        let over_a_hole = height.without(hole_top.equals(zero));
+        lids = lids.add(over_a_hole.sub(hole_top).min_unsigned(V::splat(2)));
+        roof = roof.max_signed(over_a_hole.and(hole_top.equals(top_hole)));
+    }
+    for column in columns {
+        cells = cells.saturating_add(roof.saturating_sub(column.height.max_signed(top_hole)));
+    }
+    (lids, cells.min_unsigned(V::splat(127)))
 }
 
 #[inline(always)]
