@@ -12,6 +12,7 @@ mod finding;
 mod location;
 mod log;
 mod messages;
+mod minder;
 mod outside;
 mod process;
 mod server;

@@ -1,9 +1,11 @@
 //! An outside program as a [`Bot`], and the processes that wait between its games.
 
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
 
 use super::conversation::{Conversation, Launch};
 use super::failure::Failure;
+use super::minder::{Minder, Talk};
 use super::process;
 use crate::bot::{Bot, BotError, Factory, Player, View};
 use crate::engine::Move;
@@ -20,9 +22,15 @@ pub(crate) fn player(spec: &str, launch: Launch) -> Result<Player, InputError> {
         ("--timeout", launch.limits.timeout.as_millis().to_string()),
     ];
     let identity = format!("tbp:{}", launch.command.join("\0"));
+    // No opponent that is itself an outside bot takes longer over a turn.
+    let minder = Minder::start(launch.limits.move_time + launch.limits.timeout)
+        .map_err(|error| InputError::new(format!("cannot start a thread: {error}")))?;
     let pool = Arc::new(Pool { launch, idle: Mutex::new(vec![first]) });
-    let factory =
-        Factory::new(move |game| Outside { pool: Arc::clone(&pool), seed: game.seed(), talk: None });
+    let factory = Factory::new(move |game| Outside {
+        pool: Arc::clone(&pool),
+        seed: game.seed(),
+        talk: minder.new_talk(),
+    });
     Ok(Player::new(spec, factory.identity(identity)).with_parameters(parameters))
 }
 
@@ -53,7 +61,7 @@ impl Drop for Pool {
 struct Outside {
     pool: Arc<Pool>,
     seed: u64,
-    talk: Option<Result<Conversation, Failure>>,
+    talk: Arc<Mutex<Talk>>,
 }
 
 impl Outside {
@@ -61,9 +69,11 @@ impl Outside {
         &mut self,
         step: impl FnOnce(&mut Conversation, u64) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        let talk = self.talk.get_or_insert_with(|| self.pool.take());
-        let done = step(talk.as_mut().map_err(|failure| failure.clone())?, self.seed);
-        done.inspect_err(|failure| *talk = Err(failure.clone()))
+        let mut talk = self.talk.lock().unwrap_or_else(PoisonError::into_inner);
+        let state = talk.state.get_or_insert_with(|| self.pool.take());
+        let done = step(state.as_mut().map_err(|failure| failure.clone())?, self.seed);
+        talk.last_used = Instant::now();
+        done.inspect_err(|failure| talk.state = Some(Err(failure.clone())))
     }
 }
 
@@ -84,10 +94,41 @@ impl Bot for Outside {
 
 impl Drop for Outside {
     fn drop(&mut self) {
-        if let Some(Ok(mut talk)) = self.talk.take()
+        let state = self.talk.lock().unwrap_or_else(PoisonError::into_inner).state.take();
+        if let Some(Ok(mut talk)) = state
             && talk.stop().is_ok()
         {
             self.pool.idle.lock().unwrap_or_else(PoisonError::into_inner).push(talk);
+        }
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::engine::{Game, Rules};
+    use crate::eval::Evaluator;
+    use crate::protocol::{Dealing, Limits};
+
+    #[test]
+    fn a_bot_that_is_left_thinking_is_stopped_and_its_next_turn_starts_it_again() {
+        let (heard, rules) = (tempfile::NamedTempFile::new().unwrap(), Rules::preset("guideline").unwrap());
+        let script = r#"echo '{"type":"info"}'; read -r rules; echo '{"type":"ready"}'; cat > "$0""#;
+        let command = ["sh", "-c", script, heard.path().to_str().unwrap()].map(str::to_owned).into();
+        let minute = Duration::from_secs(60);
+        let limits = Limits { move_time: Duration::ZERO, timeout: Duration::from_millis(1), startup: minute };
+        let launch = Launch { command, rules: rules.clone(), dealing: Dealing::Seeded, limits, log: None };
+        let (player, game) = (player("thinker", launch).unwrap(), Game::new(&rules, 0));
+        let (mut bot, started) = (player.factory().make(&rules, 0), Instant::now());
+        for turns in 1..=2 {
+            bot.prepare(&View::new(&game, Evaluator::default()).unwrap());
+            let count = |word| std::fs::read_to_string(heard.path()).unwrap().matches(word).count();
+            while [count("start"), count("stop")] != [turns; 2] {
+                assert!(started.elapsed() < minute);
+                std::thread::sleep(Duration::from_millis(10));
+            }
         }
     }
 }
