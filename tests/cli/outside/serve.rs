@@ -12,6 +12,7 @@ fn a_served_bot_makes_the_same_moves_as_in_process() {
     for (rules, bot) in [
         ("guideline", "heuristic"),
         ("guideline", "random"),
+        ("guideline", "beam:nodes=300"),
         ("guideline --set preview=1 --set pieces=TSZ", "lookahead"),
         ("classic --width 6 --height 40", "lee"),
         ("research --height 5", "heuristic"),
@@ -40,7 +41,7 @@ fn a_served_bot_makes_the_same_moves_as_in_process() {
 
 #[test]
 fn a_served_match_is_the_same_and_each_bot_is_told_early_and_started_again_only_for_garbage() {
-    let (sandbox, bots) = (Sandbox::new(), ["lookahead", "lee"]);
+    let (sandbox, bots) = (Sandbox::new(), ["beam:nodes=300", "beam:nodes=200"]);
     let options =
         format!("versus --games 2 --threads 1 --max-pieces 60 --label a --label b --out - {PATIENT}");
     let own = sandbox.ok(&format!("{options} --bot {} --bot {}", bots[0], bots[1]));
