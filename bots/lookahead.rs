@@ -6,7 +6,6 @@
 //! cells and lines.
 
 use std::cmp::Reverse;
-use std::path::Path;
 
 use crate::{
     Bot, BotError, Evaluator, Factory, Feature, InputError, Move, Params, Piece, Placement, Position, Scored,
@@ -200,10 +199,8 @@ impl Bot for Lookahead {
 pub(super) fn factory(params: &mut Params) -> Result<Factory, InputError> {
     let depth = params.count("depth", 2, 1..=DEEPEST)? as usize;
     let width = Some(params.count("width", 0, 0..=1_000_000)? as usize).filter(|&width| width > 0);
-    let source = params.text("weights", "dt20");
-    let is_file = source.contains(['.', '/', '\\']) || Path::new(&source).is_file();
-    let weights =
-        params.weights(&if is_file { Weights::load(&source)? } else { Weights::builtin(&source)? })?;
+    let base = Weights::find(&params.text("weights", "dt20"))?;
+    let weights = params.weights(&base)?;
     let warnings = weights.warnings();
     let bot = Lookahead {
         half_row: weights.rounded(Feature::LandingHeight) * weights.scale() / 2.0,

@@ -5,6 +5,8 @@ mod lookahead;
 mod random;
 mod weighted;
 
+use crate::input::file::is_path;
+use crate::input::name;
 use crate::{InputError, Registry, Weights};
 
 /// Name, description and weights. A name never changes its meaning.
@@ -57,10 +59,12 @@ impl Registry {
 impl Weights {
     /// The weights of a built-in bot, such as `dellacherie` or `dt20`.
     pub fn builtin(name: &str) -> Result<Weights, InputError> {
-        Weights::parse(crate::input::name::choose(
-            "weights",
-            name,
-            WEIGHTED.map(|(name, _, text)| (name, text)),
-        )?)
+        Weights::parse(name::choose("weights", name, WEIGHTED.map(|(name, _, text)| (name, text)))?)
+    }
+
+    /// The weights of a built-in bot by name, or else those of a weights file by path.
+    pub fn find(name: &str) -> Result<Weights, InputError> {
+        Weights::builtin(name)
+            .or_else(|unknown| if is_path(name) { Weights::load(name) } else { Err(unknown) })
     }
 }

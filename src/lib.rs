@@ -7,7 +7,29 @@
 //! | Search | [`Position`] |
 //! | Play batches of seeded games | [`Run`] |
 //! | Play one game by placements, or by keys | [`Game`], [`LiveGame`] |
+//! | Send garbage between two games | [`Garbage`] |
 //! | Choose the rules | [`Rules`] |
+//!
+//! ```
+//! use tetris_sim::{Bot, BotError, Factory, Move, Player, Rules, Run, View, Weights};
+//!
+//! struct Mine(Weights);
+//!
+//! impl Bot for Mine {
+//!     fn choose(&mut self, view: &View<'_>) -> Result<Move, BotError> {
+//!         Ok(view.best_move(&self.0).ok_or("no legal move")?)
+//!     }
+//! }
+//!
+//! let (rules, weights) = (Rules::default(), Weights::builtin("dt20")?);
+//! let mine = Player::new("mine", Factory::new(move |_| Mine(weights.clone())));
+//! let run = Run::new(&rules).player(mine).games(4).max_pieces(Some(1000));
+//! run.play(|game| assert!(game.totals.lines > 380))?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! In every type, `parse` reads text, `load` reads a file, and `find` takes what a user would type on
+//! the command line. `x` counts from the left and `y` from the floor, both from 0.
 //!
 //! The default `cli` feature adds `main` and the terminal dependencies.
 // Much of what the library has is reached only from the command line.
@@ -19,6 +41,7 @@ mod bots;
 #[cfg(feature = "cli")]
 mod cli;
 mod engine;
+#[cfg(feature = "cli")]
 mod estimate;
 mod eval;
 mod input;
@@ -26,9 +49,11 @@ mod input;
 mod protocol;
 mod results;
 mod run;
+#[cfg(feature = "cli")]
 mod stats;
 #[cfg(feature = "cli")]
 mod tune;
+#[cfg(feature = "cli")]
 mod versus;
 
 pub use bot::{Bot, BotError, Factory, NewGame, Params, Player, Registry, View};

@@ -60,7 +60,7 @@ fn best(evaluator: Evaluator, samples: impl Iterator<Item = Sample>) -> Workload
 }
 
 pub fn best_scalar() -> Workload {
-    best(Evaluator::named("scalar").expect("always there"), good_play())
+    best(Evaluator::find("scalar").expect("always there"), good_play())
 }
 
 pub fn best_simd() -> Workload {
@@ -85,9 +85,11 @@ pub fn score_all_simd() -> Workload {
 /// Whole games through the runner's own loop and the `Bot` trait. An operation is a piece.
 pub fn games(bot: &str, rules_name: &str, games: u64, max_pieces: u64) -> Workload {
     let player = Registry::builtin().find(bot).expect("a built-in bot");
-    let run = Run::new(rules(rules_name)).player(player).max_pieces(Some(max_pieces));
+    let run = Run::new(rules(rules_name)).player(player).games(games).max_pieces(Some(max_pieces)).threads(1);
     let play = move || {
-        (0..games).filter_map(|seed| run.play_one(0, seed)).map(|game| game.totals.pieces).sum::<u64>()
+        let mut pieces = 0;
+        run.play(|game| pieces += game.totals.pieces).expect("the settings are sound");
+        pieces
     };
     Workload::new(play() as usize, play)
 }
@@ -98,6 +100,15 @@ pub fn game_dellacherie() -> Workload {
 
 pub fn game_heuristic() -> Workload {
     games("heuristic", "classic", 1, 20_000)
+}
+
+/// Two games in step, as the main job plays them.
+pub fn games_heuristic() -> Workload {
+    games("heuristic", "classic", 2, 10_000)
+}
+
+pub fn game_survivor() -> Workload {
+    games("survivor", "research", 1, 10_000)
 }
 
 pub fn games_short() -> Workload {

@@ -43,3 +43,7 @@ pub fn game_guideline() -> Workload {
 pub fn games_nes() -> Workload {
     games("heuristic", "nes", 4, PIECES as u64)
 }
+
+pub fn game_beam() -> Workload {
+    games("beam:nodes=5000", "guideline", 1, 30)
+}

@@ -7,6 +7,20 @@ use crate::engine::{Random, Rules};
 type Make = dyn Fn(&NewGame<'_>) -> Box<dyn Bot> + Send + Sync;
 
 /// Makes a new bot for each game, on whichever thread plays it.
+///
+/// ```
+/// use tetris_sim::{Bot, BotError, Factory, Move, Random, View};
+///
+/// struct Dice(Random);
+///
+/// impl Bot for Dice {
+///     fn choose(&mut self, view: &View<'_>) -> Result<Move, BotError> {
+///         Ok(*self.0.choose(&view.moves()).ok_or("no legal move")?)
+///     }
+/// }
+///
+/// let factory = Factory::new(|game| Dice(game.random())).identity("dice 1").memoryless();
+/// ```
 #[derive(Clone)]
 pub struct Factory {
     make: Arc<Make>,

@@ -9,6 +9,18 @@ use crate::input::{InputError, name};
 /// The `key=value` pairs of a bot spec such as `mine:depth=2,greed=0.5`.
 ///
 /// A bot asks for each parameter that it has. One that was typed but never asked for is an error.
+///
+/// ```
+/// use tetris_sim::Registry;
+///
+/// let mut registry = Registry::builtin();
+/// registry.register("deep", "lookahead, under another name", |params| {
+///     let depth = params.count("pieces", 3, 1..=4)?;
+///     Ok(Registry::builtin().find(&format!("lookahead:depth={depth}"))?.factory().clone())
+/// });
+/// assert!(registry.find("deep:pieces=2").is_ok());
+/// assert!(registry.find("deep:pieces=9").is_err() && registry.find("deep:peices=2").is_err());
+/// ```
 #[derive(Debug, Default)]
 pub struct Params {
     /// Those not yet asked for.

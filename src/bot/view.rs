@@ -5,6 +5,20 @@ use crate::engine::{Board, Game, Move, Piece, Placement, Placements, Position, R
 use crate::eval::{Evaluator, Scores, Weights};
 
 /// What a player may know when it is to move. The pieces beyond the preview stay hidden.
+///
+/// A bot is handed one each turn. To try a bot on one position, make one from a [`Game`]:
+///
+/// ```
+/// use tetris_sim::{Evaluator, Game, Piece, Position, Rules, View, Weights};
+///
+/// let rules = Rules::default();
+/// let game = Game::from_sequence(Position::parse(&rules, "######....")?, "IT".parse()?);
+/// let view = View::new(&game, Evaluator::default()).expect("the game goes on");
+/// assert_eq!((view.piece(), view.preview().next()), (Piece::I, Some(Piece::T)));
+/// let best = view.best(&Weights::builtin("dt20")?).expect("there is room");
+/// assert_eq!(best.cells(), [(6, 0), (7, 0), (8, 0), (9, 0)]);
+/// # Ok::<(), tetris_sim::InputError>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     game: &'a Game<'a>,

@@ -33,7 +33,7 @@ impl Evaluator {
 
     /// The back end called `scalar`, `avx2`, `avx512` or `neon`. `auto` is the fastest, and `simd`
     /// the fastest that is not scalar.
-    pub fn named(name: &str) -> Result<Evaluator, InputError> {
+    pub fn find(name: &str) -> Result<Evaluator, InputError> {
         let names = ["auto", "simd", "scalar", "avx2", "avx512", "neon"];
         let name = name::choose("back end", name, names.map(|name| (name, name)))?;
         let wanted = |found: &Evaluator| {

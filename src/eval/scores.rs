@@ -29,6 +29,17 @@ impl Scored {
 ///
 /// [`Evaluator::score_all`](crate::Evaluator::score_all) fills it. Keep one and fill it again and
 /// again: it holds up to 64 placements in place, and allocates only to grow past its longest list.
+///
+/// ```
+/// use tetris_sim::{Evaluator, Piece, Position, Rules, Scores, Weights};
+///
+/// let (rules, weights, mut scores) = (Rules::default(), Weights::builtin("dt20")?, Scores::new());
+/// Evaluator::default().score_all(&Position::new(&rules), Piece::O, &weights, &mut scores);
+/// assert_eq!(scores.placements().len(), 9);
+/// scores.adjust(|placement| if placement.x() == 4 { 1_000_000 } else { 0 });
+/// assert_eq!(scores.best().map(|best| best.placement.x()), Some(4));
+/// # Ok::<(), tetris_sim::InputError>(())
+/// ```
 #[derive(Clone)]
 pub struct Scores {
     /// Both are at least [`SLOTS`] long, so that a kernel can store whole vectors.

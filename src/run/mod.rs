@@ -3,7 +3,7 @@
 pub(crate) mod play;
 mod pool;
 mod recorded;
-mod seats;
+pub(crate) mod seats;
 mod window;
 mod workers;
 
@@ -131,7 +131,9 @@ impl<'r> Run<'r> {
     }
 
     /// Plays the games, and gives each outcome to `each` on this thread, by seed and then by player.
-    pub fn play(&self, each: impl FnMut(Outcome)) -> Result<(), RunError> {
+    ///
+    /// With one thread or one game, the bots run on this thread too.
+    pub fn play(&self, mut each: impl FnMut(Outcome)) -> Result<(), RunError> {
         struct Each<F>(F);
         impl<F: FnMut(Outcome)> Observer for Each<F> {
             fn outcome(&mut self, outcome: Outcome) -> ControlFlow<()> {
@@ -139,15 +141,10 @@ impl<'r> Run<'r> {
                 ControlFlow::Continue(())
             }
         }
-        self.play_observed(&mut Each(each)).map(drop)
-    }
-
-    /// Plays one seed on this thread, with the player that was added in place `bot`, counted from 0.
-    pub fn play_one(&self, bot: usize, seed: u64) -> Option<Outcome> {
-        let (factory, mut game) = (self.players.get(bot)?.factory(), self.new_game(seed));
-        let (end, detail) =
-            play::play_out(&mut game, factory, seed, self.evaluator, self.max_pieces, |_| true)?;
-        Some(Outcome { bot, seed, totals: *game.totals(), end, detail, fate: None })
+        match self.thread_count() {
+            1 => self.play_here(&mut each),
+            _ => self.play_observed(&mut Each(each)).map(drop),
+        }
     }
 
     /// The number of games to play, or what is wrong with the settings.

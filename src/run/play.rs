@@ -1,45 +1,15 @@
-//! One bot playing one game to its end.
+//! The steps of one turn, each of which may end the game.
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::bot::{Bot, BotError, Factory, View};
+use crate::bot::{Bot, BotError, View};
 use crate::engine::{Game, Move, Piece, Turn};
 use crate::eval::Evaluator;
 use crate::results::End;
 
 /// How a game ended, and the reason if the bot failed.
 pub(crate) type Ending = (End, String);
-
-/// Plays `game` with a new bot until it ends or has `max_pieces`. A bot's panic is an ending too.
-///
-/// `go_on` sees the game before each move, and gives it up by returning false.
-#[inline]
-pub(crate) fn play_out(
-    game: &mut Game<'_>,
-    factory: &Factory,
-    seed: u64,
-    evaluator: Evaluator,
-    max_pieces: Option<u64>,
-    mut go_on: impl FnMut(&Game<'_>) -> bool,
-) -> Option<Ending> {
-    let max_pieces = max_pieces.unwrap_or(u64::MAX);
-    let play = || {
-        let bot = &mut *factory.make(game.position().rules(), seed);
-        evaluator.compiled_for(
-            #[inline(always)]
-            || loop {
-                let piece = next_piece(game, max_pieces)?;
-                if !go_on(game) {
-                    return Ok(());
-                }
-                let chosen = ask(bot, game, piece, evaluator)?;
-                carry_out(game, chosen)?;
-            },
-        )
-    };
-    guarded(play).err()
-}
 
 /// Turns a bot's panic into an ending.
 #[inline(always)]

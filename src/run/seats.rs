@@ -9,7 +9,7 @@ use crate::engine::{Game, Move, Totals};
 use crate::eval::Evaluator;
 
 /// A game with its bot, which can be left between moves and taken up again.
-pub(super) struct Seat<'r> {
+pub(crate) struct Seat<'r> {
     game: Game<'r>,
     /// The bot, until the game has ended.
     state: Result<Box<dyn Bot>, Ending>,
@@ -18,15 +18,15 @@ pub(super) struct Seat<'r> {
 }
 
 impl<'r> Seat<'r> {
-    pub(super) fn new(game: Game<'r>, factory: &Factory, seed: u64) -> Self {
+    pub(crate) fn new(game: Game<'r>, factory: &Factory, seed: u64) -> Self {
         Self { state: guarded(|| Ok(factory.make(game.position().rules(), seed))), game, chosen: None }
     }
 
-    pub(super) fn totals(&self) -> &Totals {
+    pub(crate) fn totals(&self) -> &Totals {
         self.game.totals()
     }
 
-    pub(super) fn ending(&self) -> Option<&Ending> {
+    pub(crate) fn ending(&self) -> Option<&Ending> {
         self.state.as_ref().err()
     }
 
@@ -65,7 +65,7 @@ impl<'r> Seat<'r> {
 }
 
 /// Plays until one of the games ends, or `go_on` returns false. That is told the pieces played in them all.
-pub(super) fn play_in_step<const SEATS: usize>(
+pub(crate) fn play_in_step<const SEATS: usize>(
     mut seats: [&mut Seat<'_>; SEATS],
     evaluator: Evaluator,
     max_pieces: Option<u64>,

@@ -16,11 +16,31 @@ impl Run<'_> {
     pub(crate) fn play_observed(&self, observer: &mut dyn Observer) -> Result<bool, RunError> {
         let window = Window::new(self.rows()?, WINDOW);
         let threads = self.thread_count();
-        work_through(&window, threads, observer, |meter| self.work(&window, meter, threads as u64 - 1))
+        work_through(&window, threads, observer, |meter| {
+            self.work(&window, meter, threads as u64 - 1, &mut || {})
+        })
+    }
+
+    /// Plays the games with no other thread.
+    pub(super) fn play_here(&self, each: &mut dyn FnMut(Outcome)) -> Result<(), RunError> {
+        let window = Window::new(self.rows()?, WINDOW);
+        self.work(&window, &Meter::default(), 0, &mut || {
+            window.drain(|outcome| {
+                each(outcome);
+                true
+            });
+        });
+        Ok(())
     }
 
     /// Plays games until none is left, two at a time where that is safe and leaves no other worker idle.
-    fn work(&self, window: &Window<Outcome>, meter: &Meter, other_workers: u64) -> Option<()> {
+    fn work(
+        &self,
+        window: &Window<Outcome>,
+        meter: &Meter,
+        other_workers: u64,
+        after_a_game: &mut dyn FnMut(),
+    ) -> Option<()> {
         let in_pairs = self.players.iter().all(|player| player.factory().is_memoryless());
         let go_on = |pieces| {
             meter.set_open(pieces);
@@ -50,6 +70,7 @@ impl Run<'_> {
                 window.finish(*row, Outcome { bot, seed, totals, end, detail, fate: None });
                 false
             });
+            after_a_game();
         }
         None
     }

@@ -12,7 +12,7 @@ use crate::bot::Player;
 use crate::engine::{Game, Rules};
 use crate::eval::Evaluator;
 use crate::results::End;
-use crate::run::play::play_out;
+use crate::run::seats::{Seat, play_in_step};
 use crate::stats::{Counter, Estimate, Lifetime, Moments};
 
 /// So many uncapped games measure a candidate to 2%, and more would not change its rank.
@@ -84,16 +84,18 @@ impl Games<'_> {
         let (seed, limit) = (self.seed + game, self.cap.unwrap_or(allowance));
         let mut game = Game::new(self.rules, seed);
         let (factory, go_on) = (player.factory(), || !stop.load(Relaxed));
-        let ending = if self.garbage > 0.0 {
-            spar(&mut game, factory, seed, self.garbage, limit, go_on)
+        let (ending, totals) = if self.garbage > 0.0 {
+            (spar(&mut game, factory, seed, self.garbage, limit, go_on), *game.totals())
         } else {
-            play_out(&mut game, factory, seed, Evaluator::default(), Some(limit), |_| go_on())
+            let mut seat = Seat::new(game, factory, seed);
+            play_in_step([&mut seat], Evaluator::default(), Some(limit), |_| go_on());
+            (seat.ending().cloned(), *seat.totals())
         };
         let (end, detail) = ending.ok_or(Halt::Stopped)?;
-        if matches!(end, End::Crash | End::IllegalMove | End::Timeout) {
+        if end.is_failure() {
             return Err(Halt::Failed(detail));
         }
         let cut_short = end == End::PieceLimit && self.cap.is_none();
-        Ok(Played { total: self.total.of(game.totals()), pieces: game.totals().pieces, cut_short })
+        Ok(Played { total: self.total.of(&totals), pieces: totals.pieces, cut_short })
     }
 }

@@ -81,7 +81,8 @@ fn with_one_piece_or_one_candidate_it_plays_as_its_weights_do() {
     let specs = ["bcts", "lookahead:depth=1,weights=bcts", "lookahead:depth=3,width=1,weights=BCTS"];
     let run =
         specs.iter().fold(Run::new(&rules), |run, spec| run.player(Registry::builtin().find(spec).unwrap()));
-    let totals = [0, 1, 2].map(|bot| run.clone().max_pieces(Some(500)).play_one(bot, 1).unwrap().totals);
+    let mut totals = Vec::new();
+    run.seed(1).games(1).max_pieces(Some(500)).play(|game| totals.push(game.totals)).unwrap();
     assert_eq!(totals, [totals[0]; 3]);
 }
 

@@ -165,10 +165,10 @@ fn a_failing_bot_ends_its_game_with_a_reason_and_the_run_goes_on() {
 fn games_played_two_at_a_time_equal_games_played_alone() {
     let rules = Rules::default().with_size(10, 6).unwrap();
     let bots = ["random", "dt20", "lee"].map(|name| Registry::builtin().find(name).unwrap());
-    let run =
-        bots.into_iter().fold(Run::new(&rules), Run::player).games(100).max_pieces(Some(150)).threads(1);
-    for game in outcomes(run.clone()) {
-        assert_eq!(run.play_one(game.bot, game.seed), Some(game));
+    let run = Run::new(&rules).max_pieces(Some(150)).threads(1);
+    for game in outcomes(bots.iter().cloned().fold(run.clone(), Run::player).games(100)) {
+        let alone = outcomes(run.clone().player(bots[game.bot].clone()).seed(game.seed).games(1));
+        assert_eq!((alone[0].totals, alone[0].end), (game.totals, game.end));
     }
 }
 

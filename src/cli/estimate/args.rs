@@ -36,7 +36,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "N", value_parser = parse_size, allow_negative_numbers = true)]
     pub(super) threads: Option<usize>,
     /// The evaluator's back end: auto, scalar, avx2, avx512 or neon; the answer is the same for each
-    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = Evaluator::named)]
+    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = Evaluator::find)]
     pub(super) backend: Evaluator,
     /// Print one JSON object
     #[arg(long)]

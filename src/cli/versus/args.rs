@@ -49,7 +49,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "N", value_parser = parse_size, allow_negative_numbers = true)]
     threads: Option<usize>,
     /// The evaluator's back end: auto, scalar, avx2, avx512 or neon; the CSV is the same for each
-    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = Evaluator::named)]
+    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = Evaluator::find)]
     backend: Evaluator,
     /// Show no progress
     #[arg(long, short)]

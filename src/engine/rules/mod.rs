@@ -96,7 +96,7 @@ impl Rules {
 
     /// A preset by name, or else a rules file by path. Either may be followed by `:key=value,...`,
     /// so this also reads the `rules` column back.
-    pub(crate) fn find(spec: &str) -> Result<Rules, InputError> {
+    pub fn find(spec: &str) -> Result<Rules, InputError> {
         let (name, overrides) = Rules::split_spec(spec);
         let rules = Rules::preset(name).or_else(|unknown| {
             if !is_path(name) {
