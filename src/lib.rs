@@ -48,6 +48,7 @@ mod input;
 #[cfg(feature = "cli")]
 mod protocol;
 mod results;
+mod rules_file;
 mod run;
 #[cfg(feature = "cli")]
 mod stats;

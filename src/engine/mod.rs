@@ -38,6 +38,6 @@ pub(crate) use position::Risk;
 pub use position::{IllegalMove, Position};
 pub use random::Random;
 pub use rules::Rules;
-pub(crate) use rules::{Randomizer, TopOut};
+pub(crate) use rules::{Randomizer, TopOut, split_overrides};
 pub use scoring::Clear;
 pub use sequence::Sequence;

@@ -7,6 +7,7 @@ mod garbage;
 mod grid;
 mod key_level;
 mod key_properties;
+mod layers;
 mod lookahead;
 mod perft;
 mod playthroughs;

@@ -9,15 +9,14 @@ mod settings;
 mod tests;
 mod values;
 
-use std::path::Path;
 use std::time::Duration;
 
+pub(crate) use parse::split_overrides;
 pub(crate) use settings::{Gravity, Hold, Levels, Movement, Multiplier, Randomizer, Settings, TopOut};
 pub(crate) use values::Decimal;
 
 use super::rotation::Rotation;
 use super::{Board, Piece, levels};
-use crate::input::file::{TYPED_FILE_LIMIT, is_path, parse_file};
 use crate::input::{InputError, name};
 
 const PRESETS: [(&str, &str); 10] = [
@@ -92,25 +91,6 @@ impl Rules {
     /// Reads a rule set from TOML. `name` is what results will call it.
     pub fn parse(name: &str, text: &str) -> Result<Rules, InputError> {
         parse::rules(name, text)
-    }
-
-    /// A preset by name, or else a rules file by path. Either may be followed by `:key=value,...`,
-    /// so this also reads the `rules` column back.
-    pub fn find(spec: &str) -> Result<Rules, InputError> {
-        let (name, overrides) = Rules::split_spec(spec);
-        let rules = Rules::preset(name).or_else(|unknown| {
-            if !is_path(name) {
-                return Err(unknown);
-            }
-            parse_file(Path::new(name), TYPED_FILE_LIMIT, |text| Rules::parse(name, text))
-        })?;
-        rules.with_settings(overrides)
-    }
-
-    /// The name or path in what [`find`](Self::find) takes, and the overrides after it.
-    pub(crate) fn split_spec(spec: &str) -> (&str, Option<&str>) {
-        let split = parse::split_overrides(spec).filter(|_| !Path::new(spec).is_file());
-        split.map_or((spec, None), |(name, overrides)| (name, Some(overrides)))
     }
 
     /// The same rules with some keys changed, each given as `key=value`. The name records them.

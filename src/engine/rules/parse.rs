@@ -80,7 +80,7 @@ pub(super) fn overridden<'a>(
 }
 
 /// The two parts of `name:key=value,...`.
-pub(super) fn split_overrides(spec: &str) -> Option<(&str, &str)> {
+pub(crate) fn split_overrides(spec: &str) -> Option<(&str, &str)> {
     spec.rsplit_once(':').filter(|(_, overrides)| overrides.contains('=') && !overrides.contains(['/', '\\']))
 }
 

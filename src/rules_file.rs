@@ -1,0 +1,28 @@
+//! Finding a rule set that may be in a file, which the engine itself never reads.
+
+use std::path::Path;
+
+use crate::engine::{Rules, split_overrides};
+use crate::input::InputError;
+use crate::input::file::{TYPED_FILE_LIMIT, is_path, parse_file};
+
+impl Rules {
+    /// A preset by name, or else a rules file by path. Either may be followed by `:key=value,...`,
+    /// so this also reads the `rules` column back.
+    pub fn find(spec: &str) -> Result<Rules, InputError> {
+        let (name, overrides) = Rules::split_spec(spec);
+        let rules = Rules::preset(name).or_else(|unknown| {
+            if !is_path(name) {
+                return Err(unknown);
+            }
+            parse_file(Path::new(name), TYPED_FILE_LIMIT, |text| Rules::parse(name, text))
+        })?;
+        rules.with_settings(overrides)
+    }
+
+    /// The name or path in what [`find`](Self::find) takes, and the overrides after it.
+    pub(crate) fn split_spec(spec: &str) -> (&str, Option<&str>) {
+        let split = split_overrides(spec).filter(|_| !Path::new(spec).is_file());
+        split.map_or((spec, None), |(name, overrides)| (name, Some(overrides)))
+    }
+}
