@@ -110,7 +110,7 @@ impl UserFile for Book {
         }
     }
 
-    /// A score a line, so that one is easy to strike out.
+    /// A score a line.
     fn text(&self) -> String {
         let lines: Vec<String> = self.scores.iter().map(|score| json!(score).to_string()).collect();
         format!("{{\"format\": {FORMAT}, \"scores\": [\n{}\n]}}\n", lines.join(",\n"))

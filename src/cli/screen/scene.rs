@@ -78,11 +78,16 @@ impl Scene {
     }
 }
 
-/// A name and a figure, as wide as a panel.
+/// A name and a figure, as wide as a panel. Exact digits go before commas, since a step changes only the last.
 pub(in crate::cli) fn figure_line(name: &'static str, figure: u64) -> Line<'static> {
-    let width = Scene::PANEL_WIDTH - 1 - name.len();
-    let digits = Some(grouped(figure)).filter(|digits| digits.len() < width);
-    name.dim() + format!("{:>width$}", digits.unwrap_or_else(|| compact(figure as f64))).bold()
+    const MOST_DIGITS: usize = 10;
+    let width = Scene::PANEL_WIDTH - name.len() - 2;
+    let digits = match (grouped(figure), figure.to_string()) {
+        (grouped, _) if grouped.len() <= width => grouped,
+        (_, plain) if plain.len() <= MOST_DIGITS => plain,
+        _ => compact(figure as f64),
+    };
+    name[..name.len().min(Scene::PANEL_WIDTH - 1 - digits.len())].dim() + format!(" {digits:>width$}").bold()
 }
 
 /// The rows of a piece that lies flat, top first.
@@ -114,5 +119,17 @@ pub(in crate::cli) fn callout(clear: Clear) -> String {
         Spin::None => lines.to_owned(),
         Spin::Mini => "Mini T-spin".to_owned(),
         Spin::Full => format!("T-spin {}", lines.to_lowercase()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::figure_line;
+
+    #[test]
+    fn a_count_of_billions_is_still_exact_and_fits_the_panel() {
+        let lines =
+            [1234, 519_165_316, 1_519_165_316, 15_191_653_160].map(|n| figure_line("Pieces", n).to_string());
+        assert_eq!(lines, ["Pieces    1,234", "Pieces 519165316", "Piece 1519165316", "Pieces    15.2B"]);
     }
 }
