@@ -26,7 +26,7 @@ ENTRIES: list[tuple[str, str, int, int | str]] = [
     ("lookahead", "classic", 6, 400),
     ("heuristic", "classic", 8, 4_000),
     ("lookahead", "classic", 8, "--precision 10% --split"),
-    ("lookahead", "classic", 20, "--pieces 20M"),
+    ("lookahead", "classic", 20, "--budget 20M"),
 ]
 
 

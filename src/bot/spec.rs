@@ -27,7 +27,7 @@ pub(crate) fn with_parameters(spec: &str, typed: &str) -> String {
     if all.is_empty() { bot.to_owned() } else { format!("{bot}:{}", all.join(",")) }
 }
 
-pub(super) fn pairs(typed: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn pairs(typed: &str) -> impl Iterator<Item = &str> {
     typed.split([',', ';']).map(str::trim).filter(|pair| !pair.is_empty())
 }
 
@@ -35,9 +35,15 @@ fn key(pair: &str) -> &str {
     pair.split_once('=').map_or(pair, |(key, _)| key)
 }
 
-/// A bot file: TOML that stands for a spec.
+/// A bot file: TOML that stands for a spec. Several parameters get a line each.
 pub(crate) fn to_toml(spec: &str) -> String {
-    format!("format = {FORMAT}\nbot = {}\n", serde_json::Value::from(spec))
+    let (bot, typed) = spec.split_once(':').unwrap_or((spec, ""));
+    let needs_escapes = spec.contains(|c: char| c.is_control() || c == '"' || c == '\\');
+    if needs_escapes || pairs(typed).count() < 2 {
+        return format!("format = {FORMAT}\nbot = {}\n", serde_json::Value::from(spec));
+    }
+    let lines: String = pairs(typed).map(|pair| format!("{pair},\n")).collect();
+    format!("format = {FORMAT}\nbot = \"\"\"{bot}:\n{lines}\"\"\"\n")
 }
 
 /// The spec of a bot file with its line, or `None` for a file with no `bot` key.

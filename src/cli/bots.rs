@@ -3,41 +3,70 @@
 use super::error::CliError;
 use super::options::find_player;
 use super::{table, terminal};
-use crate::bot::Registry;
-use crate::engine::Rules;
-use crate::eval::Feature;
-use crate::input::InputError;
-use crate::input::printable::quoted;
+use crate::bot::{Player, Registry, spec};
+use crate::eval::{Feature, Weights};
+use crate::input::name;
+
+const EXAMPLES: &str = "\
+Examples:
+  tetris-sim bots
+  tetris-sim bots beam                # all its parameters
+  tetris-sim bots dt20 > mine.toml    # edit it, and play it with --bot mine.toml";
+
+/// What stands among a bot's parameters for its weights.
+const ANY_WEIGHT: &str = "FEATURE=WEIGHT";
+/// The list names this many parameters of a bot.
+const MOST_LISTED: usize = 4;
 
 #[derive(clap::Args)]
+#[command(before_help = EXAMPLES)]
 pub(super) struct Args {
-    /// Print this bot's weights as a file to start your own from
+    /// Print this bot's weights or parameters as a file to start your own from
     #[arg(value_name = "SPEC")]
     bot: Option<String>,
 }
 
 pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
-    let Some(spec) = &args.bot else { return terminal::print(&listing(registry)) };
-    let bot = find_player(registry, spec)?.factory().make(&Rules::default(), 0);
-    let weights =
-        bot.weights().ok_or_else(|| InputError::new(format!("the bot {} has no weights", quoted(spec))))?;
-    terminal::print(&weights.to_toml())
+    match &args.bot {
+        None => terminal::print(&listing(registry)),
+        Some(spec) => terminal::print(&file(&find_player(registry, spec)?, registry)),
+    }
+}
+
+/// A file that plays as `player` does: its weights if they are all there is to it, or else a bot file.
+fn file(player: &Player, registry: &Registry) -> String {
+    let (bot, typed) = player.spec().split_once(':').unwrap_or((player.spec(), ""));
+    let is_all_of_it =
+        |weights: &&Weights| registry.with_weights(weights).is_ok_and(|it| it.id() == player.id());
+    if let Some(weights) = player.weights().filter(is_all_of_it) {
+        return weights.to_toml();
+    }
+    let listed = registry.listing().find(|(name, ..)| name::same(name, bot));
+    let defaults = listed.map_or(String::new(), |(.., params)| params.replace(ANY_WEIGHT, ""));
+    spec::to_toml(&spec::with_parameters(&format!("{bot}:{defaults}"), typed))
 }
 
 fn listing(registry: &Registry) -> String {
-    let bots = registry.listing().map(|(name, description, params)| {
-        let params = Some(params)
-            .filter(|params| !params.is_empty())
-            .map(|params| vec![String::new(), format!("  takes {params}")]);
-        [Some(vec![name.to_owned(), description.to_owned()]), params]
+    let bots = registry.listing().flat_map(|(name, description, params)| {
+        let takes = takes(&params).map(|takes| [String::new(), takes]);
+        [[name.to_owned(), description.to_owned()]].into_iter().chain(takes)
     });
-    let bots = bots.flatten().flatten();
     let features =
-        Feature::ALL.iter().map(|feature| vec![feature.name().to_owned(), feature.description().to_owned()]);
+        Feature::ALL.iter().map(|feature| [feature.name().to_owned(), feature.description().to_owned()]);
     format!(
-        "{}\nGive parameters as --bot name:key=value,... or play a weights file as --bot mine.toml.\n\
-         `tetris-sim bots dt20 > mine.toml` starts one.\n\n{}",
-        table::render(&["bot", "what it is"], bots, |_| false),
-        table::render(&["feature", "what it counts"], features, |_| false),
+        "{}\nChange a weight or a parameter as in --bot dt20:holes=-1 or beam:nodes=10k.\n\
+         `tetris-sim bots NAME` prints them all, as a file to edit and give to --bot.\n\n{}",
+        table::glossary(["bot", "what it is"], bots),
+        table::glossary(["feature", "what it counts"], features),
     )
+}
+
+/// The first of a bot's parameters, unless it has only weights.
+fn takes(params: &str) -> Option<String> {
+    let all: Vec<_> = spec::pairs(params).filter(|&pair| pair != ANY_WEIGHT).collect();
+    match all.len() {
+        0 => None,
+        1..=MOST_LISTED => Some(format!("  takes {}", all.join(", "))),
+        count => Some(format!("  takes {} and {} more", all[..2].join(", "), count - 2)),
+    }
 }

@@ -21,7 +21,7 @@ pub(super) struct Args {
     /// The bot to check
     #[arg(long, value_name = "tbp:COMMAND")]
     bot: String,
-    /// Print one JSON object instead
+    /// Print one JSON object
     #[arg(long)]
     json: bool,
     #[command(flatten)]

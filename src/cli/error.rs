@@ -29,6 +29,10 @@ impl CliError {
         }
     }
 
+    pub(super) fn of_bot(reason: &str) -> Self {
+        CliError::Failed(format!("the bot failed: {}", printable(reason)))
+    }
+
     /// A write that failed after the work had begun.
     pub(super) fn on_write(target: &str, error: &io::Error) -> Self {
         let cause = match error.kind() {

@@ -14,7 +14,13 @@ use crate::results::manifest::{self, Manifest};
 use crate::results::merge::{Merge, Merged};
 use crate::results::write::RowEncoder;
 
+const EXAMPLES: &str = "\
+Examples:
+  tetris-sim merge shards/*.csv --out all.csv
+  tetris-sim merge shards/1.csv shards/2.csv --out - | tetris-sim compare -";
+
 #[derive(clap::Args)]
+#[command(before_help = EXAMPLES)]
 pub(super) struct Args {
     /// The CSVs of the shards, or of runs over neighbouring seeds, in any order
     #[arg(value_name = "FILE", required = true)]
@@ -52,7 +58,7 @@ pub(super) fn main(args: &Args) -> Result<(), CliError> {
     }
 
     if merge.manifest(merged).is_none() {
-        terminal::note("warning: the files have no manifests, so seeds lost at either end cannot be noticed");
+        terminal::warn("the files have no manifests, so seeds lost at either end cannot be noticed");
     }
     terminal::note(&format!(
         "Merged {}: {} to {}, seeds {} to {}",

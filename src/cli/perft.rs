@@ -16,7 +16,13 @@ const LONGEST_QUEUE: usize = 64;
 /// On an open board, a longer queue takes minutes at least.
 const QUICK_QUEUE: usize = 7;
 
+const EXAMPLES: &str = "\
+Examples:
+  tetris-sim perft --rules guideline --queue IOLJS
+  tetris-sim perft --rules guideline --queue TSZ --board board.txt --spins --json";
+
 #[derive(clap::Args)]
+#[command(before_help = EXAMPLES)]
 pub(super) struct Args {
     /// The pieces to place, in order and without hold, such as IOLJSZT
     #[arg(long, value_name = "PIECES")]
@@ -27,7 +33,7 @@ pub(super) struct Args {
     /// Count a T once for each of no spin, mini and full that it can be
     #[arg(long)]
     spins: bool,
-    /// Print one JSON object instead
+    /// Print one JSON object
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -40,10 +46,7 @@ pub(super) fn main(args: &Args) -> Result<(), CliError> {
     let queue = args.queue.pieces();
     check_queue(queue, &rules)?;
     if args.spins && !rules.has_spins() {
-        terminal::note(&format!(
-            "warning: {} has no T-spins, so --spins changes nothing",
-            quoted(rules.name())
-        ));
+        terminal::warn(&format!("{} has no T-spins, so --spins changes nothing", quoted(rules.name())));
     }
     if queue.len() > QUICK_QUEUE {
         terminal::note(
@@ -56,7 +59,10 @@ pub(super) fn main(args: &Args) -> Result<(), CliError> {
     let seconds = started.elapsed().as_secs_f64();
 
     if args.json {
-        return terminal::print_json(&serde_json::json!({ "nodes": nodes, "seconds": seconds }));
+        return terminal::print_json(&serde_json::json!({
+            "rules": rules.name(), "width": rules.width(), "height": rules.height(),
+            "nodes": nodes, "seconds": seconds,
+        }));
     }
     let rows = (1..).zip(queue).zip(&nodes);
     let rows = rows.map(|((depth, piece), &count)| vec![grouped(depth), piece.to_string(), grouped(count)]);

@@ -4,7 +4,13 @@ use super::error::CliError;
 use super::{table, terminal};
 use crate::engine::Rules;
 
+const EXAMPLES: &str = "\
+Examples:
+  tetris-sim rules
+  tetris-sim rules guideline > house.toml    # edit it, and play it with --rules house.toml";
+
 #[derive(clap::Args)]
+#[command(before_help = EXAMPLES)]
 pub(super) struct Args {
     /// Print this rule set as a file to start your own from
     #[arg(value_name = "NAME|FILE")]
@@ -15,6 +21,6 @@ pub(super) fn main(args: &Args) -> Result<(), CliError> {
     if let Some(name) = &args.rules {
         return terminal::print(&Rules::find(name)?.to_toml());
     }
-    let presets = Rules::presets().map(|rules| vec![rules.name().to_owned(), rules.description().to_owned()]);
-    terminal::print(&table::render(&["rules", "what they are"], presets, |_| false))
+    let presets = Rules::presets().map(|rules| [rules.name().to_owned(), rules.description().to_owned()]);
+    terminal::print(&table::glossary(["rules", "what they are"], presets))
 }

@@ -5,12 +5,11 @@ use std::io;
 use super::error::CliError;
 use super::options::find_player;
 use crate::bot::Registry;
-use crate::input::printable::printable;
 use crate::protocol::{self, ServeError};
 
 const EXAMPLES: &str = "\
 Examples:
-  tetris-sim serve --bot lookahead    (the command to give another front end)
+  tetris-sim serve --bot lookahead    # the command to give another front end
   tetris-sim --bot 'tbp:tetris-sim serve --bot mine.toml' --rules guideline";
 
 #[derive(clap::Args)]
@@ -25,7 +24,7 @@ pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let player = find_player(registry, &args.bot)?;
     protocol::serve(&player, io::stdin().lock(), io::stdout().lock()).map_err(|error| match error {
         ServeError::Input(error) => error.into(),
-        ServeError::Bot(reason) => CliError::Failed(format!("the bot failed: {}", printable(&reason))),
+        ServeError::Bot(reason) => CliError::of_bot(&reason),
         ServeError::Write(error) => CliError::on_stdout(error),
     })
 }

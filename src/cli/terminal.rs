@@ -2,7 +2,13 @@
 
 use std::io::{self, Write};
 
+use serde_json::Value;
+
 use super::error::CliError;
+use crate::input::printable::printable;
+
+/// The version of what `--json` prints. Adding a key does not change it.
+const JSON_FORMAT: u32 = 1;
 
 /// Writes a result to standard output, as it is.
 pub(super) fn print(text: &str) -> Result<(), CliError> {
@@ -10,9 +16,16 @@ pub(super) fn print(text: &str) -> Result<(), CliError> {
     stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).map_err(CliError::on_stdout)
 }
 
-/// Writes one JSON object to standard output.
-pub(super) fn print_json(object: &serde_json::Value) -> Result<(), CliError> {
-    print(&format!("{object:#}\n"))
+/// Writes one JSON object to standard output, with its `format` first. Its `warnings` also go to standard error.
+pub(super) fn print_json(object: &Value) -> Result<(), CliError> {
+    let keys = object.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value.clone()));
+    print(&format!("{:#}\n", Value::from_iter([("format", JSON_FORMAT.into())].into_iter().chain(keys))))?;
+    object["warnings"].as_array().into_iter().flatten().filter_map(Value::as_str).for_each(warn);
+    Ok(())
+}
+
+pub(super) fn warn(warning: &str) {
+    note(&format!("warning: {}", printable(warning)));
 }
 
 /// Writes a line to standard error. If that fails there is nowhere left to say so.

@@ -9,7 +9,6 @@ use std::{env, thread};
 use super::terminal;
 use crate::input::InputError;
 use crate::input::file::{decode, describe, read_bytes};
-use crate::input::printable::printable;
 use crate::results::file::replace;
 
 /// Another program holds the lock for one read and one write. Past this, it has been stopped.
@@ -71,7 +70,7 @@ pub(super) fn update<F: UserFile>(
 }
 
 pub(super) fn warn(warnings: &[String]) {
-    warnings.iter().for_each(|warning| terminal::note(&format!("warning: {}", printable(warning))));
+    warnings.iter().for_each(|warning| terminal::warn(warning));
 }
 
 /// The inner error is damage.

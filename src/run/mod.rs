@@ -21,7 +21,7 @@ use crate::input::printable::quoted;
 use crate::results::shard::{Seeds, Shard};
 use crate::results::{BotLabels, Outcome, RunLabels};
 
-const MOST_THREADS: usize = 1024;
+pub(crate) const MOST_THREADS: usize = 1024;
 const MOST_PLAYERS: usize = 256;
 
 /// A batch of seeded games. Every player plays every seed.

@@ -22,17 +22,17 @@ fn several_bots_are_ranked_with_ratios_and_the_first_stays_on_top_of_the_json() 
     let (sandbox, command) = (Sandbox::new(), format!("{SMALL} --bot lee --bot dt10"));
     let answer = sandbox.json(&format!("{command} --json"));
     assert_eq!(
-        [&answer["bot"], &answer["bots"][0]["bot"], &answer["ratios"][0]["a"]],
+        [&answer["bot"], &answer["bots"][0]["bot"], &answer["pairs"][0]["a"]],
         ["lee", "dt10", "dt10"]
     );
-    assert!(answer["ratios"][0]["low"].as_f64() > Some(1.0));
+    assert!(answer["pairs"][0]["ratio_low"].as_f64() > Some(1.0));
     assert!(sandbox.ok(&command).stdout.contains("better"));
 }
 
 #[test]
 fn a_bot_that_cannot_die_gets_a_bound_and_no_figure() {
     let command =
-        "estimate --bot dellacherie --rules research --set pieces=O --height 8 --pieces 300k --json";
+        "estimate --bot dellacherie --rules research --set pieces=O --height 8 --budget 300k --json";
     let finished = Sandbox::new().ok(command);
     let answer: serde_json::Value = finished.stdout.parse().unwrap();
     assert!(answer["lines"].is_null() && answer["high"].is_null() && answer["low"].as_f64() > Some(100.0));
@@ -53,7 +53,7 @@ fn what_cannot_be_estimated_is_refused_with_the_reason() {
         ("--set line_limit=40", "line limit"),
         ("--precision 0", "not a precision"),
         ("--time soon", "not a time"),
-        ("--pieces 0", "at least 1"),
+        ("--budget 0", "at least 1"),
         ("--threads 0", "threads"),
         ("--bot dt20", "two bots"),
     ] {
@@ -65,7 +65,7 @@ fn what_cannot_be_estimated_is_refused_with_the_reason() {
 fn the_json_keeps_every_key_of_format_1() {
     let frozen: serde_json::Value = include_str!("../data/formats/estimate-1.json").parse().unwrap();
     let answer = Sandbox::new().json(&format!("{SMALL} --bot dellacherie --bot dt10 --json"));
-    for path in ["", "/bots/0", "/ratios/0"] {
+    for path in ["", "/bots/0", "/pairs/0"] {
         let [then, now] = [&frozen, &answer].map(|json| json.pointer(path).unwrap().as_object().unwrap());
         assert!(then.keys().all(|key| now.contains_key(key)), "{path}");
     }

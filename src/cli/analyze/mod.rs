@@ -1,23 +1,30 @@
 //! `tetris-sim analyze`: why did the bot do that?
 
+mod ranking;
 mod report;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
+use self::ranking::rank;
+pub(super) use self::ranking::{Candidate, Ranking, rank_around};
 use super::error::CliError;
 use super::options::{OutsideArgs, RulesArgs, load_position, parse_size};
 use super::terminal;
-use crate::bot::{Bot, Registry, View};
-use crate::engine::{Clear, Game, Move, Piece, Sequence, Turn};
-use crate::eval::{Evaluator, Features, Weights};
+use crate::bot::Registry;
+use crate::engine::{Game, Piece, Sequence};
 use crate::input::InputError;
 use crate::input::number::parse_count;
-use crate::input::printable::{printable, quoted};
+use crate::input::printable::quoted;
 use crate::protocol::Dealing;
-use crate::run::play::panic_message;
+
+const EXAMPLES: &str = "\
+Examples:
+  tetris-sim analyze --board board.txt --piece T --bot heuristic
+  tetris-sim analyze --board board.txt --piece T --bot mine.toml --json
+  tetris-sim analyze --rules guideline --piece S --preview TIL --hold J --bot lookahead";
 
 #[derive(clap::Args)]
+#[command(before_help = EXAMPLES)]
 pub(super) struct Args {
     /// Rows of # and ., top first [default: an empty board]
     #[arg(long, value_name = "FILE")]
@@ -25,13 +32,13 @@ pub(super) struct Args {
     /// The piece to place: I, O, T, S, Z, J or L
     #[arg(long, value_name = "P")]
     piece: Piece,
-    /// The pieces in the preview, such as TIL, for a bot that looks at them or may hold
+    /// The pieces that come next, such as TIL, for a bot that looks at them or may hold
     #[arg(long, value_name = "PIECES")]
-    next: Option<Sequence>,
+    preview: Option<Sequence>,
     /// The piece in hold, under rules that have one
     #[arg(long, value_name = "P")]
     hold: Option<Piece>,
-    /// The bot: a name, name:key=value,..., a weights file, or tbp:COMMAND
+    /// A name from `tetris-sim bots`, name:key=value,..., a weights file, or tbp:COMMAND
     #[arg(long, value_name = "SPEC", default_value = "heuristic")]
     bot: String,
     /// The seed of the bot's own random numbers
@@ -40,32 +47,13 @@ pub(super) struct Args {
     /// How many of the best placements to draw
     #[arg(long, value_name = "N", default_value = "4", value_parser = parse_size)]
     draw: usize,
-    /// Print one JSON object instead
+    /// Print one JSON object
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     rules: RulesArgs,
     #[command(flatten)]
     outside: OutsideArgs,
-}
-
-/// One legal move, as the bot sees it.
-pub(super) struct Candidate {
-    pub(super) play: Move,
-    pub(super) value: Option<f64>,
-    /// `None` for a piece that locks overlapping the stack.
-    pub(super) features: Option<Features>,
-    pub(super) clear: Clear,
-    /// Whether it tops out, or blocks the spawn of a next piece that was given.
-    pub(super) loses: bool,
-    pub(super) chosen: bool,
-}
-
-/// The legal moves, best first.
-#[derive(Default)]
-pub(super) struct Ranking {
-    pub(super) candidates: Vec<Candidate>,
-    pub(super) weights: Option<Weights>,
 }
 
 pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
@@ -76,41 +64,15 @@ pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
         let cause = format!("--hold needs rules that have one, and {} has none", quoted(rules.name()));
         return Err(InputError::new(cause).into());
     }
-    let next = args.next.iter().flat_map(Sequence::pieces).copied();
+    let preview = args.preview.iter().flat_map(Sequence::pieces).copied();
     let game =
-        Game::from_sequence(position, [args.piece].into_iter().chain(next).collect()).holding(args.hold);
+        Game::from_sequence(position, [args.piece].into_iter().chain(preview).collect()).holding(args.hold);
 
-    let ask = || rank(&game, &mut *player.factory().make(&rules, args.seed));
-    let ranking = catch_unwind(AssertUnwindSafe(ask)).unwrap_or_else(|panic| Err(panic_message(&*panic)));
     let ranking =
-        ranking.map_err(|reason| CliError::Failed(format!("the bot failed: {}", printable(&reason))))?;
+        rank(&game, player.factory(), args.seed).map_err(|(_, reason)| CliError::of_bot(&reason))?;
     if args.json {
-        terminal::print_json(&report::json(args, &position, &ranking))
+        terminal::print_json(&report::json(args, &player.id(), &position, &ranking))
     } else {
         terminal::print(&report::text(args, &position, &ranking))
     }
-}
-
-fn rank(game: &Game<'_>, bot: &mut dyn Bot) -> Result<Ranking, String> {
-    let Some(view) = View::new(game, Evaluator::default()) else { return Ok(Ranking::default()) };
-    let choice = bot.choose(&view).map_err(|error| error.to_string())?;
-    game.clone().play(choice).map_err(|illegal| illegal.to_string())?;
-    Ok(rank_around(choice, game, &view, bot))
-}
-
-/// Every legal move by the bot's values, after the one that it chose.
-pub(super) fn rank_around(choice: Move, game: &Game<'_>, view: &View<'_>, bot: &mut dyn Bot) -> Ranking {
-    let candidate = |play: Move| {
-        let features = view.evaluator().features(view.position(), play.placement());
-        let mut after = game.clone();
-        let clear = after.play(play).expect("an offered move is legal");
-        let loses = !view.rules().is_drop_movement() && after.turn() == Turn::ToppedOut;
-        Candidate { play, value: bot.value(view, play), features, clear, loses, chosen: play == choice }
-    };
-    let mut candidates: Vec<Candidate> = game.moves().into_iter().map(candidate).collect();
-    let value = |candidate: &Candidate| candidate.value.unwrap_or(f64::NEG_INFINITY) + 0.0;
-    candidates.sort_by(|a, b| {
-        b.chosen.cmp(&a.chosen).then(a.loses.cmp(&b.loses)).then(value(b).total_cmp(&value(a)))
-    });
-    Ranking { candidates, weights: bot.weights().cloned() }
 }

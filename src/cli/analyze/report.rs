@@ -10,7 +10,7 @@ use crate::engine::{Board, Position, Spin};
 use crate::eval::Feature;
 use crate::input::printable::printable;
 
-pub(super) fn json(args: &Args, position: &Position<'_>, ranking: &Ranking) -> Value {
+pub(super) fn json(args: &Args, bot_id: &str, position: &Position<'_>, ranking: &Ranking) -> Value {
     let placement = |candidate: &Candidate| {
         let placement = candidate.play.placement();
         json!({
@@ -29,6 +29,7 @@ pub(super) fn json(args: &Args, position: &Position<'_>, ranking: &Ranking) -> V
     };
     json!({
         "bot": args.bot,
+        "bot_id": bot_id,
         "rules": position.rules().name(),
         "width": position.board().width(),
         "height": position.board().height(),

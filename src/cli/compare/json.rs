@@ -9,12 +9,13 @@ use super::standing::Standing;
 use super::wording::Reading;
 use crate::stats::Estimate;
 
-const FORMAT: u32 = 1;
-
-pub(super) fn render(comparison: &Comparison) -> Value {
+/// A shard with no games has no comparison, and so empty lists.
+pub(in crate::cli) fn json(metric: Metric, comparison: Option<&Comparison>) -> Value {
+    let Some(comparison) = comparison else {
+        return json!({ "metric": metric.name(), "bots": [], "pairs": [], "warnings": [] });
+    };
     json!({
-        "format": FORMAT,
-        "metric": comparison.metric.name(),
+        "metric": metric.name(),
         "bots": comparison.bots.iter().map(bot).collect::<Value>(),
         "pairs": comparison.matchups.iter().map(|matchup| pair(comparison, matchup)).collect::<Value>(),
         "warnings": comparison.warnings,

@@ -28,6 +28,7 @@ use std::path::{Path, PathBuf};
 
 pub(super) use self::comparison::Comparison;
 pub(super) use self::game::Metric;
+pub(super) use self::json::json;
 use self::load::Loaded;
 pub(super) use self::tables::{INTERVAL, Table};
 pub(super) use self::tally::Tally;
@@ -37,14 +38,29 @@ use super::versus::Report;
 use crate::input::InputError;
 use crate::input::file::describe;
 use crate::input::printable::printable;
+use crate::results::file::is_same_file;
+
+const EXAMPLES: &str = "\
+Examples:
+  tetris-sim compare old.csv new.csv
+  tetris-sim compare old.csv new.csv --metric score --html report.html
+  tetris-sim compare baseline.csv new.csv --fail-if-worse --markdown    # a gate for CI";
 
 #[derive(clap::Args, Debug)]
+#[command(before_help = EXAMPLES)]
 pub(super) struct Args {
     /// CSVs of `run` or of `versus`, each with one or more bots, or - for standard input. The first bot is the baseline
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// What the bots are ranked and judged by
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    /// What the bots are ranked and judged by: lines, score or pieces
+    #[arg(
+        long,
+        value_name = "NAME",
+        value_enum,
+        default_value_t,
+        ignore_case = true,
+        hide_possible_values = true
+    )]
     metric: Metric,
     /// Print one JSON object
     #[arg(long)]
@@ -52,8 +68,8 @@ pub(super) struct Args {
     /// Print Markdown
     #[arg(long, conflicts_with = "json")]
     markdown: bool,
-    /// Also write a self-contained page with charts
-    #[arg(long, value_name = "FILE")]
+    /// Also write a self-contained page with charts, or with - print only that
+    #[arg(long, value_name = "FILE|-")]
     html: Option<PathBuf>,
     /// Overwrite the --html file even if it is not an earlier page
     #[arg(long, requires = "html")]
@@ -64,6 +80,12 @@ pub(super) struct Args {
     /// Compare games of different rules, board sizes or piece sequences
     #[arg(long)]
     allow_mixed: bool,
+}
+
+impl Args {
+    fn prints_page(&self) -> bool {
+        self.html.as_ref().is_some_and(|page| page == "-")
+    }
 }
 
 pub(super) fn main(args: &Args) -> Result<(), CliError> {
@@ -81,10 +103,10 @@ fn report_versus(report: &Report, title: &str, args: &Args) -> Result<(), CliErr
         write_page(page, &html::render_versus(report, title))?;
     }
     if args.json {
-        print_json(&report.json(), &report.warnings)?;
+        terminal::print_json(&report.json())?;
     } else if args.markdown {
         terminal::print(&markdown::render_versus(report, title))?;
-    } else {
+    } else if !args.prints_page() {
         terminal::print(&format!("{title}\n\n{report}"))?;
     }
     gate(args, &report.worse_than_baseline(), report.baseline())
@@ -100,19 +122,13 @@ fn report_runs(mut comparison: Comparison, args: &Args) -> Result<(), CliError> 
         write_page(page, &html::render(&comparison))?;
     }
     if args.json {
-        print_json(&json::render(&comparison), &comparison.warnings)?;
+        terminal::print_json(&json(args.metric, Some(&comparison)))?;
     } else if args.markdown {
         terminal::print(&markdown::render(&comparison))?;
-    } else {
+    } else if !args.prints_page() {
         terminal::print(&comparison.to_string())?;
     }
     gate(args, &comparison.worse_than_baseline(), comparison.bots[0].name())
-}
-
-fn print_json(object: &serde_json::Value, warnings: &[String]) -> Result<(), CliError> {
-    terminal::print_json(object)?;
-    warnings.iter().for_each(|warning| terminal::note(&format!("Warning: {warning}")));
-    Ok(())
 }
 
 fn gate(args: &Args, worse: &[&str], baseline: &str) -> Result<(), CliError> {
@@ -125,13 +141,14 @@ fn gate(args: &Args, worse: &[&str], baseline: &str) -> Result<(), CliError> {
 
 /// An earlier page may be replaced, and anything else only with `--force`. An input never may.
 fn refuse_to_lose(page: &Path, args: &Args) -> Result<(), InputError> {
-    if page == "-" {
-        return Err(InputError::new("--html needs the name of a file"));
+    if args.prints_page() && (args.json || args.markdown) {
+        let other = if args.json { "--json" } else { "--markdown" };
+        return Err(InputError::new(format!("{other} and --html - both need standard output; choose one")));
     }
-    if !page.is_file() {
+    if args.prints_page() || !page.is_file() {
         return Ok(());
     }
-    if args.files.iter().any(|file| file.canonicalize().ok() == page.canonicalize().ok()) {
+    if args.files.iter().any(|file| is_same_file(file, page)) {
         return Err(
             InputError::new("this file is being compared, so it cannot also be the --html").in_file(page)
         );
@@ -147,6 +164,9 @@ fn refuse_to_lose(page: &Path, args: &Args) -> Result<(), InputError> {
 }
 
 fn write_page(path: &Path, page: &str) -> Result<(), CliError> {
+    if path == "-" {
+        return terminal::print(page);
+    }
     let mut file =
         path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create(path)).map_err(
             |error| InputError::new(format!("cannot write it: {}", describe(&error))).in_file(path),

@@ -32,7 +32,7 @@ pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let players = args.players(registry)?;
     // The limits on bots and threads are those of a run.
     let run = players.iter().cloned().fold(Run::new(&rules), Run::player);
-    let run = args.threads.into_iter().fold(run, Run::threads);
+    let run = args.work.share_out(run);
     run.rows()?;
     let (pool, interrupt) = (thread_pool(run.thread_count())?, Interrupt::listen());
     let session = Session { args, rules: &rules, goal, pool, interrupt };
@@ -47,7 +47,6 @@ pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let report = Report { rules: &rules, seed: args.seed, precision: goal.precision, entries };
     if args.json {
         terminal::print_json(&report.json())?;
-        report.caveats().for_each(|caveat| terminal::note(&caveat));
     } else {
         terminal::print(&report.text(started.elapsed()))?;
     }
@@ -79,10 +78,14 @@ struct Session<'a> {
 impl Session<'_> {
     /// Surveys one bot on the pool, while this thread shows the progress and watches the clock.
     fn measure<'p>(&self, player: &'p Player, time: Option<Duration>) -> Entry<'p> {
-        let (started, mut line) = (Instant::now(), StatusLine::new(self.args.quiet));
+        let (started, mut line) = (Instant::now(), StatusLine::new(self.args.work.quiet));
         let stop = &AtomicBool::new(self.interrupt.is_requested());
-        let subject =
-            Subject { rules: self.rules, factory: player.factory(), evaluator: self.args.backend, stop };
+        let subject = Subject {
+            rules: self.rules,
+            factory: player.factory(),
+            evaluator: self.args.backend.evaluator,
+            stop,
+        };
         let (seed, goal, (sender, findings)) = (self.args.seed, self.goal, mpsc::channel());
         let (mut finding, mut found_after, mut outcome) = (Finding::default(), Duration::ZERO, Ok(()));
         self.pool.in_place_scope(|scope| {

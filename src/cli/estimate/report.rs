@@ -13,8 +13,6 @@ use crate::estimate::{Finding, Method, margin};
 use crate::input::printable::printable;
 use crate::stats::Estimate;
 
-const FORMAT: u32 = 1;
-
 /// Why the measuring of a bot ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Ending {
@@ -55,11 +53,15 @@ impl Entry<'_> {
         self.finding.method.map(|method| if method == Method::Plain { "plain" } else { "splitting" })
     }
 
+    fn is_better_than(&self, other: &Self) -> bool {
+        self.finding.lines.over(other.finding.lines).low.is_some_and(|low| low > 1.0)
+    }
+
     fn json(&self) -> Value {
         let (end, detail) = match &self.ending {
             Ending::Precise => ("precision", None),
             Ending::OutOfTime => ("time", None),
-            Ending::OutOfPieces => ("pieces", None),
+            Ending::OutOfPieces => ("budget", None),
             Ending::GaveUp => ("no_figure", None),
             Ending::Interrupted => ("interrupted", None),
             Ending::BotFailed(why) => ("bot_failed", Some(why)),
@@ -86,7 +88,7 @@ impl Entry<'_> {
                 "cleared too few lines for a figure".to_owned()
             }
             _ => "too few deaths at a steady rate for a figure, so this is only a lower bound. \
-                  Give it more --time or --pieces, or a lower --height"
+                  Give it more --time or --budget, or a lower --height"
                 .to_owned(),
         };
         Some(format!("{}: {caveat}.", printable(self.player.name())))
@@ -102,7 +104,7 @@ impl Report<'_> {
         ranked
     }
 
-    pub fn caveats(&self) -> impl Iterator<Item = String> {
+    fn caveats(&self) -> impl Iterator<Item = String> {
         self.entries.iter().filter_map(|entry| entry.caveat(self.precision))
     }
 
@@ -111,18 +113,22 @@ impl Report<'_> {
         let (rules, ranked) = (self.rules, self.ranked());
         let mut object = self.entries[0].json();
         let pairs = ranked.iter().enumerate().flat_map(|(i, a)| ranked[i + 1..].iter().map(move |b| (a, b)));
-        let ratios = pairs.map(|(a, b)| {
+        let pairs = pairs.map(|(a, b)| {
             let Estimate { value, low, high } = a.finding.lines.over(b.finding.lines);
-            json!({ "a": a.player.name(), "b": b.player.name(), "ratio": value, "low": low, "high": high })
+            json!({
+                "a": a.player.name(), "b": b.player.name(),
+                "verdict": if a.is_better_than(b) { "a" } else { "inconclusive" },
+                "ratio": value, "ratio_low": low, "ratio_high": high,
+            })
         });
         for (key, value) in [
-            ("format", json!(FORMAT)),
             ("rules", json!(rules.name())),
             ("width", json!(rules.width())),
             ("height", json!(rules.height())),
             ("seed", json!(self.seed)),
             ("bots", ranked.iter().map(|entry| entry.json()).collect()),
-            ("ratios", ratios.collect()),
+            ("pairs", pairs.collect()),
+            ("warnings", self.caveats().collect()),
         ] {
             object[key] = value;
         }
@@ -162,7 +168,7 @@ impl Report<'_> {
         if ranked.len() > 1 {
             let neighbours = ranked.windows(2).map(|pair| {
                 let times = pair[0].finding.lines.over(pair[1].finding.lines);
-                let verdict = if times.low.is_some_and(|low| low > 1.0) { "better" } else { "inconclusive" };
+                let verdict = if pair[0].is_better_than(pair[1]) { "better" } else { "inconclusive" };
                 let names = pair.iter().map(|entry| entry.player.name().to_owned());
                 names.chain(cells(times, ratio)).chain([verdict.to_owned()]).collect()
             });

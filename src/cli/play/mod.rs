@@ -24,7 +24,7 @@ use self::options::{Options, parse_pace};
 use self::recruit::Recruit;
 use self::setup::{Mode, Setup, with_options};
 use super::error::CliError;
-use super::options::{OutsideArgs, RulesArgs, Switch, load_position, load_sequence};
+use super::options::{GarbageArgs, OutsideArgs, RulesArgs, load_position, load_sequence};
 use super::screen::{self, Events};
 use super::user_file::{self, warn};
 use crate::bot::Registry;
@@ -40,22 +40,23 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES, mut_arg("rules", |rules| rules.default_value("pivot")))]
+#[command(mut_arg("garbage", |garbage| garbage.help(
+    "Whether clears send garbage to the other board [default: as in the options]"
+)))]
 pub(super) struct Args {
     /// Skip the menu, and start a game for 1 or 2 people
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=2), conflicts_with = "bot")]
     players: Option<u8>,
-    /// Skip the menu, and start a game against this bot [the menu's: heuristic]
+    /// Skip the menu, and start a game against this bot. The menu offers heuristic
     #[arg(long, value_name = "SPEC")]
     bot: Option<String>,
     /// The bot's pieces a second, from 0.1 to 20 [default: as in the options]
     #[arg(long, value_name = "N", value_parser = parse_pace)]
     pace: Option<f64>,
-    /// Whether clears send garbage to the other board. Alone, it means on [default: as in the options]
-    #[arg(long, value_enum, value_name = "on|off", ignore_case = true, hide_possible_values = true)]
-    #[arg(num_args = 0..=1, default_missing_value = "on")]
-    garbage: Option<Switch>,
+    #[command(flatten)]
+    garbage: GarbageArgs,
     /// Deal this seed's pieces in every game [default: a new seed each game]
-    #[arg(long, value_name = "S", value_parser = parse_count, allow_negative_numbers = true)]
+    #[arg(long, value_name = "S", value_parser = parse_count)]
     seed: Option<u64>,
     /// Deal the piece letters in this file. The game is not ranked
     #[arg(long, value_name = "FILE")]
@@ -82,7 +83,7 @@ pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
         Options::default()
     });
     options.pace = args.pace.unwrap_or(options.pace);
-    options.garbage = args.garbage.map_or(options.garbage, |switch| switch == Switch::On);
+    options.garbage = args.garbage.given.unwrap_or(options.garbage);
     let dealing = if sequence.is_some() { Dealing::Fixed } else { Dealing::Seeded };
     let (spec, against) =
         (args.bot.as_deref().unwrap_or("heuristic"), with_options(&rules, &options, options.garbage));

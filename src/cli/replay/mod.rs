@@ -44,10 +44,10 @@ pub(super) struct Args {
     #[arg(value_name = "FILE")]
     file: PathBuf,
     /// The seed. Each game that was played on it is replayed, unless --bot picks one
-    #[arg(long, value_name = "K", value_parser = parse_count, allow_negative_numbers = true)]
+    #[arg(long, value_name = "S", value_parser = parse_count)]
     seed: u64,
     /// How many of the last moves to draw or export [default: 2, or all with --fumen]
-    #[arg(long, value_name = "N", value_parser = parse_size, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = parse_size)]
     last: Option<usize>,
     /// Print every move
     #[arg(long)]
@@ -147,10 +147,7 @@ fn export(args: &Args, setup: &Setup, interrupt: &Interrupt) -> Result<Vec<Outco
         Ok(())
     })?;
     if boards.iter().any(Pages::is_clipped) {
-        terminal::note(&format!(
-            "warning: a fumen has {} rows, so the cells above are left out",
-            fumen::HEIGHT
-        ));
+        terminal::warn(&format!("a fumen has {} rows, so the cells above are left out", fumen::HEIGHT));
     }
     let outcomes = ended.outcomes();
     for (seat, pages) in boards.into_iter().enumerate() {

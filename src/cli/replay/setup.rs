@@ -71,7 +71,7 @@ impl Setup {
         }
         let games = SavedRow::games(file, seed)?;
         let manifest = Manifest::beside(file).unwrap_or_else(|error| {
-            terminal::note(&format!("warning: {error}"));
+            terminal::warn(&error.to_string());
             None
         });
         let (settings, noted) = manifest.map(|found| (found.settings, found.record)).unzip();

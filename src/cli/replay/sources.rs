@@ -161,7 +161,7 @@ fn spec_in_name(row: &SavedRow) -> &str {
 }
 
 fn warn_of_other(option: &str, column: &str) {
-    terminal::note(&format!("warning: {option} is not what the row was played with (the {column} differs)"));
+    terminal::warn(&format!("{option} is not what the row was played with (the {column} differs)"));
 }
 
 /// Refuses a spec whose file is a device or a pipe, which could be read for ever.

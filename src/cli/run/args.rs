@@ -3,14 +3,20 @@ use std::path::PathBuf;
 use super::plan::{FileArgs, Plan};
 use crate::bot::Registry;
 use crate::cli::compare::{Metric, Tally};
-use crate::cli::options::{Cap, OutsideArgs, RulesArgs, load_sequence, parse_cap, parse_size};
+use crate::cli::options::{BackendArgs, Cap, OutsideArgs, RulesArgs, WorkArgs, load_sequence, parse_cap};
 use crate::engine::Rules;
-use crate::eval::Evaluator;
 use crate::input::InputError;
 use crate::input::number::parse_count;
 use crate::protocol::Dealing;
 use crate::results::shard::Shard;
 use crate::run::Run;
+
+pub(in crate::cli) const EXAMPLES: &str = "\
+Examples:
+  tetris-sim run --bot heuristic --games 10000
+  tetris-sim run --bot dt10 --bot dt20 --height 10 --max-pieces none --games 1k
+  tetris-sim run --bot heuristic --bot mine.toml --height 8 --max-pieces none --until-decided
+  tetris-sim run --bot dt20 --games 1M --shard 3/8 --out shards/3.csv --resume";
 
 const LONGEST_LABEL: usize = 200;
 /// Enough to find a gap of about 2%.
@@ -26,19 +32,26 @@ pub(in crate::cli) struct Args {
     #[arg(long = "label", value_name = "NAME", allow_hyphen_values = true)]
     pub(super) labels: Vec<String>,
     /// Games for each bot, such as 500, 10k or 1e6 [default: 100; 1 with --sequence; 100k with --until-decided]
-    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
     pub(super) games: Option<u64>,
     /// Stop as soon as a sequential test has decided every pair of bots, or else at --games
     #[arg(long, conflicts_with = "sequence")]
     pub(super) until_decided: bool,
-    /// What several bots are ranked and judged by
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    /// What several bots are ranked and judged by: lines, score or pieces
+    #[arg(
+        long,
+        value_name = "NAME",
+        value_enum,
+        default_value_t,
+        ignore_case = true,
+        hide_possible_values = true
+    )]
     pub(super) metric: Metric,
     /// The first game's seed; game i has seed S + i
-    #[arg(long, value_name = "S", default_value = "0", value_parser = parse_count, allow_negative_numbers = true)]
+    #[arg(long, value_name = "S", default_value = "0", value_parser = parse_count)]
     pub(super) seed: u64,
     /// Stop a game that is still alive after this many pieces
-    #[arg(long, value_name = "N|none", default_value = "10000", value_parser = parse_cap, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N|none", default_value = "10000", value_parser = parse_cap)]
     pub(super) max_pieces: Cap,
     /// Deal the piece letters in this file instead of random pieces
     #[arg(long, value_name = "FILE")]
@@ -48,15 +61,13 @@ pub(in crate::cli) struct Args {
     /// Play only part I of N of the seeds, counted from 1; `tetris-sim merge` joins the parts
     #[arg(long, value_name = "I/N", conflicts_with = "until_decided")]
     pub(super) shard: Option<Shard>,
-    /// Threads to play on; the CSV is the same for any number [default: one a core]
-    #[arg(long, value_name = "N", value_parser = parse_size, allow_negative_numbers = true)]
-    pub(super) threads: Option<usize>,
-    /// The evaluator's back end: auto, scalar, avx2, avx512 or neon; the CSV is the same for each
-    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = Evaluator::find)]
-    pub(super) backend: Evaluator,
-    /// Show no progress
-    #[arg(long, short)]
-    pub(super) quiet: bool,
+    /// Print one JSON object: the one that `compare` gives for the CSV
+    #[arg(long)]
+    pub(super) json: bool,
+    #[command(flatten)]
+    pub(super) work: WorkArgs,
+    #[command(flatten)]
+    pub(super) backend: BackendArgs,
     #[command(flatten)]
     pub(super) rules: RulesArgs,
     #[command(flatten)]
@@ -69,33 +80,33 @@ impl Args {
         self.games.unwrap_or(if self.sequence.is_some() { 1 } else { usual })
     }
 
-    /// What compares the run's bots, if it has several.
+    /// What compares the run's bots, if it has several or they are wanted as JSON.
     pub(super) fn tally(&self, run: &Run<'_>) -> Option<Tally> {
-        let tally = (self.bots.len() > 1).then(|| Tally::of_run(&run.labels(), self.metric))?;
+        let tally = (self.bots.len() > 1 || self.json).then(|| Tally::of_run(&run.labels(), self.metric))?;
         Some(if self.until_decided { tally.sequential() } else { tally })
     }
 
     /// The run that they describe. This reads every file that they name.
     pub(super) fn run<'r>(&self, rules: &'r Rules, registry: &Registry) -> Result<Run<'r>, InputError> {
         check_labels(&self.labels, &self.bots)?;
+        self.files.leave_stdout_to(self.json)?;
         if self.until_decided && self.bots.len() < 2 {
             return Err(InputError::new("--until-decided compares bots, so it needs a second --bot"));
         }
-        let mut run = Run::new(rules)
+        let mut run = self
+            .work
+            .share_out(Run::new(rules))
             .games(self.games())
             .seed(self.seed)
             .max_pieces(self.max_pieces.0)
             .shard(self.shard.unwrap_or(Shard::WHOLE))
-            .evaluator(self.backend);
+            .evaluator(self.backend.evaluator);
         let players = match self.sequence {
             None => self.outside.players(registry, &self.bots, rules)?,
             Some(_) => self.outside.players_dealt(registry, &self.bots, rules, Dealing::Fixed)?,
         };
         for (i, player) in players.into_iter().enumerate() {
             run = run.player(player.labelled(self.labels.get(i).unwrap_or(&self.bots[i])));
-        }
-        if let Some(threads) = self.threads {
-            run = run.threads(threads);
         }
         if let Some(path) = &self.sequence {
             run = run.sequence(load_sequence(path)?);
@@ -115,9 +126,9 @@ impl Args {
             games: self.games(),
             shard: self.shard,
             versus: None,
-            backend: self.backend,
+            backend: self.backend.evaluator,
             threads: run.thread_count(),
-            quiet: self.quiet,
+            quiet: self.work.quiet,
         }
     }
 

@@ -11,11 +11,11 @@ mod summary;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-pub(super) use args::{Args, GAMES_UNTIL_DECIDED, check_labels};
+pub(super) use args::{Args, EXAMPLES, GAMES_UNTIL_DECIDED, check_labels};
 pub(super) use plan::{FileArgs, Plan};
 pub(super) use session::{Judge, Session};
 
-use super::compare::Tally;
+use super::compare::{self, Tally};
 use super::error::CliError;
 use crate::bot::Registry;
 use crate::results::Outcome;
@@ -31,6 +31,9 @@ pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
         None => run.play_observed(session),
     })?;
     let comparison = tally.and_then(Tally::finish);
+    if args.json {
+        return done.report_json(&compare::json(args.metric, comparison.as_ref()));
+    }
     done.report(&done.summary.report(args, &run, done.elapsed, comparison.as_ref()))
 }
 

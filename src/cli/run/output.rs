@@ -57,7 +57,7 @@ impl Output {
             let lacking = games - record.start(plan.run.rules(), plan.run.fixed_sequence(), kept)?;
             if lacking > 0 {
                 let (name, lacking) = (printable(&record.name()), counted(lacking, "earlier game"));
-                terminal::note(&format!("warning: {name} lacks the moves of {lacking}"));
+                terminal::warn(&format!("{name} lacks the moves of {lacking}"));
             }
         }
         let manifest = sink.disk_path().map(|csv| (manifest::path_beside(csv), manifest));

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::bot::Player;
+use crate::cli::options::files_named;
 use crate::cli::shell;
-use crate::engine::Rules;
 use crate::eval::Evaluator;
 use crate::input::InputError;
 use crate::results::RunLabels;
@@ -17,7 +17,7 @@ use crate::run::Run;
 pub(in crate::cli) struct FileArgs {
     /// The CSV to write, or - for standard output [default: a new file under results/]
     #[arg(long, value_name = "FILE|-")]
-    pub(in crate::cli) out: Option<PathBuf>,
+    pub(super) out: Option<PathBuf>,
     /// Also save every move in this file, which `tetris-sim replay` plays without the bots
     #[arg(long, value_name = "FILE")]
     pub(super) record: Option<PathBuf>,
@@ -27,6 +27,15 @@ pub(in crate::cli) struct FileArgs {
     /// Keep the rows that the file has and play the rest, after a stop or with more --games
     #[arg(long)]
     pub(super) resume: bool,
+}
+
+impl FileArgs {
+    pub(in crate::cli) fn leave_stdout_to(&self, json: bool) -> Result<(), InputError> {
+        if json && self.out.as_ref().is_some_and(|out| out == "-") {
+            return Err(InputError::new("--json and --out - both need standard output; choose one"));
+        }
+        Ok(())
+    }
 }
 
 pub(in crate::cli) struct Plan<'a> {
@@ -49,13 +58,8 @@ pub(in crate::cli) struct Plan<'a> {
 impl Plan<'_> {
     /// Keeps the run's own inputs and outputs from being overwritten, even with `--force`.
     pub(super) fn refuse_to_lose_files(&self) -> Result<(), InputError> {
-        let (rules, _) = Rules::split_spec(self.rules_spec);
-        // A spec may name a file before its parameters, as the value of one, or in a command.
-        let in_specs = self.specs.iter().flat_map(|spec| {
-            let file = spec.rsplit_once(':').map(|(file, _)| file);
-            spec.split([',', ';', '=']).chain(spec.split([':', ' '])).chain([spec.as_str()]).chain(file)
-        });
-        let inputs: Vec<_> = in_specs.chain([rules]).map(Path::new).chain(self.sequence).collect();
+        let mut inputs = files_named(self.specs, self.rules_spec);
+        inputs.extend(self.sequence);
         let FileArgs { out, record, .. } = self.files;
         for (flag, path) in [("--out", out), ("--record", record)] {
             if let Some(path) =

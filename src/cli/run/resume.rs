@@ -46,14 +46,12 @@ pub(super) fn open(
         }
         Ok(None) => {}
         Err(error) if Manifest::is_newer(&error) => return Err(error.into()),
-        Err(error) => terminal::note(&format!("warning: {error}; going by the rows alone")),
+        Err(error) => terminal::warn(&format!("{error}; going by the rows alone")),
     }
     let recovered = claimed.recover(&plan.labels, plan.run.seeds(), earlier)?;
     let name = path.display();
     if let Some(copy) = &recovered.original {
-        let note =
-            format!("warning: another program has saved {name}; that version is now {}", copy.display());
-        terminal::note(&printable(&note));
+        terminal::warn(&format!("another program has saved {name}; that version is now {}", copy.display()));
     }
     if !plan.quiet {
         terminal::note(&printable(&format!("Resuming {name} after {}", counted(recovered.rows, "row"))));

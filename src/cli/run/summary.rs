@@ -144,7 +144,7 @@ impl Summary {
         comparison: Option<&Comparison>,
     ) -> String {
         let shard = args.shard.map_or(String::new(), |shard| format!(", shard {shard}"));
-        let title = self.title(&shard, elapsed, run.thread_count(), args.backend);
+        let title = self.title(&shard, elapsed, run.thread_count(), args.backend.evaluator);
         if self.rows() == 0 {
             return title + "There are more shards than games, and this one has none.\n";
         }

@@ -36,7 +36,7 @@ pub(super) struct Args {
     /// How many scores of each ranking, or none for no limit [default: 20, or all with --json]
     #[arg(long, value_name = "N|none", value_parser = parse_cap)]
     top: Option<Cap>,
-    /// Print one JSON object instead
+    /// Print one JSON object
     #[arg(long)]
     json: bool,
 }

@@ -2,19 +2,24 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use crate::bot::Registry;
-use crate::cli::figures::grouped;
-use crate::cli::options::{Cap, RulesArgs, parse_cap};
+use crate::cli::options::{Cap, RulesArgs, WorkArgs, count_in, parse_cap};
 use crate::engine::Rules;
-use crate::input::number::parse_count;
-use crate::input::printable::quoted;
+use crate::input::number::{parse_count, parse_within};
 use crate::input::{InputError, name};
 use crate::tune::{Choice, MOST_GARBAGE, Method, Objective, Plan, Space, Total, Tuning};
+
+const EXAMPLES: &str = "\
+Examples:
+  tetris-sim tune --rules research --height 10                  # nine features, from zero
+  tetris-sim tune --bot mine.toml --out better.toml
+  tetris-sim tune --bot dt20 --features dt20,bumpiness --budget 2B --out wider.toml
+  tetris-sim tune --bot dt10 --objective score --out scorer.toml --resume";
 
 /// Score and attack grow with a game's length, so without a cap they would only reward survival.
 const USUAL_CAP: u64 = 1000;
 
 #[derive(clap::Args, Clone, Debug)]
-#[group(id = "tune")]
+#[command(before_help = EXAMPLES)]
 pub(in crate::cli) struct Args {
     /// The bot to start from [default: weights that are all 0]
     #[arg(long, value_name = "SPEC")]
@@ -32,10 +37,10 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "NAME", value_parser = parse_objective)]
     objective: Option<Objective>,
     /// Stop each game after this many pieces [default: none for lines; 1000 for score and attack]
-    #[arg(long, value_name = "N|none", value_parser = parse_cap, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N|none", value_parser = parse_cap)]
     max_pieces: Option<Cap>,
     /// Send each game this many lines of garbage a piece on average, as an opponent would
-    #[arg(long, value_name = "X", default_value = "0", value_parser = number_in(0.0..=MOST_GARBAGE), allow_negative_numbers = true)]
+    #[arg(long, value_name = "X", default_value = "0", value_parser = number_in(0.0..=MOST_GARBAGE))]
     garbage_rate: f64,
     /// The file to write for --bot. The log, the curve and the checkpoint go beside it
     #[arg(long, value_name = "FILE", default_value = "tuned.toml")]
@@ -49,15 +54,11 @@ pub(in crate::cli) struct Args {
     /// Games behind the final figure, unless the objective is survival
     #[arg(long, value_name = "N", default_value = "1000", value_parser = count_in(2..=10_000_000))]
     final_games: u64,
-    /// Threads to play on; the result is the same for any number [default: one a core]
-    #[arg(long, value_name = "N", value_parser = count_in(1..=1024))]
-    pub(super) threads: Option<u64>,
-    /// Print the result as one JSON object
+    /// Print one JSON object
     #[arg(long)]
     pub(super) json: bool,
-    /// Show no progress
-    #[arg(long, short)]
-    pub(super) quiet: bool,
+    #[command(flatten)]
+    pub(super) work: WorkArgs,
     #[command(flatten)]
     search: SearchArgs,
     #[command(flatten)]
@@ -71,7 +72,7 @@ struct SearchArgs {
     #[arg(long, value_name = "NAME", default_value = "cma-es", value_parser = parse_method)]
     method: Method,
     /// Pieces to play in all [default: 250M for weights under rules with drops; 50M for other weights; 5M for other bots]
-    #[arg(long, value_name = "PIECES", value_parser = count_in(1..=1_000_000_000_000_000))]
+    #[arg(long, value_name = "N", value_parser = count_in(1..=1_000_000_000_000_000))]
     budget: Option<u64>,
     /// Rounds of drawing candidates and moving towards the best
     #[arg(long, value_name = "N", default_value = "60", value_parser = count_in(1..=2000))]
@@ -80,16 +81,16 @@ struct SearchArgs {
     #[arg(long, value_name = "N", value_parser = count_in(4..=10_000))]
     population: Option<u64>,
     /// How far the first candidates lie from the start, in units [default: 1 from zero; 0.3 from a bot]
-    #[arg(long, value_name = "X", value_parser = number_in(1e-6..=1e3), allow_negative_numbers = true)]
+    #[arg(long, value_name = "X", value_parser = number_in(1e-6..=1e3))]
     spread: Option<f64>,
     /// The least spread at the end, which keeps luck from ending the search early [default: 0.15, or half --spread if less]
-    #[arg(long, value_name = "X", value_parser = number_in(1e-6..=1e3), allow_negative_numbers = true)]
+    #[arg(long, value_name = "X", value_parser = number_in(1e-6..=1e3))]
     noise: Option<f64>,
     /// The size of a change that matters to one number, in place of the automatic one. May be repeated
     #[arg(long = "unit", value_name = "NAME=X", value_parser = parse_unit)]
     units: Vec<(String, f64)>,
     /// Fixes the candidates and their games
-    #[arg(long, value_name = "S", default_value = "0", value_parser = parse_count, allow_negative_numbers = true)]
+    #[arg(long, value_name = "S", default_value = "0", value_parser = parse_count)]
     seed: u64,
 }
 
@@ -174,24 +175,6 @@ fn parse_unit(typed: &str) -> Result<(String, f64), InputError> {
     Ok((name.trim().to_owned(), number_in(1e-9..=1e9)(unit)?))
 }
 
-fn count_in(range: RangeInclusive<u64>) -> impl Fn(&str) -> Result<u64, InputError> + Clone {
-    move |typed| {
-        let refuse = || format!("it must be from {} to {}", grouped(*range.start()), grouped(*range.end()));
-        Some(parse_count(typed)?)
-            .filter(|count| range.contains(count))
-            .ok_or_else(|| InputError::new(refuse()))
-    }
-}
-
 fn number_in(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, InputError> + Clone {
-    move |typed| {
-        let refuse =
-            || format!("{} is not a number from {:e} to {:e}", quoted(typed), range.start(), range.end());
-        typed
-            .trim()
-            .parse()
-            .ok()
-            .filter(|number| range.contains(number))
-            .ok_or_else(|| InputError::new(refuse()))
-    }
+    move |typed| parse_within(typed, range.clone())
 }

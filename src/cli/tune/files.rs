@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::{Args, curve, log};
 use crate::cli::error::CliError;
-use crate::engine::Rules;
+use crate::cli::options::files_named;
 use crate::input::InputError;
 use crate::input::file::{describe, parse_file};
-use crate::results::file::replace;
+use crate::results::file::{is_same_file, replace};
 use crate::tune::{Assessment, State, Tuning};
 
 const CHECKPOINT_LIMIT: u64 = 64 << 20;
@@ -68,17 +68,14 @@ impl Files {
     }
 
     fn refuse_to_lose_any(&self, args: &Args, may_replace: bool) -> Result<(), InputError> {
-        // A spec may name a file itself, or in a parameter.
-        let in_spec =
-            args.bot.iter().flat_map(|spec| spec.split([':', ',', ';', '=']).chain([spec.as_str()]));
-        let inputs = in_spec.chain([Rules::split_spec(&args.rules.rules).0]);
-        let inputs: Vec<PathBuf> =
-            inputs.filter_map(|input| Path::new(input.trim()).canonicalize().ok()).collect();
+        let inputs = files_named(args.bot.as_slice(), &args.rules.rules);
         for path in [&self.bot, &self.log, &self.curve, &self.checkpoint] {
             let cause = match path.canonicalize() {
                 Err(_) => continue,
                 Ok(real) if !real.is_file() => "is not a plain file; choose another --out",
-                Ok(real) if inputs.contains(&real) => "the job reads this file; choose another --out",
+                Ok(_) if inputs.iter().any(|input| is_same_file(input, path)) => {
+                    "the job reads this file; choose another --out"
+                }
                 Ok(_) if may_replace => continue,
                 Ok(_) if self.checkpoint.exists() => {
                     "already exists; add --resume to go on, --force to start again, or choose another --out"

@@ -8,14 +8,14 @@ const COLUMNS: [&str; 11] = [
     "format",
     "generation",
     "objective",
-    "pieces",
+    "pieces_simulated",
     "height",
     "centre",
     "best",
     "median",
     "spread",
     "deathless",
-    "failed",
+    "failures",
 ];
 
 pub(super) fn render(tuning: &Tuning<'_>, state: &State) -> String {

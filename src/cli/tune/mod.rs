@@ -23,7 +23,7 @@ use super::run::show_only_the_first_panic;
 use super::{shell, terminal};
 use crate::bot::Registry;
 use crate::input::printable::printable;
-use crate::run::RunError;
+use crate::run::thread_pool;
 use crate::tune::{Halt, State, Tuning, Watch};
 
 const TICK: Duration = Duration::from_millis(50);
@@ -31,14 +31,13 @@ const TICK: Duration = Duration::from_millis(50);
 pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let rules = args.rules.load()?;
     let tuning = args.tuning(&rules, registry)?;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.unwrap_or(0) as usize);
-    let pool = pool.stack_size(8 << 20).build().map_err(|error| RunError::Threads(error.to_string()))?;
+    let pool = thread_pool(args.work.threads.unwrap_or(0))?;
     let interrupt = Interrupt::listen();
     let (files, mut state) = Files::open(args, &tuning)?;
     show_only_the_first_panic();
 
     let progress =
-        ProgressDisplay::new(&tuning.plan, tuning.plan.budget_of(state.generations.len()), args.quiet);
+        ProgressDisplay::new(&tuning.plan, tuning.plan.budget_of(state.generations.len()), args.work.quiet);
     let (watch, caller) = (Watch::default(), thread::current());
     let report = thread::scope(|scope| {
         let worker = scope.spawn(|| {
@@ -57,8 +56,11 @@ pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     progress.line("");
     drop(progress);
 
-    report.warnings().iter().for_each(|warning| terminal::note(&format!("warning: {warning}")));
-    if args.json { terminal::print_json(&report.json()) } else { terminal::print(&report.text()) }
+    if args.json {
+        return terminal::print_json(&report.json());
+    }
+    report.warnings().iter().for_each(|warning| terminal::warn(warning));
+    terminal::print(&report.text())
 }
 
 fn work<'a>(

@@ -53,9 +53,13 @@ impl Report<'_> {
         let values: Map<_, _> = names.zip(tuning.result(state).into_iter().map(Value::from)).collect();
         let assessment = |Assessment { figure, pieces, stopped }: Assessment| {
             let stopped = stopped.map_or(0, |(games, _)| games);
-            json!({ "mean": figure.value, "low": figure.low, "high": figure.high, "pieces": pieces, "games_stopped": stopped })
+            json!({ "mean": figure.value, "low": figure.low, "high": figure.high, "pieces_simulated": pieces, "capped": stopped })
         };
         json!({
+            "rules": tuning.rules.name(),
+            "width": tuning.rules.width(),
+            "height": tuning.rules.height(),
+            "seed": tuning.plan.seed,
             "objective": tuning.plan.objective.name(),
             "max_pieces": tuning.plan.objective.max_pieces(),
             "garbage_rate": tuning.plan.garbage,

@@ -1,8 +1,7 @@
 use crate::bot::Registry;
-use crate::cli::options::{Cap, OutsideArgs, RulesArgs, Switch, parse_cap, parse_size};
+use crate::cli::options::{BackendArgs, Cap, GarbageArgs, OutsideArgs, RulesArgs, WorkArgs, parse_cap};
 use crate::cli::run::{FileArgs, GAMES_UNTIL_DECIDED, Plan, check_labels};
 use crate::engine::Rules;
-use crate::eval::Evaluator;
 use crate::input::InputError;
 use crate::input::number::parse_count;
 use crate::results::manifest::VersusSettings;
@@ -26,34 +25,28 @@ pub(in crate::cli) struct Args {
     #[arg(long = "label", value_name = "NAME", allow_hyphen_values = true)]
     labels: Vec<String>,
     /// Games for each pair of bots, two to a seed [default: 100; 100k with --until-decided]
-    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
     games: Option<u64>,
     /// Stop as soon as a sequential test has decided every pair of bots, or else at --games
     #[arg(long)]
     pub(super) until_decided: bool,
-    /// Whether attack is sent to the other board. Off, the game is a race [default: on, if the rules have attack]
-    #[arg(long, value_enum, value_name = "on|off", ignore_case = true, hide_possible_values = true)]
-    garbage: Option<Switch>,
+    #[command(flatten)]
+    garbage: GarbageArgs,
     /// The first seed. Each is played from both seats
-    #[arg(long, value_name = "S", default_value = "0", value_parser = parse_count, allow_negative_numbers = true)]
+    #[arg(long, value_name = "S", default_value = "0", value_parser = parse_count)]
     seed: u64,
     /// Call it a draw when both boards are alive after this many pieces each
-    #[arg(long, value_name = "N|none", default_value = "10000", value_parser = parse_cap, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N|none", default_value = "10000", value_parser = parse_cap)]
     max_pieces: Cap,
     #[command(flatten)]
     files: FileArgs,
     /// Print one JSON object
     #[arg(long)]
     pub(super) json: bool,
-    /// Games to play at a time; the CSV is the same for any number [default: one a core]
-    #[arg(long, value_name = "N", value_parser = parse_size, allow_negative_numbers = true)]
-    threads: Option<usize>,
-    /// The evaluator's back end: auto, scalar, avx2, avx512 or neon; the CSV is the same for each
-    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = Evaluator::find)]
-    backend: Evaluator,
-    /// Show no progress
-    #[arg(long, short)]
-    quiet: bool,
+    #[command(flatten)]
+    pub(super) work: WorkArgs,
+    #[command(flatten)]
+    pub(super) backend: BackendArgs,
     #[command(flatten)]
     pub(super) rules: RulesArgs,
     #[command(flatten)]
@@ -72,15 +65,13 @@ impl Args {
         registry: &Registry,
     ) -> Result<Tournament<'r>, InputError> {
         check_labels(&self.labels, &self.bots)?;
-        if self.json && self.files.out.as_ref().is_some_and(|out| out == "-") {
-            return Err(InputError::new("--json and --out - both need standard output; choose one"));
-        }
-        let garbage = Switch::garbage(self.garbage, rules)?;
+        self.files.leave_stdout_to(self.json)?;
+        let garbage = self.garbage.under(rules)?;
         let mut run = Run::new(rules).seed(self.seed).max_pieces(self.max_pieces.0);
         for (i, player) in self.outside.players(registry, &self.bots, rules)?.into_iter().enumerate() {
             run = run.player(player.labelled(&self.name(i)));
         }
-        Tournament::new(self.threads.into_iter().fold(run, Run::threads), self.games(), garbage, self.backend)
+        Tournament::new(self.work.share_out(run), self.games(), garbage, self.backend.evaluator)
     }
 
     /// A spec that is given again is called `spec#2`, and so on.
@@ -109,9 +100,9 @@ impl Args {
             seed: self.seed,
             games: self.games(),
             shard: None,
-            backend: self.backend,
+            backend: self.backend.evaluator,
             threads: run.threads_for(tournament.games()),
-            quiet: self.quiet,
+            quiet: self.work.quiet,
         }
     }
 }

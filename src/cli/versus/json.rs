@@ -5,13 +5,10 @@ use serde_json::{Value, json};
 use super::report::{Entrant, Finding, Pair, Report};
 use crate::stats::Elo;
 
-const FORMAT: u32 = 1;
-
 impl Report {
     pub(in crate::cli) fn json(&self) -> Value {
         let each = |part: fn(&Entrant) -> Value| self.bots.iter().map(part).collect::<Value>();
         let mut object = json!({
-            "format": FORMAT,
             "garbage": self.garbage,
             "test": if self.sequential { "sequential" } else { "paired" },
             "games": self.total(|pair| pair.counts.games),
@@ -75,7 +72,7 @@ fn insert_findings(object: &mut Value, pair: &Pair) {
 fn insert_finding(object: &mut Value, finding: &Finding) {
     let (share, elo, games) = (finding.share, Elo::of_share(finding.share), finding.score.games());
     object["games"] = games.into();
-    insert(object, "score", [share.value, share.low, share.high]);
+    insert(object, "win_rate", [share.value, share.low, share.high]);
     insert(object, "elo", [elo.value, elo.low, elo.high]);
     object["pentanomial"] = json!(finding.score.pairs());
     object["verdict"] = finding.better.map_or("inconclusive", |side| ["a", "b"][side]).into();

@@ -11,7 +11,6 @@ pub(super) use text::Block;
 
 use super::error::CliError;
 use super::run::{Judge, Session};
-use super::terminal;
 use crate::bot::Registry;
 use crate::input::printable::printable;
 use crate::results::{Outcome, on_or_off};
@@ -32,7 +31,6 @@ pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let bots = players.iter().map(|player| (printable(player.name()), player.id())).collect();
     let report = Report::new(bots, garbage, referee.standings);
     if args.json {
-        report.warnings.iter().for_each(|warning| terminal::note(&format!("Warning: {warning}")));
         return done.report_json(&report.json());
     }
     let more = format!(", garbage {}", on_or_off(garbage));

@@ -30,7 +30,7 @@ impl Report {
         let mut blocks = vec![Block::Table(self.standings())];
         let mut lines = vec![self.tally()];
         if let [only] = &self.pairs[..] {
-            blocks.push(Block::Table(self.scores(only)));
+            blocks.push(Block::Table(self.win_rates(only)));
             lines.push(self.sentence(only, &only.all));
             if self.has_forfeits() {
                 lines.push(format!("Without forfeits: {}", self.sentence(only, &only.without_forfeits)));
@@ -41,13 +41,13 @@ impl Report {
                 blocks.push(Block::Table(self.pairs("Without forfeits", |pair| &pair.without_forfeits)));
             }
             lines.push(format!(
-                "Ratings count from {}. The grid has each row's score against each column.",
+                "Ratings count from {}. The grid has each row's win rate against each column.",
                 self.bots[0].name
             ));
         }
         lines.extend(
             self.sequential
-                .then(|| "The tests and the scores' intervals allow for stopping early.".to_owned()),
+                .then(|| "The tests and the win rates' intervals allow for stopping early.".to_owned()),
         );
         lines.extend(self.warnings.iter().map(|warning| format!("Warning: {warning}")));
         blocks.push(Block::Lines(lines));
@@ -103,15 +103,15 @@ impl Report {
         Table::new(&headings, &[1], rows)
     }
 
-    /// The first bot's score in a match of two.
-    fn scores(&self, pair: &Pair) -> Table {
+    /// The first bot's win rate in a match of two.
+    fn win_rates(&self, pair: &Pair) -> Table {
         let kinds = [("All games", &pair.all), ("Without forfeits", &pair.without_forfeits)];
         let rows = kinds
             .into_iter()
             .take(1 + usize::from(self.has_forfeits()))
             .map(|(kind, finding)| [vec![kind.to_owned()], figures_of(finding, 0)].concat());
         let heading = format!("For {}", self.names(pair)[0]);
-        Table::new(&[&heading, "Games", "Score", INTERVAL, "Elo", INTERVAL], &[0], rows)
+        Table::new(&[&heading, "Games", "Win rate", INTERVAL, "Elo", INTERVAL], &[0], rows)
     }
 
     /// The pair of two bots, and the side of it that the first of them is.
@@ -152,12 +152,12 @@ impl Report {
             .concat()
         });
         let headings =
-            [heading, "Against", "Games", "Score", INTERVAL, "Elo", INTERVAL, "Corrected p", "Verdict"];
+            [heading, "Against", "Games", "Win rate", INTERVAL, "Elo", INTERVAL, "Corrected p", "Verdict"];
         Table::new(&headings, &[0, 1, 8], rows)
     }
 }
 
-/// The games, and one side's score and Elo difference with their intervals.
+/// The games, and one side's win rate and Elo difference with their intervals.
 fn figures_of(finding: &Finding, side: usize) -> Vec<String> {
     let share = finding.share_of(side);
     let interval = figures::interval(share, percent).unwrap_or_else(|| UNKNOWN.to_owned());

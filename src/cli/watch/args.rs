@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use super::reel::Goal;
 use super::source::Source;
 use crate::bot::Registry;
-use crate::cli::options::{Cap, OutsideArgs, RulesArgs, Switch, load_sequence, parse_cap};
+use crate::cli::options::{Cap, GarbageArgs, OutsideArgs, RulesArgs, load_sequence, parse_cap};
 use crate::cli::replay::{Given, Setup};
 use crate::engine::{Game, Position, Rules};
 use crate::input::InputError;
@@ -23,7 +23,7 @@ const MOST_PIECES: u64 = 2000;
 const USUAL_PIECES: u64 = 100;
 
 #[derive(clap::Args)]
-#[command(before_help = EXAMPLES)]
+#[command(before_help = EXAMPLES, mut_arg("garbage", |garbage| garbage.conflicts_with("file")))]
 #[command(mut_arg("bots", |bots| bots.help(
     "A name from `tetris-sim bots`, name:key=value,..., a weights file, or tbp:COMMAND. Give two for a versus \
      game. With FILE, it picks among the seed's games [default: heuristic]"
@@ -39,31 +39,23 @@ pub(in crate::cli) struct Args {
     #[arg(value_name = "FILE")]
     pub(super) file: Option<PathBuf>,
     /// The game's seed
-    #[arg(long, value_name = "S", default_value = "0", value_parser = parse_count, allow_negative_numbers = true)]
+    #[arg(long, value_name = "S", default_value = "0", value_parser = parse_count)]
     seed: u64,
     #[command(flatten)]
     given: Given,
     /// Change one key of the rule set; `tetris-sim rules NAME` shows them. May be repeated
     #[arg(long, value_name = "KEY=VALUE", conflicts_with = "file")]
     set: Vec<String>,
-    /// Whether two bots send each other garbage [default: on, if the rules have attack]
-    #[arg(
-        long,
-        value_enum,
-        value_name = "on|off",
-        ignore_case = true,
-        hide_possible_values = true,
-        conflicts_with = "file"
-    )]
-    garbage: Option<Switch>,
+    #[command(flatten)]
+    garbage: GarbageArgs,
     /// Stop a new game after this many pieces [default: none]
-    #[arg(long, value_name = "N|none", value_parser = parse_cap, allow_negative_numbers = true, conflicts_with = "file")]
+    #[arg(long, value_name = "N|none", value_parser = parse_cap, conflicts_with = "file")]
     max_pieces: Option<Cap>,
     /// Start after this many pieces
-    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
     from: Option<u64>,
     /// Start this many pieces before the end
-    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true, conflicts_with = "from")]
+    #[arg(long, value_name = "N", value_parser = parse_count, conflicts_with = "from")]
     last: Option<u64>,
     /// Pieces a second, from 0.1 to 10000
     #[arg(long, value_name = "N", default_value = "4", value_parser = |typed: &str| parse_within(typed, 0.1..=1e4))]
@@ -72,11 +64,14 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "FILE|-")]
     pub(super) svg: Option<PathBuf>,
     /// How many pieces the SVG shows [default: --last, or 100]
-    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true, requires = "svg")]
+    #[arg(long, value_name = "N", value_parser = parse_count, requires = "svg")]
     pieces: Option<u64>,
-    /// Overwrite the SVG if it exists
+    /// Overwrite the --svg file if it exists
     #[arg(long, requires = "svg")]
     pub(super) force: bool,
+    /// Show no progress while the SVG is made
+    #[arg(long, short, requires = "svg")]
+    pub(super) quiet: bool,
     #[command(flatten)]
     outside: OutsideArgs,
 }
@@ -117,7 +112,7 @@ impl Args {
             2 if sequence.is_some() => {
                 Some("a versus game takes its pieces from --seed, not from --sequence")
             }
-            _ if !versus && self.garbage.is_some() => Some("--garbage needs two bots"),
+            _ if !versus && self.garbage.given.is_some() => Some("--garbage needs two bots"),
             _ => None,
         };
         refusal.map_or(Ok(()), |cause| Err(InputError::new(cause)))?;
@@ -131,9 +126,7 @@ impl Args {
             Some(pieces) => {
                 (Duel::alone(Game::from_sequence(Position::new(rules), pieces), seed, cap), Dealing::Fixed)
             }
-            None if versus => {
-                (Duel::new(rules, seed, Switch::garbage(self.garbage, rules)?, cap), Dealing::Seeded)
-            }
+            None if versus => (Duel::new(rules, seed, self.garbage.under(rules)?, cap), Dealing::Seeded),
             None => (Duel::alone(Game::new(rules, seed), seed, cap), Dealing::Seeded),
         };
         let specs = if bots.is_empty() { &["heuristic".to_owned()][..] } else { bots };

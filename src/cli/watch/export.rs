@@ -28,9 +28,9 @@ pub(super) fn export(args: &Args, path: &Path, source: &Source, waker: &Waker) -
         check(args, path).map_err(|cause| InputError::new(cause).in_file(path))?;
     }
     let (reel, goal) = (Reel::start(source, waker), args.start().unwrap_or(Goal::Round(0)));
-    let first = wait_for(goal, &reel, source)?;
+    let first = wait_for(goal, &reel, source, args.quiet)?;
     // One more, to learn whether the game ends there.
-    let last = wait_for(Goal::Round(first.saturating_add(args.pieces() + 1)), &reel, source)?
+    let last = wait_for(Goal::Round(first.saturating_add(args.pieces() + 1)), &reel, source, args.quiet)?
         .min(first + args.pieces());
 
     let tape = &mut reel.lock().tape;
@@ -62,7 +62,7 @@ pub(super) fn export(args: &Args, path: &Path, source: &Source, waker: &Waker) -
             .and_then(|mut file| file.write_all(text.as_bytes()))
             .map_err(|error| CliError::on_write(&name, &error))?;
         terminal::note(&format!(
-            "Wrote pieces {} to {} to {}.",
+            "Wrote pieces {} to {} to {}",
             grouped(first + 1),
             grouped(placed),
             printable(&name)
@@ -86,9 +86,9 @@ fn check(args: &Args, path: &Path) -> Result<(), &'static str> {
     }
 }
 
-fn wait_for(goal: Goal, reel: &Reel, source: &Source) -> Result<u64, CliError> {
+fn wait_for(goal: Goal, reel: &Reel, source: &Source, quiet: bool) -> Result<u64, CliError> {
     let (interrupt, journey, mut status) =
-        (Interrupt::listen(), Journey::begin(goal, reel), StatusLine::new(false));
+        (Interrupt::listen(), Journey::begin(goal, reel), StatusLine::new(quiet));
     loop {
         match reel.reach(goal) {
             _ if interrupt.is_requested() => {

@@ -58,7 +58,7 @@ fn the_short_example_plays_as_the_bot_whose_weights_it_has() {
 fn the_extension_offers_the_moves_and_features_that_analyze_shows() {
     let sandbox = sandbox();
     sandbox.write("board", "####......\n###...####\n####.#####");
-    let options = "analyze --rules guideline --board board --piece T --next I --json --protocol-log log";
+    let options = "analyze --rules guideline --board board --piece T --preview I --json --protocol-log log";
     let analysis: Value = run(&sandbox, options, "python3 greedy.py").stdout.parse().unwrap();
     let sent = logged(&sandbox, "log", ">");
     assert!(sent[0]["tetris_sim"]["name"] == "guideline" && sent[0]["tetris_sim"]["preview"] == 5);

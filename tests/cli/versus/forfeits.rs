@@ -25,7 +25,7 @@ fn a_forfeit_is_no_win_and_replays_from_the_record() {
     let report = play(&sandbox, ["lee", "tbp:sh quits"], "--games 12 --record a.moves");
     assert_eq!([&report["wins"], &report["forfeits"]], [&json!([0, 0]), &json!([0, 12])]);
     let without = &report["without_forfeits"];
-    assert!(report["score"] == 1.0 && without["games"] == 0 && without["score"].is_null());
+    assert!(report["win_rate"] == 1.0 && without["games"] == 0 && without["win_rate"].is_null());
     assert_eq!([&report["verdict"], &without["verdict"]], ["a", "inconclusive"]);
     let games = rows(&sandbox.read("a.csv"));
     let ends = games[..4].iter().map(|row| ["pieces", "end", "result"].map(|key| &row[key][..]).join(" "));
@@ -54,7 +54,7 @@ fn a_forfeit_is_no_win_and_replays_from_the_record() {
 fn bots_that_fail_in_the_same_round_both_forfeit() {
     let report = play(&with_a_quitter(), ["tbp:sh quits"; 2], "--games 2");
     assert_eq!(
-        (&report["forfeits"], count(&report["wins"]), &report["score"]),
+        (&report["forfeits"], count(&report["wins"]), &report["win_rate"]),
         (&json!([2, 2]), 0, &json!(0.5))
     );
 }

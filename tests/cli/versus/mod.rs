@@ -36,7 +36,7 @@ fn each_seed_is_played_from_both_seats_and_the_report_counts_the_rows() {
     }
     assert_eq!((count(&report["wins"]) + count(&report["draws"]), &report["forfeits"]), (20, &json!([0, 0])));
     let score = (count(&report["wins"][0]) as f64 + count(&report["draws"]) as f64 / 2.0) / 20.0;
-    assert_eq!(report["score"], score);
+    assert_eq!(report["win_rate"], score);
     assert!((report["elo"].as_f64().unwrap() - 400.0 * (score / (1.0 - score)).log10()).abs() < 1e-9);
 }
 
@@ -65,7 +65,7 @@ fn a_bot_can_play_itself_under_the_default_rules_and_draws_at_the_cap() {
         (&report["garbage"], count(&report["draws_at_cap"]), &report["elo"]),
         (&json!(true), 2, &json!(0.0))
     );
-    assert!(report["score_low"].as_f64().unwrap() < 0.2 && report["verdict"] == "inconclusive");
+    assert!(report["win_rate_low"].as_f64().unwrap() < 0.2 && report["verdict"] == "inconclusive");
 }
 
 #[test]

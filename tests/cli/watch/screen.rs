@@ -22,7 +22,7 @@ fn a_weighted_bot_is_shown_with_its_best_moves_and_steps_both_ways() {
 fn the_ranking_is_that_of_analyze() {
     let sandbox = Sandbox::new();
     sandbox.write("pieces.txt", "TT");
-    let ranked = sandbox.json("analyze --bot lookahead --piece T --next T --json");
+    let ranked = sandbox.json("analyze --bot lookahead --piece T --preview T --json");
     let values = [0, 1, 2].map(|i| ranked["placements"][i]["value"].as_f64().unwrap());
     let mut terminal = sandbox.terminal("watch --bot lookahead --sequence pieces.txt --from 0");
     terminal.shows(&format!("value {:.1} {:.1} {:.1}", values[0], values[1], values[2]));

@@ -1,0 +1,28 @@
+//! The option that says whether two boards attack each other.
+
+use super::values::parse_switch;
+use crate::engine::Rules;
+use crate::input::InputError;
+use crate::input::printable::quoted;
+
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub(in crate::cli) struct GarbageArgs {
+    /// Whether clears send garbage to the other board. Off, the game is a race [default: on, if the rules have attack]
+    #[arg(id = "garbage", long, value_name = "on|off", value_parser = parse_switch)]
+    #[arg(num_args = 0..=1, default_missing_value = "on")]
+    pub(in crate::cli) given: Option<bool>,
+}
+
+impl GarbageArgs {
+    /// Whether two bots send each other garbage under `rules`.
+    pub(in crate::cli) fn under(self, rules: &Rules) -> Result<bool, InputError> {
+        let garbage = self.given.unwrap_or(rules.has_attack());
+        if garbage && !rules.has_attack() {
+            return Err(InputError::new(format!(
+                "the rules {} have no attack, so there is no garbage to send; add --set attack=true",
+                quoted(rules.name())
+            )));
+        }
+        Ok(garbage)
+    }
+}

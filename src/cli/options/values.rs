@@ -1,0 +1,113 @@
+//! The syntax of options' values: counts, caps, times and switches.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use crate::cli::figures::grouped;
+use crate::input::InputError;
+use crate::input::number::parse_count;
+use crate::input::printable::quoted;
+
+const DAY: Duration = Duration::from_secs(24 * 3600);
+
+/// A cap that may be lifted with `none`.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::cli) struct Cap(pub(in crate::cli) Option<u64>);
+
+pub(in crate::cli) fn parse_cap(typed: &str) -> Result<Cap, InputError> {
+    let lifted = ["none", "unlimited", "inf"].iter().any(|word| typed.trim().eq_ignore_ascii_case(word));
+    if lifted { Ok(Cap(None)) } else { parse_count(typed).map(|cap| Cap(Some(cap))) }
+}
+
+pub(in crate::cli) fn parse_size(typed: &str) -> Result<usize, InputError> {
+    parse_count(typed).map(|count| count.try_into().unwrap_or(usize::MAX))
+}
+
+pub(in crate::cli) fn count_in(
+    range: RangeInclusive<u64>,
+) -> impl Fn(&str) -> Result<u64, InputError> + Clone {
+    move |typed| {
+        let refuse = || format!("it must be from {} to {}", grouped(*range.start()), grouped(*range.end()));
+        Some(parse_count(typed)?)
+            .filter(|count| range.contains(count))
+            .ok_or_else(|| InputError::new(refuse()))
+    }
+}
+
+pub(super) fn parse_switch(typed: &str) -> Result<bool, InputError> {
+    match typed.trim().to_ascii_lowercase().as_str() {
+        "on" | "true" | "yes" | "1" => Ok(true),
+        "off" | "false" | "no" | "0" => Ok(false),
+        _ => Err(InputError::new("it must be on or off")),
+    }
+}
+
+/// A number with a decimal point or comma. `1,000` is not one: it may as well be a thousand.
+pub(in crate::cli) fn decimal(text: &str) -> Option<f64> {
+    let is_grouped = text.split_once(',').is_some_and(|(whole, rest)| whole != "0" && rest.trim().len() == 3);
+    text.trim().replace(',', ".").parse().ok().filter(|_| !is_grouped)
+}
+
+/// Reads `500ms`, `30s`, `1.5 min` or `2h`. A bare number is of seconds.
+fn duration(typed: &str) -> Option<Duration> {
+    let text = typed.trim().to_ascii_lowercase();
+    let number = text.trim_end_matches(char::is_alphabetic);
+    let unit = match &text[number.len()..] {
+        "ms" => 0.001,
+        "" | "s" | "sec" | "secs" | "second" | "seconds" => 1.0,
+        "m" | "min" | "mins" | "minute" | "minutes" => 60.0,
+        "h" | "hr" | "hour" | "hours" => 3600.0,
+        "d" | "day" | "days" => 86_400.0,
+        _ => return None,
+    };
+    Duration::try_from_secs_f64(decimal(number)? * unit).ok()
+}
+
+pub(in crate::cli) fn parse_time(typed: &str) -> Result<Duration, InputError> {
+    duration(typed).filter(|&time| !time.is_zero() && time <= 365 * DAY).ok_or_else(|| {
+        InputError::new(format!(
+            "{} is not a time above 0 and up to a year; write it like 30s, 5m or 2h",
+            quoted(typed)
+        ))
+    })
+}
+
+/// A time whose bare number is of milliseconds. `5m` is five minutes here too, and not a count.
+pub(super) fn parse_millis<const LEAST: u64>(typed: &str) -> Result<Duration, InputError> {
+    let text = typed.trim().to_ascii_lowercase();
+    let with_unit = duration(&text).filter(|_| text.ends_with(char::is_alphabetic));
+    let time = with_unit.or_else(|| parse_count(text.trim_end_matches("ms")).ok().map(Duration::from_millis));
+    let is_whole = |time: &Duration| time.subsec_nanos().is_multiple_of(1_000_000);
+    time.filter(|time| is_whole(time) && (Duration::from_millis(LEAST)..=DAY).contains(time)).ok_or_else(
+        || {
+            InputError::new(format!(
+                "it takes whole milliseconds, from {LEAST} up to a day; write it like 500 or 2s"
+            ))
+        },
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn milliseconds_take_the_units_of_any_other_time() {
+        for typed in ["90000", "90,000", "90k", "90,000 ms", "90s", "1.5m"] {
+            assert_eq!(parse_millis::<1>(typed), Ok(Duration::from_secs(90)), "{typed}");
+        }
+        for typed in ["", "0", "-1", "0.5", "1.5ms", "2d", "soon"] {
+            assert!(parse_millis::<1>(typed).is_err(), "{typed}");
+        }
+    }
+
+    #[test]
+    fn the_usual_spellings_of_a_time_agree() {
+        for typed in ["90", "90s", "90 Seconds", "1.5m", "1,5 min", "90000ms"] {
+            assert_eq!(parse_time(typed), Ok(Duration::from_secs(90)), "{typed}");
+        }
+        for typed in ["", "s", "0", "-1", "nan", "1e300h", "1,000s", "3 weeks", "5é"] {
+            assert!(parse_time(typed).is_err(), "{typed}");
+        }
+    }
+}

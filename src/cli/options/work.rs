@@ -1,0 +1,36 @@
+//! The options that say how the work is done. None of them changes a result.
+
+use super::values::parse_size;
+use crate::eval::Evaluator;
+use crate::input::InputError;
+use crate::run::{MOST_THREADS, Run};
+
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub(in crate::cli) struct WorkArgs {
+    /// Threads to play on; the results are the same for any number [default: one a core]
+    #[arg(long, value_name = "N", value_parser = parse_threads)]
+    pub(in crate::cli) threads: Option<usize>,
+    /// Show no progress
+    #[arg(long, short)]
+    pub(in crate::cli) quiet: bool,
+}
+
+impl WorkArgs {
+    /// `run`, on the threads that were asked for.
+    pub(in crate::cli) fn share_out(self, run: Run<'_>) -> Run<'_> {
+        self.threads.into_iter().fold(run, Run::threads)
+    }
+}
+
+fn parse_threads(typed: &str) -> Result<usize, InputError> {
+    Some(parse_size(typed)?)
+        .filter(|threads| (1..=MOST_THREADS).contains(threads))
+        .ok_or_else(|| InputError::new(format!("the number of threads must be from 1 to {MOST_THREADS}")))
+}
+
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub(in crate::cli) struct BackendArgs {
+    /// The evaluator's back end: auto, scalar, avx2, avx512 or neon; the results are the same for each
+    #[arg(id = "backend", long, value_name = "NAME", default_value = "auto", value_parser = Evaluator::find)]
+    pub(in crate::cli) evaluator: Evaluator,
+}
