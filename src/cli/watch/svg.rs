@@ -22,6 +22,8 @@ const TOP: usize = 2;
 const PANEL: usize = 8;
 const LEAST_HEIGHT: usize = 18;
 const BACKGROUND: &str = "#14161c";
+/// It changes nothing to be seen. Without it Chromium makes each film a texture, and blurs it to fit.
+const SHARP: &str = "stop-opacity:0";
 /// How long the last frame stays, in milliseconds.
 const REST: usize = 2000;
 
@@ -64,9 +66,9 @@ path{{fill:none}}{colours}.full{{stroke:#fff}}.due{{stroke:#f33;stroke-width:.3}
 .film{{animation:film {total}ms steps({steps}) infinite}}
 .drop{{animation:drop {beat}ms steps({drop}) infinite}}
 .blink{{opacity:0;animation:blink {beat}ms step-end infinite}}
-@keyframes film{{{played:.6}%,to{{transform:translateX(-{}px)}}}}
-@keyframes drop{{from{{transform:translateY(-{drop}px)}}60%,to{{transform:none}}}}
-@keyframes blink{{72%{{opacity:.85}}}}
+@keyframes film{{{played:.6}%,to{{transform:translateX(-{}px);{SHARP}}}}}
+@keyframes drop{{from{{transform:translateY(-{drop}px)}}60%,to{{transform:none;{SHARP}}}}}
+@keyframes blink{{72%{{opacity:.85;{SHARP}}}}}
 </style>
 <defs>{shapes}</defs>
 <rect width="{width}" height="{height}" rx=".5" fill="{BACKGROUND}"/>
