@@ -37,14 +37,16 @@ PLAIN_GAMES = [
     ("--bot lookahead --height 5 --set randomizer=bag", 500, "8%"),
     ("--bot dellacherie --rules guideline --height 4", 300, "15%"),
 ]
-LONG_GAMES = [("--bot dellacherie --rules research", 60, "3%")]
+LONG_GAMES = [("--bot dellacherie --rules research", 200, "3%")]
 # Games are played in this many commands, to keep each one short.
 BATCHES = 10
 REPEATS = 200
-# The setting, the options of each repeat, and the whole games that give the true mean.
+# The setting, the options of each repeat, and the whole games that give the true mean. With no games,
+# the mean of the repeats stands in for it, which checks the width of the intervals but not their bias.
 COVERAGE = [
     ("--bot dellacherie --rules research --height 6", "--precision 5%", 200_000),
     ("--bot dellacherie --rules research --height 10", "--precision 10% --split", 20_000),
+    ("--bot dellacherie --rules research", "--precision 20%", 0),
 ]
 
 
@@ -84,9 +86,10 @@ def beside(answer: Row, reference: Figure) -> Row:
 def yardstick(program: Program) -> Iterator[Row]:
     """The published bots on 10x20 at the usual precision, against a splitting program of another design."""
     for bot, reference in YARDSTICK.items():
-        options, before = f"--bot {bot} --rules research --precision 5% --threads 2", os.times().children_user
-        answer = program.estimate(options)
-        yield {"options": options, "cpu_seconds": os.times().children_user - before, **beside(answer, reference)}
+        options, before = f"--bot {bot} --rules research --precision 5% --threads 2", os.times()
+        answer, after = program.estimate(options), os.times()
+        times = {"seconds": after.elapsed - before.elapsed, "cpu_seconds": after.children_user - before.children_user}
+        yield {"options": options, **times, **beside(answer, reference)}
 
 
 def against_games(program: Program, cases: list[tuple[str, int, str]]) -> Iterator[Row]:
@@ -102,8 +105,8 @@ def coverage(program: Program) -> Iterator[Row]:
     for setting, options, games in COVERAGE:
         answers = [program.estimate(f"{setting} {options} --seed {seed}") for seed in range(1, REPEATS + 1)]
         lines = [answer["lines"] for answer in answers]
-        mean = statistics.fmean(lines)
-        (true, error), _ = program.play(setting, games)
+        mean, mean_error = statistics.fmean(lines), statistics.stdev(lines) / math.sqrt(REPEATS)
+        true, error = program.play(setting, games)[0] if games else (mean, mean_error)
         covered = sum(answer["low"] <= true <= answer["high"] for answer in answers)
         yield {
             "options": f"{setting} {options}",
@@ -111,7 +114,7 @@ def coverage(program: Program) -> Iterator[Row]:
             "covered": covered,
             "too_high": sum(answer["low"] > true for answer in answers),
             "mean_lines": mean,
-            "mean_error": statistics.stdev(lines) / math.sqrt(REPEATS),
+            "mean_error": mean_error,
             "games": games,
             "reference": true,
             "reference_error": error,
