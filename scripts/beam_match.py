@@ -73,8 +73,8 @@ def main() -> None:
         )
     fair = report["without_forfeits"]
     print(
-        f"{report['draws']} draws. Without forfeits, ours scores {fair['score']:.1%} of {fair['games']} games "
-        f"(95%: {fair['score_low']:.1%} to {fair['score_high']:.1%})"
+        f"{report['draws']} draws. Without forfeits, ours scores {fair['win_rate']:.1%} of {fair['games']} games "
+        f"(95%: {fair['win_rate_low']:.1%} to {fair['win_rate_high']:.1%})"
     )
 
 

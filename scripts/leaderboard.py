@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Regenerates results/reference/leaderboard.csv: how long each bot lasts, by plain games or by estimate.
 
-Every figure is from seeds below 2^63, which tuning never plays. It takes about five minutes of CPU.
+Every figure is from seeds below 2^63, which tuning never plays. It takes about 15 minutes of CPU.
 """
 
 import csv
@@ -20,13 +20,13 @@ ENTRIES: list[tuple[str, str, int, int | str]] = [
     ("survivor", "research", 10, 10_000),
     ("survivor", "research", 12, 400),
     ("survivor", "research", 12, "--precision 5% --split"),
-    ("survivor", "research", 14, 150),
+    ("survivor", "research", 14, 120),
     ("survivor", "research", 14, "--precision 5% --split"),
     ("heuristic", "classic", 6, 4_000),
     ("lookahead", "classic", 6, 400),
     ("heuristic", "classic", 8, 4_000),
     ("lookahead", "classic", 8, "--precision 10% --split"),
-    ("lookahead", "classic", 20, "--budget 20M"),
+    ("lookahead", "classic", 20, "--precision 30% --budget 150M"),
 ]
 
 
