@@ -58,6 +58,8 @@ mod tune;
 mod versus;
 
 pub use bot::{Bot, BotError, Factory, NewGame, Params, Player, Registry, View};
+#[cfg(fuzzing)]
+pub use cli::fuzz::{fuzz, write_samples};
 #[cfg(feature = "cli")]
 pub use cli::main;
 pub use engine::{

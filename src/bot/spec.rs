@@ -40,7 +40,7 @@ pub(crate) fn to_toml(spec: &str) -> String {
     let (bot, typed) = spec.split_once(':').unwrap_or((spec, ""));
     let needs_escapes = spec.contains(|c: char| c.is_control() || c == '"' || c == '\\');
     if needs_escapes || pairs(typed).count() < 2 {
-        return format!("format = {FORMAT}\nbot = {}\n", serde_json::Value::from(spec));
+        return format!("format = {FORMAT}\nbot = {}\n", document::string(spec));
     }
     let lines: String = pairs(typed).map(|pair| format!("{pair},\n")).collect();
     format!("format = {FORMAT}\nbot = \"\"\"{bot}:\n{lines}\"\"\"\n")
@@ -49,11 +49,10 @@ pub(crate) fn to_toml(spec: &str) -> String {
 /// The spec of a bot file with its line, or `None` for a file with no `bot` key.
 pub(super) fn from_toml(text: &str) -> Result<Option<(String, u64)>, InputError> {
     let document = document::parse(text, &["bot"])?;
+    document::check_format(&document, FORMAT)?;
     let Some(bot) = document.iter().find(|entry| name::same(&entry.key, "bot")) else { return Ok(None) };
     for entry in &document {
-        if entry.key_among("key", [("format", true), ("bot", false)])? {
-            entry.check_format(FORMAT)?;
-        }
+        entry.key_among("key", [("format", ()), ("bot", ())])?;
     }
     Ok(Some((bot.text()?.to_owned(), bot.line)))
 }

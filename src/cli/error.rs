@@ -38,6 +38,9 @@ impl CliError {
         let cause = match error.kind() {
             ErrorKind::BrokenPipe => "the pipe was closed".to_owned(),
             ErrorKind::StorageFull => format!("the disk is full ({})", describe(error)),
+            ErrorKind::FileTooLarge => {
+                "it has reached the limit on a file's size; see `ulimit -f`".to_owned()
+            }
             _ => describe(error),
         };
         CliError::Failed(format!("cannot write to {}: {cause}", printable(target)))

@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM.
+//! Signals: Ctrl-C, SIGTERM and SIGXFSZ.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
@@ -13,6 +13,12 @@ const SAME_REQUEST: Duration = Duration::from_millis(500);
 
 /// What to do at once on a request.
 static ALARM: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
+
+/// Makes a write past `ulimit -f` fail as one to a full disk does. Otherwise it kills the process unannounced.
+pub(super) fn survive_file_size_limit() {
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+}
 
 /// Whether the user has asked to stop.
 #[derive(Clone)]

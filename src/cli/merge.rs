@@ -57,6 +57,7 @@ pub(super) fn main(args: &Args) -> Result<(), CliError> {
         return Err(error);
     }
 
+    merge.loss().inspect(|loss| terminal::warn(loss));
     if merge.manifest(merged).is_none() {
         terminal::warn("the files have no manifests, so seeds lost at either end cannot be noticed");
     }

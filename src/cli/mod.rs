@@ -9,6 +9,8 @@ mod compare;
 mod error;
 mod estimate;
 mod figures;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod fuzz;
 mod interrupt;
 mod merge;
 mod options;
@@ -47,6 +49,7 @@ use crate::protocol;
 /// ```
 pub fn main(registry: Registry) -> ExitCode {
     let _outside_bots = EndOutsideBots;
+    interrupt::survive_file_size_limit();
     let outcome = match Command::from_arguments() {
         Ok(command) => command.carry_out(&registry),
         Err(usage) if usage.use_stderr() => {

@@ -79,10 +79,5 @@ fn check_queue(queue: &[Piece], rules: &Rules) -> Result<(), InputError> {
         let cause = format!("--queue has {} pieces, but the most is {LONGEST_QUEUE}", queue.len());
         return Err(InputError::new(cause));
     }
-    match queue.iter().find(|piece| !rules.pieces().contains(piece)) {
-        Some(piece) => {
-            Err(InputError::new(format!("--queue has {piece}, which {} does not deal", quoted(rules.name()))))
-        }
-        None => Ok(()),
-    }
+    rules.check_dealt("--queue", queue)
 }

@@ -8,7 +8,9 @@ use std::{env, thread};
 
 use super::terminal;
 use crate::input::InputError;
-use crate::input::file::{decode, describe, read_bytes};
+use crate::input::encoding::decode;
+use crate::input::file::{describe, read_bytes};
+use crate::input::format::is_newer;
 use crate::results::file::replace;
 
 /// Another program holds the lock for one read and one write. Past this, it has been stopped.
@@ -19,21 +21,8 @@ pub(super) trait UserFile: Default {
     const NAME: &str;
     const SIZE_LIMIT: u64;
 
-    fn parse(text: &str) -> Result<Self, Unreadable>;
+    fn parse(text: &str) -> Result<Self, InputError>;
     fn text(&self) -> String;
-}
-
-pub(super) enum Unreadable {
-    /// It is set aside, and a new one begun.
-    Damaged(InputError),
-    /// A later release wrote it, so it is left alone.
-    Newer(InputError),
-}
-
-impl From<InputError> for Unreadable {
-    fn from(error: InputError) -> Self {
-        Unreadable::Damaged(error)
-    }
 }
 
 pub(super) fn path<F: UserFile>() -> Result<PathBuf, InputError> {
@@ -73,7 +62,7 @@ pub(super) fn warn(warnings: &[String]) {
     warnings.iter().for_each(|warning| terminal::warn(warning));
 }
 
-/// The inner error is damage.
+/// The inner error is damage, for which the file is set aside. One from a later release is left alone.
 fn read<F: UserFile>(path: &Path) -> Result<Result<F, InputError>, InputError> {
     match fs::metadata(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Ok(F::default())),
@@ -84,10 +73,9 @@ fn read<F: UserFile>(path: &Path) -> Result<Result<F, InputError>, InputError> {
     // Names are in any script, so a guess at a code page would spoil them.
     let is_unicode = str::from_utf8(&bytes).is_ok() || bytes.contains(&0);
     let text = if is_unicode { decode(&bytes) } else { Err(InputError::new("not UTF-8 text")) };
-    match text.map_err(Unreadable::Damaged).and_then(|text| F::parse(&text)) {
-        Ok(contents) => Ok(Ok(contents)),
-        Err(Unreadable::Damaged(error)) => Ok(Err(error.in_file(path))),
-        Err(Unreadable::Newer(error)) => Err(error.in_file(path)),
+    match text.and_then(|text| F::parse(&text)).map_err(|error| error.in_file(path)) {
+        Err(error) if is_newer(&error) => Err(error),
+        read => Ok(read),
     }
 }
 

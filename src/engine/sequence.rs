@@ -1,8 +1,9 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::{Fingerprint, Piece};
+use super::{Fingerprint, Piece, Rules};
 use crate::input::InputError;
+use crate::input::printable::quoted;
 
 /// Fixed pieces to deal in place of random ones. Cloning it is cheap.
 ///
@@ -42,13 +43,39 @@ impl FromStr for Sequence {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
+        Self::read(text, |_| Ok(()))
+    }
+}
+
+impl Rules {
+    /// Refuses a piece that these rules never deal. `source` says where the pieces are from.
+    pub(crate) fn check_dealt(&self, source: &str, pieces: &[Piece]) -> Result<(), InputError> {
+        let Some(stray) = pieces.iter().find(|piece| !self.pieces().contains(piece)) else { return Ok(()) };
+        let (name, dealt) = (quoted(self.name()), self.pieces().iter().map(|piece| piece.letter()));
+        let dealt: String = dealt.collect();
+        Err(InputError::new(format!(
+            "{source} has {stray}, which {name} does not deal; its pieces are {dealt}"
+        )))
+    }
+}
+
+impl Sequence {
+    /// Reads a sequence that has only pieces which `rules` deal.
+    pub(crate) fn parse_under(rules: &Rules, text: &str) -> Result<Self, InputError> {
+        Self::read(text, |piece| rules.check_dealt("the sequence", &[piece]))
+    }
+
+    fn read(text: &str, check: impl Fn(Piece) -> Result<(), InputError>) -> Result<Self, InputError> {
         let (mut pieces, mut title) = (Vec::new(), None);
         for (number, line) in (1..).zip(text.lines()) {
             let in_title = pieces.is_empty() && is_title(line);
             for symbol in symbols(line) {
                 match Piece::from_letter(symbol) {
                     Some(_) if in_title => {}
-                    Some(piece) => pieces.push(piece),
+                    Some(piece) => {
+                        check(piece).map_err(|error| error.at_line(number))?;
+                        pieces.push(piece);
+                    }
                     None if in_title => _ = title.get_or_insert_with(|| not_a_piece(symbol, number)),
                     None => return Err(not_a_piece(symbol, number)),
                 }

@@ -15,9 +15,7 @@ impl Weights {
     pub fn parse(text: &str) -> Result<Weights, InputError> {
         let keys: Vec<&str> = Feature::ALL.iter().map(|feature| feature.name()).collect();
         let document = document::parse(text, &keys)?;
-        if let Some(format) = document.iter().find(|entry| name::same(&entry.key, "format")) {
-            format.check_format(FORMAT)?;
-        }
+        document::check_format(&document, FORMAT)?;
         let mut weights = Vec::new();
         for entry in &document {
             match (&entry.value, entry.key.parse::<Feature>()) {
@@ -102,7 +100,7 @@ mod tests {
             ("[weights]\nholes = -1e300", "line 2: the weight of holes is -1e300"),
             ("[weights]\nholes = true", "line 2: \"holes\" must be a number"),
             ("holes = 1\n[weights]\nholes = 2", "line 3: \"holes\" is given twice"),
-            ("format = 2\n[weights]\nnew = 1", "line 1: \"format\" is 2, and this release reads up to 1"),
+            ("format = 2\n[weights]\nnew = 1", "line 1: its format is 2, and this release reads up to 1"),
             ("[weights]\nholes = 1\n[about]\ncliffs = 2", "line 4: \"cliffs\" is under [about]"),
             ("[weights]", "there are no weights"),
         ] {

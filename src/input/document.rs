@@ -2,9 +2,13 @@
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+use toml_parser::lexer::TokenKind;
 
 use super::printable::quoted;
-use super::{InputError, name};
+use super::{InputError, format, name};
+
+/// The most levels of lists, tables and dotted keys inside each other. Our formats have two.
+const DEEPEST: usize = 32;
 
 /// One `key = value`, or one table.
 #[derive(Clone, Debug)]
@@ -29,6 +33,10 @@ pub(crate) enum Value {
 /// `keys` are those that it may have. A line that starts with one is never taken for a title.
 pub(crate) fn parse(text: &str, keys: &[&str]) -> Result<Vec<Entry>, InputError> {
     let lines = Lines::of(tidied(text, keys));
+    if let Some(offset) = too_deep(&lines.text) {
+        let cause = format!("lists and tables are nested past the limit of {DEEPEST} levels");
+        return Err(InputError::new(cause).at_line(lines.number_at(offset)));
+    }
     match DeTable::parse(&lines.text) {
         Ok(table) => entries(table.get_ref(), &lines),
         Err(error) => {
@@ -44,6 +52,42 @@ pub(crate) fn parse(text: &str, keys: &[&str]) -> Result<Vec<Entry>, InputError>
             Err(InputError::new(format!("cannot read {}: {cause}", quoted(typed))).at_line(line))
         }
     }
+}
+
+/// Text as a TOML string on one line. JSON's escapes are also TOML's, which has one more control code.
+pub(crate) fn string(text: &str) -> String {
+    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
+}
+
+/// Refuses a document that a later release wrote. Call it first, since that may have keys unknown here.
+pub(crate) fn check_format(entries: &[Entry], newest: u32) -> Result<(), InputError> {
+    let Some(entry) = entries.iter().find(|entry| name::same(&entry.key, "format")) else { return Ok(()) };
+    let stated = entry.value.digits().and_then(|digits| digits.parse().ok());
+    let stated = stated.ok_or_else(|| entry.refuse("must be a whole number from 1"))?;
+    format::check(stated, newest).map_err(|error| error.at_line(entry.line))
+}
+
+/// Where the nesting passes [`DEEPEST`]. The parser limits brackets and dotted keys each on their own,
+/// which together still go thousands deep and overflow the stack.
+fn too_deep(text: &str) -> Option<usize> {
+    let (mut outer_depths, mut depth) = (Vec::new(), 0);
+    for token in toml_parser::Source::new(text).lex() {
+        match token.kind() {
+            TokenKind::Dot => depth += 1,
+            TokenKind::LeftCurlyBracket | TokenKind::LeftSquareBracket => {
+                depth += 1;
+                if depth > DEEPEST {
+                    return Some(token.span().start());
+                }
+                outer_depths.push(depth);
+            }
+            TokenKind::RightCurlyBracket | TokenKind::RightSquareBracket => _ = outer_depths.pop(),
+            TokenKind::Comma => depth = outer_depths.last().copied().unwrap_or(0),
+            TokenKind::Newline if outer_depths.is_empty() => depth = 0,
+            _ => {}
+        }
+    }
+    None
 }
 
 impl Entry {
@@ -74,16 +118,6 @@ impl Entry {
         match &self.value {
             Value::Table(entries) => Ok(entries),
             _ => Err(self.refuse("must be a table")),
-        }
-    }
-
-    /// Refuses a `format` entry that a later release wrote.
-    pub(crate) fn check_format(&self, newest: u32) -> Result<(), InputError> {
-        match self.value.digits().and_then(|digits| digits.parse::<u32>().ok()) {
-            Some(format) if format > newest => Err(self
-                .refuse(&format!("is {format}, and this release reads up to {newest}; upgrade tetris-sim"))),
-            Some(1..) => Ok(()),
-            _ => Err(self.refuse("must be a whole number from 1")),
         }
     }
 }
@@ -159,14 +193,14 @@ fn value(item: &Spanned<DeValue<'_>>, lines: &Lines) -> Result<Value, InputError
 
 /// Mends what has one meaning but is not TOML, line for line. Valid TOML passes unchanged.
 fn tidied(text: &str, keys: &[&str]) -> String {
-    if DeTable::parse(text).is_ok() {
+    if too_deep(text).is_none() && DeTable::parse(text).is_ok() {
         return text.to_owned();
     }
     let mut in_title = true;
+    let is_known = |key: &str| keys.iter().any(|known| name::same(known, key.trim()));
     let mend = |line: &str| {
         let mut line = if line.starts_with("```") { String::new() } else { plain_punctuation(line) };
-        if line.split_once(':').is_some_and(|(key, _)| keys.iter().any(|known| name::same(known, key.trim())))
-        {
+        if line.split_once(':').is_some_and(|(key, _)| is_known(key)) {
             line = line.replacen(':', "=", 1);
         }
         let code = line.split('#').next().unwrap_or_default().trim();
@@ -174,6 +208,11 @@ fn tidied(text: &str, keys: &[&str]) -> String {
         match code.split_once('=') {
             _ if in_title => String::new(),
             Some((key, value)) if !value.contains(['"', '\'', '[', '{']) => assignment(key.trim(), value),
+            Some((key, _)) if key.trim().contains(' ') && is_known(key) => line
+                .replacen(key.trim(), &format!("\"{}\"", key.trim()), 1)
+                .trim_end()
+                .trim_end_matches(';')
+                .to_owned(),
             _ => line.trim_end().trim_end_matches(';').to_owned(),
         }
     };
@@ -234,6 +273,7 @@ mod tests {
         assert_eq!(only_value("[t]\nholes = -0.5"), ("-0.5".into(), 2));
         assert_eq!(only_value("My tuned bot\n\n[t]\nholes = \u{2212}0.5; # why"), ("-0.5".into(), 4));
         assert_eq!(only_value("```toml\n[t]\nholes = 1\n```"), ("1".into(), 3));
+        assert_eq!(only_value("[t]\nhole depth = \"2\";"), ("2".into(), 2));
         assert_eq!(only_value("[t]\nhole depth = -.5,"), ("-.5".into(), 2));
     }
 

@@ -57,7 +57,11 @@ impl fmt::Display for InputError {
             (None, Some(line)) => format!("line {line}: "),
             (None, None) => String::new(),
         };
-        f.write_str(&printable(&(place + &self.cause)))
+        // Other crates' messages quote a value whole, however long it is.
+        const LONGEST: usize = 4000;
+        let text = place + &self.cause;
+        let end = text.floor_char_boundary(LONGEST);
+        write!(f, "{}{}", printable(&text[..end]), if end < text.len() { "..." } else { "" })
     }
 }
 

@@ -1,13 +1,20 @@
 //! Reading a text file, however an editor saved it.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
 use super::InputError;
+use super::encoding::decode;
 
 /// The most that a file typed by hand may hold: weights, rules or a board.
 pub(crate) const TYPED_FILE_LIMIT: u64 = 1 << 20;
+
+/// How long a named pipe may be without a writer. Once it has one, that may take its time.
+const PIPE_WAIT: Duration = Duration::from_secs(3);
 
 /// Reads a file of at most `limit` bytes and parses it, naming the file in any error.
 pub(crate) fn parse_file<T>(
@@ -32,63 +39,42 @@ pub(crate) fn describe(error: &io::Error) -> String {
     text.split(" (os error").next().unwrap_or_default().to_lowercase()
 }
 
+pub(crate) fn unreadable(error: io::Error) -> InputError {
+    InputError::new(format!("cannot read it: {}", describe(&error)))
+}
+
+/// Reads at most `limit` bytes, so that a device or a pipe without an end is refused too.
 pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, InputError> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .map_err(|error| InputError::new(format!("cannot read it: {}", describe(&error))))?;
-    if bytes.len() as u64 > limit {
-        return Err(InputError::new(format!("larger than the limit of {} MiB", limit >> 20)));
+    let (file, mut bytes) = (open(path)?, Vec::new());
+    let too_large = || InputError::new(format!("larger than the limit of {} MiB", limit >> 20));
+    if file.metadata().is_ok_and(|found| found.is_file() && found.len() > limit) {
+        return Err(too_large());
     }
-    Ok(bytes)
+    file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }
 
-/// Decodes UTF-8, UTF-16 or a legacy code page, and ends every line with `\n`.
-pub(crate) fn decode(bytes: &[u8]) -> Result<String, InputError> {
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes)?,
-        // Our formats are ASCII outside their comments and titles, so a wrong guess at a code
-        // page cannot change a value.
-        _ => String::from_utf8(bytes.to_vec())
-            .unwrap_or_else(|_| bytes.iter().map(|&b| char::from(b)).collect()),
-    };
-    if text.contains('\0') {
-        return Err(InputError::new("not a text file"));
+/// Opens a file to read. Opening a named pipe waits for a writer, which may never come.
+pub(crate) fn open(path: &Path) -> Result<File, InputError> {
+    if !fs::metadata(path).is_ok_and(|found| is_pipe(&found)) {
+        return File::open(path).map_err(unreadable);
     }
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+    let ((sender, opened), pipe) = (mpsc::channel(), path.to_owned());
+    thread::Builder::new().spawn(move || sender.send(File::open(pipe))).map_err(unreadable)?;
+    let opened = opened.recv_timeout(PIPE_WAIT).map_err(|_| {
+        // Being the writer for a moment lets the thread go.
+        drop(File::options().read(true).write(true).open(path));
+        InputError::new("this is a pipe, and no program is writing to it")
+    });
+    opened?.map_err(unreadable)
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, InputError> {
-    let (pairs, rest) = bytes.as_chunks();
-    let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>();
-    text.ok().filter(|_| rest.is_empty()).ok_or_else(|| InputError::new("not a text file, or damaged UTF-16"))
+#[cfg(unix)]
+fn is_pipe(found: &fs::Metadata) -> bool {
+    std::os::unix::fs::FileTypeExt::is_fifo(&found.file_type())
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn encodings_and_line_ends_read_alike() {
-        let wide = |text: &str, unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect();
-        let saved: [Vec<u8>; 6] = [
-            "\u{feff}é\r\nb".into(),
-            "é\rb".into(),
-            b"\xe9\nb".into(),
-            wide("\u{feff}é\r\nb", u16::to_le_bytes),
-            wide("\u{feff}é\nb", u16::to_be_bytes),
-            "é\nb".into(),
-        ];
-        for bytes in saved {
-            assert_eq!(decode(&bytes).unwrap(), "é\nb");
-        }
-        assert_eq!(decode(&wide("ab", u16::to_le_bytes)).unwrap(), "ab");
-    }
-
-    #[test]
-    fn binary_files_are_refused() {
-        assert!(decode(b"PK\x03\x04\0\0").is_err());
-        assert!(decode(b"\xff\xfea").is_err());
-    }
+#[cfg(not(unix))]
+fn is_pipe(_: &fs::Metadata) -> bool {
+    false
 }

@@ -5,11 +5,11 @@ use super::printable::quoted;
 
 /// Whether two names differ only in letter case and in `-`, `_` or spaces between words.
 pub(crate) fn same(a: &str, b: &str) -> bool {
-    folded(a) == folded(b)
+    folded(a).eq(folded(b))
 }
 
-fn folded(name: &str) -> String {
-    name.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).flat_map(char::to_lowercase).collect()
+fn folded(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).flat_map(char::to_lowercase)
 }
 
 /// The choice called `typed`, or an error that suggests the nearest. `kind` says what they are.
@@ -39,9 +39,9 @@ pub(crate) fn unknown(kind: &str, typed: &str, known: &[&str]) -> InputError {
 }
 
 fn nearest<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
-    let typed: String = folded(typed).chars().take(64).collect();
+    let typed: String = folded(typed).take(64).collect();
     let likeness = |name: &str| {
-        let name = folded(name);
+        let name: String = folded(name).collect();
         let part_of_it = typed.len() >= 4 && name.contains(&typed);
         strsim::normalized_damerau_levenshtein(&typed, &name).max(if part_of_it { 0.6 } else { 0.0 })
     };

@@ -6,11 +6,12 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
-use crate::input::InputError;
 use crate::input::file::describe;
 use crate::input::printable::printable;
+use crate::input::{InputError, format};
 
 const TITLE: &str = "# tetris-sim protocol log";
+const FORMAT: u32 = 1;
 const LEGEND: &str = "seconds, process, > to the bot, < from it, ! its standard error, * an event";
 
 /// Shared by every process of a run.
@@ -30,12 +31,13 @@ impl Log {
         let cannot = |error: io::Error| refuse(format!("cannot write the log: {}", describe(&error)));
         let mut sink: Box<dyn Write + Send> = if path == Path::new("-") {
             Box::new(io::stderr())
-        } else if holds_something_else(path).map_err(cannot)? {
-            return Err(refuse("it exists and is not a protocol log; choose another name".to_owned()));
         } else {
+            let other = || refuse("it exists and is not a protocol log; choose another name".to_owned());
+            let stated = stated_format(path).map_err(cannot)?.ok_or_else(other)?;
+            format::check(stated, FORMAT).map_err(|error| error.in_file(path))?;
             Box::new(File::options().create(true).append(true).open(path).map_err(cannot)?)
         };
-        writeln!(sink, "{TITLE}: {LEGEND}").map_err(cannot)?;
+        writeln!(sink, "{TITLE} {FORMAT}: {LEGEND}").map_err(cannot)?;
         Ok(Self(Arc::new(Shared { opened: Instant::now(), sink: Mutex::new(Some(sink)) })))
     }
 
@@ -53,11 +55,13 @@ impl Log {
     }
 }
 
-fn holds_something_else(path: &Path) -> io::Result<bool> {
+/// The version in a log's first line, or ours if there is nothing to read. `None` for another kind of file.
+fn stated_format(path: &Path) -> io::Result<Option<u64>> {
     if !fs::metadata(path).is_ok_and(|found| found.is_file() && found.len() > 0) {
-        return Ok(false);
+        return Ok(Some(FORMAT.into()));
     }
     let mut start = Vec::new();
-    File::open(path)?.take(TITLE.len() as u64).read_to_end(&mut start)?;
-    Ok(start != TITLE.as_bytes())
+    File::open(path)?.take(TITLE.len() as u64 + 20).read_to_end(&mut start)?;
+    let start = String::from_utf8_lossy(&start);
+    Ok(start.strip_prefix(TITLE).and_then(|rest| rest.split_once(':')?.0.trim().parse().ok()))
 }

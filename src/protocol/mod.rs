@@ -9,6 +9,8 @@ mod conversation;
 mod extension;
 mod failure;
 mod finding;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod fuzz;
 mod location;
 mod log;
 mod messages;

@@ -10,14 +10,14 @@ use super::difference::pairs;
 use super::shard::Shard;
 use super::{BotLabels, RunLabels};
 use crate::engine::Rules;
-use crate::input::InputError;
 use crate::input::file::parse_file;
+use crate::input::{InputError, format};
 
 pub(crate) const SUFFIX: &str = ".manifest.json";
-const UPGRADE: &str = "upgrade tetris-sim";
 const SIZE_LIMIT: u64 = 16 << 20;
 pub(crate) const FORMAT: u32 = 1;
 
+/// A new key, here or below, needs `#[serde(default)]`, since older files lack it. Unknown keys are ignored.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     pub(crate) format: u32,
@@ -138,22 +138,11 @@ pub(super) fn with_suffix(path: PathBuf, suffix: &str) -> PathBuf {
 
 impl Manifest {
     pub(crate) fn load(path: &Path) -> Result<Manifest, InputError> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u32,
-        }
-        let damaged = |error: serde_json::Error| InputError::new(format!("not a manifest: {error}"));
-        parse_file(path, SIZE_LIMIT, |text| match serde_json::from_str(text).map_err(damaged)? {
-            Version { format } if format > FORMAT => Err(InputError::new(format!(
-                "its format is {format}, and this release reads up to {FORMAT}; {UPGRADE}"
-            ))),
-            _ => serde_json::from_str(text).map_err(damaged).and_then(Manifest::checked),
-        })
+        parse_file(path, SIZE_LIMIT, Self::parse)
     }
 
-    /// Whether [`load`](Self::load) failed on a later format, and not on damage.
-    pub(crate) fn is_newer(error: &InputError) -> bool {
-        error.cause().ends_with(UPGRADE)
+    pub(crate) fn parse(text: &str) -> Result<Manifest, InputError> {
+        format::parse_json(text, "a manifest", FORMAT).and_then(Manifest::checked)
     }
 
     /// The manifest of a CSV, if it has one.

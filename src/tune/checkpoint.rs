@@ -4,9 +4,10 @@ use serde_json::{Value, json};
 
 use super::{State, Tuning};
 use crate::engine::Fingerprint;
-use crate::input::InputError;
+use crate::input::{InputError, format};
 
-const FORMAT: u64 = 1;
+const FORMAT: u32 = 1;
+const KIND: &str = "a checkpoint of tune, or a damaged one";
 
 impl Tuning<'_> {
     pub fn to_checkpoint(&self, state: &State) -> String {
@@ -20,19 +21,8 @@ impl Tuning<'_> {
 
     /// The state in a checkpoint, if it is whole and of this very job.
     pub fn resume(&self, checkpoint: &str) -> Result<State, InputError> {
-        let damaged =
-            |why: &str| InputError::new(format!("not a checkpoint of tune, or a damaged one: {why}"));
-        let saved: Value =
-            checkpoint.parse().map_err(|error: serde_json::Error| damaged(&error.to_string()))?;
-        match saved["format"].as_u64() {
-            Some(FORMAT) => {}
-            Some(format) if format > FORMAT => {
-                return Err(InputError::new(format!(
-                    "its format is {format}, and this release reads up to {FORMAT}"
-                )));
-            }
-            _ => return Err(damaged("it states no format")),
-        }
+        let damaged = |why: &str| InputError::new(format!("not {KIND}: {why}"));
+        let saved: Value = format::parse_json(checkpoint, KIND, FORMAT)?;
         if saved["checksum"] != checksum(&saved["settings"], &saved["state"]) {
             return Err(damaged("its checksum does not match"));
         }
@@ -77,7 +67,7 @@ impl Tuning<'_> {
 }
 
 /// Of the values and not of their text, so that a checkpoint may be reformatted.
-fn checksum(settings: &Value, state: &Value) -> String {
+pub(crate) fn checksum(settings: &Value, state: &Value) -> String {
     let mut both = json!([settings, state]);
     both.sort_all_objects();
     Fingerprint::of(&both.to_string()).with_prefix('c')

@@ -4,7 +4,7 @@
 //! next numbers. Each generation draws from a stream of its own, so its [`State`] is all that
 //! resuming needs. Transcendental functions come from `libm`, to give one result on every machine.
 
-mod checkpoint;
+pub(crate) mod checkpoint;
 mod close_calls;
 mod cma;
 mod cross_entropy;

@@ -71,3 +71,73 @@ fn a_closed_pipe_stops_the_run_with_a_message() {
     let Finished { status, stderr, .. } = child.wait_with_output().unwrap().into();
     assert!(status == Some(1) && stderr.contains("the pipe was closed"), "{status:?}: {stderr}");
 }
+
+#[test]
+fn a_piece_that_the_rules_never_deal_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.txt", "Opening\nSZ\nZT").write("sz.txt", "SZ");
+    sandbox.ok("--bot lee --rules sz --sequence sz.txt --games 1 --out a.csv --record a.moves");
+    let record = sandbox.read("a.moves").replace("sequence SZ", "sequence ST");
+    let line = record.lines().position(|line| line == "sequence ST").unwrap() + 1;
+    sandbox.write("a.moves", record);
+    for (arguments, place) in [
+        ("--rules sz --bot lee --sequence s.txt", "s.txt, line 3: the sequence"),
+        ("play --rules sz --sequence s.txt", "s.txt, line 3: the sequence"),
+        ("replay a.csv --seed 0 --sequence s.txt --bot lee", "s.txt, line 3: the sequence"),
+        ("replay a.moves --seed 0", &format!("a.moves, line {line}: the sequence")),
+        ("analyze --rules sz --piece T", "--piece"),
+        ("analyze --rules sz --piece S --preview ZT", "--preview"),
+        ("analyze --rules sz --piece S --hold T", "--hold"),
+        ("perft --rules sz --queue ST", "--queue"),
+    ] {
+        sandbox.fails(arguments, 2, &format!("{place} has T, which \"sz\" does not deal; its pieces are SZ"));
+    }
+}
+
+/// Runs a line of shell, in which `$0` is the program.
+#[cfg(unix)]
+fn in_shell(sandbox: &Sandbox, line: &str) -> Finished {
+    let mut shell = std::process::Command::new("sh");
+    shell.current_dir(sandbox.path(".")).args(["-c", line, env!("CARGO_BIN_EXE_tetris-sim")]);
+    shell.output().unwrap().into()
+}
+
+#[test]
+#[cfg(unix)]
+fn a_limit_on_file_size_fails_the_run_and_leaves_whole_rows() {
+    let sandbox = Sandbox::new();
+    let Finished { status, stderr, .. } =
+        in_shell(&sandbox, "ulimit -f 40; exec \"$0\" --bot random --games 2k --out a.csv");
+    assert!(status == Some(1) && stderr.contains("ulimit -f"), "{status:?}: {stderr}");
+    assert!(sandbox.read("a.csv").ends_with(",1\n"));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_without_an_end_is_refused() {
+    let sandbox = Sandbox::new();
+    for arguments in [
+        "--bot /dev/zero",
+        "rules /dev/zero",
+        "perft --queue I --board /dev/zero",
+        "compare /dev/zero",
+        "replay /dev/zero --seed 0",
+    ] {
+        sandbox.fails(arguments, 2, "than the limit of 1 MiB");
+    }
+    std::fs::File::create(sandbox.path("huge.txt")).unwrap().set_len(257 << 20).unwrap();
+    sandbox.fails("--bot lee --sequence huge.txt", 2, "larger than the limit of 256 MiB");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_pipe_is_read_only_if_it_has_a_writer() {
+    let sandbox = Sandbox::new();
+    let fed = in_shell(&sandbox, "mkfifo a.toml a.csv; echo 'width = 5' | \"$0\" rules /dev/stdin");
+    assert!(fed.stdout.contains("width = 5"), "{fed:?}");
+    std::thread::scope(|scope| {
+        for arguments in ["rules a.toml", "compare a.csv"] {
+            scope.spawn(|| sandbox.fails(arguments, 2, "no program is writing to it"));
+        }
+    });
+}

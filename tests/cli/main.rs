@@ -5,6 +5,7 @@ mod analyze;
 mod bad_input;
 mod compare;
 mod estimate;
+mod formats;
 mod harness;
 mod merge;
 mod outside;

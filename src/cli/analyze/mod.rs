@@ -59,6 +59,9 @@ pub(super) struct Args {
 pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let rules = args.rules.load()?;
     let position = load_position(&rules, args.board.as_deref())?;
+    rules.check_dealt("--piece", &[args.piece])?;
+    rules.check_dealt("--preview", args.preview.as_ref().map_or(&[], Sequence::pieces))?;
+    rules.check_dealt("--hold", args.hold.as_slice())?;
     let player = args.outside.players_dealt(registry, &[&args.bot], &rules, Dealing::Fixed)?.remove(0);
     if args.hold.is_some() && !rules.has_hold() {
         let cause = format!("--hold needs rules that have one, and {} has none", quoted(rules.name()));

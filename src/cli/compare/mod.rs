@@ -6,6 +6,8 @@
 mod caveats;
 mod comparison;
 pub(super) mod figures;
+#[cfg(any(test, fuzzing))]
+pub(super) mod fuzz;
 mod game;
 pub(super) mod html;
 mod json;
@@ -154,8 +156,9 @@ fn refuse_to_lose(page: &Path, args: &Args) -> Result<(), InputError> {
         );
     }
     let mut start = Vec::new();
-    let read = File::open(page).and_then(|file| file.take(html::START.len() as u64).read_to_end(&mut start));
-    let replaceable = read.is_ok() && html::START.as_bytes().starts_with(&start);
+    let mut read = || File::open(page)?.take(html::START.len() as u64).read_to_end(&mut start);
+    // Reading a pipe would wait for ever, and writing to one loses nothing.
+    let replaceable = (!page.is_file() || read().is_ok()) && html::START.as_bytes().starts_with(&start);
     if replaceable || args.force {
         return Ok(());
     }

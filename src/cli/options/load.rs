@@ -20,8 +20,8 @@ pub(in crate::cli) fn find_player(registry: &Registry, spec: &str) -> Result<Pla
     Ok(player)
 }
 
-pub(in crate::cli) fn load_sequence(path: &Path) -> Result<Sequence, InputError> {
-    parse_file(path, SEQUENCE_LIMIT, str::parse)
+pub(in crate::cli) fn load_sequence(rules: &Rules, path: &Path) -> Result<Sequence, InputError> {
+    parse_file(path, SEQUENCE_LIMIT, |text| Sequence::parse_under(rules, text))
 }
 
 /// The position in a board file, or the empty one.

@@ -20,7 +20,8 @@ mod side;
 use std::path::PathBuf;
 
 use self::arcade::Arcade;
-use self::options::{Options, parse_pace};
+pub(super) use self::options::Options;
+use self::options::parse_pace;
 use self::recruit::Recruit;
 use self::setup::{Mode, Setup, with_options};
 use super::error::CliError;
@@ -74,7 +75,7 @@ pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let rules = args.rules.load()?;
     let position = load_position(&rules, args.board.as_deref())?;
     let board = args.board.is_some().then(|| *position.board());
-    let sequence = args.sequence.as_deref().map(load_sequence).transpose()?;
+    let sequence = args.sequence.as_deref().map(|path| load_sequence(&rules, path)).transpose()?;
     screen::require_terminal("play", "`tetris-sim scores` prints the ranking without one")?;
 
     let mut warnings = Vec::new();
@@ -94,8 +95,8 @@ pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
         Some(_) => Some(Mode::TwoPlayers),
         None => args.bot.is_some().then_some(Mode::AgainstBot),
     };
-    // A bot or a board that was given has been checked against these rules only.
-    let fixed = args.bot.is_some() || board.is_some();
+    // A bot, a board or a sequence that was given has been checked against these rules only.
+    let fixed = args.bot.is_some() || board.is_some() || sequence.is_some();
 
     let events = Events::new();
     let setup = Setup { rules, options, bot, seed: args.seed, board, sequence, waker: events.waker() };

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::bindings::{Bindings, Seat};
-use crate::cli::user_file::{Unreadable, UserFile};
+use crate::cli::user_file::UserFile;
 use crate::input::document::{self, Entry};
 use crate::input::file::TYPED_FILE_LIMIT;
 use crate::input::number::parse_within;
@@ -15,7 +15,7 @@ const GRAVITIES: RangeInclusive<f64> = 0.001..=60.0;
 const KEYS: [&str; 7] = ["format", "ghost", "hold", "gravity", "garbage", "pace", "bell"];
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Options {
+pub(in crate::cli) struct Options {
     pub(super) ghost: bool,
     /// Whether rules that have a hold keep it.
     pub(super) hold: bool,
@@ -62,14 +62,11 @@ impl UserFile for Options {
     const NAME: &str = "options.toml";
     const SIZE_LIMIT: u64 = TYPED_FILE_LIMIT;
 
-    fn parse(text: &str) -> Result<Self, Unreadable> {
+    fn parse(text: &str) -> Result<Self, InputError> {
         let entries = document::parse(text, &KEYS)?;
-        if let Some(format) = entries.iter().find(|entry| name::same(&entry.key, "format")) {
-            format.check_format(u32::MAX)?;
-            format.check_format(FORMAT).map_err(Unreadable::Newer)?;
-        }
+        document::check_format(&entries, FORMAT)?;
         if entries.is_empty() && text.lines().any(|line| !line.trim().is_empty() && !line.starts_with('#')) {
-            return Err(InputError::new("there are no options in it").into());
+            return Err(InputError::new("there are no options in it"));
         }
         let mut options = Self::default();
         for entry in &entries {
@@ -94,10 +91,7 @@ mod tests {
     use super::*;
 
     fn parse(text: &str) -> Result<Options, String> {
-        Options::parse(text).map_err(|unreadable| match unreadable {
-            Unreadable::Damaged(error) => error.to_string(),
-            Unreadable::Newer(_) => "newer".to_owned(),
-        })
+        Options::parse(text).map_err(|error| error.to_string())
     }
 
     #[test]
@@ -112,7 +106,7 @@ mod tests {
     #[test]
     fn faults_are_named_with_their_line() {
         for (text, message) in [
-            ("format = 2\nvolume = 3", "newer"),
+            ("format = 2\nvolume = 3", "line 1: its format is 2"),
             ("bell = true\ngost = true", "line 2: unknown option \"gost\"; did you mean \"ghost\"?"),
             ("pace = nan", "line 1: \"nan\" is not a number from 0.1 to 20"),
             ("[alone]\nhold = \"q\"", "line 2: q quits"),

@@ -133,7 +133,8 @@ impl Setup {
     }
 
     fn played(rows: Vec<SavedRow>, words: &[Word<'_>], sources: &Sources<'_>) -> Result<Self, InputError> {
-        let (rules, sequence) = (sources.rules(&rows[0])?, sources.sequence(&rows[0])?);
+        let rules = sources.rules(&rows[0])?;
+        let sequence = sources.sequence(&rows[0], &rules)?;
         let player = |(seat, row)| sources.player(row, Word::for_row(words, seat, row), &rules);
         let movers = Movers::Bots(rows.iter().enumerate().map(player).collect::<Result<_, _>>()?);
         Ok(Self { rows, rules, sequence, movers })

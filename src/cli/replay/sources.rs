@@ -123,10 +123,10 @@ impl Sources<'_> {
         Ok(rules)
     }
 
-    pub fn sequence(&self, row: &SavedRow) -> Result<Option<Sequence>, InputError> {
+    pub fn sequence(&self, row: &SavedRow, rules: &Rules) -> Result<Option<Sequence>, InputError> {
         let id = &row.labels.sequence_id;
         if let Some(path) = &self.given.sequence {
-            let sequence = load_sequence(path)?;
+            let sequence = load_sequence(rules, path)?;
             if sequence.id() != *id {
                 warn_of_other("--sequence", "sequence_id");
             }
@@ -137,7 +137,7 @@ impl Sources<'_> {
         }
         let saved = self.settings.iter().filter_map(|settings| settings.sequence.as_deref());
         let mut sequences =
-            saved.flat_map(|path| self.places_of(path)).filter_map(|path| load_sequence(&path).ok());
+            saved.flat_map(|path| self.places_of(path)).filter_map(|path| load_sequence(rules, &path).ok());
         let cause =
             "its sequence file has moved or changed, or the manifest is missing; give it with --sequence";
         sequences.find(|sequence| sequence.id() == *id).map(Some).ok_or_else(|| InputError::new(cause))

@@ -109,7 +109,7 @@ impl Args {
             run = run.player(player.labelled(self.labels.get(i).unwrap_or(&self.bots[i])));
         }
         if let Some(path) = &self.sequence {
-            run = run.sequence(load_sequence(path)?);
+            run = run.sequence(load_sequence(rules, path)?);
         }
         Ok(run)
     }

@@ -8,8 +8,8 @@ use super::plan::Plan;
 use crate::cli::error::CliError;
 use crate::cli::figures::counted;
 use crate::cli::{shell, terminal};
-use crate::input::InputError;
 use crate::input::printable::printable;
+use crate::input::{InputError, format};
 use crate::results::Outcome;
 use crate::results::difference::Differences;
 use crate::results::file::{RowSink, is_stream};
@@ -45,7 +45,7 @@ pub(super) fn open(
             manifest.record = manifest.record.take().or(old.record);
         }
         Ok(None) => {}
-        Err(error) if Manifest::is_newer(&error) => return Err(error.into()),
+        Err(error) if format::is_newer(&error) => return Err(error.into()),
         Err(error) => terminal::warn(&format!("{error}; going by the rows alone")),
     }
     let recovered = claimed.recover(&plan.labels, plan.run.seeds(), earlier)?;

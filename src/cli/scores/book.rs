@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::cli::user_file::{Unreadable, UserFile};
+use crate::cli::user_file::UserFile;
 use crate::engine::Rules;
-use crate::input::InputError;
+use crate::input::{InputError, format};
 
-const FORMAT: u64 = 1;
+const FORMAT: u32 = 1;
 
 #[derive(Debug, Default, Deserialize)]
 pub(in crate::cli) struct Book {
@@ -96,18 +96,8 @@ impl UserFile for Book {
     /// Over 200,000 scores.
     const SIZE_LIMIT: u64 = 64 << 20;
 
-    fn parse(text: &str) -> Result<Self, Unreadable> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u64,
-        }
-        let damaged = |error: serde_json::Error| InputError::new(format!("not a file of scores: {error}"));
-        match serde_json::from_str(text).map_err(damaged)? {
-            Version { format } if format > FORMAT => Err(Unreadable::Newer(InputError::new(format!(
-                "its format is {format}, and this release reads up to {FORMAT}; upgrade tetris-sim"
-            )))),
-            _ => Ok(serde_json::from_str(text).map_err(damaged)?),
-        }
+    fn parse(text: &str) -> Result<Self, InputError> {
+        format::parse_json(text, "a file of scores", FORMAT)
     }
 
     /// A score a line.

@@ -104,7 +104,7 @@ pub(super) fn table(ranking: &Ranking, skipped: usize, count: usize) -> String {
     table::render(&HEADER, rows.map(|(rank, score)| cells(rank, score).into()), |i| matches!(i, 0 | 2..=4))
 }
 
-fn as_text(ranking: &Ranking, top: usize) -> String {
+pub(super) fn as_text(ranking: &Ranking, top: usize) -> String {
     let rest = match ranking.scores.len().saturating_sub(top) as u64 {
         0 => String::new(),
         more => format!("and {}; --top none prints them\n", counted(more, "lower score")),

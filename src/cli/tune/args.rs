@@ -96,7 +96,7 @@ struct SearchArgs {
 
 impl Args {
     /// The job that they describe. This reads every file that they name.
-    pub(super) fn tuning<'a>(
+    pub(in crate::cli) fn tuning<'a>(
         &self,
         rules: &'a Rules,
         registry: &'a Registry,

@@ -122,7 +122,8 @@ impl Args {
         // A bot that hangs keeps its game for good, so the rules must outlive every scope.
         let rules: &Rules = Box::leak(Box::new(rules));
         let (seed, cap) = (self.seed, self.max_pieces.and_then(|cap| cap.0));
-        let (opening, dealing) = match sequence.as_deref().map(load_sequence).transpose()? {
+        let sequence = sequence.as_deref().map(|path| load_sequence(rules, path)).transpose()?;
+        let (opening, dealing) = match sequence {
             Some(pieces) => {
                 (Duel::alone(Game::from_sequence(Position::new(rules), pieces), seed, cap), Dealing::Fixed)
             }

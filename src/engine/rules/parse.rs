@@ -26,8 +26,7 @@ pub(super) fn rules(name: &str, text: &str) -> Result<Rules, InputError> {
         return Err(InputError::new("there are no settings in it"));
     }
     let given = |key: &str| entries.iter().find(|entry| name::same(&entry.key, key));
-    // A later format may have keys and presets that this release would call unknown.
-    given("format").map_or(Ok(()), |format| format.check_format(FORMAT))?;
+    document::check_format(&entries, FORMAT)?;
     let mut settings = match given("base") {
         Some(base) => Rules::preset(base.text()?).map_err(|error| error.at_line(base.line))?.settings,
         None => Settings::default(),

@@ -4,12 +4,12 @@ use super::parse::FORMAT;
 use super::settings::{Hold, Settings, Turns};
 use super::{Rules, keys};
 use crate::engine::Fingerprint;
+use crate::input::document;
 
 impl Rules {
     /// Every setting as a commented TOML file, which [`Rules::parse`] reads back.
     pub fn to_toml(&self) -> String {
-        // JSON's escapes are also TOML's.
-        let description = serde_json::Value::from(self.description.replace('\u{7f}', ""));
+        let description = document::string(&self.description);
         let mut text = format!("format = {FORMAT}\ndescription = {description}\n");
         for (heading, keys) in keys::GROUPS {
             text += &format!("\n## {heading}\n");

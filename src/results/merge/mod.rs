@@ -5,7 +5,7 @@ mod manifests;
 mod part;
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, HashSet};
 use std::path::Path;
 
 use self::faults::Faults;
@@ -26,6 +26,8 @@ pub(crate) struct Merge<'a> {
     labels: RunLabels,
     /// Where the labels are from, such as `in a.csv`.
     source: String,
+    /// Columns that this release does not know, and so does not write.
+    left_out: Faults,
 }
 
 /// What the parts come to.
@@ -45,8 +47,12 @@ impl<'a> Merge<'a> {
         let mut manifests = Manifests::default();
         // Without a manifest, the bots are those of a first seed. An unfinished one may lack some.
         let mut fullest: Option<Part<'_>> = None;
+        let (mut left_out, mut seen) = (Faults::default(), HashSet::new());
         for path in paths {
             let part = Part::open(path)?;
+            for title in part.unknown_columns().iter().filter(|&title| seen.insert(title.clone())) {
+                left_out.add(1, || quoted(title));
+            }
             manifests.add(path)?;
             if part.rows.len() > fullest.as_ref().map_or(0, |fullest| fullest.rows.len()) {
                 fullest = Some(part);
@@ -61,7 +67,12 @@ impl<'a> Merge<'a> {
             }
             None => (labels_of(&fullest)?, fullest.path.to_owned()),
         };
-        Ok(Self { paths, manifests, labels, source: format!("in {}", source.display()) })
+        Ok(Self { paths, manifests, labels, source: format!("in {}", source.display()), left_out })
+    }
+
+    /// What the parts hold that the whole will not.
+    pub(crate) fn loss(&self) -> Option<String> {
+        self.left_out.sentence("column", "unknown to this release, and left out")
     }
 
     pub(crate) fn labels(&self) -> &RunLabels {

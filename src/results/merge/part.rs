@@ -45,6 +45,10 @@ impl<'a> Part<'a> {
         &self.reader.labels()[row.outcome.bot]
     }
 
+    pub fn unknown_columns(&self) -> &[String] {
+        self.reader.unknown_columns()
+    }
+
     pub fn refuse(&self, line: u64, cause: impl Into<String>) -> InputError {
         InputError::new(cause).at_line(line).in_file(self.path)
     }

@@ -4,7 +4,7 @@ use super::fields::Fields;
 use super::header::{Column, Header};
 use super::notation::{self, Notation};
 use crate::engine::Totals;
-use crate::input::{InputError, name};
+use crate::input::{InputError, format, name};
 use crate::results::escape::unescape;
 use crate::results::{End, FORMAT, Fate, Side};
 
@@ -66,13 +66,12 @@ impl Cells<'_> {
         }
     }
 
+    pub fn check_format(&mut self) -> Result<(), InputError> {
+        self.optional(column!("format"))?.map_or(Ok(()), |stated| format::check(stated, FORMAT))
+    }
+
     pub fn labels(&mut self) -> Result<Labels, InputError> {
-        if let Some(format) = self.optional(column!("format"))?.filter(|&format| format != u64::from(FORMAT))
-        {
-            return Err(InputError::new(format!(
-                "the row is in format {format}, and this version reads format {FORMAT}; upgrade tetris-sim"
-            )));
-        }
+        self.check_format()?;
         let id =
             |column| if self.is_missing(column) { String::new() } else { self.text(column).to_lowercase() };
         let uncapped = self.bytes(column!("max_pieces")).eq_ignore_ascii_case(b"none");

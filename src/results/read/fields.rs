@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::WINDOWS_1252;
+use crate::input::encoding::utf8_or_legacy;
 
 #[derive(Default)]
 pub(super) struct Fields {
@@ -78,10 +78,8 @@ impl Fields {
         self.text[start..end].trim_ascii()
     }
 
-    /// A field as UTF-8, or failing that in the code page that Excel's plain "CSV" uses in the West.
     pub fn text(&self, index: usize) -> Cow<'_, str> {
-        let bytes = self.bytes(index);
-        str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::from)
+        utf8_or_legacy(self.bytes(index))
     }
 
     /// Whether every field from `index` on is empty.

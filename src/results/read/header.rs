@@ -2,7 +2,7 @@
 
 use super::fields::Fields;
 use crate::input::{InputError, name};
-use crate::results::{COLUMNS, RUN_COLUMNS};
+use crate::results::COLUMNS;
 
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 
@@ -28,11 +28,17 @@ impl Column {
 /// A file without one of these is refused. Any other column may be absent.
 pub(super) const REQUIRED: [&str; 6] = ["bot", "seed", "pieces", "lines", "score", "end"];
 
+/// How many of [`COLUMNS`] the first release wrote for a run. It never grows, since `--resume` and `merge`
+/// must take that release's files.
+const ALWAYS_WRITTEN: usize = 20;
+
 /// Where the columns are.
 pub(super) struct Header {
     pub separator: u8,
     /// The number of fields, known or not.
     pub width: usize,
+    /// The titles that are none of [`COLUMNS`].
+    pub unknown: Vec<String>,
     places: [Option<usize>; COLUMNS.len()],
     repeated: Option<&'static str>,
 }
@@ -47,14 +53,21 @@ impl Header {
     fn read(line: &[u8], separator: u8) -> Self {
         let mut fields = Fields::default();
         fields.split(line, separator);
-        let mut header =
-            Self { separator, width: fields.count(), places: [None; COLUMNS.len()], repeated: None };
-        for place in (0..fields.count()).filter(|&place| (1..32).contains(&fields.bytes(place).len())) {
+        let mut header = Self {
+            separator,
+            width: fields.count(),
+            unknown: Vec::new(),
+            places: [None; COLUMNS.len()],
+            repeated: None,
+        };
+        for place in (0..fields.count()).filter(|&place| !fields.bytes(place).is_empty()) {
             let title = fields.text(place);
-            if let Some(column) = COLUMNS.iter().position(|column| name::same(column, title.trim()))
-                && header.places[column].replace(place).is_some()
-            {
-                header.repeated = Some(COLUMNS[column]);
+            match COLUMNS.iter().position(|column| name::same(column, title.trim())) {
+                Some(column) if header.places[column].replace(place).is_some() => {
+                    header.repeated = Some(COLUMNS[column]);
+                }
+                Some(_) => {}
+                None => header.unknown.push(title.into_owned()),
             }
         }
         header
@@ -67,7 +80,7 @@ impl Header {
 
     /// The first column that it lacks, of those that a row needs to be written again.
     pub fn first_absent(&self) -> Option<&'static str> {
-        self.places[..RUN_COLUMNS].iter().position(Option::is_none).map(|column| COLUMNS[column])
+        self.places[..ALWAYS_WRITTEN].iter().position(Option::is_none).map(|column| COLUMNS[column])
     }
 
     /// Refuses a header in which a name could mean either of two columns.

@@ -1,12 +1,11 @@
 //! A stream of bytes as numbered lines of text, whatever its encoding and line ends.
 
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{BufRead, BufReader, Cursor, Read};
 
-use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::input::InputError;
-use crate::input::file::describe;
+use crate::input::file::unreadable;
+use crate::input::{InputError, encoding};
 
 /// The most bytes in one row.
 pub(super) const ROW_LIMIT: usize = 1 << 20;
@@ -24,18 +23,15 @@ impl Lines {
     pub fn new(mut source: impl Read + 'static) -> Result<Self, InputError> {
         let mut start = Vec::new();
         source.by_ref().take(4).read_to_end(&mut start).map_err(unreadable)?;
-        // A byte-order mark overrides this guess.
-        let encoding = match start[..] {
+        match start[..] {
             [b'P', b'K', 3, 4] | [0xd0, 0xcf, 0x11, 0xe0] => {
                 return Err(InputError::new("this is a workbook or an archive; save it as CSV"));
             }
             [0x1f, 0x8b, ..] => return Err(InputError::new("this is compressed; unpack it first")),
-            [1..=0x7f, 0, ..] => Some(UTF_16LE),
-            [0, 1..=0x7f, ..] => Some(UTF_16BE),
-            _ => None,
-        };
+            _ => {}
+        }
         let decoded = DecodeReaderBytesBuilder::new()
-            .encoding(encoding)
+            .encoding(encoding::utf16(&start))
             .utf8_passthru(true)
             .strip_bom(true)
             .build(Cursor::new(start).chain(source));
@@ -61,7 +57,7 @@ impl Lines {
             let used = end.map_or(buffer.len(), |end| end + 1);
             self.source.consume(used);
             if line.len() > ROW_LIMIT {
-                let cause = "the line is longer than the limit of 1 MiB; is this a CSV file?";
+                let cause = "the line is longer than the limit of 1 MiB; is this the right file?";
                 return Err(InputError::new(cause).at_line(self.number + 1));
             }
         }
@@ -73,8 +69,4 @@ impl Lines {
         self.number += u64::from(found);
         Ok(found)
     }
-}
-
-pub(in crate::results) fn unreadable(error: io::Error) -> InputError {
-    InputError::new(format!("cannot read it: {}", describe(&error)))
 }

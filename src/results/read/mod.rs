@@ -10,7 +10,6 @@ mod notation;
 mod tests;
 
 use std::collections::HashMap;
-use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -18,11 +17,11 @@ use cells::Cells;
 pub(crate) use cells::Labels;
 use fields::Fields;
 use header::{Column, Header, REQUIRED};
-use lines::{Lines, ROW_LIMIT, unreadable};
+use lines::{Lines, ROW_LIMIT};
 use notation::Notation;
 
 use super::{COLUMNS, Outcome, record};
-use crate::input::InputError;
+use crate::input::{InputError, file};
 
 /// The most lines of titles and notes above the header.
 const TITLE_LIMIT: u64 = 100;
@@ -64,7 +63,7 @@ pub(crate) struct RowReader {
 impl RowReader {
     /// Opens a file, and reads as far as its header.
     pub fn open(path: &Path) -> Result<Self, InputError> {
-        Self::new(File::open(path).map_err(|error| unreadable(error).in_file(path))?, path)
+        Self::new(file::open(path).map_err(|error| error.in_file(path))?, path)
     }
 
     /// Reads from any stream, which errors call `path`.
@@ -129,10 +128,15 @@ impl RowReader {
         let Some(row) = self.next_row()? else { return Ok(None) };
         let cause = match (self.header.first_absent(), &row.unknown_end) {
             (Some(column), _) => format!("the row cannot be written again without its column \"{column}\""),
-            (_, Some(end)) => format!("this version does not know the end \"{end}\"; upgrade tetris-sim"),
+            (_, Some(end)) => format!("this release does not know the end \"{end}\"; upgrade tetris-sim"),
             (None, None) => return Ok(Some(row)),
         };
         Err(InputError::new(cause).at_line(row.line).in_file(&self.path))
+    }
+
+    /// The columns of the latest header that this release does not know.
+    pub fn unknown_columns(&self) -> &[String] {
+        &self.header.unknown
     }
 
     /// Whether the latest header has this one of [`COLUMNS`].
@@ -189,7 +193,10 @@ impl RowReader {
             )));
         }
         let mut cells = Cells { header: &self.header, fields: &self.fields, notation: &mut self.notation };
-        let (seed, totals, (end, unknown_end)) = (cells.seed()?, cells.totals()?, cells.end()?);
+        let figures = (|| Ok((cells.seed()?, cells.totals()?, cells.end()?)))();
+        // A later format may write its values in another way.
+        let (seed, totals, (end, unknown_end)) =
+            figures.or_else(|error| cells.check_format().and(Err(error)))?;
         cells.label_key(&mut self.key);
         let bot = match self.spellings.get(&self.key) {
             Some(&bot) => bot,

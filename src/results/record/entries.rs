@@ -1,11 +1,10 @@
 //! A move record as lines, each known by its first word.
 
-use std::fs::File;
 use std::path::Path;
 
 use super::TITLE;
-use crate::input::InputError;
-use crate::results::read::lines::{Lines, unreadable};
+use crate::input::{InputError, file};
+use crate::results::read::lines::Lines;
 
 /// The most lines of notes above the title.
 const TITLE_LIMIT: u64 = 100;
@@ -21,7 +20,7 @@ pub(super) struct Entries {
 
 impl Entries {
     pub fn open(path: &Path) -> Result<Self, InputError> {
-        let lines = Lines::new(File::open(path).map_err(unreadable)?)?;
+        let lines = Lines::new(file::open(path)?)?;
         Ok(Self { lines, bytes: Vec::new(), word: String::new(), rest: String::new() })
     }
 

@@ -15,4 +15,4 @@ pub(crate) use write::RecordFile;
 
 /// The first line, before the version.
 pub(super) const TITLE: &str = "tetris-sim record";
-const FORMAT: u64 = 1;
+const FORMAT: u32 = 1;

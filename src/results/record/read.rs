@@ -7,7 +7,7 @@ use super::{FORMAT, TITLE};
 use crate::engine::{Piece, Rules, Sequence, Totals};
 use crate::input::number::parse_count;
 use crate::input::printable::quoted;
-use crate::input::{InputError, name};
+use crate::input::{InputError, format, name};
 use crate::results::{BotLabels, End, Outcome};
 
 const RULES_LIMIT: usize = 1 << 20;
@@ -60,14 +60,9 @@ impl Record {
 
     /// Reads up to the first game.
     fn heading(entries: &mut Entries, version: &str) -> Result<Self, InputError> {
-        let format = parse_count(version)?;
-        if format != FORMAT {
-            let cause =
-                format!("its format is {format}, and this release reads format {FORMAT}; upgrade tetris-sim");
-            return Err(InputError::new(cause));
-        }
+        format::check(parse_count(version)?, FORMAT)?;
         let (mut rules, mut toml, mut toml_lines, mut pieces) = (None, String::new(), 1, Vec::new());
-        let (mut max_pieces, mut garbage) = (None, None);
+        let (mut max_pieces, mut garbage, mut first_lines) = (None, None, [None; Piece::ALL.len()]);
         while entries.advance()? && entries.word != "game" {
             let rest = entries.rest.as_str();
             match entries.word.as_str() {
@@ -79,8 +74,10 @@ impl Record {
                 }
                 "sequence" if pieces.len() < SEQUENCE_LIMIT => {
                     for letter in rest.chars().filter(|letter| !letter.is_whitespace()) {
-                        pieces
-                            .push(Piece::from_letter(letter).map_or_else(|| letter.to_string().parse(), Ok)?);
+                        let piece =
+                            Piece::from_letter(letter).map_or_else(|| letter.to_string().parse(), Ok)?;
+                        first_lines[piece as usize].get_or_insert(entries.lines.number);
+                        pieces.push(piece);
                     }
                 }
                 "rule" | "sequence" => {
@@ -99,8 +96,13 @@ impl Record {
         }
         let name =
             rules.filter(|_| !toml.is_empty()).ok_or_else(|| InputError::new("the heading has no rules"))?;
+        let rules = Rules::parse(&name, &toml)?;
+        for piece in &pieces {
+            let line = || first_lines[*piece as usize].unwrap_or_default();
+            rules.check_dealt("the sequence", &[*piece]).map_err(|error| error.at_line(line()))?;
+        }
         let sequence = (!pieces.is_empty()).then(|| pieces.into_iter().collect());
-        Ok(Self { rules: Rules::parse(&name, &toml)?, max_pieces, garbage, sequence, games: Vec::new() })
+        Ok(Self { rules, max_pieces, garbage, sequence, games: Vec::new() })
     }
 
     fn with_games(mut self, entries: &mut Entries, seed: u64) -> Result<Self, InputError> {
