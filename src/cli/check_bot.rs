@@ -13,7 +13,7 @@ use crate::protocol::{self, Dealing, Finding, Verdict};
 const EXAMPLES: &str = "\
 Examples:
   tetris-sim check-bot --bot 'tbp:python3 bot.py'
-  tetris-sim check-bot --bot tbp:./bot --rules nes --protocol-log talk.log";
+  tetris-sim check-bot --bot 'tbp:python3 bot.py' --rules nes --protocol-log talk.log";
 
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES, mut_arg("rules", |rules| rules.default_value("guideline")))]

@@ -4,8 +4,8 @@ use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::error::CliError;
 use super::{
-    analyze, bots, check_bot, compare, estimate, merge, perft, play, replay, rules, run, scores, serve, tune,
-    versus, watch,
+    analyze, bots, check_bot, compare, completions, estimate, man, merge, perft, play, replay, rules, run,
+    scores, serve, tune, versus, watch,
 };
 use crate::bot::Registry;
 
@@ -74,6 +74,11 @@ pub(super) enum Command {
     Bots(bots::Args),
     /// List the rule sets, or print one as a file
     Rules(rules::Args),
+    /// Print a script that completes commands, options, bots and rule sets in a shell
+    Completions(completions::Args),
+    /// Print the manual page
+    #[command(before_help = man::EXAMPLES)]
+    Man,
 }
 
 /// Every subcommand with its options and its help.
@@ -112,6 +117,8 @@ impl Command {
             Command::Scores(args) => scores::main(&args),
             Command::Bots(args) => bots::main(&args, registry),
             Command::Rules(args) => rules::main(&args),
+            Command::Completions(args) => completions::main(&args, grammar(), registry),
+            Command::Man => man::main(grammar()),
         }
     }
 }

@@ -16,6 +16,8 @@ use crate::results::write::RowEncoder;
 
 const EXAMPLES: &str = "\
 Examples:
+  tetris-sim --bot dt20 --games 1k --shard 1/2 --out shards/1.csv    # on one machine
+  tetris-sim --bot dt20 --games 1k --shard 2/2 --out shards/2.csv    # on another
   tetris-sim merge shards/*.csv --out all.csv
   tetris-sim merge shards/1.csv shards/2.csv --out - | tetris-sim compare -";
 

@@ -6,12 +6,14 @@ mod bots;
 mod check_bot;
 mod command;
 mod compare;
+mod completions;
 mod error;
 mod estimate;
 mod figures;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod fuzz;
 mod interrupt;
+mod man;
 mod merge;
 mod options;
 mod perft;

@@ -9,6 +9,13 @@ pub(super) fn invocation() -> Vec<String> {
     std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect()
 }
 
+/// The name that this program was started by. A crate with bots of its own has another than ours.
+pub(super) fn program_name() -> String {
+    let words = invocation();
+    let name = words.first().and_then(|program| Path::new(program).file_stem()?.to_str());
+    name.filter(|name| is_plain(name)).unwrap_or("tetris-sim").to_owned()
+}
+
 /// A command that runs this program with `arguments`, each quoted so that a POSIX shell keeps it as text.
 pub(super) fn command(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let program = invocation().into_iter().next().unwrap_or_else(|| "tetris-sim".to_owned());
@@ -21,13 +28,14 @@ pub(super) fn command(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> S
     words.join(" ")
 }
 
-fn quote(word: &str) -> String {
+/// Whether a shell takes `word` as it stands.
+pub(super) fn is_plain(word: &str) -> bool {
     let plain = |c: char| c.is_ascii_alphanumeric() || "_-+=:,./@%".contains(c);
-    if !word.is_empty() && !word.starts_with('=') && word.chars().all(plain) {
-        word.to_owned()
-    } else {
-        format!("'{}'", printable(word).replace('\'', r"'\''"))
-    }
+    !word.is_empty() && !word.starts_with('=') && word.chars().all(plain)
+}
+
+pub(super) fn quote(word: &str) -> String {
+    if is_plain(word) { word.to_owned() } else { format!("'{}'", printable(word).replace('\'', r"'\''")) }
 }
 
 #[cfg(test)]

@@ -3,10 +3,16 @@
 
 mod analyze;
 mod bad_input;
+mod bots;
 mod compare;
+mod completions;
+mod contract;
+#[cfg(unix)]
+mod docs;
 mod estimate;
 mod formats;
 mod harness;
+mod help;
 mod merge;
 mod outside;
 mod perft;

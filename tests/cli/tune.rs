@@ -194,3 +194,20 @@ fn a_bot_file_plays_as_its_spec_and_names_only_registered_bots() {
     assert_eq!(games[0]["bot_id"], games[1]["bot_id"]);
     sandbox.fails("--bot loop.toml", 2, "loop.toml, line 1: unknown bot");
 }
+
+#[test]
+fn it_ends_with_a_command_that_tests_the_result_on_what_it_was_tuned_for() {
+    for (options, start, said) in [
+        ("--objective survival", "estimate", "classic rules, 10x4"),
+        ("--objective score --max-pieces 20", "run", "Ranked by mean score"),
+        ("--garbage-rate 0.1", "versus", "classic, 10x4"),
+    ] {
+        let sandbox = Sandbox::new();
+        let report =
+            sandbox.ok(&format!("tune --height 4 --budget 2k --generations 1 --final-games 2 {options}"));
+        let command = &report.stdout[report.stdout.rfind(&format!(" {start} --bot heuristic")).unwrap()..];
+        let small = if start == "estimate" { "--precision 50%" } else { "--games 4" };
+        let result = sandbox.ok(&format!("{command} {small}")).stdout;
+        assert!(result.contains("tuned.toml") && result.contains(said), "{result}");
+    }
+}

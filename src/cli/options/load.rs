@@ -2,22 +2,41 @@
 
 use std::path::Path;
 
-use crate::bot::{Player, Registry};
-use crate::cli::terminal;
+use crate::bot::{Player, Registry, spec};
+use crate::cli::{shell, terminal};
 use crate::engine::{Position, Rules, Sequence};
 use crate::input::InputError;
 use crate::input::file::{TYPED_FILE_LIMIT, parse_file};
 use crate::input::printable::quoted;
 
 const SEQUENCE_LIMIT: u64 = 256 << 20;
+const SCRIPTS: [&str; 8] = ["py", "js", "ts", "rb", "sh", "jl", "jar", "exe"];
+const OUTSIDE_BOT: &str = "'tbp:python3 bot.py'";
 
 /// The bot that `spec` means. Its warnings are printed.
 pub(in crate::cli) fn find_player(registry: &Registry, spec: &str) -> Result<Player, InputError> {
-    let player = registry.find(spec)?;
+    let player = registry.find(spec).map_err(|error| with_hint(error, spec))?;
     for warning in player.warnings() {
         terminal::warn(&format!("bot {}: {warning}", quoted(spec)));
     }
     Ok(player)
+}
+
+/// Adds what was probably meant, for a file without its ending or a program without its `tbp:`.
+fn with_hint(error: InputError, spec: &str) -> InputError {
+    let is_program = |word: &str| {
+        let ending = Path::new(word).extension().and_then(|ending| ending.to_str());
+        ending.is_some_and(|ending| SCRIPTS.contains(&ending)) && Path::new(word).is_file()
+    };
+    let file = format!("{spec}.toml");
+    let hint = if Path::new(&file).is_file() {
+        format!("For the file, write --bot {}", shell::quote(&file))
+    } else if spec::outside_command(spec).is_none() && spec.split(' ').any(is_program) {
+        format!("For a program, write tbp: before the command that starts it, as in --bot {OUTSIDE_BOT}")
+    } else {
+        return error;
+    };
+    InputError::new(format!("{error}. {hint}"))
 }
 
 pub(in crate::cli) fn load_sequence(rules: &Rules, path: &Path) -> Result<Sequence, InputError> {

@@ -16,7 +16,7 @@ use crate::protocol::{self, Dealing, Launch, Limits, Log};
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Outside bots (--bot tbp:COMMAND)")]
 pub(in crate::cli) struct OutsideArgs {
-    /// How long a bot may think before it is asked for its move: milliseconds, or such as 2s
+    /// How long a bot may think before it is asked for its move, such as 10 or 2s
     #[arg(long, value_name = "MS", default_value = "0", value_parser = parse_millis::<0>)]
     move_time: Duration,
     /// How long it may then take to answer

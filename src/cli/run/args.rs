@@ -124,6 +124,7 @@ impl Args {
             sequence: self.sequence.as_deref(),
             seed: self.seed,
             games: self.games(),
+            until_decided: self.until_decided,
             shard: self.shard,
             versus: None,
             backend: self.backend.evaluator,

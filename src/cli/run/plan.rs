@@ -48,6 +48,7 @@ pub(in crate::cli) struct Plan<'a> {
     pub(in crate::cli) sequence: Option<&'a Path>,
     pub(in crate::cli) seed: u64,
     pub(in crate::cli) games: u64,
+    pub(in crate::cli) until_decided: bool,
     pub(in crate::cli) shard: Option<Shard>,
     pub(in crate::cli) versus: Option<VersusSettings>,
     pub(in crate::cli) backend: Evaluator,

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use indicatif::HumanDuration;
 
+use super::plan::Plan;
 use crate::cli::figures::{compact, grouped};
 use crate::cli::status::StatusLine;
 use crate::run::Progress;
@@ -12,11 +13,13 @@ pub(super) struct ProgressDisplay {
     pub(super) line: StatusLine,
     games: u64,
     max_pieces: Option<u64>,
+    /// Whether it may stop long before its last game.
+    until_decided: bool,
 }
 
 impl ProgressDisplay {
-    pub(super) fn new(games: u64, max_pieces: Option<u64>, quiet: bool) -> Self {
-        Self { line: StatusLine::new(quiet), games, max_pieces }
+    pub(super) fn new(games: u64, max_pieces: Option<u64>, plan: &Plan<'_>) -> Self {
+        Self { line: StatusLine::new(plan.quiet), games, max_pieces, until_decided: plan.until_decided }
     }
 
     /// `standing` says how the games have gone so far.
@@ -25,11 +28,12 @@ impl ProgressDisplay {
             let done = fraction_done(progress, self.games, self.max_pieces);
             let left = Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - done) / done);
             let words = format!(
-                "{}/{} games, {} pieces, {}/s, ETA {}{}",
+                "{}/{} games, {} pieces, {}/s, {} {}{}",
                 grouped(progress.games_finished),
                 grouped(self.games),
                 compact(progress.pieces as f64),
                 compact(progress.pieces as f64 / elapsed.as_secs_f64()),
+                if self.until_decided { "undecided, ETA at most" } else { "ETA" },
                 left.map_or("unknown".to_owned(), |left| format!("{:#}", HumanDuration(left))),
                 standing(),
             );

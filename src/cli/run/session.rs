@@ -68,7 +68,7 @@ impl<J: Judge> Session<J> {
             Ok(())
         })?;
         let (games_kept, cap) = (rows / boards, plan.labels.max_pieces.map(|cap| cap.saturating_mul(boards)));
-        let progress = ProgressDisplay::new(games - games_kept, cap, plan.quiet);
+        let progress = ProgressDisplay::new(games - games_kept, cap, plan);
         Ok(Self {
             output,
             summary,

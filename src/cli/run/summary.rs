@@ -157,7 +157,7 @@ impl Summary {
 
     fn table(&self) -> String {
         let header =
-            ["bot", "games", "deaths", "capped", "failed", "mean lines", "mean score", "mean pieces"];
+            ["bot", "games", "deaths", "capped", "failures", "mean lines", "mean score", "mean pieces"];
         let rows = self.labels.bots.iter().zip(&self.bots).map(|(bot, tally)| {
             let games = tally.lines.count();
             let mean = |mean: f64| format!("{}{}", if tally.capped > 0 { "≥ " } else { "" }, tenths(mean));

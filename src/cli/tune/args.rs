@@ -17,6 +17,13 @@ Examples:
 
 /// Score and attack grow with a game's length, so without a cap they would only reward survival.
 const USUAL_CAP: u64 = 1000;
+pub(in crate::cli) const OBJECTIVES: [Objective; 4] = [
+    Objective::Survival,
+    Objective::Games(Total::Lines, None),
+    Objective::Games(Total::Score, Some(USUAL_CAP)),
+    Objective::Games(Total::Attack, Some(USUAL_CAP)),
+];
+pub(in crate::cli) const METHODS: [Method; 2] = [Method::Cma, Method::CrossEntropy];
 
 #[derive(clap::Args, Clone, Debug)]
 #[command(before_help = EXAMPLES)]
@@ -155,17 +162,11 @@ impl Args {
 }
 
 fn parse_objective(typed: &str) -> Result<Objective, InputError> {
-    let objectives = [
-        Objective::Survival,
-        Objective::Games(Total::Lines, None),
-        Objective::Games(Total::Score, Some(USUAL_CAP)),
-        Objective::Games(Total::Attack, Some(USUAL_CAP)),
-    ];
-    name::choose("objective", typed, objectives.map(|objective| (objective.name(), objective)))
+    name::choose("objective", typed, OBJECTIVES.map(|objective| (objective.name(), objective)))
 }
 
 fn parse_method(typed: &str) -> Result<Method, InputError> {
-    let names = [Method::Cma, Method::CrossEntropy].map(|method| (method.name(), method));
+    let names = METHODS.map(|method| (method.name(), method));
     let short = [("cma", Method::Cma), ("ce", Method::CrossEntropy), ("cem", Method::CrossEntropy)];
     name::choose("method", typed, short).or_else(|_| name::choose("method", typed, names))
 }

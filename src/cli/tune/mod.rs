@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::Duration;
 
-pub(super) use args::Args;
+pub(super) use args::{Args, METHODS, OBJECTIVES};
 
 use self::files::Files;
 use self::progress::ProgressDisplay;
@@ -60,7 +60,7 @@ pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
         return terminal::print_json(&report.json());
     }
     report.warnings().iter().for_each(|warning| terminal::warn(warning));
-    terminal::print(&report.text())
+    terminal::print(&(report.text() + &report.next_step(&args.rules)))
 }
 
 fn work<'a>(

@@ -34,7 +34,7 @@ impl ProgressDisplay {
     }
 
     pub fn header(&self) {
-        self.line(&row(["generation", "height", "centre", "best", "median", "spread", "pieces", "left"]
+        self.line(&row(["generation", "height", "centre", "best", "median", "spread", "pieces", "ETA"]
             .map(str::to_owned)));
     }
 
@@ -58,7 +58,7 @@ impl ProgressDisplay {
         self.bar.set_position(self.resumed_at + done);
         self.bar.set_message(match self.resumed_at + done < self.budget {
             true => format!("ETA {}", self.time_left(done)),
-            false => "measuring on fresh seeds".to_owned(),
+            false => "measuring the result on fresh seeds".to_owned(),
         });
     }
 

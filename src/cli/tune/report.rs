@@ -7,9 +7,10 @@ use serde_json::{Map, Value, json};
 use super::files::Files;
 use crate::cli::compare::figures::{amount, interval, value};
 use crate::cli::figures::{compact, counted, grouped};
-use crate::cli::table;
+use crate::cli::options::RulesArgs;
+use crate::cli::{shell, table};
 use crate::input::printable::printable;
-use crate::tune::{Assessment, Generation, Objective, State, Tuning};
+use crate::tune::{Assessment, Generation, Objective, State, Total, Tuning};
 
 pub(super) struct Report<'a> {
     pub tuning: &'a Tuning<'a>,
@@ -45,6 +46,32 @@ impl Report<'_> {
         }
         let [bot, log, curve] = [&files.bot, &files.log, &files.curve].map(|path| printable(&shown(path)));
         text + &format!("\nWrote {bot} for --bot, the log {log} and the curve {curve}\n")
+    }
+
+    /// The command that tests the result against the default bot, on what it was tuned for.
+    pub fn next_step(&self, rules: &RulesArgs) -> String {
+        let plan = &self.tuning.plan;
+        let cap = plan.objective.max_pieces().map_or("none".to_owned(), |cap| cap.to_string());
+        let (command, options) = match plan.objective {
+            Objective::Survival => ("estimate", vec![]),
+            Objective::Games(total, _) if total == Total::Attack || plan.garbage > 0.0 => {
+                // Unlike the others, versus does not default to the rules that `words` leaves out.
+                let named = rules.words().first().is_some_and(|flag| flag == "--rules");
+                (
+                    "versus",
+                    [vec!["--until-decided"], if named { vec![] } else { vec!["--rules", &rules.rules] }]
+                        .concat(),
+                )
+            }
+            Objective::Games(Total::Score, _) => {
+                ("run", vec!["--until-decided", "--max-pieces", &cap, "--metric", "score"])
+            }
+            Objective::Games(..) => ("run", vec!["--until-decided", "--max-pieces", &cap]),
+        };
+        let (file, rules) = (shown(&self.files.bot), rules.words());
+        let bots = [command, "--bot", "heuristic", "--bot", &file];
+        let words = bots.into_iter().chain(rules.iter().map(String::as_str)).chain(options);
+        format!("To see whether it beats heuristic:\n  {}\n", shell::command(words))
     }
 
     pub fn json(&self) -> Value {

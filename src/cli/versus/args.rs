@@ -99,6 +99,7 @@ impl Args {
             sequence: None,
             seed: self.seed,
             games: self.games(),
+            until_decided: self.until_decided,
             shard: None,
             backend: self.backend.evaluator,
             threads: run.threads_for(tournament.games()),

@@ -1,0 +1,80 @@
+//! `tetris-sim completions`: a script for a shell's Tab key.
+
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, Command, ValueHint};
+use clap_complete::Shell;
+
+use super::error::CliError;
+use super::{shell, terminal};
+use crate::bot::Registry;
+use crate::engine::Rules;
+use crate::eval::{Evaluator, Feature};
+
+const EXAMPLES: &str = "\
+Examples:
+  echo 'source <(tetris-sim completions bash)' >> ~/.bashrc
+  echo 'source <(tetris-sim completions zsh)' >> ~/.zshrc    # after compinit
+  mkdir -p ~/.config/fish/completions
+  tetris-sim completions fish > ~/.config/fish/completions/tetris-sim.fish";
+
+#[derive(clap::Args)]
+#[command(before_help = EXAMPLES)]
+pub(super) struct Args {
+    /// bash, zsh, fish, powershell or elvish
+    #[arg(ignore_case = true, hide_possible_values = true)]
+    shell: Shell,
+}
+
+type Names = Vec<&'static str>;
+
+pub(super) fn main(args: &Args, grammar: Command, registry: &Registry) -> Result<(), CliError> {
+    let bots = lasting(registry.listing().map(|(name, ..)| name.to_owned()));
+    let rules = lasting(Rules::presets().map(|rules| rules.name().to_owned()));
+    let with_names = |command: Command| command.mut_args(|arg| offer_names(arg, &bots, &rules));
+    let mut grammar = with_names(grammar).mut_subcommands(with_names);
+
+    let (program, mut script) = (shell::program_name(), Vec::new());
+    clap_complete::generate(args.shell, &mut grammar, &program, &mut script);
+    // For Bash, the generator spells a hyphen in the program's name in two ways, so no subcommand would match.
+    let script = String::from_utf8_lossy(&script)
+        .replace(&program.replace('-', "__subcmd__"), &program.replace('-', "__"));
+    terminal::print(
+        &[bots, rules].iter().fold(script, |script, names| offer_files_too(&script, args.shell, names)),
+    )
+}
+
+/// The parser keeps names for good. One that a shell would not take as a plain word is left out.
+fn lasting(names: impl Iterator<Item = String>) -> Names {
+    names.filter(|name| shell::is_plain(name)).map(|name| &*name.leak()).collect()
+}
+
+/// The real parser takes more spellings than these, so only this copy of it lists them.
+fn offer_names(arg: Arg, bots: &Names, rules: &Names) -> Arg {
+    let value = arg.get_value_names().and_then(<[_]>::first).map(ToString::to_string).unwrap_or_default();
+    let names = match (arg.get_id().as_str(), value.as_str()) {
+        _ if !arg.get_action().takes_values() || !arg.get_possible_values().is_empty() => return arg,
+        (_, "FILE" | "FILE|-") => return arg.value_hint(ValueHint::FilePath),
+        (_, "SPEC" | "NAME|SPEC") => bots.clone(),
+        (_, "NAME|FILE") => rules.clone(),
+        (_, "on|off") => vec!["on", "off"],
+        (_, "N|none") => vec!["none"],
+        (_, "P") => vec!["I", "O", "T", "S", "Z", "J", "L"],
+        ("backend", _) => Evaluator::available().map(Evaluator::name).chain(["auto"]).collect(),
+        ("features", _) => Feature::ALL.iter().map(|feature| feature.name()).chain(["all"]).collect(),
+        ("objective", _) => super::tune::OBJECTIVES.map(|objective| objective.name()).into(),
+        ("method", _) => super::tune::METHODS.map(|method| method.name()).into(),
+        _ => return arg.value_hint(ValueHint::Other),
+    };
+    arg.value_parser(PossibleValuesParser::new(names))
+}
+
+/// A bot or a rule set may also be a file, which the generator has no way to say.
+fn offer_files_too(script: &str, shell: Shell, names: &Names) -> String {
+    let (all, first) = (names.join(" "), names.first().unwrap_or(&""));
+    match shell {
+        Shell::Zsh => script.replace(&format!(":({all})"), &format!(":{{compadd {all}; _files}}")),
+        Shell::Fish => script.replace(&format!("-f -a \"{first}\\t"), &format!("-F -a \"{first}\\t")),
+        // Bash turns to files by itself when no name matches.
+        _ => script.to_owned(),
+    }
+}
