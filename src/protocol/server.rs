@@ -1,6 +1,6 @@
 //! The bot's side of the protocol, for one of our own bots.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, Write};
 
 use serde_json::{Map, Value};
 
@@ -69,12 +69,33 @@ pub(crate) fn serve(
 }
 
 fn next_message(input: &mut impl BufRead, line: &mut Vec<u8>) -> Result<ToBot, String> {
-    line.clear();
-    match input.take(LONGEST_LINE as u64 + 1).read_until(b'\n', line).map_err(|error| error.to_string())? {
+    next_line(input, line).map_err(|error| error.to_string())?;
+    match line.len() {
         0 => Ok(ToBot::Quit),
         1..=LONGEST_LINE => Ok(messages::read(line)?.unwrap_or(ToBot::Unknown)),
         _ => Err(format!("a message may have at most {} MiB", LONGEST_LINE >> 20)),
     }
+}
+
+/// Replaces `line` with the one after it, up to its LF or CR, or with enough to show that it is too long.
+///
+/// The LF of a CRLF is dropped when the next line is read, since to wait for one could be to wait for ever.
+fn next_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<()> {
+    let mut after_cr = line.ends_with(b"\r");
+    line.clear();
+    while line.len() <= LONGEST_LINE && !matches!(line.last(), Some(b'\n' | b'\r')) {
+        let at_hand = match input.fill_buf() {
+            Ok([]) => break,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            read => read?,
+        };
+        let length = memchr::memchr2(b'\n', b'\r', at_hand).map_or(at_hand.len(), |end| end + 1);
+        if !(std::mem::take(&mut after_cr) && at_hand[0] == b'\n') {
+            line.extend(&at_hand[..length]);
+        }
+        input.consume(length);
+    }
+    Ok(())
 }
 
 struct Server<'a> {

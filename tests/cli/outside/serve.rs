@@ -153,3 +153,12 @@ fn rules_of_a_later_release_are_unsupported() {
     let finished = converse(&[json!({"type": "rules", "tetris_sim": {"format": 99}}).to_string()]);
     assert!(finished.stdout.contains("unsupported_rules") && finished.stderr.contains("99"), "{finished:#?}");
 }
+
+#[test]
+fn lines_may_end_in_lf_crlf_or_cr_and_are_counted_alike() {
+    for end in ["\n", "\r\n", "\r"] {
+        let lines = [r#"{"type":"rules"}"#, "", &start("I").to_string(), r#"{"type":"suggest"}"#, "hello"];
+        let Finished { stdout, stderr, .. } = converse(&[lines.join(end)]);
+        assert!(stdout.contains("location") && stderr.contains("line 5"), "{end:?}: {stdout} {stderr}");
+    }
+}
