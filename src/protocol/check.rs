@@ -1,6 +1,6 @@
 //! Testing a bot against the protocol, one rule at a time.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -10,6 +10,7 @@ use super::conversation::{Conversation, Launch};
 use super::failure::Failure;
 use super::finding::{Finding, Verdict};
 use super::location::WrittenMove;
+use super::messages::FromBot;
 use super::process::{self, TIME_TO_QUIT};
 use super::trial::{TRIALS, Trial};
 use crate::bot::View;
@@ -19,6 +20,8 @@ use crate::input::InputError;
 use crate::input::printable::printable;
 
 const UNKNOWN_MESSAGES: &[u8] = b"{\"type\":\"from_a_later_version\",\"moves\":7}\n";
+/// How long a second answer to the first `suggest` is waited for.
+const TIME_TO_REPEAT: Duration = Duration::from_millis(200);
 
 /// Gives each finding to `each` as it is made. The error is for a command that does not start.
 pub(crate) fn check(launch: &Launch, mut each: impl FnMut(Finding)) -> Result<(), InputError> {
@@ -43,12 +46,23 @@ fn report(finding: Finding, each: &mut impl FnMut(Finding)) -> bool {
     go_on
 }
 
+/// A second suggestion would be taken for the answer to the next question, and a later check be blamed.
+fn expect_no_second_answer(talk: &mut Conversation) -> Result<(), Failure> {
+    match talk.process.receive(Instant::now() + TIME_TO_REPEAT)? {
+        Some(FromBot::Suggestion { .. }) => {
+            return Err(talk.process.fail(Failure::crash("it sent a second suggestion for one suggest")));
+        }
+        other => talk.process.unasked += u64::from(other.is_some()),
+    }
+    Ok(())
+}
+
 struct Checker<'a> {
     launch: &'a Launch,
     /// Kept from one check to the next, as from one game to the next.
     talk: Option<Conversation>,
     /// What we put up with in its suggestions, and what to do about each.
-    habits: Vec<(&'static str, &'static str)>,
+    habits: Vec<(String, &'static str)>,
 }
 
 impl Checker<'_> {
@@ -103,7 +117,16 @@ impl Checker<'_> {
         for _ in 0..trial.turns {
             let Some(view) = View::new(game, Evaluator::default()) else { break };
             let (Answer { mut play, mut written }, suggested) = talk.ask(&view, trial.seed)?;
-            self.note_habits(&suggested[0], written);
+            match Answer::among(&suggested[..1], &view, talk.extended) {
+                Some(Err(Failure { reason, .. })) => self.note_habit(
+                    &format!("its first choice was not always valid, as when {}", printable(&reason)),
+                    "Put a legal move first.",
+                ),
+                _ => self.note_spin(&suggested[0], written),
+            }
+            if trial.name == TRIALS[0].name {
+                expect_no_second_answer(&mut talk)?;
+            }
             if let Some(other) = (trial.instead)(&view) {
                 (play, written) = (other, WrittenMove::of(other, talk.extended));
             }
@@ -121,9 +144,8 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn note_habits(&mut self, first: &Value, played: WrittenMove) {
-        match WrittenMove::deserialize(first).ok().filter(|first| first.location == played.location) {
-            None => self.note_habit("its first choice was not always valid", "Put a legal move first."),
+    fn note_spin(&mut self, first: &Value, played: WrittenMove) {
+        match WrittenMove::deserialize(first).ok() {
             Some(_) if first.get("spin").is_none() => {
                 self.note_habit("a move had no spin", r#"Give each move a "spin": "none", "mini" or "full"."#)
             }
@@ -131,18 +153,19 @@ impl Checker<'_> {
                 "a move had a spin that its cells cannot be reached with",
                 "Only a T spins, by the three-corner rule; go by the spin in play.",
             ),
-            Some(_) => {}
+            _ => {}
         }
     }
 
-    fn note_habit(&mut self, what: &'static str, fix: &'static str) {
-        if !self.habits.contains(&(what, fix)) {
-            self.habits.push((what, fix));
+    /// Keeps the first case of each.
+    fn note_habit(&mut self, what: &str, fix: &'static str) {
+        if self.habits.iter().all(|&(_, known)| known != fix) {
+            self.habits.push((what.to_owned(), fix));
         }
     }
 
     fn habits(&mut self) -> Finding {
-        let (whats, fixes): (Vec<&str>, Vec<&str>) = self.habits.iter().copied().unzip();
+        let (whats, fixes): (Vec<String>, Vec<&str>) = self.habits.iter().cloned().unzip();
         if whats.is_empty() {
             return Finding::passed(
                 "suggestions",

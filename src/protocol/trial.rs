@@ -20,7 +20,7 @@ pub(super) struct Trial {
 pub(super) const TRIALS: [Trial; 8] = [
     Trial {
         name: "suggest", shows: "it has a legal move on an empty board",
-        fix: "Answer suggest with a suggestion. x and y are the piece's SRS centre, from the left and the floor.",
+        fix: "Answer each suggest with one suggestion. x and y are the piece's SRS centre, from the left and the floor.",
         seed: 0, turns: 1, game: empty, instead: |_| None,
     },
     Trial {

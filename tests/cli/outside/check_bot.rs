@@ -79,3 +79,17 @@ fn a_failure_shows_the_position_and_the_end_of_standard_error() {
         assert!(finished.stdout.contains(shown), "{shown}: {}", finished.stdout);
     }
 }
+
+#[test]
+fn a_second_answer_is_named_instead_of_the_move_that_it_would_be_taken_for() {
+    let (status, found) = check(&sandbox(), PATIENT, "python3 mock.py twice");
+    assert!(status == Some(1) && found[0]["check"] == "suggest", "{found:#?}");
+    assert!(found[0]["detail"].as_str().unwrap().contains("second suggestion"), "{found:#?}");
+}
+
+#[test]
+fn a_first_choice_that_is_passed_over_comes_with_the_reason() {
+    let (status, found) =
+        check(&sandbox(), &format!("--rules research {PATIENT}"), "python3 mock.py fractional");
+    assert!(status == Some(0) && found[0]["detail"].as_str().unwrap().contains("`4.0`"), "{found:#?}");
+}

@@ -107,6 +107,11 @@ def main() -> None:
                 move = min(message["moves"], key=lambda move: move["features"]["landing_height"])
                 if "hesitant" in FAULTS and asked % 3:
                     send(type="suggestion", moves=[])
+                elif "twice" in FAULTS:
+                    sys.stdout.write(2 * (json.dumps({"type": "suggestion", "moves": [move]}) + "\n"))
+                    sys.stdout.flush()
+                elif "fractional" in FAULTS:
+                    send(type="suggestion", moves=[move | {"location": move["location"] | {"x": 4.0}}, move])
                 elif "resign" in FAULTS:
                     moves = [move for move in message["moves"] if not move["loses"]]
                     send(type="suggestion", moves=moves[:1])
