@@ -27,7 +27,7 @@ pub(in crate::cli) struct OutsideArgs {
     startup_timeout: Duration,
     /// Add every message and the bots' standard error to this file, or - for standard error
     #[arg(long, value_name = "FILE|-")]
-    protocol_log: Option<PathBuf>,
+    pub(in crate::cli) protocol_log: Option<PathBuf>,
 }
 
 impl OutsideArgs {

@@ -46,6 +46,7 @@ pub(in crate::cli) struct Plan<'a> {
     pub(in crate::cli) specs: &'a [String],
     pub(in crate::cli) rules_spec: &'a str,
     pub(in crate::cli) sequence: Option<&'a Path>,
+    pub(in crate::cli) protocol_log: Option<&'a Path>,
     pub(in crate::cli) seed: u64,
     pub(in crate::cli) games: u64,
     pub(in crate::cli) until_decided: bool,
@@ -70,16 +71,18 @@ impl Plan<'_> {
                 return Err(InputError::new(cause).in_file(path));
             }
         }
+        let csv_files = || out.iter().flat_map(|out| [out.clone(), manifest::path_beside(out)]);
+        // The log is open by now, so it exists.
+        let is_log =
+            |path: PathBuf| self.protocol_log.is_some_and(|log| log != "-" && is_same_file(&path, log));
+        if csv_files().chain(record.clone()).any(is_log) {
+            return Err(InputError::new("--protocol-log needs a file of its own"));
+        }
         let Some(record) = record else { return Ok(()) };
         let is_record = |path: &PathBuf| {
             is_same_file(path, record) || std::path::absolute(path).ok() == std::path::absolute(record).ok()
         };
-        if record == "-"
-            || out
-                .iter()
-                .flat_map(|out| [out.clone(), manifest::path_beside(out)])
-                .any(|path| is_record(&path))
-        {
+        if record == "-" || csv_files().any(|path| is_record(&path)) {
             return Err(InputError::new("--record needs a file of its own"));
         }
         Ok(())

@@ -97,6 +97,7 @@ impl Args {
             specs: &self.bots,
             rules_spec: &self.rules.rules,
             sequence: None,
+            protocol_log: self.outside.protocol_log.as_deref(),
             seed: self.seed,
             games: self.games(),
             until_decided: self.until_decided,
