@@ -6,12 +6,20 @@ use super::report::{Finding, Pair, Report};
 use crate::cli::compare::figures::{self, UNKNOWN};
 use crate::cli::compare::{INTERVAL, Table};
 use crate::cli::figures::{counted, grouped};
-use crate::stats::Elo;
+use crate::stats::{Elo, Estimate};
 
 /// A part of a report, which each kind of output lays out in its own way.
 pub(in crate::cli) enum Block {
     Table(Table),
     Lines(Vec<String>),
+}
+
+/// One bot's share of the points against another, with a forfeit as a loss.
+pub(in crate::cli) struct WinRate {
+    pub bot: usize,
+    pub label: String,
+    pub note: String,
+    pub share: Estimate,
 }
 
 impl fmt::Display for Report {
@@ -133,21 +141,36 @@ impl Report {
         Table::new(&headings, &[1], rows)
     }
 
-    fn pairs(&self, heading: &str, finding: fn(&Pair) -> &Finding) -> Table {
-        let ranked = self.ranking.iter().enumerate();
-        let pairs = ranked.flat_map(|(i, &bot)| {
+    /// Each pair, and the side of it that ranks higher.
+    fn ranked_pairs(&self) -> impl Iterator<Item = (&Pair, usize)> {
+        self.ranking.iter().enumerate().flat_map(move |(i, &bot)| {
             self.ranking[i + 1..].iter().filter_map(move |&other| self.pair_of(bot, other))
-        });
-        let rows = pairs.map(|(pair, side)| {
+        })
+    }
+
+    /// For a chart: the first bot's in a match of two, and otherwise that of each pair's higher bot.
+    pub(in crate::cli) fn charted_win_rates(&self) -> Vec<WinRate> {
+        let rate = |(pair, higher): (&Pair, usize)| {
+            let (names, side) = (self.names(pair), if self.pairs.len() == 1 { 0 } else { higher });
+            let share = pair.all.share_of(side);
+            WinRate {
+                bot: pair.counts.bots[side],
+                label: format!("{} against {}", names[side], names[1 - side]),
+                note: format!("{}, {}", figures::value(share, percent), verdict(&pair.all, side)),
+                share,
+            }
+        };
+        self.ranked_pairs().map(rate).collect()
+    }
+
+    fn pairs(&self, heading: &str, finding: fn(&Pair) -> &Finding) -> Table {
+        let rows = self.ranked_pairs().map(|(pair, side)| {
             let (names, finding) = (self.names(pair), finding(pair));
-            let verdict = finding
-                .better
-                .map_or("inconclusive", |better| if better == side { "better" } else { "worse" });
             let names = vec![names[side].to_owned(), names[1 - side].to_owned()];
             [
                 names,
                 figures_of(finding, side),
-                vec![figures::p_value(finding.p_corrected), verdict.to_owned()],
+                vec![figures::p_value(finding.p_corrected), verdict(finding, side).to_owned()],
             ]
             .concat()
         });
@@ -155,6 +178,10 @@ impl Report {
             [heading, "Against", "Games", "Win rate", INTERVAL, "Elo", INTERVAL, "Corrected p", "Verdict"];
         Table::new(&headings, &[0, 1, 8], rows)
     }
+}
+
+fn verdict(finding: &Finding, side: usize) -> &'static str {
+    finding.better.map_or("inconclusive", |better| if better == side { "better" } else { "worse" })
 }
 
 /// The games, and one side's win rate and Elo difference with their intervals.

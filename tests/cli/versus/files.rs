@@ -40,6 +40,41 @@ fn compare_joins_files_and_counts_each_whole_game_once() {
 }
 
 #[test]
+fn a_match_that_went_otherwise_on_the_same_seeds_counts_only_when_mixing_is_allowed() {
+    let sandbox = Sandbox::new();
+    let csv = |results: [&str; 2]| {
+        let game = |seed, [first, second]: [&str; 2], winner: &str| {
+            let [own, other] = if winner == first {
+                ["9,opponent_out,win", "8,top_out,loss"]
+            } else {
+                ["8,top_out,loss", "9,opponent_out,win"]
+            };
+            format!("{first},{seed},0,0,{own},{second},on,0\n{second},{seed},0,0,{other},{first},on,1\n")
+        };
+        let games =
+            (0..3).map(|seed| game(seed, ["a", "b"], results[0]) + &game(seed, ["b", "a"], results[1]));
+        "bot,seed,lines,score,pieces,end,result,opponent,garbage,seat\n".to_owned()
+            + &games.collect::<String>()
+    };
+    sandbox.write("a.csv", csv(["a", "a"])).write("b.csv", csv(["a", "b"])).write("c.csv", csv(["a", "b"]));
+    sandbox.fails("compare a.csv b.csv", 2, "or pass --allow-mixed");
+    let report = sandbox.json("compare a.csv b.csv c.csv --allow-mixed --json");
+    assert_eq!([report["wins"].to_string(), report["pentanomial"].to_string()], ["[9,3]", "[0,0,3,0,3]"]);
+    assert!(report["warnings"].to_string().contains("may be too narrow"), "{report}");
+}
+
+#[test]
+fn the_page_draws_the_interval_of_each_pair() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("versus --bot random --bot dt10 --bot lee {QUICK} --games 20 --out a.csv"));
+    sandbox.ok("compare a.csv --html a.html");
+    let page = sandbox.read("a.html");
+    assert_eq!(page.matches("<circle").count(), 3);
+    assert!(page.contains(r#"aria-label="dt10 against random: 100.0%, better""#), "{page}");
+    assert!(page.contains(r#"<circle cx="100.00%""#) && page.contains(r#"class="parity" x1="50.00%""#));
+}
+
+#[test]
 fn versus_rows_are_never_taken_for_those_of_a_run() {
     let (sandbox, _) = played();
     let both = format!("--bot dt10 --bot lee {QUICK} --games 30");

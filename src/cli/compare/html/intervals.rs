@@ -5,6 +5,7 @@ use crate::cli::axis::Axis;
 use crate::cli::compare::comparison::Comparison;
 use crate::cli::compare::figures::{self, amount};
 use crate::cli::compare::wording::Reading;
+use crate::cli::versus::Report;
 use crate::stats::Estimate;
 
 /// The figure that each bot is ranked by.
@@ -29,7 +30,6 @@ pub(super) fn against_baseline(comparison: &Comparison) -> Option<String> {
         return None;
     }
     let axis = axis_for(&ratios, 1.0);
-    let parity = format!(r#"<line class="parity" x1="{0:.2}%" x2="{0:.2}%" y2="100%"/>"#, axis.at(1.0));
     let rows = pairs.iter().zip(&ratios).map(|(pair, &ratio)| {
         let (bot, reading) = (&comparison.bots[pair.bots[1]], Reading::new(comparison, pair));
         let verdict = match (reading.is_decided(), std::ptr::eq(reading.leader, bot)) {
@@ -44,10 +44,27 @@ pub(super) fn against_baseline(comparison: &Comparison) -> Option<String> {
                 figure if figure == figures::UNKNOWN => verdict.to_owned(),
                 figure => format!("{figure}, {verdict}"),
             },
-            drawing: parity.clone() + &whisker(ratio, &axis),
+            drawing: parity(&axis, 1.0) + &whisker(ratio, &axis),
         }
     });
     Some(strips(rows, 30, &axis, "ratio to the baseline"))
+}
+
+/// The win rate of each pair of a versus report.
+pub(super) fn of_pairs(report: &Report) -> String {
+    let axis = Axis::linear(0.0, 100.0);
+    let rows = report.charted_win_rates().into_iter().map(|rate| {
+        let Estimate { value, low, high } = rate.share;
+        let [value, low, high] = [value, low, high].map(|share| Some(100.0 * share?));
+        let drawing = parity(&axis, 50.0) + &whisker(Estimate { value, low, high }, &axis);
+        Strip { class: colour(rate.bot), label: rate.label, note: rate.note, drawing }
+    });
+    strips(rows, 30, &axis, "win rate, %")
+}
+
+/// The line on which two bots are equal.
+fn parity(axis: &Axis, figure: f64) -> String {
+    format!(r#"<line class="parity" x1="{0:.2}%" x2="{0:.2}%" y2="100%"/>"#, axis.at(figure))
 }
 
 /// An axis that holds every figure and `anchor`, with room for the arrow of an open interval.

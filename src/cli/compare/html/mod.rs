@@ -74,7 +74,10 @@ pub(super) fn render_versus(report: &Report, title: &str) -> String {
         Block::Table(cells) => table(&cells) + "<br>\n",
         Block::Lines(lines) => lines.iter().map(|line| format!("<p>{}</p>\n", escape(line))).collect(),
     });
-    page("Versus", &format!("<h1>Versus</h1>\n{}{}", aside(title), blocks.collect::<String>()))
+    let mut body = format!("<h1>Versus</h1>\n{}{}", aside(title), blocks.collect::<String>());
+    body +=
+        &section("Win rates", "A draw is half a win, and a forfeit a loss. The whiskers are 95% intervals.");
+    page("Versus", &(body + &intervals::of_pairs(report)))
 }
 
 fn page(title: &str, body: &str) -> String {

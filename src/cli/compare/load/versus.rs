@@ -13,7 +13,7 @@ use crate::input::InputError;
 use crate::input::printable::{printable, quoted};
 use crate::results::manifest::Manifest;
 use crate::results::read::{Labels, Row, RowReader};
-use crate::results::{Fate, Outcome, on_or_off};
+use crate::results::{End, Fate, Outcome, on_or_off};
 use crate::versus::{MOST_BOTS, Standings};
 
 /// The most rows in one report. Each takes up to 400 bytes.
@@ -24,7 +24,23 @@ struct Game {
     bots: [usize; 2],
     rows: [Outcome; 2],
     file: usize,
+    /// Which part of joined files it is in.
+    section: usize,
     line: u64,
+    /// How many earlier matches played its seed and pair to other ends.
+    rematch: usize,
+}
+
+impl Game {
+    fn pair(&self) -> (u64, [usize; 2]) {
+        let [a, b] = self.bots;
+        (self.rows[0].seed, [a.min(b), a.max(b)])
+    }
+
+    /// Two games of one seed and seating are the same game if these agree.
+    fn ends(&self) -> [(u64, u64, End); 2] {
+        self.rows.each_ref().map(|row| (row.totals.pieces, row.totals.score, row.end))
+    }
 }
 
 #[derive(Default)]
@@ -49,7 +65,10 @@ pub(super) fn load(
     }
     all.warnings
         .extend(all.difference.as_deref().map(|difference| unfair(difference, allow_mixed)).transpose()?);
-    all.leave_out_repeats()?;
+    if allow_mixed {
+        all.find_rematches();
+    }
+    all.leave_out_repeats(allow_mixed)?;
     all.tell_apart();
 
     let stopped_early = |path: &PathBuf| {
@@ -57,7 +76,10 @@ pub(super) fn load(
         settings.is_some_and(|versus| versus.until_decided)
     };
     let mut standings = Standings::new(all.bots.len(), all.paths.iter().any(stopped_early));
-    all.games.iter().for_each(|game| standings.add(game.bots, game.rows.each_ref()));
+    for games in all.games.chunk_by(|a, b| a.rematch == b.rematch) {
+        games.iter().for_each(|game| standings.add(game.bots, game.rows.each_ref()));
+        standings.end_seed();
+    }
     let first = all.first.unwrap_or_default();
     let mut report = Report::new(all.bots, has_garbage(&first), standings);
     report.warnings.splice(0..0, all.warnings);
@@ -109,7 +131,8 @@ impl Games {
                 let cause = format!("the result does not fit that of the opponent, on line {}", second.line);
                 return Err(refuse(first.line, cause));
             }
-            self.games.push(Game { bots, rows, file: self.paths.len(), line: first.line });
+            let (file, section, line) = (self.paths.len(), first.section, first.line);
+            self.games.push(Game { bots, rows, file, section, line, rematch: 0 });
         }
         if let Some(line) = strays.iter().min() {
             let cause = "a game needs a whole row for each seat, with each bot as the other's opponent";
@@ -157,17 +180,38 @@ impl Games {
         }
     }
 
+    /// Marks the games of a seed that another match played otherwise, as bots that go by the clock do.
+    /// A match's two games stay together, even if one of them went as before.
+    fn find_rematches(&mut self) {
+        self.games.sort_by_key(|game| (game.pair(), game.file, game.section));
+        for pair in self.games.chunk_by_mut(|a, b| a.pair() == b.pair()) {
+            let (mut known, seating) = (Vec::new(), |game: &Game| usize::from(game.bots[0] > game.bots[1]));
+            for games in pair.chunk_by_mut(|a, b| (a.file, a.section) == (b.file, b.section)) {
+                let agrees = |ends: &[Option<_>; 2]| {
+                    games.iter().all(|game| ends[seating(game)].is_none_or(|ends| ends == game.ends()))
+                };
+                let rematch = known.iter().position(agrees).unwrap_or(known.len());
+                known.resize(known.len().max(rematch + 1), [None; 2]);
+                for game in games {
+                    (known[rematch][seating(game)], game.rematch) = (Some(game.ends()), rematch);
+                }
+            }
+        }
+    }
+
     /// Sorts the games by seed, and keeps one of each that is there twice.
-    fn leave_out_repeats(&mut self) -> Result<(), InputError> {
-        let key = |game: &Game| (game.rows[0].seed, game.bots);
-        let ends =
-            |game: &Game| game.rows.each_ref().map(|row| (row.totals.pieces, row.totals.score, row.end));
+    fn leave_out_repeats(&mut self, allow_mixed: bool) -> Result<(), InputError> {
+        let (key, ends) = (|game: &Game| (game.rows[0].seed, game.rematch, game.bots), Game::ends);
         self.games.sort_by_key(key);
         let mut neighbours = self.games.iter().zip(&self.games[1..]);
         if let Some((kept, other)) = neighbours.find(|(a, b)| key(a) == key(b) && ends(a) != ends(b)) {
             let ([a, b], seed) = (kept.bots.map(|bot| quoted(&self.bots[bot].0)), kept.rows[0].seed);
+            let advice = match allow_mixed {
+                true => "put each match in a file of its own",
+                false => "give each match a --seed of its own, or pass --allow-mixed to count both",
+            };
             let cause = format!(
-                "{a} against {b} has another result for seed {seed} in {}, line {}; give each match a --seed of its own",
+                "{a} against {b} has another result for seed {seed} in {}, line {}; {advice}",
                 self.paths[kept.file].display(),
                 kept.line
             );
@@ -179,6 +223,13 @@ impl Games {
             let repeats = grouped((before - self.games.len()) as u64);
             self.warnings.push(format!("Duplicate games were left out ({repeats}), so each counts once."));
         }
+        let again = self.games.iter().filter(|game| game.rematch > 0).count() as u64;
+        self.warnings.extend((again > 0).then(|| {
+            format!(
+                "Seeds that were played again ({}) count as new ones, so the intervals may be too narrow.",
+                counted(again, "game")
+            )
+        }));
         Ok(())
     }
 
