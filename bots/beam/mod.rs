@@ -25,7 +25,7 @@ use self::tastes::Tastes;
 use crate::{Bot, BotError, Factory, InputError, Move, Params, View};
 
 const DEFAULT_NODES: u64 = 200_000;
-/// The search then holds about 100 MB.
+/// The search then holds about 360 MB.
 const MOST_NODES: u64 = 20_000_000;
 
 struct Beam(Search);
