@@ -64,6 +64,11 @@ impl Analyst {
         }
     }
 
+    /// Whether the latest answer is a ranking for this seat. Unlike the ranking, that lasts from move to move.
+    pub(super) fn has_ranked(&self, seat: usize) -> bool {
+        self.answer.as_ref().is_some_and(|((_, of), ranking)| *of == seat && ranking.is_some())
+    }
+
     /// `None` until the answer has come. The answer is `None` for a bot without weights.
     pub(super) fn ranking(&self, place: Place) -> Option<Option<&Ranking>> {
         self.answer.as_ref().filter(|answer| answer.0 == place).map(|answer| answer.1.as_ref())

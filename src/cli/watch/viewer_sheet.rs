@@ -26,10 +26,14 @@ impl Viewer<'_> {
         let mut notes = self.notes();
         let columns: Vec<Column> = match self.focus {
             Some(seat) => {
-                let (scene, panel) =
-                    (self.scene(seat), self.panel(seat, room, [self.status(), about].concat()));
+                let scene = self.scene(seat);
                 let spare =
                     room.width.saturating_sub(scene.well_width() + PANEL + 2).min(ranking_panel::WIDEST);
+                let has_ranking = self.analyst.has_ranked(seat);
+                about.extend(
+                    (has_ranking && spare < ranking_panel::NARROWEST).then(|| "widen to rank".dim().into()),
+                );
+                let panel = self.panel(seat, room, [self.status(), about].concat());
                 let height = (scene.rules.height() + 3).max(LEAST.1 - 1);
                 let beside = (spare >= ranking_panel::NARROWEST).then(|| {
                     let mut lines = self.beside(seat, std::mem::take(&mut notes), (spare, height));

@@ -106,3 +106,10 @@ fn a_small_terminal_says_what_it_needs() {
     let mut terminal = Sandbox::new().terminal("watch --width 16 --height 40");
     terminal.shows("too small").resize(60, 44).shows("Paused").shows("Pieces").resize(100, 44).shows("holes");
 }
+
+#[test]
+fn a_board_that_leaves_no_room_for_the_ranking_says_so() {
+    let sandbox = Sandbox::new();
+    let mut terminal = sandbox.terminal("watch --bot dt20 --rules pivot --width 14 --from 3");
+    terminal.shows("widen to rank").resize(90, 24).shows("landing_height").keys("q").ends(0);
+}
