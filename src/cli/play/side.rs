@@ -139,7 +139,13 @@ impl Side {
             return Scene { wiped: half * *shown as usize / CLEAR_FRAMES as usize, ..scene.clone() };
         }
         let (falling, ghost) = (self.live.falling(), self.live.ghost().filter(|_| ghost));
-        Scene { falling, ghost, ..Scene::of(self.game(), self.paint.clone(), self.garbage.is_some()) }
+        Scene { falling, ghost, ..self.still() }
+    }
+
+    /// The scene with no piece in the air.
+    fn still(&self) -> Scene {
+        let scene = Scene::of(self.game(), self.paint.clone(), self.garbage.is_some());
+        Scene { held_state: self.live.held_state(), ..scene }
     }
 
     fn follow(&mut self, lock: Lock) {
@@ -147,8 +153,7 @@ impl Side {
         let exchange = exchange.unwrap_or_default();
         self.paint.lock(lock.placement);
         if lock.cleared_rows != 0 {
-            let scene = Scene::of(self.game(), self.paint.clone(), self.garbage.is_some());
-            self.clearing = Some((Scene { clearing: lock.cleared_rows, ..scene }, 0));
+            self.clearing = Some((Scene { clearing: lock.cleared_rows, ..self.still() }, 0));
         }
         self.paint.settle(lock.cleared_rows, exchange.holes().len(), self.live.game().board());
         self.sent += exchange.sent;

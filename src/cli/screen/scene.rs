@@ -24,6 +24,8 @@ pub(in crate::cli) struct Scene {
     pub(in crate::cli) wiped: usize,
     pub(in crate::cli) next: Vec<Piece>,
     pub(in crate::cli) held: Option<Piece>,
+    /// Its clockwise turns from the spawn, which count under rules whose hold swaps.
+    pub(in crate::cli) held_state: u8,
     pub(in crate::cli) totals: Totals,
     pub(in crate::cli) level: u32,
     /// `None` in a game without garbage.
@@ -46,6 +48,7 @@ impl Scene {
             wiped: 0,
             next: game.preview().collect(),
             held: game.held(),
+            held_state: 0,
             totals: *game.totals(),
             level: game.position().level(),
             pending: garbage.then(|| game.pending_garbage()),
@@ -63,7 +66,13 @@ impl Scene {
     }
 
     pub(in crate::cli) fn hold_lines(&self, look: Look) -> Vec<Line<'static>> {
-        let lines = ["Hold".dim().into()].into_iter().chain(picture(self.held, look));
+        let drawn = if self.rules.swaps_hold() {
+            facing(self.held.map(|piece| self.rules.rotation().outline(piece, self.held_state)), look)
+                .to_vec()
+        } else {
+            picture(self.held, look).to_vec()
+        };
+        let lines = ["Hold".dim().into()].into_iter().chain(drawn);
         lines.filter(|_| self.rules.has_hold()).collect()
     }
 
@@ -109,6 +118,17 @@ fn picture(piece: Option<Piece>, look: Look) -> [Line<'static>; 3] {
     let cell = |mark| if mark == '#' { solid(Tile::Of(piece), look) } else { Span::raw("  ") };
     let [upper, lower] = flat(piece);
     [upper, lower, ""].map(|row| row.chars().map(cell).collect())
+}
+
+/// A piece the way that it faces, at the top of the four rows that an upright I takes.
+fn facing(outline: Option<Placement>, look: Look) -> [Line<'static>; 4] {
+    let Some(outline) = outline else { return Default::default() };
+    let cell = |x, y| match outline.cells().contains(&(x, y)) {
+        true => solid(Tile::Of(outline.piece()), look),
+        false => Span::raw("  "),
+    };
+    let row = |y| (0..outline.width()).map(|x| cell(x, y)).collect();
+    [1, 2, 3, 4].map(|down| outline.height().checked_sub(down).map(row).unwrap_or_default())
 }
 
 /// What players call a clear. It is empty for a plain lock.

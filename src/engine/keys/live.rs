@@ -1,7 +1,7 @@
 use super::{Effect, Key, Lock};
 use crate::engine::levels::{self, FRAME};
 use crate::engine::rotation::{Falling, Rotation};
-use crate::engine::rules::{Hold, Settings};
+use crate::engine::rules::Settings;
 use crate::engine::{Clear, Exchange, Game, Garbage, Piece, Placement, Spin, Turn};
 
 /// A [`Game`] played a key at a time. It has no clock: time passes only by [`Key::Wait`], so the
@@ -71,6 +71,12 @@ impl<'r> LiveGame<'r> {
     pub fn ghost(&self) -> Option<Placement> {
         let rotation = self.rotation();
         self.falling.map(|falling| rotation.placement(rotation.ghost(self.game.board(), falling)))
+    }
+
+    /// The held piece's clockwise turns from the spawn.
+    #[cfg(feature = "cli")]
+    pub(crate) fn held_state(&self) -> u8 {
+        self.held_state
     }
 
     /// Taps one key.
@@ -194,7 +200,7 @@ impl<'r> LiveGame<'r> {
 
     fn hold(&mut self, falling: Falling) -> Effect {
         let Some(other) = self.game.piece_after_hold() else { return Effect::Nothing };
-        if self.settings().hold == Hold::Swap && self.game.held().is_some() {
+        if self.game.position().rules().swaps_hold() && self.game.held().is_some() {
             let Some(swapped) = self.swapped_in(falling, other) else { return Effect::Nothing };
             self.game.hold();
             self.move_to(swapped);

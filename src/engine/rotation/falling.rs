@@ -68,6 +68,12 @@ impl Rotation {
         self.try_placement(falling).expect("a piece in play is inside the walls")
     }
 
+    /// The piece after `state` clockwise turns, with its cells in the corner at (0, 0).
+    #[cfg(feature = "cli")]
+    pub(crate) fn outline(self, piece: Piece, state: u8) -> Placement {
+        Placement::new(self.system.table().states(piece)[usize::from(state)].shape, 0, 0)
+    }
+
     /// Whether the piece collides with nothing.
     #[inline]
     pub(crate) fn fits(self, board: &Board, falling: Falling) -> bool {

@@ -151,6 +151,11 @@ impl Rules {
         self.settings.hold != Hold::None
     }
 
+    /// Whether the held piece keeps its orientation and swaps in place.
+    pub(crate) fn swaps_hold(&self) -> bool {
+        self.settings.hold == Hold::Swap
+    }
+
     /// Whether T-spins are recognised.
     #[inline]
     pub fn has_spins(&self) -> bool {

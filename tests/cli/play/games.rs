@@ -82,6 +82,21 @@ fn push_plays_as_the_engine_does() {
 }
 
 #[test]
+fn a_piece_that_is_held_for_a_swap_is_drawn_the_way_that_it_faces() {
+    let sandbox = Sandbox::new();
+    sandbox.write("pieces.txt", "IOOO");
+    let left_of_the_well = |screen: &str| -> Vec<usize> {
+        let rows = screen.lines().filter_map(|row| row.split_once('│'));
+        rows.map(|(left, _)| left.matches("[]").count()).filter(|&cells| cells > 0).collect()
+    };
+    for (keys, rows) in [("c".to_owned(), &[1, 1, 1, 1][..]), (format!("{DOWN}{DOWN}{UP}c"), &[4])] {
+        let mut terminal = play(&sandbox, "--players 1 --sequence pieces.txt");
+        terminal.keys(&keys).until("the held I", |screen| left_of_the_well(screen) == rows);
+    }
+    play(&sandbox, "--players 2 --rules guideline --set hold=swap --garbage").shows("c hold");
+}
+
+#[test]
 fn gravity_alone_ends_a_game() {
     Sandbox::new()
         .terminal("play --players 1 --height 5 --set gravity=0.05")
