@@ -54,6 +54,10 @@ impl Sandbox {
     }
 
     pub fn terminal_with(&self, arguments: &[&str], no_color: &str) -> Terminal {
+        self.terminal_of_kind("xterm-256color", arguments, no_color)
+    }
+
+    pub fn terminal_of_kind(&self, kind: &str, arguments: &[&str], no_color: &str) -> Terminal {
         let (size, rows, columns) = size(80, 24);
         let pair = native_pty_system().openpty(size).unwrap();
         let settings = format!("{:?}", pair.master.get_termios());
@@ -61,6 +65,7 @@ impl Sandbox {
         command.args(arguments);
         command.cwd(self.path(""));
         command.env("XDG_DATA_HOME", self.path("data"));
+        command.env("TERM", kind);
         command.env("NO_COLOR", no_color);
         let child = pair.slave.spawn_command(command).unwrap();
         let (mut reader, (sender, output)) = (pair.master.try_clone_reader().unwrap(), mpsc::channel());

@@ -111,6 +111,8 @@ impl Events {
     pub(super) fn listen_for_signals(&self) {
         let queue = self.waker.queue.clone();
         Interrupt::listen_and(move || _ = queue.send(Event::Stop("stopped by a signal")));
+        #[cfg(unix)]
+        treat_quit_as_termination();
     }
 
     pub(super) fn listen_for_keys(&self) {
@@ -140,6 +142,15 @@ impl Events {
 
     pub(super) fn waiting(&self) -> impl Iterator<Item = Event> {
         self.queue.try_iter().take(BATCH)
+    }
+}
+
+/// SIGQUIT would otherwise end the process with the terminal still in raw mode.
+#[cfg(unix)]
+fn treat_quit_as_termination() {
+    use signal_hook::consts::{SIGQUIT, SIGTERM};
+    if let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGQUIT]) {
+        thread::spawn(move || signals.forever().for_each(|_| _ = signal_hook::low_level::raise(SIGTERM)));
     }
 }
 

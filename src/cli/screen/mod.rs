@@ -49,12 +49,14 @@ pub(super) trait App {
 
 /// Refuses to go on without a terminal. `instead` says what works without one.
 pub(super) fn require_terminal(command: &str, instead: &str) -> Result<(), InputError> {
-    let stream = match (io::stdin().is_terminal(), io::stdout().is_terminal()) {
-        (true, true) => return Ok(()),
-        (_, false) => "output",
-        (false, _) => "input",
+    let is_dumb = std::env::var_os("TERM").is_some_and(|kind| kind == "dumb");
+    let lack = match (io::stdin().is_terminal(), io::stdout().is_terminal()) {
+        (_, false) => "standard output is not one",
+        (false, _) => "standard input is not one",
+        _ if is_dumb => "this one cannot move its cursor (TERM is dumb)",
+        _ => return Ok(()),
     };
-    Err(InputError::new(format!("{command} needs a terminal, and standard {stream} is not one; {instead}")))
+    Err(InputError::new(format!("{command} needs a terminal, and {lack}; {instead}")))
 }
 
 /// Shows `app` until it ends, and leaves the terminal as it was.

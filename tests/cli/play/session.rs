@@ -7,7 +7,7 @@ use crate::harness::Sandbox;
 fn the_terminal_is_restored_after_ctrl_c_and_each_signal() {
     let sandbox = Sandbox::new();
     play(&sandbox, "--players 2").keys("\x03").ends(130);
-    for signal in ["TERM", "HUP", "INT"] {
+    for signal in ["TERM", "HUP", "INT", "QUIT"] {
         play(&sandbox, "--bot heuristic").signal(signal).ends(130);
     }
 }
@@ -15,6 +15,14 @@ fn the_terminal_is_restored_after_ctrl_c_and_each_signal() {
 #[test]
 fn without_a_terminal_it_says_so() {
     Sandbox::new().fails("play", 2, "play needs a terminal");
+}
+
+#[test]
+fn a_terminal_that_cannot_move_its_cursor_is_sent_no_escape_codes() {
+    let sandbox = Sandbox::new();
+    let mut terminal = sandbox.terminal_of_kind("dumb", &["play"], "1");
+    terminal.shows("TERM is dumb").ends(2);
+    assert_eq!(terminal.count("\x1b"), 0);
 }
 
 #[test]
