@@ -58,7 +58,7 @@ mod tune;
 mod versus;
 
 pub use bot::{Bot, BotError, Factory, NewGame, Params, Player, Registry, View};
-#[cfg(fuzzing)]
+#[cfg(all(fuzzing, feature = "cli"))]
 pub use cli::fuzz::{fuzz, write_samples};
 #[cfg(feature = "cli")]
 pub use cli::main;

@@ -153,6 +153,10 @@ impl Manifest {
     fn checked(self) -> Result<Self, InputError> {
         let Settings { bots, seed, games, .. } = &self.settings;
         let possible = !bots.is_empty() && *games > 0 && seed.checked_add(games - 1).is_some();
+        // Beyond this, a sum of many parts could be infinite, which JSON cannot hold.
+        if !(0.0..1e300).contains(&self.seconds) {
+            return Err(InputError::new(format!("not a manifest: no run takes {:e} seconds", self.seconds)));
+        }
         possible
             .then_some(self)
             .ok_or_else(|| InputError::new("not a manifest: no run has such bots and seeds"))

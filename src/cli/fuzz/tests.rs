@@ -59,6 +59,38 @@ fn deep_nesting_is_refused_without_overflowing_the_stack() {
 }
 
 #[test]
+fn a_delete_code_in_a_description_survives_printing() {
+    assert_eq!(Target::named("rules").run(br#"description = "a\u007fb""#), Ok(()));
+}
+
+#[test]
+fn a_row_of_sums_is_not_taken_for_a_later_format() {
+    let csv = "bot,seed,pieces,lines,score,end,format\na,0,9,1,1,top_out,1\nb,0,9,1,1,top_out,1\nTotal,0,18,2,2,,2\n";
+    let error = Target::named("results").run(csv.as_bytes()).unwrap_err();
+    assert_eq!((error.line(), error.cause()), (Some(4), "the column \"end\" has no value"));
+}
+
+#[test]
+fn the_last_score_can_be_struck_out() {
+    let target = Target::named("scores");
+    let sample = (target.samples)().remove(0);
+    let mut lines: Vec<&str> = sample.lines().collect();
+    lines.remove(lines.len() - 2);
+    assert!(lines[lines.len() - 2].ends_with(','));
+    assert_eq!(target.run(lines.join("\n").as_bytes()), Ok(()));
+}
+
+#[test]
+fn seconds_that_no_run_takes_are_refused() {
+    let target = Target::named("manifest");
+    let mut manifest: serde_json::Value = (target.samples)()[0].parse().unwrap();
+    for seconds in [-1.0, 1e308] {
+        manifest["seconds"] = seconds.into();
+        assert!(target.run(manifest.to_string().as_bytes()).unwrap_err().cause().contains("seconds"));
+    }
+}
+
+#[test]
 fn a_refusal_stays_short_however_long_the_value_at_fault() {
     let text = format!(r#"{{"format":"{}"}}"#, "é".repeat(100_000));
     let error = Target::named("manifest").run(text.as_bytes()).unwrap_err().to_string();

@@ -97,7 +97,11 @@ impl UserFile for Book {
     const SIZE_LIMIT: u64 = 64 << 20;
 
     fn parse(text: &str) -> Result<Self, InputError> {
-        format::parse_json(text, "a file of scores", FORMAT)
+        // Striking out the last score leaves a comma after the one before.
+        let before = |text: &'_ str, mark| text.trim_end().strip_suffix(mark).map(str::len);
+        let comma = ['}', ']', ','].into_iter().try_fold(text.len(), |end, mark| before(&text[..end], mark));
+        let mended = comma.map(|at| [&text[..at], &text[at + 1..]].join(" "));
+        format::parse_json(mended.as_deref().unwrap_or(text), "a file of scores", FORMAT)
     }
 
     /// A score a line.

@@ -21,6 +21,7 @@ use lines::{Lines, ROW_LIMIT};
 use notation::Notation;
 
 use super::{COLUMNS, Outcome, record};
+use crate::input::format::is_newer;
 use crate::input::{InputError, file};
 
 /// The most lines of titles and notes above the header.
@@ -194,9 +195,14 @@ impl RowReader {
         }
         let mut cells = Cells { header: &self.header, fields: &self.fields, notation: &mut self.notation };
         let figures = (|| Ok((cells.seed()?, cells.totals()?, cells.end()?)))();
-        // A later format may write its values in another way.
-        let (seed, totals, (end, unknown_end)) =
-            figures.or_else(|error| cells.check_format().and(Err(error)))?;
+        // A later format may write its values in another way. Further down, this is more likely a row of sums.
+        let (seed, totals, (end, unknown_end)) = figures.map_err(|error| {
+            cells
+                .check_format()
+                .err()
+                .filter(|other| self.labels.is_empty() && is_newer(other))
+                .unwrap_or(error)
+        })?;
         cells.label_key(&mut self.key);
         let bot = match self.spellings.get(&self.key) {
             Some(&bot) => bot,
