@@ -7,7 +7,7 @@ use super::location::{Letter, WrittenMove};
 use crate::bot::View;
 use crate::engine::{Move, Rules, TopOut, Totals};
 use crate::eval::Features;
-use crate::input::InputError;
+use crate::input::{InputError, document};
 
 /// The feature that asks for the rules, the game's progress and the pending garbage.
 pub(super) const RULES: &str = "tetris_sim";
@@ -28,7 +28,8 @@ pub(super) fn write_rules(rules: &Rules) -> Map<String, Value> {
 
 pub(super) fn read_rules(keys: &Map<String, Value>) -> Result<Rules, InputError> {
     let settings = keys.iter().filter(|(key, _)| *key != "name");
-    let file: String = settings.map(|(key, value)| format!("{key} = {value}\n")).collect();
+    let as_toml = |value: &Value| value.as_str().map_or_else(|| value.to_string(), document::string);
+    let file: String = settings.map(|(key, value)| format!("{key} = {}\n", as_toml(value))).collect();
     let name = keys.get("name").and_then(Value::as_str).unwrap_or_default();
     Rules::parse(name, &file).map_err(|error| InputError::new(error.cause()))
 }

@@ -57,7 +57,7 @@ fn a_bad_key_or_value_is_named_with_its_line() {
         ("pieces = 'IOI'", "line 1: \"pieces\" has I twice"),
         ("attack = 3", "line 1: \"attack\" must be true or false"),
         ("[board]\nwidth = 8", "line 1: \"board\" is a table"),
-        ("new_key = 1\nformat = 2", "line 2: \"format\" is 2"),
+        ("new_key = 1\nformat = 2", "line 2: its format is 2"),
     ] {
         assert!(refusal(text).starts_with(message), "{}", refusal(text));
     }
