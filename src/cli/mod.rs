@@ -16,6 +16,7 @@ mod interrupt;
 mod man;
 mod merge;
 mod options;
+mod panics;
 mod perft;
 mod picture;
 mod play;

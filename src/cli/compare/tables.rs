@@ -1,10 +1,9 @@
 //! The tables of a comparison, as cells of text that each kind of report lays out in its own way.
 
 use super::comparison::Comparison;
-use super::figures::{self, UNKNOWN, amount, capitalized};
 use super::game::Metric;
 use super::wording::Reading;
-use crate::cli::figures::grouped;
+use crate::cli::figures::{self, UNKNOWN, amount, capitalized, grouped};
 use crate::cli::table;
 use crate::stats::Estimate;
 

@@ -1,10 +1,9 @@
 //! A pair's verdict in plain words.
 
 use super::comparison::Comparison;
-use super::figures;
 use super::matchup::{Doubt, Matchup, Method, Verdict};
 use super::standing::Standing;
-use crate::cli::figures::{counted, grouped};
+use crate::cli::figures::{self, counted, grouped};
 use crate::stats::Estimate;
 
 /// A pair as people read it: with the winner first, or else the higher ranked.

@@ -15,7 +15,7 @@ use rayon::ThreadPool;
 use self::report::{Ending, Entry, Report};
 use super::error::CliError;
 use super::interrupt::Interrupt;
-use super::run::show_only_the_first_panic;
+use super::panics::show_only_the_first_panic;
 use super::status::StatusLine;
 use super::terminal;
 use crate::bot::{Player, Registry};

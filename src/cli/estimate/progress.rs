@@ -2,10 +2,8 @@
 
 use std::time::Duration;
 
-use indicatif::HumanDuration;
-
 use super::report::lines;
-use crate::cli::figures::compact;
+use crate::cli::figures::{compact, eta};
 use crate::estimate::{Finding, Goal, margin};
 use crate::input::printable::printable;
 
@@ -34,8 +32,7 @@ pub(super) fn describe(
         (_, Some((value, margin))) => format!("{} lines ± {:.1}%", lines(value), 100.0 * margin),
         (_, None) => "too few deaths so far".to_owned(),
     };
-    let left = total
-        .map_or("unknown".to_owned(), |total| format!("{:#}", HumanDuration(total.saturating_sub(elapsed))));
+    let left = eta(total.map(|total| total.saturating_sub(elapsed)));
     let done = total.map_or(0.0, |total| elapsed.div_duration_f64(total));
     (done, format!("{}: {found}, {} pieces, ETA {left}", printable(bot), compact(finding.pieces as f64)))
 }

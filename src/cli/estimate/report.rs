@@ -5,8 +5,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::bot::Player;
-use crate::cli::compare::figures::{UNKNOWN, amount, interval, ratio, value};
-use crate::cli::figures::compact;
+use crate::cli::figures::{UNKNOWN, amount, compact, interval, ratio, value};
 use crate::cli::table;
 use crate::engine::Rules;
 use crate::estimate::{Finding, Method, margin};

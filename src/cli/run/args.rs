@@ -133,16 +133,6 @@ impl Args {
             quiet: self.work.quiet,
         }
     }
-
-    /// The words that name the same bots again.
-    pub(super) fn bot_words(&self) -> Vec<String> {
-        let options = self
-            .bots
-            .iter()
-            .map(|spec| ("--bot", spec))
-            .chain(self.labels.iter().map(|label| ("--label", label)));
-        options.flat_map(|(flag, value)| [flag.to_owned(), value.clone()]).collect()
-    }
 }
 
 pub(in crate::cli) fn check_labels(labels: &[String], specs: &[String]) -> Result<(), InputError> {

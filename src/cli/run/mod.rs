@@ -1,5 +1,6 @@
 //! `tetris-sim run`: seeded games into a CSV.
 
+mod advice;
 mod args;
 mod output;
 mod plan;
@@ -7,9 +8,6 @@ mod progress;
 mod resume;
 mod session;
 mod summary;
-
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 
 pub(super) use args::{Args, EXAMPLES, GAMES_UNTIL_DECIDED, check_labels};
 pub(super) use plan::{FileArgs, Plan};
@@ -45,15 +43,4 @@ impl Judge for Option<Tally> {
     fn is_decided(&self) -> bool {
         self.as_ref().is_some_and(Tally::is_decided)
     }
-}
-
-/// A broken bot may panic in every game. The first report has the place and the backtrace, and the
-/// CSV has each message.
-pub(super) fn show_only_the_first_panic() {
-    let (report, shown) = (std::panic::take_hook(), AtomicBool::new(false));
-    std::panic::set_hook(Box::new(move |panic| {
-        if rayon::current_thread_index().is_none() || !shown.swap(true, Relaxed) {
-            report(panic);
-        }
-    }));
 }

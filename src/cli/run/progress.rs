@@ -2,10 +2,8 @@
 
 use std::time::Duration;
 
-use indicatif::HumanDuration;
-
 use super::plan::Plan;
-use crate::cli::figures::{compact, grouped};
+use crate::cli::figures::{compact, eta, grouped};
 use crate::cli::status::StatusLine;
 use crate::run::Progress;
 
@@ -34,7 +32,7 @@ impl ProgressDisplay {
                 compact(progress.pieces as f64),
                 compact(progress.pieces as f64 / elapsed.as_secs_f64()),
                 if self.until_decided { "undecided, ETA at most" } else { "ETA" },
-                left.map_or("unknown".to_owned(), |left| format!("{:#}", HumanDuration(left))),
+                eta(left.ok()),
                 standing(),
             );
             (done, words)

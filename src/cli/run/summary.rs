@@ -2,21 +2,15 @@
 
 use std::time::Duration;
 
-use super::Args;
+use super::{Args, advice};
 use crate::cli::compare::Comparison;
 use crate::cli::figures::{compact, counted, grouped, tenths};
-use crate::cli::options::RulesArgs;
-use crate::cli::{shell, table};
-use crate::engine::Rules;
+use crate::cli::table;
 use crate::eval::Evaluator;
 use crate::input::printable::{printable, quoted};
 use crate::results::{End, Outcome, RunLabels};
 use crate::run::Run;
 use crate::stats::Moments;
-
-/// On a board this low, even the best one-piece bots die within a few thousand lines.
-const TELLING_HEIGHT: usize = 10;
-const TELLING_HEIGHT_WHEN_WIDE: usize = 6;
 
 pub(in crate::cli) struct Summary {
     labels: RunLabels,
@@ -149,8 +143,9 @@ impl Summary {
             return title + "There are more shards than games, and this one has none.\n";
         }
         let mut sections = vec![title, comparison.map_or_else(|| self.table(), Comparison::to_string)];
-        let advice =
-            [self.legend().filter(|_| comparison.is_none()), self.advice_on_the_cap(args, run.rules())];
+        let on_the_cap =
+            (self.total(|tally| tally.at_max_pieces) > 0).then(|| advice::on_the_cap(args, run.rules()));
+        let advice = [self.legend().filter(|_| comparison.is_none()), on_the_cap];
         sections.extend(advice.into_iter().flatten().reduce(|legend, advice| legend + &advice));
         sections.join("\n")
     }
@@ -172,29 +167,5 @@ impl Summary {
     fn legend(&self) -> Option<String> {
         let capped = Some(self.total(|tally| tally.capped)).filter(|&capped| capped > 0)?;
         Some(format!("≥ marks a lower bound: {} stopped alive.\n", counted(capped, "game")))
-    }
-
-    fn advice_on_the_cap(&self, args: &Args, rules: &Rules) -> Option<String> {
-        (self.total(|tally| tally.at_max_pieces) > 0).then(|| {
-            if rules.forgives() && args.sequence.is_none() {
-                return "With a hold or an even deal, bots may never die even on a low board. To tell them apart,\n\
-                        compare the CSV with --metric score.\n".to_owned();
-            }
-            let telling = if self.labels.width > 10 { TELLING_HEIGHT_WHEN_WIDE } else { TELLING_HEIGHT };
- let lower = self.labels.height > telling && args.sequence.is_none();
-            let rules = RulesArgs {
-                height: lower.then_some(telling).or(args.rules.height),
-                ..args.rules.clone()
-            };
-            let mut words =
-                [args.bot_words(), vec!["--games".to_owned(), args.games().to_string()], rules.words()]
-                    .concat();
-            words.extend(
-                args.sequence.iter().flat_map(|path| ["--sequence".to_owned(), path.display().to_string()]),
-            );
-            words.extend(["--max-pieces", "none"].map(str::to_owned));
-            let how = if lower { "on a lower board, where they die sooner" } else { "to the end" };
-            format!("To tell such bots apart, play {how}:\n  {}\n", shell::command(words))
-        })
     }
 }

@@ -19,7 +19,7 @@ use self::report::Report;
 use super::error::CliError;
 use super::figures::{compact, counted};
 use super::interrupt::Interrupt;
-use super::run::show_only_the_first_panic;
+use super::panics::show_only_the_first_panic;
 use super::{shell, terminal};
 use crate::bot::Registry;
 use crate::input::printable::printable;
@@ -109,7 +109,7 @@ fn explain(halt: Halt, state: &State) -> CliError {
                 .skip(1)
                 .filter(|word| word != "--force" && word != "--resume");
             let command = shell::command(kept.chain(["--resume".to_owned()]));
-            CliError::Interrupted(format!("saved {saved}; to go on, run\n  {command}"))
+            CliError::Interrupted(format!("saved {saved}. To go on:\n  {command}"))
         }
     }
 }

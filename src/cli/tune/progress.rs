@@ -2,10 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::cli::compare::figures::amount;
-use crate::cli::figures::compact;
+use crate::cli::figures::{amount, compact, eta};
 use crate::cli::terminal;
 use crate::tune::{Plan, State};
 
@@ -64,8 +63,7 @@ impl ProgressDisplay {
 
     fn time_left(&self, done: u64) -> String {
         let left = self.budget.saturating_sub(self.resumed_at + done) as f64 / done as f64;
-        let left = Duration::try_from_secs_f64(self.started.elapsed().as_secs_f64() * left);
-        left.map_or("unknown".to_owned(), |left| format!("{:#}", HumanDuration(left)))
+        eta(Duration::try_from_secs_f64(self.started.elapsed().as_secs_f64() * left).ok())
     }
 }
 

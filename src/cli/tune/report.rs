@@ -5,8 +5,7 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 
 use super::files::Files;
-use crate::cli::compare::figures::{amount, interval, value};
-use crate::cli::figures::{compact, counted, grouped};
+use crate::cli::figures::{amount, compact, counted, grouped, interval, value};
 use crate::cli::options::RulesArgs;
 use crate::cli::{shell, table};
 use crate::input::printable::printable;

@@ -3,9 +3,8 @@
 use std::fmt;
 
 use super::report::{Finding, Pair, Report};
-use crate::cli::compare::figures::{self, UNKNOWN};
 use crate::cli::compare::{INTERVAL, Table};
-use crate::cli::figures::{counted, grouped};
+use crate::cli::figures::{self, UNKNOWN, counted, grouped};
 use crate::stats::{Elo, Estimate};
 
 /// A part of a report, which each kind of output lays out in its own way.

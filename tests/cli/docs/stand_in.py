@@ -104,7 +104,9 @@ def tetris_sim(words: list[str]) -> None:
 
 def cargo(words: list[str]) -> None:
     """`run` is the real program, which lacks only the template's bot. The others must name what exists."""
-    require(words[0] in ("run", "add", "build", "install", "test", "bench", "doc"), f"unknown: cargo {words[0]}")
+    require(
+        words[0] in ("run", "add", "build", "install", "test", "bench", "doc", "fuzz"), f"unknown: cargo {words[0]}"
+    )
     ours = words[words.index("--") + 1 :] if "--" in words else []
     for flag, place in [("--bench", "benches/{}.rs"), ("--test", "tests/{}"), ("--path", "{}/Cargo.toml")]:
         name = value_of(flag, words)
@@ -112,7 +114,10 @@ def cargo(words: list[str]) -> None:
     package = value_of("-p", words)
     template = (ROOT / "bots/template/Cargo.toml").read_text()
     require(package is None or f'name = "{package}"' in template, f"there is no package {package}")
-    if words[0] == "run" and any(re.fullmatch(r"mine(:.*)?", word) for word in ours):
+    if words[0] == "fuzz":
+        targets = (ROOT / "fuzz/Cargo.toml").read_text()
+        require(any(f'name = "{word}"' in targets for word in words), "there is no such fuzz target")
+    elif words[0] == "run" and any(re.fullmatch(r"mine(:.*)?", word) for word in ours):
         stops_at(ours, 'unknown bot "mine"')
     elif words[0] == "run":
         tetris_sim(ours)

@@ -3,8 +3,8 @@
 use super::svg::{Strip, colour, strips};
 use crate::cli::axis::Axis;
 use crate::cli::compare::comparison::Comparison;
-use crate::cli::compare::figures::{self, amount};
 use crate::cli::compare::wording::Reading;
+use crate::cli::figures::{self, amount};
 use crate::cli::versus::Report;
 use crate::stats::Estimate;
 

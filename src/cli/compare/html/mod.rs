@@ -8,10 +8,10 @@ mod svg;
 pub(in crate::cli) use svg::escape;
 
 use super::comparison::Comparison;
-use super::figures;
 use super::game::Metric;
 use super::tables::{self, PAIRS_IN_PROSE, Table};
 use super::wording::Reading;
+use crate::cli::figures;
 use crate::cli::versus::{Block, Report};
 
 /// How every page starts, by which one is known from a file that must not be overwritten.

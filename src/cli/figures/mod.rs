@@ -1,5 +1,13 @@
 //! Numbers, written for people.
 
+mod estimates;
+
+use std::time::Duration;
+
+use indicatif::HumanDuration;
+
+pub(super) use self::estimates::{UNKNOWN, amount, interval, p_value, ratio, value};
+
 /// `1,234,567`.
 pub(super) fn grouped(count: u64) -> String {
     let digits = count.to_string();
@@ -29,6 +37,16 @@ pub(super) fn compact(mut figure: f64) -> String {
 /// `1 game`, `2 games`.
 pub(super) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// The time that is left, such as `3m`.
+pub(super) fn eta(left: Option<Duration>) -> String {
+    left.map_or("unknown".to_owned(), |left| format!("{:#}", HumanDuration(left)))
+}
+
+pub(super) fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 #[cfg(test)]

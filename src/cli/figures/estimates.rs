@@ -1,6 +1,6 @@
-//! Numbers as a report shows them.
+//! Estimates, ratios and p-values as a report shows them.
 
-use crate::cli::figures::grouped;
+use super::grouped;
 use crate::stats::Estimate;
 
 /// What stands in a table for a figure that the games cannot support.
@@ -55,11 +55,6 @@ pub(in crate::cli) fn p_value(p: f64) -> String {
         ..0.1 => format!("{p:.3}"),
         _ => format!("{p:.2}"),
     }
-}
-
-pub(super) fn capitalized(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 #[cfg(test)]
