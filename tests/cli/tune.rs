@@ -146,7 +146,7 @@ fn a_search_bot_is_written_as_a_bot_file() {
     let sandbox = Sandbox::new();
     let job = "--bot lookahead:width=2 --features holes --max-pieces 20 --budget 1k --generations 1";
     sandbox.ok(&format!("{SMALL} {job}"));
-    assert!(sandbox.read("tuned.toml").contains("bot = \"lookahead:width=2,holes="));
+    assert!(sandbox.read("tuned.toml").contains("lookahead:\nwidth=2,\nholes="));
     sandbox.ok("--bot tuned.toml --games 1 --max-pieces 20 --out -");
 }
 
