@@ -139,7 +139,7 @@ fn hand_on<T>(window: &Window<T>, meters: &[OwnCacheLine<Meter>], observer: &mut
         if !go_on || observer.tick(progress(meters)).is_break() || window.is_drained() {
             return;
         }
-        if handed_on < window.size() / 2 {
+        if handed_on <= window.size() / 2 {
             thread::park_timeout(TICK);
         }
     }
@@ -152,5 +152,38 @@ fn progress(meters: &[OwnCacheLine<Meter>]) -> Progress {
         games_finished: sum(|meter| &meter.games),
         pieces: sum(|meter| &meter.pieces_in_finished_games) + pieces_in_open_games,
         pieces_in_open_games,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Instant;
+
+    use super::*;
+
+    struct Ticks(u128);
+
+    impl Observer<()> for Ticks {
+        fn outcome(&mut self, (): ()) -> ControlFlow<()> {
+            ControlFlow::Continue(())
+        }
+
+        fn tick(&mut self, _progress: Progress) -> ControlFlow<()> {
+            self.0 += 1;
+            ControlFlow::Continue(())
+        }
+    }
+
+    #[test]
+    fn the_calling_thread_sleeps_while_a_single_game_is_played() {
+        let (window, mut ticks, started) = (Window::new(1, WAITING_GAMES), Ticks(0), Instant::now());
+        let through = work_through(&window, 1, &mut ticks, |_| {
+            thread::sleep(3 * TICK);
+            window.finish(window.claim()?, ());
+            Some(())
+        });
+        assert!(through.unwrap());
+        // A busy machine can only make the ticks fewer.
+        assert!(ticks.0 <= started.elapsed().as_millis(), "{} ticks", ticks.0);
     }
 }
