@@ -24,7 +24,7 @@ use self::search::Search;
 use self::tastes::Tastes;
 use crate::{Bot, BotError, Factory, InputError, Move, Params, View};
 
-const DEFAULT_NODES: u64 = 200_000;
+const DEFAULT_NODES: u64 = 75_000;
 /// The search then holds about 360 MB.
 const MOST_NODES: u64 = 20_000_000;
 
