@@ -5,6 +5,7 @@ pub(crate) mod encoding;
 mod error;
 pub(crate) mod file;
 pub(crate) mod format;
+pub(crate) mod line;
 pub(crate) mod name;
 pub(crate) mod number;
 pub(crate) mod printable;

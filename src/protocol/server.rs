@@ -12,6 +12,7 @@ use crate::bot::{Bot, Player, View};
 use crate::engine::{Move, Piece, Rules, Spin};
 use crate::eval::Evaluator;
 use crate::input::InputError;
+use crate::input::line::read_line;
 use crate::input::printable::printable;
 
 /// The most pieces after the current one that rules can show.
@@ -69,33 +70,13 @@ pub(crate) fn serve(
 }
 
 fn next_message(input: &mut impl BufRead, line: &mut Vec<u8>) -> Result<ToBot, String> {
-    next_line(input, line).map_err(|error| error.to_string())?;
+    let after_cr = line.ends_with(b"\r");
+    read_line(input, line, after_cr, LONGEST_LINE).map_err(|error| error.to_string())?;
     match line.len() {
         0 => Ok(ToBot::Quit),
         1..=LONGEST_LINE => Ok(messages::read(line)?.unwrap_or(ToBot::Unknown)),
         _ => Err(format!("a message may have at most {} MiB", LONGEST_LINE >> 20)),
     }
-}
-
-/// Replaces `line` with the one after it, up to its LF or CR, or with enough to show that it is too long.
-///
-/// The LF of a CRLF is dropped when the next line is read, since to wait for one could be to wait for ever.
-fn next_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<()> {
-    let mut after_cr = line.ends_with(b"\r");
-    line.clear();
-    while line.len() <= LONGEST_LINE && !matches!(line.last(), Some(b'\n' | b'\r')) {
-        let at_hand = match input.fill_buf() {
-            Ok([]) => break,
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-            read => read?,
-        };
-        let length = memchr::memchr2(b'\n', b'\r', at_hand).map_or(at_hand.len(), |end| end + 1);
-        if !(std::mem::take(&mut after_cr) && at_hand[0] == b'\n') {
-            line.extend(&at_hand[..length]);
-        }
-        input.consume(length);
-    }
-    Ok(())
 }
 
 struct Server<'a> {

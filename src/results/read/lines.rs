@@ -1,10 +1,11 @@
 //! A stream of bytes as numbered lines of text, whatever its encoding and line ends.
 
-use std::io::{BufRead, BufReader, Cursor, Read};
+use std::io::{BufReader, Cursor, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::input::file::unreadable;
+use crate::input::line::{is_line_end, read_line};
 use crate::input::{InputError, encoding};
 
 /// The most bytes in one row.
@@ -41,25 +42,12 @@ impl Lines {
 
     /// Replaces `line` with the next line, without its line end. False at the end of the stream.
     pub fn read(&mut self, line: &mut Vec<u8>) -> Result<bool, InputError> {
-        line.clear();
-        self.terminated = false;
-        while !self.terminated {
-            let buffer = self.source.fill_buf().map_err(unreadable)?;
-            let Some(&first) = buffer.first() else { break };
-            if std::mem::take(&mut self.after_carriage_return) && first == b'\n' {
-                self.source.consume(1);
-                continue;
-            }
-            let end = memchr::memchr2(b'\n', b'\r', buffer);
-            line.extend(&buffer[..end.unwrap_or(buffer.len())]);
-            self.terminated = end.is_some();
-            self.after_carriage_return = end.is_some_and(|end| buffer[end] == b'\r');
-            let used = end.map_or(buffer.len(), |end| end + 1);
-            self.source.consume(used);
-            if line.len() > ROW_LIMIT {
-                let cause = "the line is longer than the limit of 1 MiB; is this the right file?";
-                return Err(InputError::new(cause).at_line(self.number + 1));
-            }
+        read_line(&mut self.source, line, self.after_carriage_return, ROW_LIMIT).map_err(unreadable)?;
+        let end = line.pop_if(|byte| is_line_end(*byte));
+        (self.terminated, self.after_carriage_return) = (end.is_some(), end == Some(b'\r'));
+        if line.len() > ROW_LIMIT {
+            let cause = "the line is longer than the limit of 1 MiB; is this the right file?";
+            return Err(InputError::new(cause).at_line(self.number + 1));
         }
         // Joining files leaves the marks of all but the first in the middle.
         if line.starts_with("\u{feff}".as_bytes()) {
