@@ -43,6 +43,10 @@ pub(crate) fn unreadable(error: io::Error) -> InputError {
     InputError::new(format!("cannot read it: {}", describe(&error)))
 }
 
+pub(crate) fn unwritable(path: &Path, error: &io::Error) -> InputError {
+    InputError::new(format!("cannot write it: {}", describe(error))).in_file(path)
+}
+
 /// Reads at most `limit` bytes, so that a device or a pipe without an end is refused too.
 pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, InputError> {
     let (file, mut bytes) = (open(path)?, Vec::new());

@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use super::lock::{already_exists, claim, unwritable};
+use super::lock::{already_exists, claim};
 use super::manifest::{self, Manifest};
 use crate::input::InputError;
+use crate::input::file::unwritable;
 
 /// A CSV being written. A file on disk only ever ends on a whole row, unless the process is killed.
 pub(crate) struct RowSink {

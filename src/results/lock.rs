@@ -4,11 +4,11 @@
 //! ends, so there is never a stale one to clear.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind};
+use std::io::ErrorKind;
 use std::path::Path;
 
 use crate::input::InputError;
-use crate::input::file::describe;
+use crate::input::file::unwritable;
 
 /// Opens a file as its only writer, and leaves what is in it. It and its folder are made if need be.
 pub(super) fn claim(path: &Path, may_exist: bool) -> Result<File, InputError> {
@@ -38,8 +38,4 @@ fn is_being_written(path: &Path) -> bool {
 
 pub(super) fn already_exists(path: &Path) -> InputError {
     InputError::new("already exists; choose another --out, or add --force to overwrite it").in_file(path)
-}
-
-pub(super) fn unwritable(path: &Path, error: &io::Error) -> InputError {
-    InputError::new(format!("cannot write it: {}", describe(error))).in_file(path)
 }

@@ -8,13 +8,14 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::difference::Differences;
-use super::lock::{claim, unwritable};
+use super::lock::claim;
 use super::manifest::with_suffix;
 use super::read::{Row, RowReader};
 use super::shard::Seeds;
 use super::write::RowEncoder;
 use super::{Outcome, RunLabels};
 use crate::input::InputError;
+use crate::input::file::unwritable;
 
 /// A results file that this process alone may write, with its rows as yet unread.
 pub(crate) struct Claimed {

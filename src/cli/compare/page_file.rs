@@ -8,7 +8,7 @@ use super::{Args, html};
 use crate::cli::error::CliError;
 use crate::cli::terminal;
 use crate::input::InputError;
-use crate::input::file::describe;
+use crate::input::file::unwritable;
 use crate::input::printable::printable;
 use crate::results::file::is_same_file;
 
@@ -18,6 +18,7 @@ pub(super) fn refuse_to_lose(page: &Path, args: &Args) -> Result<(), InputError>
         let other = if args.json { "--json" } else { "--markdown" };
         return Err(InputError::new(format!("{other} and --html - both need standard output; choose one")));
     }
+    // Reading a pipe would wait for ever, and writing to one loses nothing.
     if args.prints_page() || !page.is_file() {
         return Ok(());
     }
@@ -27,9 +28,8 @@ pub(super) fn refuse_to_lose(page: &Path, args: &Args) -> Result<(), InputError>
         );
     }
     let mut start = Vec::new();
-    let mut read = || File::open(page)?.take(html::START.len() as u64).read_to_end(&mut start);
-    // Reading a pipe would wait for ever, and writing to one loses nothing.
-    let replaceable = (!page.is_file() || read().is_ok()) && html::START.as_bytes().starts_with(&start);
+    let read = File::open(page).and_then(|file| file.take(html::START.len() as u64).read_to_end(&mut start));
+    let replaceable = read.is_ok() && html::START.as_bytes().starts_with(&start);
     if replaceable || args.force {
         return Ok(());
     }
@@ -41,10 +41,11 @@ pub(super) fn write_page(path: &Path, page: &str) -> Result<(), CliError> {
     if path == "-" {
         return terminal::print(page);
     }
-    let mut file =
-        path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create(path)).map_err(
-            |error| InputError::new(format!("cannot write it: {}", describe(&error))).in_file(path),
-        )?;
+    let mut file = path
+        .parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .and_then(|()| File::create(path))
+        .map_err(|error| unwritable(path, &error))?;
     let name = path.display().to_string();
     file.write_all(page.as_bytes()).map_err(|error| CliError::on_write(&name, &error))?;
     terminal::note(&format!("Wrote {}", printable(&name)));

@@ -7,7 +7,7 @@ use super::{Args, curve, log};
 use crate::cli::error::CliError;
 use crate::cli::options::files_named;
 use crate::input::InputError;
-use crate::input::file::{describe, parse_file};
+use crate::input::file::{parse_file, unwritable};
 use crate::results::file::{is_same_file, replace};
 use crate::tune::{Assessment, State, Tuning};
 
@@ -31,9 +31,9 @@ impl Files {
             false => tuning.start(),
         };
         let folder = args.out.parent().map_or(Ok(()), fs::create_dir_all);
-        folder.and_then(|()| replace(&files.checkpoint, &tuning.to_checkpoint(&state))).map_err(|error| {
-            InputError::new(format!("cannot write it: {}", describe(&error))).in_file(&files.checkpoint)
-        })?;
+        folder
+            .and_then(|()| replace(&files.checkpoint, &tuning.to_checkpoint(&state)))
+            .map_err(|error| unwritable(&files.checkpoint, &error))?;
         Ok((files, state))
     }
 

@@ -49,13 +49,13 @@ impl Report<'_> {
 
     /// The command that tests the result against the default bot, on what it was tuned for.
     pub fn next_step(&self, rules: &RulesArgs) -> String {
-        let plan = &self.tuning.plan;
+        let (plan, rule_words) = (&self.tuning.plan, rules.words());
         let cap = plan.objective.max_pieces().map_or("none".to_owned(), |cap| cap.to_string());
         let (command, options) = match plan.objective {
             Objective::Survival => ("estimate", vec![]),
             Objective::Games(total, _) if total == Total::Attack || plan.garbage > 0.0 => {
                 // Unlike the others, versus does not default to the rules that `words` leaves out.
-                let named = rules.words().first().is_some_and(|flag| flag == "--rules");
+                let named = rule_words.first().is_some_and(|flag| flag == "--rules");
                 (
                     "versus",
                     [vec!["--until-decided"], if named { vec![] } else { vec!["--rules", &rules.rules] }]
@@ -67,9 +67,9 @@ impl Report<'_> {
             }
             Objective::Games(..) => ("run", vec!["--until-decided", "--max-pieces", &cap]),
         };
-        let (file, rules) = (shown(&self.files.bot), rules.words());
+        let file = shown(&self.files.bot);
         let bots = [command, "--bot", "heuristic", "--bot", &file];
-        let words = bots.into_iter().chain(rules.iter().map(String::as_str)).chain(options);
+        let words = bots.into_iter().chain(rule_words.iter().map(String::as_str)).chain(options);
         format!("To see whether it beats heuristic:\n  {}\n", shell::command(words))
     }
 
