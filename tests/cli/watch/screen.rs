@@ -113,3 +113,11 @@ fn a_board_that_leaves_no_room_for_the_ranking_says_so() {
     let mut terminal = sandbox.terminal("watch --bot dt20 --rules pivot --width 14 --from 3");
     terminal.shows("widen to rank").resize(90, 24).shows("landing_height").keys("q").ends(0);
 }
+
+#[test]
+fn a_key_that_comes_together_with_a_resize_is_not_missed() {
+    let sandbox = Sandbox::new();
+    for _ in 0..20 {
+        sandbox.terminal("watch --bot dt20 --from 3").shows("holes").resize(90, 24).keys("q").ends(0);
+    }
+}
