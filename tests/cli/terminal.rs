@@ -165,7 +165,11 @@ impl Terminal {
     fn read(&mut self, deadline: Instant) -> Result<(), RecvTimeoutError> {
         let left = deadline.checked_duration_since(Instant::now()).ok_or(RecvTimeoutError::Timeout)?;
         let chunk = self.output.recv_timeout(left)?;
-        self.parser.process(&chunk);
+        // The parser can lose what follows a character that is split between two calls, so that gets its own.
+        let (rest_of_one, others) =
+            chunk.split_at(chunk.iter().take_while(|&byte| byte >> 6 == 0b10).count());
+        self.parser.process(rest_of_one);
+        self.parser.process(others);
         self.written.extend(chunk);
         Ok(())
     }
