@@ -38,35 +38,43 @@
 mod bot;
 #[path = "../bots/mod.rs"]
 mod bots;
+mod cancel;
 #[cfg(feature = "cli")]
 mod cli;
+pub mod compare;
 mod engine;
-#[cfg(feature = "cli")]
-mod estimate;
+mod error;
+pub mod estimate;
 mod eval;
+#[cfg(all(any(test, fuzzing), feature = "cli"))]
+mod fuzz;
 mod input;
-#[cfg(feature = "cli")]
-mod protocol;
-mod results;
+mod output;
+pub mod replay;
+pub mod report;
+pub mod results;
 mod rules_file;
-mod run;
-#[cfg(feature = "cli")]
+pub mod run;
 mod stats;
+pub mod tbp;
+mod text;
 #[cfg(feature = "cli")]
-mod tune;
-#[cfg(feature = "cli")]
-mod versus;
+mod tui;
+pub mod tune;
+pub mod versus;
 
 pub use bot::{Bot, BotError, Factory, NewGame, Params, Player, Registry, View};
-#[cfg(all(fuzzing, feature = "cli"))]
-pub use cli::fuzz::{fuzz, write_samples};
+pub use cancel::Cancel;
 #[cfg(feature = "cli")]
 pub use cli::main;
 pub use engine::{
     Board, Clear, Effect, Exchange, Game, Garbage, IllegalMove, Key, LiveGame, Lock, Move, Piece, Placement,
     Placements, Position, Random, Rules, Sequence, Spin, Totals, Turn, perft,
 };
+pub use error::Error;
 pub use eval::{Evaluator, Feature, Features, Scored, Scores, Weights};
-pub use input::InputError;
+#[cfg(all(fuzzing, feature = "cli"))]
+pub use fuzz::{fuzz, write_samples};
+pub use input::{ErrorKind, InputError};
 pub use results::{End, Outcome};
 pub use run::{Run, RunError};

@@ -1,14 +1,14 @@
 //! A line of play: where it has led, and what its moves earned on the way.
 
-use super::shape::{DANGER_ROWS, MOST_DANGER};
+use super::shape::{DANGER_ROWS, MAX_DANGER};
 use super::tastes::OfPlay::*;
 use super::tastes::{ONE_LINE, Tastes};
 use crate::{Clear, Move, Piece, Position, Spin, View};
 
 /// The most rows of garbage that enter after one lock.
-const MOST_GARBAGE: u32 = 10;
+const MAX_GARBAGE: u32 = 10;
 /// More attack than this from one clear, or more garbage in all, changes no decision.
-const MOST_LINES: u32 = 100;
+const MAX_LINES: u32 = 100;
 
 /// A line that has been played out, to be searched further.
 pub(super) struct Line<'r> {
@@ -32,7 +32,7 @@ pub(super) struct State {
 
 impl<'r> Line<'r> {
     pub(super) fn empty(view: &View<'r>) -> Self {
-        let pending = view.pending_garbage().min(MOST_LINES) as u8;
+        let pending = view.pending_garbage().min(MAX_LINES) as u8;
         let state = State { earned: 0, used: 0, held: view.held(), pending, lift: 0 };
         Self { position: *view.position(), state, first: None }
     }
@@ -42,7 +42,7 @@ impl<'r> Line<'r> {
     pub(super) fn exposed(&self, tastes: &Tastes) -> State {
         let board = self.position.board();
         let top = board.stack_height() as u32 + u32::from(self.state.lift);
-        let over = (top + DANGER_ROWS).saturating_sub(board.height() as u32).min(MOST_DANGER) as i32;
+        let over = (top + DANGER_ROWS).saturating_sub(board.height() as u32).min(MAX_DANGER) as i32;
         State { earned: self.state.earned + tastes.of(Exposure, over * over), ..self.state }
     }
 
@@ -73,9 +73,9 @@ impl State {
     /// The state once `piece` has locked with this `clear`, with `turns_left` in the line.
     #[inline(always)]
     pub(super) fn after(self, piece: Piece, clear: &Clear, turns_left: usize, tastes: &Tastes) -> State {
-        let attack = u32::from(clear.attack).min(MOST_LINES);
+        let attack = u32::from(clear.attack).min(MAX_LINES);
         let pending = u32::from(self.pending).saturating_sub(attack);
-        let entering = pending.min(MOST_GARBAGE);
+        let entering = pending.min(MAX_GARBAGE);
         let (tetris, spun) = (clear.lines == 4, clear.lines > 0 && clear.spin != Spin::None);
         let earned = attack as i32 * (ONE_LINE as i32 + tastes.of(Haste, turns_left as i32))
             + tastes.of(Burn, if tetris || spun { 0 } else { clear.lines })

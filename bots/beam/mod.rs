@@ -26,7 +26,7 @@ use crate::{Bot, BotError, Factory, InputError, Move, Params, View};
 
 const DEFAULT_NODES: u64 = 75_000;
 /// The search then holds about 360 MB.
-const MOST_NODES: u64 = 20_000_000;
+const MAX_NODES: u64 = 20_000_000;
 
 struct Beam(Search);
 
@@ -42,7 +42,7 @@ impl Bot for Beam {
 }
 
 pub(super) fn factory(params: &mut Params) -> Result<Factory, InputError> {
-    let nodes = params.count("nodes", DEFAULT_NODES, 1..=MOST_NODES)? as usize;
+    let nodes = params.count("nodes", DEFAULT_NODES, 1..=MAX_NODES)? as usize;
     let tastes = Tastes::read(params)?;
     Ok(Factory::new(move |_| Beam(Search::new(tastes.clone(), nodes))).memoryless())
 }

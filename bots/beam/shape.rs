@@ -14,7 +14,7 @@ pub(super) const MAX_WIDTH: usize = 16;
 pub(super) const DANGER_ROWS: u32 = 12;
 const SPAWN_DANGER_ROWS: u32 = 6;
 /// Neither is counted further, which keeps their squares small.
-pub(super) const MOST_DANGER: u32 = 24;
+pub(super) const MAX_DANGER: u32 = 24;
 
 pub(super) type Lanes<S> = u32x16<S>;
 /// The columns from index 1, with room for a wall on each side.
@@ -73,7 +73,7 @@ pub(super) fn measure<S: Simd>(cpu: S, boards: &Boards, frame: Frame) -> [Lanes<
     let lift = Lanes::load_array_ref(cpu, &boards.lift);
     for (term, cells, rows) in [(Danger, all, DANGER_ROWS), (SpawnDanger, middle, SPAWN_DANGER_ROWS)] {
         let over =
-            (under_the_top(cells).count_ones() + lift + rows).saturating_sub(frame.height).min(MOST_DANGER);
+            (under_the_top(cells).count_ones() + lift + rows).saturating_sub(frame.height).min(MAX_DANGER);
         terms[term as usize] = over * over;
     }
 

@@ -15,6 +15,7 @@ pub use registry::{Player, Registry};
 pub use view::View;
 
 use crate::engine::Move;
+use crate::error::Error;
 use crate::eval::Weights;
 use crate::results::End;
 
@@ -63,22 +64,29 @@ pub struct BotError(Box<Cause>);
 
 /// Boxed, to keep a bot's answer small enough for registers.
 #[derive(Debug)]
-struct Cause {
-    end: End,
-    message: String,
+pub(crate) enum Cause {
+    /// The bot is at fault, and its game ends this way.
+    Bot(End, String),
+    /// The harness is at fault, or the job was cancelled. The job stops, and the game has no result.
+    Harness(Error),
 }
 
 impl BotError {
     /// A row keeps this many characters of a failure's reason, which bounds the memory of waiting rows.
-    pub(crate) const LONGEST: usize = 500;
+    pub(crate) const MAX_MESSAGE_CHARS: usize = 500;
 
     /// An error that ends its game as something other than a crash.
     pub(crate) fn ending(end: End, message: String) -> Self {
-        Self(Box::new(Cause { end, message }))
+        Self(Box::new(Cause::Bot(end, message)))
     }
 
-    pub(crate) fn end(&self) -> End {
-        self.0.end
+    /// An error that is not the bot's fault. It stops the whole job.
+    pub(crate) fn harness(error: Error) -> Self {
+        Self(Box::new(Cause::Harness(error)))
+    }
+
+    pub(crate) fn into_cause(self) -> Cause {
+        *self.0
     }
 }
 
@@ -91,6 +99,9 @@ impl<E: Into<Box<dyn std::error::Error>>> From<E> for BotError {
 
 impl fmt::Display for BotError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.message)
+        match &*self.0 {
+            Cause::Bot(_, message) => f.write_str(message),
+            Cause::Harness(error) => error.fmt(f),
+        }
     }
 }

@@ -2,10 +2,11 @@
 
 use super::error::CliError;
 use super::options::find_player;
-use super::{table, terminal};
+use super::terminal;
 use crate::bot::{Player, Registry, spec};
 use crate::eval::{Feature, Weights};
 use crate::input::name;
+use crate::report::table;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -16,17 +17,17 @@ Examples:
 /// What stands among a bot's parameters for its weights.
 const ANY_WEIGHT: &str = "FEATURE=WEIGHT";
 /// The list names this many parameters of a bot.
-const MOST_LISTED: usize = 4;
+const MAX_LISTED: usize = 4;
 
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// Print this bot's weights or parameters as a file to start your own from
     #[arg(value_name = "SPEC")]
     bot: Option<String>,
 }
 
-pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
+pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     match &args.bot {
         None => terminal::print(&listing(registry)),
         Some(spec) => terminal::print(&file(&find_player(registry, spec)?, registry)),
@@ -56,8 +57,8 @@ fn listing(registry: &Registry) -> String {
     format!(
         "{}\nChange a weight or a parameter as in --bot dt20:holes=-1 or beam:nodes=10k.\n\
          `tetris-sim bots NAME` prints them all, as a file to edit and give to --bot.\n\n{}",
-        table::glossary(["bot", "what it is"], bots),
-        table::glossary(["feature", "what it counts"], features),
+        table::glossary(["bot", "what it is"], bots, terminal::width()),
+        table::glossary(["feature", "what it counts"], features, terminal::width()),
     )
 }
 
@@ -66,7 +67,7 @@ fn takes(params: &str) -> Option<String> {
     let all: Vec<_> = spec::pairs(params).filter(|&pair| pair != ANY_WEIGHT).collect();
     match all.len() {
         0 => None,
-        1..=MOST_LISTED => Some(format!("  takes {}", all.join(", "))),
+        1..=MAX_LISTED => Some(format!("  takes {}", all.join(", "))),
         count => Some(format!("  takes {} and {} more", all[..2].join(", "), count - 2)),
     }
 }

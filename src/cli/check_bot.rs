@@ -3,12 +3,12 @@
 use serde_json::json;
 
 use super::error::CliError;
-use super::figures::counted;
-use super::options::{OutsideArgs, RulesArgs};
+use super::options::{ExternalArgs, RulesArgs};
 use super::terminal;
 use crate::input::InputError;
 use crate::input::printable::{printable, quoted};
-use crate::protocol::{self, Dealing, Finding, Verdict};
+use crate::tbp::{self, Finding, PieceSource, Verdict};
+use crate::text::counted;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,7 +17,7 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES, mut_arg("rules", |rules| rules.default_value("guideline")))]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// The bot to check
     #[arg(long, value_name = "tbp:COMMAND")]
     bot: String,
@@ -27,26 +27,26 @@ pub(super) struct Args {
     #[command(flatten)]
     rules: RulesArgs,
     #[command(flatten)]
-    outside: OutsideArgs,
+    outside: ExternalArgs,
 }
 
-pub(super) fn main(args: &Args) -> Result<(), CliError> {
+pub(crate) fn main(args: &Args) -> Result<(), CliError> {
     let in_spec = |error: InputError| InputError::new(format!("bot {}: {error}", quoted(&args.bot)));
-    let command = protocol::command_in(&args.bot)
+    let command = tbp::command_in(&args.bot)
         .unwrap_or_else(|| Err(InputError::new("only outside bots are checked; write it as tbp:COMMAND")))
         .map_err(in_spec)?;
-    let launch = args.outside.launch(command, &args.rules.load()?, Dealing::Seeded, args.outside.log()?);
+    let launch = args.outside.launch(command, &args.rules.load()?, PieceSource::Seeded, args.outside.log()?);
 
     let (mut findings, mut printed) = (Vec::new(), Ok(()));
-    protocol::check(&launch, |finding| {
-        if !args.json && printed.is_ok() && !protocol::was_interrupted() {
+    tbp::check(&launch, |finding| {
+        if !args.json && printed.is_ok() && !tbp::was_interrupted() {
             printed = terminal::print(&text(&finding));
         }
         findings.push(finding);
     })
     .map_err(in_spec)?;
     printed?;
-    if protocol::was_interrupted() {
+    if tbp::was_interrupted() {
         return Err(CliError::Interrupted("the checks were not finished".to_owned()));
     }
 

@@ -4,10 +4,11 @@ use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::error::CliError;
 use super::{
-    analyze, bots, check_bot, compare, completions, estimate, man, merge, perft, play, replay, rules, run,
-    scores, serve, tune, versus, watch,
+    analyze, bots, check_bot, compare, completions, estimate, man, merge, perft, replay, rules, run, serve,
+    tune, versus,
 };
 use crate::bot::Registry;
+use crate::tui::{play, scores, watch};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,7 +41,7 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-pub(super) enum Command {
+pub(crate) enum Command {
     /// Play seeded games and write a CSV row for each (the default)
     #[command(before_help = run::EXAMPLES)]
     Run(run::Args),
@@ -82,7 +83,7 @@ pub(super) enum Command {
 }
 
 /// Every subcommand with its options and its help.
-pub(super) fn grammar() -> clap::Command {
+pub(crate) fn grammar() -> clap::Command {
     // A negative number then gets its option's own refusal, and is not taken for an unknown flag.
     let lenient = |arg: Arg| {
         let takes_values = arg.get_action().takes_values();
@@ -94,12 +95,12 @@ pub(super) fn grammar() -> clap::Command {
 
 impl Command {
     /// The one that this process was started with.
-    pub(super) fn from_arguments() -> Result<Self, clap::Error> {
+    pub(crate) fn from_arguments() -> Result<Self, clap::Error> {
         let cli = Cli::from_arg_matches(&grammar().try_get_matches()?)?;
         Ok(cli.command.unwrap_or(Command::Run(cli.run)))
     }
 
-    pub(super) fn carry_out(self, registry: &Registry) -> Result<(), CliError> {
+    pub(crate) fn execute(self, registry: &Registry) -> Result<(), CliError> {
         match self {
             Command::Run(args) => run::main(&args, registry),
             Command::Analyze(args) => analyze::main(&args, registry),

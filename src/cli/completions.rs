@@ -19,7 +19,7 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// bash, zsh, fish, powershell or elvish
     #[arg(ignore_case = true, hide_possible_values = true)]
     shell: Shell,
@@ -27,7 +27,7 @@ pub(super) struct Args {
 
 type Names = Vec<&'static str>;
 
-pub(super) fn main(args: &Args, grammar: Command, registry: &Registry) -> Result<(), CliError> {
+pub(crate) fn main(args: &Args, grammar: Command, registry: &Registry) -> Result<(), CliError> {
     let bots = lasting(registry.listing().map(|(name, ..)| name.to_owned()));
     let rules = lasting(Rules::presets().map(|rules| rules.name().to_owned()));
     let with_names = |command: Command| command.mut_args(|arg| offer_names(arg, &bots, &rules));

@@ -1,13 +1,12 @@
-use std::io::{self, ErrorKind};
+use std::io;
 
-use crate::input::InputError;
-use crate::input::file::describe;
-use crate::input::printable::printable;
+use crate::error::Error;
+use crate::input::{ErrorKind, InputError};
 use crate::run::RunError;
 
 /// Why a command stopped. Each kind has its exit status.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum CliError {
+pub(crate) enum CliError {
     #[error("error: {0}")]
     Input(#[from] InputError),
     /// A gate failed, a bot failed, or the work could not finish. Users' text in it is already printable.
@@ -18,10 +17,10 @@ pub(super) enum CliError {
 }
 
 impl CliError {
-    pub(super) const BAD_INPUT: u8 = 2;
-    pub(super) const INTERRUPTED: u8 = 130;
+    pub(crate) const BAD_INPUT: u8 = 2;
+    pub(crate) const INTERRUPTED: u8 = 130;
 
-    pub(super) fn status(&self) -> u8 {
+    pub(crate) fn status(&self) -> u8 {
         match self {
             CliError::Failed(_) => 1,
             CliError::Input(_) => Self::BAD_INPUT,
@@ -29,25 +28,17 @@ impl CliError {
         }
     }
 
-    pub(super) fn of_bot(reason: &str) -> Self {
-        CliError::Failed(format!("the bot failed: {}", printable(reason)))
+    pub(crate) fn of_bot(reason: &str) -> Self {
+        Error::bot(reason).into()
     }
 
     /// A write that failed after the work had begun.
-    pub(super) fn on_write(target: &str, error: &io::Error) -> Self {
-        let cause = match error.kind() {
-            ErrorKind::BrokenPipe => "the pipe was closed".to_owned(),
-            ErrorKind::StorageFull => format!("the disk is full ({})", describe(error)),
-            ErrorKind::FileTooLarge => {
-                "it has reached the limit on a file's size; see `ulimit -f`".to_owned()
-            }
-            _ => describe(error),
-        };
-        CliError::Failed(format!("cannot write to {}: {cause}", printable(target)))
+    pub(crate) fn on_write(target: &str, error: io::Error) -> Self {
+        Error::write(target, error).into()
     }
 
-    pub(super) fn on_stdout(error: io::Error) -> Self {
-        Self::on_write("standard output", &error)
+    pub(crate) fn on_stdout(error: io::Error) -> Self {
+        Self::on_write("standard output", error)
     }
 }
 
@@ -56,6 +47,16 @@ impl From<RunError> for CliError {
         match error {
             RunError::Settings(error) => error.into(),
             error => CliError::Failed(error.to_string()),
+        }
+    }
+}
+
+impl From<Error> for CliError {
+    fn from(error: Error) -> Self {
+        match error.as_input() {
+            Some(input) => CliError::Input(input.clone()),
+            None if error.kind() == ErrorKind::Cancelled => CliError::Interrupted(error.to_string()),
+            None => CliError::Failed(error.to_string()),
         }
     }
 }

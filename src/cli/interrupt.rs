@@ -1,12 +1,11 @@
 //! Signals: Ctrl-C, SIGTERM and SIGXFSZ.
 
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::SeqCst;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use super::error::CliError;
-use crate::protocol;
+use crate::cancel::Cancel;
+use crate::tbp;
 
 /// `timeout` and some job schedulers signal both a process and its group, which is one request.
 const SAME_REQUEST: Duration = Duration::from_millis(500);
@@ -15,24 +14,24 @@ const SAME_REQUEST: Duration = Duration::from_millis(500);
 static ALARM: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
 
 /// Makes a write past `ulimit -f` fail as one to a full disk does. Otherwise it kills the process unannounced.
-pub(super) fn survive_file_size_limit() {
+pub(crate) fn survive_file_size_limit() {
     #[cfg(unix)]
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
 }
 
 /// Whether the user has asked to stop.
 #[derive(Clone)]
-pub(super) struct Interrupt(Arc<AtomicBool>);
+pub(crate) struct Interrupt(Cancel);
 
 impl Interrupt {
     /// Starts listening, unless it has. A second request ends the process at once, for a bot that never returns.
-    pub(super) fn listen() -> Self {
+    pub(crate) fn listen() -> Self {
         static LISTENER: OnceLock<Interrupt> = OnceLock::new();
         LISTENER.get_or_init(Self::set_handler).clone()
     }
 
     /// Listens, and calls `alarm` on each request, for a caller that sleeps. Only the first alarm is kept.
-    pub(super) fn listen_and(alarm: impl Fn() + Send + Sync + 'static) {
+    pub(crate) fn listen_and(alarm: impl Fn() + Send + Sync + 'static) {
         let alarm = ALARM.get_or_init(|| Box::new(alarm));
         if Self::listen().is_requested() {
             alarm();
@@ -40,22 +39,27 @@ impl Interrupt {
     }
 
     fn set_handler() -> Self {
-        let requested = Arc::new(AtomicBool::new(false));
-        let (flag, mut first) = (Arc::clone(&requested), None);
+        let requested = Cancel::new();
+        let (flag, mut first) = (requested.clone(), None);
         // This fails only if the program has a handler of its own, which then stays in charge.
         let _ = ctrlc::set_handler(move || {
-            flag.store(true, SeqCst);
+            flag.cancel();
             ALARM.get().inspect(|alarm| alarm());
-            protocol::interrupt();
+            tbp::interrupt();
             if first.get_or_insert_with(Instant::now).elapsed() > SAME_REQUEST {
-                protocol::end_all();
+                tbp::end_all();
                 std::process::exit(CliError::INTERRUPTED.into());
             }
         });
         Self(requested)
     }
 
-    pub(super) fn is_requested(&self) -> bool {
-        self.0.load(SeqCst)
+    pub(crate) fn is_requested(&self) -> bool {
+        self.0.is_cancelled()
+    }
+
+    /// The flag to give to a job.
+    pub(crate) fn cancel(&self) -> &Cancel {
+        &self.0
     }
 }

@@ -5,10 +5,10 @@ use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 
 use super::error::CliError;
-use super::options::{OutsideArgs, RulesArgs};
+use super::options::{ExternalArgs, RulesArgs};
 use super::terminal;
 
-pub(super) const EXAMPLES: &str = "\
+pub(crate) const EXAMPLES: &str = "\
 Examples:
   mkdir -p ~/.local/share/man/man1
   tetris-sim man > ~/.local/share/man/man1/tetris-sim.1    # then: man tetris-sim";
@@ -44,11 +44,11 @@ const FILES: [(&str, &str); 2] = [
     ("$XDG_DATA_HOME/tetris-sim/", "The scores and options of play. The default is under ~/.local/share."),
 ];
 
-pub(super) fn main(grammar: Command) -> Result<(), CliError> {
+pub(crate) fn main(grammar: Command) -> Result<(), CliError> {
     let mut grammar = grammar.disable_help_subcommand(true).disable_help_flag(true);
     grammar.build();
     // These are described once, and not under every command that takes them.
-    let shared = [group::<RulesArgs>(), group::<OutsideArgs>()];
+    let shared = [group::<RulesArgs>(), group::<ExternalArgs>()];
 
     let mut page = Page::default();
     let source = format!("tetris-sim {}", env!("CARGO_PKG_VERSION"));

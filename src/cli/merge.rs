@@ -4,15 +4,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::error::CliError;
-use super::figures::counted;
 use super::interrupt::Interrupt;
 use super::{shell, terminal};
 use crate::input::InputError;
 use crate::input::printable::printable;
-use crate::results::file::{RowSink, is_same_file};
+use crate::output::is_same_file;
+use crate::results::file::RowSink;
 use crate::results::manifest::{self, Manifest};
 use crate::results::merge::{Merge, Merged};
 use crate::results::write::RowEncoder;
+use crate::text::counted;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,7 +24,7 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// The CSVs of the shards, or of runs over neighbouring seeds, in any order
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
@@ -35,7 +36,7 @@ pub(super) struct Args {
     force: bool,
 }
 
-pub(super) fn main(args: &Args) -> Result<(), CliError> {
+pub(crate) fn main(args: &Args) -> Result<(), CliError> {
     // A pattern such as shards/* also brings the manifests.
     let is_csv = |path: &&Path| !path.to_string_lossy().ends_with(manifest::SUFFIX);
     let paths: Vec<&Path> = args.files.iter().map(PathBuf::as_path).filter(is_csv).collect();
@@ -81,7 +82,7 @@ fn write(
     interrupt: &Interrupt,
 ) -> Result<(), CliError> {
     let (encoder, name) = (RowEncoder::new(merge.labels()), sink.name());
-    let failed = |error| CliError::on_write(&name, &error);
+    let failed = |error| CliError::on_write(&name, error);
     sink.push(|rows| rows.extend(encoder.header())).map_err(failed)?;
     let written = merge.read(|outcome| {
         if interrupt.is_requested() {
@@ -96,5 +97,5 @@ fn write(
     let Some((csv, manifest)) = sink.disk_path().zip(merge.manifest(written)) else { return Ok(()) };
     let (manifest, path) =
         (Manifest { command: shell::invocation(), ..manifest }, manifest::path_beside(csv));
-    manifest.save(&path).map_err(|error| CliError::on_write(&path.display().to_string(), &error))
+    manifest.save(&path).map_err(|error| CliError::on_write(&path.display().to_string(), error))
 }

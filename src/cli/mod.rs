@@ -1,39 +1,28 @@
 //! The command line: one module a subcommand, and what they share.
 
-mod analyze;
-mod axis;
-mod bots;
-mod check_bot;
-mod command;
-mod compare;
-mod completions;
-mod error;
-mod estimate;
-mod figures;
-#[cfg(any(test, fuzzing))]
-pub(crate) mod fuzz;
-mod interrupt;
-mod man;
-mod merge;
-mod options;
-mod panics;
-mod perft;
-mod picture;
-mod play;
-mod replay;
-mod rules;
-mod run;
-mod scores;
-mod screen;
-mod serve;
-mod shell;
-mod status;
-mod table;
-mod terminal;
-mod tune;
-mod user_file;
-mod versus;
-mod watch;
+pub(crate) mod analyze;
+pub(crate) mod bots;
+pub(crate) mod check_bot;
+pub(crate) mod command;
+pub(crate) mod compare;
+pub(crate) mod completions;
+pub(crate) mod error;
+pub(crate) mod estimate;
+pub(crate) mod interrupt;
+pub(crate) mod man;
+pub(crate) mod merge;
+pub(crate) mod options;
+pub(crate) mod panics;
+pub(crate) mod perft;
+pub(crate) mod replay;
+pub(crate) mod rules;
+pub(crate) mod run;
+pub(crate) mod serve;
+pub(crate) mod shell;
+pub(crate) mod status;
+pub(crate) mod terminal;
+pub(crate) mod tune;
+pub(crate) mod versus;
 
 use std::process::ExitCode;
 
@@ -41,7 +30,7 @@ use self::command::Command;
 use self::error::CliError;
 use crate::bot::Registry;
 use crate::input::printable::printable;
-use crate::protocol;
+use crate::tbp;
 
 /// The whole `tetris-sim` command line, with the bots of `registry`. Return its result from `main`.
 ///
@@ -54,7 +43,7 @@ pub fn main(registry: Registry) -> ExitCode {
     let _outside_bots = EndOutsideBots;
     interrupt::survive_file_size_limit();
     let outcome = match Command::from_arguments() {
-        Ok(command) => command.carry_out(&registry),
+        Ok(command) => command.execute(&registry),
         Err(usage) if usage.use_stderr() => {
             // It quotes what was typed, so it is shown as plain text.
             usage.render().to_string().lines().for_each(|line| terminal::note(&printable(line)));
@@ -63,7 +52,7 @@ pub fn main(registry: Registry) -> ExitCode {
         Err(help) => help.print().map_err(CliError::on_stdout),
     };
     let outcome = match outcome {
-        Err(CliError::Input(_) | CliError::Failed(_)) if protocol::was_interrupted() => {
+        Err(CliError::Input(_) | CliError::Failed(_)) if tbp::was_interrupted() => {
             Err(CliError::Interrupted("the bot was stopped".to_owned()))
         }
         outcome => outcome,
@@ -82,6 +71,6 @@ struct EndOutsideBots;
 
 impl Drop for EndOutsideBots {
     fn drop(&mut self) {
-        protocol::end_all();
+        tbp::end_all();
     }
 }

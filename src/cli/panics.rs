@@ -5,10 +5,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 /// A broken bot may panic in every game. The first report has the place and the backtrace, and the
 /// CSV has each message.
-pub(super) fn show_only_the_first_panic() {
+pub(crate) fn show_only_the_first_panic() {
     let (report, shown) = (std::panic::take_hook(), AtomicBool::new(false));
     std::panic::set_hook(Box::new(move |panic| {
-        if rayon::current_thread_index().is_none() || !shown.swap(true, Relaxed) {
+        if !crate::run::driver::is_worker_thread() && rayon::current_thread_index().is_none()
+            || !shown.swap(true, Relaxed)
+        {
             report(panic);
         }
     }));

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use super::error::CliError;
-use super::figures::{compact, grouped};
 use super::options::{RulesArgs, load_position};
-use super::{table, terminal};
+use super::terminal;
 use crate::engine::{Piece, Rules, Sequence, perft};
 use crate::input::InputError;
 use crate::input::printable::quoted;
+use crate::report::table;
+use crate::text::{compact, grouped};
 
 /// Only a board with hardly any room finishes a queue half as long.
 const LONGEST_QUEUE: usize = 64;
@@ -23,7 +24,7 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// The pieces to place, in order and without hold, such as IOLJSZT
     #[arg(long, value_name = "PIECES")]
     queue: Sequence,
@@ -40,7 +41,7 @@ pub(super) struct Args {
     rules: RulesArgs,
 }
 
-pub(super) fn main(args: &Args) -> Result<(), CliError> {
+pub(crate) fn main(args: &Args) -> Result<(), CliError> {
     let rules = args.rules.load()?;
     let position = load_position(&rules, args.board.as_deref())?;
     let queue = args.queue.pieces();

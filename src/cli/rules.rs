@@ -1,8 +1,9 @@
 //! `tetris-sim rules`.
 
 use super::error::CliError;
-use super::{table, terminal};
+use super::terminal;
 use crate::engine::Rules;
+use crate::report::table;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -11,16 +12,16 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// Print this rule set as a file to start your own from
     #[arg(value_name = "NAME|FILE")]
     rules: Option<String>,
 }
 
-pub(super) fn main(args: &Args) -> Result<(), CliError> {
+pub(crate) fn main(args: &Args) -> Result<(), CliError> {
     if let Some(name) = &args.rules {
         return terminal::print(&Rules::find(name)?.to_toml());
     }
     let presets = Rules::presets().map(|rules| [rules.name().to_owned(), rules.description().to_owned()]);
-    terminal::print(&table::glossary(["rules", "what they are"], presets))
+    terminal::print(&table::glossary(["rules", "what they are"], presets, terminal::width()))
 }

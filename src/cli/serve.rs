@@ -5,7 +5,7 @@ use std::io;
 use super::error::CliError;
 use super::options::find_player;
 use crate::bot::Registry;
-use crate::protocol::{self, ServeError};
+use crate::tbp::{self, ServeError};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -14,15 +14,15 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// A name from `tetris-sim bots`, name:key=value,..., or a weights file
     #[arg(long, value_name = "SPEC")]
     bot: String,
 }
 
-pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
+pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let player = find_player(registry, &args.bot)?;
-    protocol::serve(&player, io::stdin().lock(), io::stdout().lock()).map_err(|error| match error {
+    tbp::serve(&player, io::stdin().lock(), io::stdout().lock()).map_err(|error| match error {
         ServeError::Input(error) => error.into(),
         ServeError::Bot(reason) => CliError::of_bot(&reason),
         ServeError::Write(error) => CliError::on_stdout(error),

@@ -5,19 +5,19 @@ use std::path::Path;
 use crate::input::printable::printable;
 
 /// The words that this process was started with, the program first.
-pub(super) fn invocation() -> Vec<String> {
+pub(crate) fn invocation() -> Vec<String> {
     std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect()
 }
 
 /// The name that this program was started by. A crate with bots of its own has another than ours.
-pub(super) fn program_name() -> String {
+pub(crate) fn program_name() -> String {
     let words = invocation();
     let name = words.first().and_then(|program| Path::new(program).file_stem()?.to_str());
     name.filter(|name| is_plain(name)).unwrap_or("tetris-sim").to_owned()
 }
 
 /// A command that runs this program with `arguments`, each quoted so that a POSIX shell keeps it as text.
-pub(super) fn command(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+pub(crate) fn command(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let program = invocation().into_iter().next().unwrap_or_else(|| "tetris-sim".to_owned());
     let nearby = std::env::current_dir().ok().and_then(|here| {
         let within = Path::new(&program).strip_prefix(here).ok()?;
@@ -29,12 +29,12 @@ pub(super) fn command(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> S
 }
 
 /// Whether a shell takes `word` as it stands.
-pub(super) fn is_plain(word: &str) -> bool {
+pub(crate) fn is_plain(word: &str) -> bool {
     let plain = |c: char| c.is_ascii_alphanumeric() || "_-+=:,./@%".contains(c);
     !word.is_empty() && !word.starts_with('=') && word.chars().all(plain)
 }
 
-pub(super) fn quote(word: &str) -> String {
+pub(crate) fn quote(word: &str) -> String {
     if is_plain(word) { word.to_owned() } else { format!("'{}'", printable(word).replace('\'', r"'\''")) }
 }
 

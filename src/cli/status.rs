@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use super::terminal;
 
@@ -12,7 +12,7 @@ const BAR_INTERVAL: Duration = Duration::from_millis(100);
 const FIRST_LINE_AFTER: Duration = Duration::from_secs(2);
 const LONGEST_LINE_INTERVAL: Duration = Duration::from_secs(60);
 
-pub(super) struct StatusLine {
+pub(crate) struct StatusLine {
     bar: ProgressBar,
     started: Instant,
     /// When to show it next, counted from the start.
@@ -20,7 +20,7 @@ pub(super) struct StatusLine {
 }
 
 impl StatusLine {
-    pub(super) fn new(quiet: bool) -> Self {
+    pub(crate) fn new(quiet: bool) -> Self {
         let style = ProgressStyle::with_template("{bar:20} {wide_msg}").expect("the template is valid");
         let bar = if quiet { ProgressBar::hidden() } else { ProgressBar::new(BAR_STEPS).with_style(style) };
         let due = match (quiet, bar.is_hidden()) {
@@ -32,7 +32,7 @@ impl StatusLine {
     }
 
     /// If it is due, shows what `describe` makes of the time so far: the share that is done, and the words.
-    pub(super) fn show(&mut self, describe: impl FnOnce(Duration) -> (f64, String)) {
+    pub(crate) fn show(&mut self, describe: impl FnOnce(Duration) -> (f64, String)) {
         let elapsed = self.started.elapsed();
         if elapsed < self.due {
             return;
@@ -49,7 +49,7 @@ impl StatusLine {
     }
 
     /// Runs `write`, with the bar off the screen meanwhile if `needed`.
-    pub(super) fn out_of_the_way<T>(&self, needed: bool, write: impl FnOnce() -> T) -> T {
+    pub(crate) fn out_of_the_way<T>(&self, needed: bool, write: impl FnOnce() -> T) -> T {
         if needed { self.bar.suspend(write) } else { write() }
     }
 }
@@ -58,4 +58,9 @@ impl Drop for StatusLine {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }
+}
+
+/// The time that is left, such as `3m`.
+pub(crate) fn eta(left: Option<Duration>) -> String {
+    left.map_or("unknown".to_owned(), |left| format!("{:#}", HumanDuration(left)))
 }

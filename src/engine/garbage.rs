@@ -25,7 +25,7 @@ pub struct Garbage(Random);
 pub struct Exchange {
     /// The lines of attack left after cancelling, for the other board to receive.
     pub sent: u32,
-    holes: [u8; Garbage::MOST_AT_ONCE as usize],
+    holes: [u8; Garbage::MAX_AT_ONCE as usize],
     entered: u8,
 }
 
@@ -38,7 +38,7 @@ impl Exchange {
 
 impl Garbage {
     /// The most rows that enter after one lock.
-    pub(crate) const MOST_AT_ONCE: u32 = 10;
+    pub(crate) const MAX_AT_ONCE: u32 = 10;
 
     /// The holes of the game with this seed. They are independent of its pieces.
     pub fn new(seed: u64) -> Self {
@@ -48,7 +48,7 @@ impl Garbage {
     /// Sets `attack` against the `pending` lines, and takes from those the batch that enters now.
     pub(super) fn exchange(&mut self, attack: u32, pending: &mut u32, width: usize) -> Exchange {
         let cancelled = attack.min(*pending);
-        let entered = (*pending - cancelled).min(Self::MOST_AT_ONCE);
+        let entered = (*pending - cancelled).min(Self::MAX_AT_ONCE);
         *pending -= cancelled + entered;
         let mut exchange =
             Exchange { sent: attack - cancelled, entered: entered as u8, ..Exchange::default() };

@@ -20,7 +20,7 @@ use crate::engine::{Game, Random, Rules};
 /// A level's target weight is the share of turns spent there or higher, over this.
 const COPIES_A_LEVEL: f64 = 4.0;
 /// Targets are raised to keep a burst to about this many copies, which bounds the memory.
-const MOST_COPIES: f64 = 2000.0;
+const MAX_COPIES: f64 = 2000.0;
 /// How many steps of its own an ensemble needs to trust them as much as the pilot.
 const PILOT_STEPS: f64 = 1000.0;
 const STEPS_BETWEEN_TARGETS: u64 = 4;
@@ -110,7 +110,7 @@ impl<'r> Ensemble<'r> {
 
     fn split_and_merge(&mut self, random: &mut Random) {
         let wanted: f64 = self.walkers.iter().map(|walker| walker.weight * self.density[walker.level]).sum();
-        let thinning = (MOST_COPIES / wanted).min(1.0);
+        let thinning = (MAX_COPIES / wanted).min(1.0);
         // For each level, where in the new list a light copy waits for a partner.
         let mut waiting: Vec<Option<usize>> = vec![None; self.density.len()];
         let room = Vec::with_capacity(2 * self.walkers.len());
@@ -171,7 +171,7 @@ mod tests {
         subject.with_mover(0, |mover| (0..400).try_for_each(|_| ensemble.step(mover))).unwrap();
         assert!((ensemble.walkers.iter().map(|walker| walker.weight).sum::<f64>() - 1.0).abs() < 1e-12);
         assert!(ensemble.walkers.iter().any(|walker| walker.weight < 1e-7));
-        assert!(ensemble.games.len() < 4 * MOST_COPIES as usize);
+        assert!(ensemble.games.len() < 4 * MAX_COPIES as usize);
         assert_eq!(ensemble.games.len(), ensemble.walkers.len() + ensemble.free_slots.len());
     }
 }

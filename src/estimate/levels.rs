@@ -13,8 +13,8 @@ use crate::eval::Evaluator;
 /// The pilot aims for this many levels to each halving of the time spent there or higher.
 const LEVELS_A_HALVING: f32 = 1.5;
 /// One piece can raise the danger by two rows, so levels finer than the last gain nothing.
-const FEWEST_A_ROW: f32 = 2.0;
-const MOST_A_ROW: f32 = 5.0;
+const MIN_PER_ROW: f32 = 2.0;
+const MAX_PER_ROW: f32 = 5.0;
 
 /// Danger cut into even levels, and how rare each level is.
 ///
@@ -44,7 +44,7 @@ impl Levels {
 
     /// What serves without a pilot.
     pub(super) fn coarse(rules: &Rules) -> Self {
-        Self::new(FEWEST_A_ROW, rules)
+        Self::new(MIN_PER_ROW, rules)
     }
 
     fn new(a_row: f32, rules: &Rules) -> Self {
@@ -55,7 +55,7 @@ impl Levels {
     pub(super) fn from_pilot(mover: &mut Mover<'_>) -> Result<Self, EstimateError> {
         let rules = mover.rules();
         let coarse = Self::coarse(rules).with_rarity(2 * opening(rules), mover)?;
-        let a_row = (LEVELS_A_HALVING * coarse.halvings_a_row()).clamp(FEWEST_A_ROW, MOST_A_ROW);
+        let a_row = (LEVELS_A_HALVING * coarse.halvings_a_row()).clamp(MIN_PER_ROW, MAX_PER_ROW);
         Self::new(a_row, rules).with_rarity(4 * opening(rules), mover)
     }
 

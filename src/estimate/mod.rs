@@ -23,3 +23,8 @@ pub(crate) use mover::Subject;
 pub(crate) use quick::quick;
 pub(crate) use record::margin;
 pub(crate) use survey::{Finding, Goal, Method, survey};
+
+pub(crate) fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, crate::run::RunError> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build();
+    pool.map_err(|error| crate::run::RunError::Threads(error.to_string()))
+}

@@ -12,7 +12,7 @@ const WIDEST_SCATTER: f64 = 0.5;
 /// A rate is still changing if its two halves are this many standard errors apart.
 const DRIFT: f64 = 3.5;
 /// Fewer whole games than this show too little of how their lengths vary.
-const FEWEST_GAMES: f64 = 200.0;
+const MIN_GAMES: f64 = 200.0;
 
 /// Every lane's tally once it had played `steps` pieces.
 struct Look {
@@ -72,7 +72,7 @@ impl Record {
         let last = looks.last()?;
         let kept = match self.opening {
             Some(opening) => settled(looks, opening, height)?,
-            None if last.tallies.iter().map(Tally::deaths).sum::<f64>() < FEWEST_GAMES => return None,
+            None if last.tallies.iter().map(Tally::deaths).sum::<f64>() < MIN_GAMES => return None,
             None => last.tallies.clone(),
         };
         let (lines, scatter) = ratio(kept.iter().map(|tally| (tally.lines, tally.rises[height])))?;

@@ -161,7 +161,7 @@ impl Lines {
 }
 
 fn entries(table: &DeTable<'_>, lines: &Lines) -> Result<Vec<Entry>, InputError> {
-    const MOST_KEYS: usize = 256;
+    const MAX_KEYS: usize = 256;
     let mut entries: Vec<Entry> = Vec::new();
     for (key, item) in table {
         let line = lines.number_at(key.span().start);
@@ -169,8 +169,8 @@ fn entries(table: &DeTable<'_>, lines: &Lines) -> Result<Vec<Entry>, InputError>
         if let Some(first) = entries.iter().find(|other| name::same(&other.key, &entry.key)) {
             return Err(entry.refuse(&format!("is also given on line {}", first.line)));
         }
-        if entries.len() == MOST_KEYS {
-            return Err(entry.refuse(&format!("is past the limit of {MOST_KEYS} keys in a table")));
+        if entries.len() == MAX_KEYS {
+            return Err(entry.refuse(&format!("is past the limit of {MAX_KEYS} keys in a table")));
         }
         entries.push(entry);
     }

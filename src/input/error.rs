@@ -1,22 +1,91 @@
 use std::fmt;
+use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::printable::printable;
+
+/// What kind of problem an [`Error`](crate::Error) or an [`InputError`] reports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A setting, or the content of a file, is not valid.
+    InvalidInput,
+    /// The input is past a limit on its size.
+    TooLarge,
+    /// A later release wrote the file, in a format that this one cannot read.
+    NewerFormat,
+    /// An output file exists, and overwriting it was not allowed.
+    AlreadyExists,
+    /// Another job is writing the file.
+    InUse,
+    /// A file could not be read or written.
+    Io,
+    /// A bot failed in a job that cannot record the failure as a game's result.
+    Bot,
+    /// The harness failed: it could not start a thread or a process, or it has a bug.
+    Harness,
+    /// The job was cancelled.
+    Cancelled,
+}
+
+/// The error that caused another, if any. It takes no part in comparisons.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Source(Option<Arc<AssertUnwindSafe<Box<dyn std::error::Error + Send + Sync>>>>);
+
+impl Source {
+    pub(crate) fn new(error: impl std::error::Error + Send + Sync + 'static) -> Self {
+        Self(Some(Arc::new(AssertUnwindSafe(Box::new(error)))))
+    }
+
+    pub(crate) fn get(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(&*self.0.as_ref()?.0)
+    }
+}
+
+impl PartialEq for Source {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Source {}
 
 /// Bad input: its cause, and the file and line where they are known.
 ///
 /// It prints as `mine.toml, line 3: unknown feature "hols"`, with no control characters.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InputError {
+    kind: ErrorKind,
     file: Option<PathBuf>,
     line: Option<u64>,
     cause: String,
+    source: Source,
 }
 
 impl InputError {
     /// An error with this cause and no place yet.
     pub fn new(cause: impl Into<String>) -> Self {
-        Self { file: None, line: None, cause: cause.into() }
+        Self {
+            kind: ErrorKind::InvalidInput,
+            file: None,
+            line: None,
+            cause: cause.into(),
+            source: Source::default(),
+        }
+    }
+
+    pub(crate) fn with_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    pub(crate) fn with_source(self, source: impl std::error::Error + Send + Sync + 'static) -> Self {
+        Self { source: Source::new(source), ..self }
+    }
+
+    /// What kind of problem it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
     }
 
     /// Names the line, counted from 1, unless one is named already.
@@ -65,4 +134,8 @@ impl fmt::Display for InputError {
     }
 }
 
-impl std::error::Error for InputError {}
+impl std::error::Error for InputError {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.source.get()
+    }
+}

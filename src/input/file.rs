@@ -7,8 +7,8 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use super::InputError;
 use super::encoding::decode;
+use super::{ErrorKind, InputError};
 
 /// The most that a file typed by hand may hold: weights, rules or a board.
 pub(crate) const TYPED_FILE_LIMIT: u64 = 1 << 20;
@@ -41,10 +41,12 @@ pub(crate) fn describe(error: &io::Error) -> String {
 
 pub(crate) fn unreadable(error: io::Error) -> InputError {
     InputError::new(format!("cannot read it: {}", describe(&error)))
+        .with_kind(ErrorKind::Io)
+        .with_source(error)
 }
 
 pub(crate) fn unwritable(path: &Path, error: &io::Error) -> InputError {
-    InputError::new(format!("cannot write it: {}", describe(error))).in_file(path)
+    InputError::new(format!("cannot write it: {}", describe(error))).with_kind(ErrorKind::Io).in_file(path)
 }
 
 /// Reads at most `limit` bytes, so that a device or a pipe without an end is refused too.

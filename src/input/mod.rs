@@ -10,4 +10,5 @@ pub(crate) mod name;
 pub(crate) mod number;
 pub(crate) mod printable;
 
-pub use error::InputError;
+pub(crate) use error::Source;
+pub use error::{ErrorKind, InputError};

@@ -7,7 +7,7 @@ use super::on_or_off;
 use super::read::Labels;
 use crate::input::printable::quoted;
 
-const MOST_NAMED: usize = 8;
+const MAX_NAMED: usize = 8;
 
 /// What differs between the rows or the manifest of one run, and those of another.
 pub(crate) struct Differences<'a> {
@@ -85,8 +85,8 @@ impl<'a> Differences<'a> {
 
     /// All of them in one sentence, if there are any.
     pub(crate) fn sentence(mut self) -> Option<String> {
-        let more = self.found.len().saturating_sub(MOST_NAMED);
-        self.found.truncate(MOST_NAMED);
+        let more = self.found.len().saturating_sub(MAX_NAMED);
+        self.found.truncate(MAX_NAMED);
         self.found.extend((more > 0).then(|| format!("and {more} more")));
         (!self.found.is_empty()).then(|| self.found.join("; "))
     }

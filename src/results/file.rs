@@ -8,6 +8,7 @@ use super::lock::{already_exists, claim};
 use super::manifest::{self, Manifest};
 use crate::input::InputError;
 use crate::input::file::unwritable;
+use crate::output::is_stream;
 
 /// A CSV being written. A file on disk only ever ends on a whole row, unless the process is killed.
 pub(crate) struct RowSink {
@@ -143,16 +144,6 @@ impl RowSink {
         self.pending.clear();
         written
     }
-}
-
-/// Whether the path is there, but is no plain file: a device or a pipe, say.
-pub(crate) fn is_stream(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|found| !found.is_file())
-}
-
-/// Whether both paths lead to one file that exists.
-pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
 /// Replaces a file in one step, so that neither a reader nor a crash finds half of it.

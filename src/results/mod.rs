@@ -16,4 +16,4 @@ pub(crate) mod write;
 
 pub(crate) use row::{BotLabels, COLUMNS, FORMAT, RUN_COLUMNS, RunLabels};
 pub use row::{End, Outcome};
-pub(crate) use side::{Fate, Side, on_or_off};
+pub(crate) use side::{GameResult, Side, on_or_off};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Fate, Side};
+use super::{GameResult, Side};
 use crate::engine::Totals;
 
 /// The version in the `format` column.
@@ -124,7 +124,7 @@ pub struct Outcome {
     /// What went wrong, if the bot failed. Otherwise empty.
     pub detail: String,
     /// Only a board of a versus game has one.
-    pub(crate) fate: Option<Fate>,
+    pub(crate) result: Option<GameResult>,
 }
 
 /// The columns that are the same all through a run.

@@ -18,7 +18,7 @@ pub(crate) fn on_or_off(garbage: bool) -> &'static str {
 
 /// How a versus game went for one of its two boards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fate {
+pub(crate) enum GameResult {
     /// It outlasted the other board.
     Win,
     Loss,
@@ -29,23 +29,24 @@ pub(crate) enum Fate {
     WinByForfeit,
 }
 
-impl Fate {
-    pub(crate) const ALL: [Fate; 5] = [Fate::Win, Fate::Loss, Fate::Draw, Fate::Forfeit, Fate::WinByForfeit];
+impl GameResult {
+    pub(crate) const ALL: [GameResult; 5] =
+        [GameResult::Win, GameResult::Loss, GameResult::Draw, GameResult::Forfeit, GameResult::WinByForfeit];
 
     /// The word in the `result` column.
     pub(crate) fn name(self) -> &'static str {
         match self {
-            Fate::Win => "win",
-            Fate::Loss => "loss",
-            Fate::Draw => "draw",
-            Fate::Forfeit => "forfeit",
-            Fate::WinByForfeit => "win_by_forfeit",
+            GameResult::Win => "win",
+            GameResult::Loss => "loss",
+            GameResult::Draw => "draw",
+            GameResult::Forfeit => "forfeit",
+            GameResult::WinByForfeit => "win_by_forfeit",
         }
     }
 
     /// Judges two boards by their ends and their pieces. The first to go out loses, and time is counted
     /// in rounds of a piece each, so it makes no difference which of them moves first.
-    pub(crate) fn of(boards: [(End, u64); 2]) -> [Fate; 2] {
+    pub(crate) fn of(boards: [(End, u64); 2]) -> [GameResult; 2] {
         // A failed move was never played, so it belongs to the round after the last piece.
         let out = boards
             .map(|(end, pieces)| (!end.is_capped()).then(|| pieces.saturating_add(end.is_failure().into())));
@@ -53,18 +54,18 @@ impl Fate {
         let lost = out.map(|round| round.is_some() && round == first);
         let forfeited = [0, 1].map(|seat| lost[seat] && boards[seat].0.is_failure());
         [(0, 1), (1, 0)].map(|(own, other)| match (lost[own], lost[other]) {
-            _ if forfeited[own] => Fate::Forfeit,
-            _ if forfeited[other] => Fate::WinByForfeit,
-            (true, false) => Fate::Loss,
-            (false, true) => Fate::Win,
-            _ => Fate::Draw,
+            _ if forfeited[own] => GameResult::Forfeit,
+            _ if forfeited[other] => GameResult::WinByForfeit,
+            (true, false) => GameResult::Loss,
+            (false, true) => GameResult::Win,
+            _ => GameResult::Draw,
         })
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{End::*, Fate::*, *};
+    use super::{End::*, GameResult::*, *};
 
     #[test]
     fn the_first_board_out_loses_from_either_seat() {
@@ -79,8 +80,8 @@ mod tests {
             ([(Crash, 8), (Timeout, 8)], [Forfeit, Forfeit]),
             ([(Crash, 9), (TopOut, 9)], [Win, Loss]),
         ] {
-            assert_eq!(Fate::of(boards), fates, "{boards:?}");
-            assert_eq!(Fate::of([boards[1], boards[0]]), [fates[1], fates[0]], "{boards:?}");
+            assert_eq!(GameResult::of(boards), fates, "{boards:?}");
+            assert_eq!(GameResult::of([boards[1], boards[0]]), [fates[1], fates[0]], "{boards:?}");
         }
     }
 }

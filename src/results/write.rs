@@ -62,8 +62,8 @@ impl RowEncoder {
             out.extend(fields(&[outcome.end.name(), &outcome.detail], b','));
         }
         out.extend(after);
-        if let Some(fate) = outcome.fate {
-            out.extend(fate.name().as_bytes());
+        if let Some(result) = outcome.result {
+            out.extend(result.name().as_bytes());
             out.extend(last);
         }
     }

@@ -1,28 +1,30 @@
 //! The parallel batch runner. It knows no concrete bot.
 
+pub(crate) mod driver;
+pub(crate) mod interleave;
 pub(crate) mod play;
-mod pool;
 mod recorded;
-pub(crate) mod seats;
 mod window;
 mod workers;
 
-use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
-pub(crate) use pool::{Observer, Progress, play_in_order, thread_pool};
 pub(crate) use recorded::Finished;
 
+use self::driver::{Consumer, Driver, ThreadError};
+use self::play::Ending;
 use crate::bot::Player;
-use crate::engine::{Game, Position, Rules, Sequence};
+use crate::cancel::Cancel;
+use crate::engine::{Game, Position, Rules, Sequence, Totals};
+use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::input::InputError;
 use crate::input::printable::quoted;
 use crate::results::shard::{Seeds, Shard};
 use crate::results::{BotLabels, Outcome, RunLabels};
 
-pub(crate) const MOST_THREADS: usize = 1024;
-const MOST_PLAYERS: usize = 256;
+pub(crate) const MAX_THREADS: usize = 1024;
+const MAX_PLAYERS: usize = 256;
 
 /// A batch of seeded games. Every player plays every seed.
 ///
@@ -52,7 +54,7 @@ pub struct Run<'r> {
     rows_kept: u64,
 }
 
-/// Why a run did not start.
+/// Why [`Run::play`] did not start or did not finish.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum RunError {
@@ -62,6 +64,21 @@ pub enum RunError {
     /// The system would not give it its threads.
     #[error("cannot start the threads: {0}")]
     Threads(String),
+    /// The harness failed after the run had started, so the remaining games have no outcome.
+    #[error(transparent)]
+    Harness(Error),
+}
+
+impl From<Error> for RunError {
+    fn from(error: Error) -> Self {
+        if let Some(input) = error.as_input() {
+            return Self::Settings(input.clone());
+        }
+        match std::error::Error::source(&error).and_then(|source| source.downcast_ref::<ThreadError>()) {
+            Some(refusal) => Self::Threads(refusal.to_string()),
+            None => Self::Harness(error),
+        }
+    }
 }
 
 impl<'r> Run<'r> {
@@ -135,23 +152,23 @@ impl<'r> Run<'r> {
     /// With one thread or one game, the bots run on this thread too.
     pub fn play(&self, mut each: impl FnMut(Outcome)) -> Result<(), RunError> {
         struct Each<F>(F);
-        impl<F: FnMut(Outcome)> Observer for Each<F> {
-            fn outcome(&mut self, outcome: Outcome) -> ControlFlow<()> {
+        impl<F: FnMut(Outcome)> Consumer<Outcome> for Each<F> {
+            fn receive(&mut self, outcome: Outcome) -> ControlFlow<()> {
                 self.0(outcome);
                 ControlFlow::Continue(())
             }
         }
-        match self.thread_count() {
+        Ok(match self.thread_count() {
             1 => self.play_here(&mut each),
-            _ => self.play_observed(&mut Each(each)).map(drop),
-        }
+            _ => self.play_unrecorded(&Cancel::new(), &mut Each(each)),
+        }?)
     }
 
     /// The number of games to play, or what is wrong with the settings.
     pub(crate) fn rows(&self) -> Result<u64, InputError> {
         let refuse = |cause: String| Err(InputError::new(cause));
-        if !(1..=MOST_PLAYERS).contains(&self.players.len()) {
-            return refuse(format!("a run takes from 1 to {MOST_PLAYERS} bots"));
+        if !(1..=MAX_PLAYERS).contains(&self.players.len()) {
+            return refuse(format!("a run takes from 1 to {MAX_PLAYERS} bots"));
         }
         let named_before = |(i, player): &(usize, &Player)| {
             self.players[..*i].iter().any(|other| other.name() == player.name())
@@ -168,8 +185,8 @@ impl<'r> Run<'r> {
         if self.max_pieces == Some(0) {
             return refuse("the cap on pieces must be at least 1, or none".to_owned());
         }
-        if self.threads.is_some_and(|threads| !(1..=MOST_THREADS).contains(&threads)) {
-            return refuse(format!("the number of threads must be from 1 to {MOST_THREADS}"));
+        if self.threads.is_some_and(|threads| !(1..=MAX_THREADS).contains(&threads)) {
+            return refuse(format!("the number of threads must be from 1 to {MAX_THREADS}"));
         }
         if self.seed.checked_add(self.games - 1).is_none() {
             return refuse(format!(
@@ -203,18 +220,21 @@ impl<'r> Run<'r> {
 
     /// The threads that it plays on.
     pub(crate) fn thread_count(&self) -> usize {
-        self.threads_for(self.rows().unwrap_or(0))
+        self.driver(&Cancel::new()).threads_for(self.rows().unwrap_or(0))
     }
 
-    /// The threads that were asked for, but no more than there are games.
-    pub(crate) fn threads_for(&self, games: u64) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        self.threads.unwrap_or_else(cores).min(games.try_into().unwrap_or(usize::MAX)).max(1)
+    pub(crate) fn driver<'c>(&self, cancel: &'c Cancel) -> Driver<'c> {
+        Driver::new(self.threads, cancel)
     }
 
     /// The player and the seed of a row, counted from the first one played.
     fn job(&self, row: u64) -> (usize, u64) {
         self.seeds().of_row(self.rows_kept + row, self.players.len())
+    }
+
+    fn outcome(&self, row: u64, totals: Totals, Ending { end, detail }: Ending) -> Outcome {
+        let (bot, seed) = self.job(row);
+        Outcome { bot, seed, totals, end, detail, result: None }
     }
 
     fn new_game(&self, seed: u64) -> Game<'r> {

@@ -1,56 +1,179 @@
-//! The steps of one turn, each of which may end the game.
+//! The general game loop, and the steps of one turn. `interleave` has the fast loop.
 
 use std::any::Any;
+use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::bot::{Bot, BotError, View};
-use crate::engine::{Game, Move, Piece, Turn};
+use crate::bot::{Bot, BotError, Cause, Factory, View};
+use crate::engine::{Clear, Game, IllegalMove, Move, Piece, Rules, Turn};
+use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::results::End;
 
-/// How a game ended, and the reason if the bot failed.
-pub(crate) type Ending = (End, String);
-
-/// Turns a bot's panic into an ending.
-#[inline(always)]
-pub(crate) fn guarded<T>(bot_code: impl FnOnce() -> Result<T, Ending>) -> Result<T, Ending> {
-    catch_unwind(AssertUnwindSafe(bot_code))
-        .unwrap_or_else(|panic| Err(failure(End::Crash, &panic_message(&*panic))))
+/// How a game ended.
+#[derive(Clone, Debug)]
+pub(crate) struct Ending {
+    pub(crate) end: End,
+    /// The reason, if the bot failed. Otherwise empty.
+    pub(crate) detail: String,
 }
 
-#[inline(always)]
-pub(crate) fn next_piece(game: &Game<'_>, max_pieces: u64) -> Result<Piece, Ending> {
-    let end = if game.totals().pieces >= max_pieces {
-        if game.position().is_topped_out() { End::TopOut } else { End::PieceLimit }
-    } else {
-        match game.turn() {
-            Turn::Play(piece) => return Ok(piece),
-            Turn::ToppedOut => End::TopOut,
-            Turn::OutOfPieces => End::SequenceEnd,
-            Turn::LineLimit => End::LineLimit,
+/// Why a game cannot continue.
+#[derive(Clone, Debug)]
+pub(crate) enum Stop {
+    /// It has a result, which may be a failure of the bot.
+    Ended(Ending),
+    /// The harness failed or the job was cancelled, so it has no result.
+    Aborted(Error),
+}
+
+impl Stop {
+    #[cold]
+    fn failure(end: End, reason: &str) -> Self {
+        Self::Ended(Ending { end, detail: reason.chars().take(BotError::MAX_MESSAGE_CHARS).collect() })
+    }
+
+    pub(crate) fn into_ending(self) -> Result<Ending, Error> {
+        match self {
+            Self::Ended(ending) => Ok(ending),
+            Self::Aborted(error) => Err(error),
         }
-    };
-    Err((end, String::new()))
+    }
+
+    /// For a job that has no row in which to record a failure of the bot.
+    pub(crate) fn into_error(self) -> Error {
+        self.into_ending().map_or_else(|error| error, |ending| Error::bot(&ending.detail))
+    }
 }
 
-#[inline(always)]
-pub(crate) fn ask(
-    bot: &mut dyn Bot,
-    game: &Game<'_>,
-    piece: Piece,
+impl From<End> for Stop {
+    fn from(end: End) -> Self {
+        Self::Ended(Ending { end, detail: String::new() })
+    }
+}
+
+impl From<IllegalMove> for Stop {
+    #[cold]
+    fn from(illegal: IllegalMove) -> Self {
+        Self::failure(End::IllegalMove, &illegal.to_string())
+    }
+}
+
+impl From<BotError> for Stop {
+    #[cold]
+    fn from(error: BotError) -> Self {
+        match error.into_cause() {
+            Cause::Bot(end, reason) => Self::failure(end, &reason),
+            Cause::Harness(error) => Self::Aborted(error),
+        }
+    }
+}
+
+/// A bot whose panics become a `crash`. Only the bot's own code is guarded, so that a panic of the
+/// engine is never recorded as the bot's result.
+pub(crate) struct GuardedBot {
+    /// The bot, or why it is gone.
+    bot: Result<Box<dyn Bot>, Stop>,
     evaluator: Evaluator,
-) -> Result<Move, Ending> {
-    bot.choose(&View::of_turn(game, piece, evaluator)).map_err(|error| failure(error.end(), &error))
+}
+
+impl GuardedBot {
+    /// If the factory panics, the bot crashes on its first turn.
+    pub(crate) fn new(factory: &Factory, rules: &Rules, seed: u64, evaluator: Evaluator) -> Self {
+        Self { bot: catch_crash(|| factory.make(rules, seed)), evaluator }
+    }
+
+    pub(crate) fn evaluator(&self) -> Evaluator {
+        self.evaluator
+    }
+
+    /// Runs code of the bot. After a panic the bot is gone, and every later call fails the same way.
+    #[inline(always)]
+    pub(crate) fn call<T>(&mut self, code: impl FnOnce(&mut dyn Bot) -> T) -> Result<T, Stop> {
+        let bot = self.bot.as_deref_mut().map_err(|stop| stop.clone())?;
+        catch_crash(|| code(bot)).map_err(|crash| self.release(crash))
+    }
+
+    /// Asks for a move, which is not checked yet.
+    #[inline(always)]
+    pub(crate) fn choose(&mut self, game: &Game<'_>, piece: Piece) -> Result<Move, Stop> {
+        let view = View::of_turn(game, piece, self.evaluator);
+        Ok(self.call(|bot| bot.choose(&view))??)
+    }
+
+    /// Drops the bot because of `stop`, and returns that. Dropping a bot runs its code, so if that
+    /// panics, the crash is returned instead.
+    #[cold]
+    pub(crate) fn release(&mut self, stop: Stop) -> Stop {
+        let bot = std::mem::replace(&mut self.bot, Err(stop.clone()));
+        match catch_crash(|| drop(bot)) {
+            Err(crash) if matches!(stop, Stop::Ended(_)) => crash,
+            _ => stop,
+        }
+    }
+}
+
+impl Drop for GuardedBot {
+    fn drop(&mut self) {
+        if self.bot.is_ok() {
+            self.release(End::OpponentOut.into());
+        }
+    }
+}
+
+/// The piece to play, or how the game has ended.
+#[inline(always)]
+pub(crate) fn next_piece(game: &Game<'_>, max_pieces: u64) -> Result<Piece, End> {
+    if game.totals().pieces >= max_pieces {
+        return Err(if game.position().is_topped_out() { End::TopOut } else { End::PieceLimit });
+    }
+    match game.turn() {
+        Turn::Play(piece) => Ok(piece),
+        Turn::ToppedOut => Err(End::TopOut),
+        Turn::OutOfPieces => Err(End::SequenceEnd),
+        Turn::LineLimit => Err(End::LineLimit),
+    }
+}
+
+/// Asks the bot for one move, and plays it.
+#[inline(always)]
+pub(crate) fn play_turn(
+    bot: &mut GuardedBot,
+    game: &mut Game<'_>,
+    max_pieces: u64,
+) -> Result<(Move, Clear), Stop> {
+    let chosen = bot.choose(game, next_piece(game, max_pieces)?)?;
+    Ok((chosen, game.play(chosen)?))
+}
+
+/// Plays until the game ends, and calls `after_move` after each move. If that breaks, the result is
+/// `None`, and the game can be continued.
+pub(crate) fn play_game(
+    bot: &mut GuardedBot,
+    game: &mut Game<'_>,
+    max_pieces: u64,
+    mut after_move: impl FnMut(&mut Game<'_>, Move, Clear) -> ControlFlow<()>,
+) -> Result<Option<Ending>, Error> {
+    let played: Result<(), Stop> = bot.evaluator.compiled_for(
+        #[inline(always)]
+        || loop {
+            let (chosen, clear) = play_turn(bot, game, max_pieces)?;
+            if after_move(game, chosen, clear).is_break() {
+                return Ok(());
+            }
+        },
+    );
+    played.err().map(|stop| bot.release(stop).into_ending()).transpose()
 }
 
 #[inline(always)]
-pub(crate) fn carry_out(game: &mut Game<'_>, chosen: Move) -> Result<(), Ending> {
-    game.play(chosen).map(drop).map_err(|illegal| failure(End::IllegalMove, &illegal))
+fn catch_crash<T>(bot_code: impl FnOnce() -> T) -> Result<T, Stop> {
+    catch_unwind(AssertUnwindSafe(bot_code)).map_err(crash)
 }
 
 #[cold]
-pub(crate) fn failure(end: End, reason: &dyn ToString) -> Ending {
-    (end, reason.to_string().chars().take(BotError::LONGEST).collect())
+fn crash(panic: Box<dyn Any + Send>) -> Stop {
+    Stop::failure(End::Crash, &panic_message(&*panic))
 }
 
 pub(crate) fn panic_message(panic: &(dyn Any + Send)) -> String {

@@ -1,52 +1,64 @@
-//! A run that saves its moves. It has a loop of its own, so that other runs pay nothing for it.
+//! A run that saves its moves. It uses the general loop, so that other runs pay nothing for it.
 
+use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::play::{Ending, ask, carry_out, guarded, next_piece};
-use super::{Observer, Run, RunError, play_in_order};
+use super::Run;
+use super::driver::Consumer;
+use super::play::{GuardedBot, play_game};
+use crate::cancel::Cancel;
+use crate::error::Error;
 use crate::results::Outcome;
 use crate::results::record::Spool;
 
 /// A game that has ended.
 pub(crate) struct Finished {
-    /// One for each board.
+    /// One per board.
     pub(crate) rows: Vec<Outcome>,
     pub(crate) moves: Option<Spool>,
 }
 
-impl Run<'_> {
-    /// Plays the games, and returns whether all were handed on. The moves of long ones wait in `folder`.
-    pub(crate) fn play_recorded(
-        &self,
-        folder: &Path,
-        observer: &mut dyn Observer<Finished>,
-    ) -> Result<bool, RunError> {
-        play_in_order(self.rows()?, self.thread_count(), true, observer, |row, go_on| {
-            let (bot, seed) = self.job(row);
-            let (mut game, mut moves) = (self.new_game(seed), Spool::new(folder));
-            let play = || -> Result<(), Ending> {
-                let bot = &mut *self.players[bot].factory().make(self.rules, seed);
-                loop {
-                    let piece = next_piece(&game, self.max_pieces.unwrap_or(u64::MAX))?;
-                    if !go_on(game.totals().pieces) || moves.has_failed() {
-                        return Ok(());
-                    }
-                    let chosen = ask(bot, &game, piece, self.evaluator)?;
-                    carry_out(&mut game, chosen)?;
-                    moves.push(chosen);
-                }
-            };
-            let Err((end, detail)) = guarded(play) else { return Finished::given_up(Some(moves)) };
-            let rows = vec![Outcome { bot, seed, totals: *game.totals(), end, detail, fate: None }];
-            Some(Finished { rows, moves: Some(moves) })
-        })
+impl Finished {
+    /// How many may wait behind an unfinished game. Each recorded one holds its moves, in memory or in
+    /// an open file.
+    pub(crate) fn backlog(recorded: bool) -> u64 {
+        if recorded { 128 } else { 1 << 13 }
+    }
+
+    /// A game that was abandoned is delivered only if its moves could not be stored, so that the writer
+    /// of the record reports that.
+    pub(crate) fn abandoned(moves: Option<Spool>) -> Result<Self, Error> {
+        match moves {
+            Some(moves) if moves.has_failed() => Ok(Self { rows: Vec::new(), moves: Some(moves) }),
+            _ => Err(Error::cancelled()),
+        }
     }
 }
 
-impl Finished {
-    /// A game that was given up is handed on only if that was for want of room for its moves, so that
-    /// whoever writes them reports it.
-    pub(crate) fn given_up(moves: Option<Spool>) -> Option<Self> {
-        moves.filter(Spool::has_failed).map(|moves| Self { rows: Vec::new(), moves: Some(moves) })
+impl Run<'_> {
+    /// Plays the games and delivers their moves too. The moves of long games wait in files in `folder`.
+    pub(crate) fn play_recorded(
+        &self,
+        folder: &Path,
+        cancel: &Cancel,
+        consumer: &mut dyn Consumer<Finished>,
+    ) -> Result<(), Error> {
+        self.driver(cancel).for_each(self.rows()?, Finished::backlog(true), consumer, &|row, worker| {
+            let (player, seed) = self.job(row);
+            let (mut game, mut moves) = (self.new_game(seed), Spool::new(folder));
+            let mut bot = GuardedBot::new(self.players[player].factory(), self.rules, seed, self.evaluator);
+            let max_pieces = self.max_pieces.unwrap_or(u64::MAX);
+            let ending = play_game(&mut bot, &mut game, max_pieces, |game, chosen, _| {
+                moves.push(chosen);
+                if worker.should_continue(game.totals().pieces) && !moves.has_failed() {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
+            })?;
+            let Some(ending) = ending else { return Finished::abandoned(Some(moves)) };
+            worker.add_finished(game.totals().pieces);
+            Ok(Finished { rows: vec![self.outcome(row, *game.totals(), ending)], moves: Some(moves) })
+        })
     }
 }

@@ -1,8 +1,10 @@
 //! Putting games that finish in any order back in seed order, in bounded memory.
 
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+use crate::cancel::Cancel;
 
 /// Keeps what threads write often off the cache lines of what they read often.
 #[derive(Default)]
@@ -20,7 +22,7 @@ pub(super) struct Window<T> {
     jobs: u64,
     claimed: OwnCacheLine<AtomicU64>,
     taken: AtomicU64,
-    closed: AtomicBool,
+    closed: Cancel,
     waiting: Mutex<()>,
     moved: Condvar,
 }
@@ -36,7 +38,7 @@ impl<T> Window<T> {
             jobs,
             claimed: OwnCacheLine::default(),
             taken: AtomicU64::new(0),
-            closed: AtomicBool::new(false),
+            closed: Cancel::new(),
             waiting: Mutex::new(()),
             moved: Condvar::new(),
         }
@@ -84,6 +86,15 @@ impl<T> Window<T> {
         next - first
     }
 
+    pub(super) fn jobs(&self) -> u64 {
+        self.jobs
+    }
+
+    /// The flag that [`close`](Self::close) sets.
+    pub(super) fn closed(&self) -> &Cancel {
+        &self.closed
+    }
+
     pub(super) fn size(&self) -> u64 {
         self.slots.len() as u64
     }
@@ -94,13 +105,13 @@ impl<T> Window<T> {
 
     /// Tells the workers to give up.
     pub(super) fn close(&self) {
-        self.closed.store(true, Relaxed);
+        self.closed.cancel();
         self.wake_workers();
     }
 
     #[inline]
     pub(super) fn is_closed(&self) -> bool {
-        self.closed.load(Relaxed)
+        self.closed.is_cancelled()
     }
 
     fn wake_workers(&self) {

@@ -1,82 +1,82 @@
 //! What each thread of a run does.
 
-use super::pool::{Meter, Observer, work_through};
-use super::seats::{Seat, play_in_step};
+use super::Run;
+use super::driver::{Consumer, Worker};
+use super::interleave::{OpenGame, play_interleaved};
 use super::window::Window;
-use super::{Run, RunError};
+use crate::cancel::Cancel;
+use crate::error::Error;
 use crate::results::Outcome;
 
-/// How many finished rows may wait behind a game that is still going: about 4 MB of them.
-const WINDOW: u64 = 1 << 15;
+/// How many finished rows may wait behind an unfinished game: about 4 MB of them.
+const BACKLOG: u64 = 1 << 15;
 /// A worker takes a second game only while this many are left for each of the others.
-const GAMES_LEFT_FOR_EACH: u64 = 8;
+const RESERVE_PER_WORKER: u64 = 8;
 
 impl Run<'_> {
-    /// Plays the games, and returns whether all of them were handed on.
-    pub(crate) fn play_observed(&self, observer: &mut dyn Observer) -> Result<bool, RunError> {
-        let window = Window::new(self.rows()?, WINDOW);
-        let threads = self.thread_count();
-        work_through(&window, threads, observer, |meter| {
-            self.work(&window, meter, threads as u64 - 1, &mut || {})
-        })
+    /// Plays the games on the driver's threads.
+    pub(crate) fn play_unrecorded(
+        &self,
+        cancel: &Cancel,
+        consumer: &mut dyn Consumer<Outcome>,
+    ) -> Result<(), Error> {
+        let window = Window::new(self.rows()?, BACKLOG);
+        let other_workers = self.thread_count() as u64 - 1;
+        self.driver(cancel)
+            .drive(&window, consumer, &|worker| self.work(&window, worker, other_workers, &mut || {}))
     }
 
-    /// Plays the games with no other thread.
-    pub(super) fn play_here(&self, each: &mut dyn FnMut(Outcome)) -> Result<(), RunError> {
-        let window = Window::new(self.rows()?, WINDOW);
-        self.work(&window, &Meter::default(), 0, &mut || {
+    /// Plays the games on this thread.
+    pub(super) fn play_here(&self, each: &mut dyn FnMut(Outcome)) -> Result<(), Error> {
+        let window = Window::new(self.rows()?, BACKLOG);
+        self.work(&window, &Worker::new(window.closed().clone()), 0, &mut || {
             window.drain(|outcome| {
                 each(outcome);
                 true
             });
-        });
-        Ok(())
+        })
     }
 
     /// Plays games until none is left, two at a time where that is safe and leaves no other worker idle.
     fn work(
         &self,
         window: &Window<Outcome>,
-        meter: &Meter,
+        worker: &Worker,
         other_workers: u64,
-        after_a_game: &mut dyn FnMut(),
-    ) -> Option<()> {
+        after_game: &mut dyn FnMut(),
+    ) -> Result<(), Error> {
         let in_pairs = self.players.iter().all(|player| player.factory().is_memoryless());
-        let go_on = |pieces| {
-            meter.set_open(pieces);
-            !window.is_closed()
-        };
-        let mut open: Vec<(u64, Seat<'_>)> = Vec::with_capacity(2);
+        let should_continue = |pieces| worker.should_continue(pieces);
+        let mut open: Vec<(u64, OpenGame<'_>)> = Vec::with_capacity(2);
         while !window.is_closed() {
             if open.is_empty() {
-                open.push(self.seat(window.claim()?));
+                let Some(row) = window.claim() else { break };
+                open.push(self.open_game(row));
             }
             if in_pairs {
                 open.extend(
-                    window.claim_spare(GAMES_LEFT_FOR_EACH * other_workers).map(|row| self.seat(row)),
+                    window.claim_spare(RESERVE_PER_WORKER * other_workers).map(|row| self.open_game(row)),
                 );
             }
             match &mut open[..] {
                 [(_, first), (_, second)] => {
-                    play_in_step([first, second], self.evaluator, self.max_pieces, go_on)
+                    play_interleaved([first, second], self.max_pieces, should_continue)
                 }
-                alone => play_in_step([&mut alone[0].1], self.evaluator, self.max_pieces, go_on),
+                alone => play_interleaved([&mut alone[0].1], self.max_pieces, should_continue),
             }
-            meter.set_open(0);
-            open.retain(|(row, seat)| {
-                let Some((end, detail)) = seat.ending().cloned() else { return true };
-                let ((bot, seed), totals) = (self.job(*row), *seat.totals());
-                meter.add_finished(totals.pieces);
-                window.finish(*row, Outcome { bot, seed, totals, end, detail, fate: None });
-                false
-            });
-            after_a_game();
+            for index in (0..open.len()).rev() {
+                let Some(stop) = open[index].1.take_stop() else { continue };
+                let (row, game) = open.remove(index);
+                worker.add_finished(game.totals().pieces);
+                window.finish(row, self.outcome(row, *game.totals(), stop.into_ending()?));
+            }
+            after_game();
         }
-        None
+        Ok(())
     }
 
-    fn seat(&self, row: u64) -> (u64, Seat<'_>) {
+    fn open_game(&self, row: u64) -> (u64, OpenGame<'_>) {
         let (bot, seed) = self.job(row);
-        (row, Seat::new(self.new_game(seed), self.players[bot].factory(), seed))
+        (row, OpenGame::new(self.new_game(seed), self.players[bot].factory(), seed, self.evaluator))
     }
 }

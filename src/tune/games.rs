@@ -5,14 +5,15 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
+use super::garbage_game::play_under_garbage;
 use super::objective::Reading;
-use super::sparring::spar;
 use super::{Assessment, Halt, Total};
 use crate::bot::Player;
 use crate::engine::{Game, Rules};
 use crate::eval::Evaluator;
 use crate::results::End;
-use crate::run::seats::{Seat, play_in_step};
+use crate::run::interleave::{OpenGame, play_interleaved};
+use crate::run::play::{Ending, Stop};
 use crate::stats::{Counter, Estimate, Lifetime, Moments};
 
 /// So many uncapped games measure a candidate to 2%, and more would not change its rank.
@@ -85,13 +86,14 @@ impl Games<'_> {
         let mut game = Game::new(self.rules, seed);
         let (factory, go_on) = (player.factory(), || !stop.load(Relaxed));
         let (ending, totals) = if self.garbage > 0.0 {
-            (spar(&mut game, factory, seed, self.garbage, limit, go_on), *game.totals())
+            (play_under_garbage(&mut game, factory, seed, self.garbage, limit, go_on), *game.totals())
         } else {
-            let mut seat = Seat::new(game, factory, seed);
-            play_in_step([&mut seat], Evaluator::default(), Some(limit), |_| go_on());
-            (seat.ending().cloned(), *seat.totals())
+            let mut seat = OpenGame::new(game, factory, seed, Evaluator::default());
+            play_interleaved([&mut seat], Some(limit), |_| go_on());
+            (seat.take_stop().map(Stop::into_ending).transpose(), *seat.totals())
         };
-        let (end, detail) = ending.ok_or(Halt::Stopped)?;
+        let Ending { end, detail } =
+            ending.map_err(|error| Halt::Failed(error.to_string()))?.ok_or(Halt::Stopped)?;
         if end.is_failure() {
             return Err(Halt::Failed(detail));
         }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::engine::Random;
 
 /// Keeps a covariance that has lost a dimension from dividing by zero.
-const LEAST_VARIANCE: f64 = 1e-20;
+const MIN_VARIANCE: f64 = 1e-20;
 
 /// Points are `centre + step * y`, where `y` has this covariance.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -64,7 +64,7 @@ fn root(covariance: &[Vec<f64>]) -> Vec<Vec<f64>> {
         for (j, earlier) in root.iter().enumerate() {
             row.push((covariances[j] - dot(&row, earlier)) / earlier[j]);
         }
-        row.push((covariances[i] - dot(&row, &row)).max(LEAST_VARIANCE).sqrt());
+        row.push((covariances[i] - dot(&row, &row)).max(MIN_VARIANCE).sqrt());
         root.push(row);
     }
     root

@@ -9,13 +9,13 @@ mod close_calls;
 mod cma;
 mod cross_entropy;
 mod games;
+mod garbage_game;
 mod gaussian;
 mod objective;
 mod plan;
 mod scales;
 mod search;
 mod space;
-mod sparring;
 mod survival;
 
 use std::sync::atomic::Ordering::Relaxed;
@@ -24,6 +24,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::garbage_game::MAX_GARBAGE;
 pub(crate) use self::objective::{Assessment, Objective, Total};
 use self::objective::{Judge, Reading};
 pub(crate) use self::plan::Plan;
@@ -31,7 +32,6 @@ pub(crate) use self::search::Method;
 use self::search::Search;
 use self::space::tidy;
 pub(crate) use self::space::{Choice, Space};
-pub(crate) use self::sparring::MOST_GARBAGE;
 use crate::engine::Rules;
 
 /// Tuning plays seeds from here up. The final figure plays those from 0, as `run` does.

@@ -8,7 +8,7 @@ use crate::engine::Random;
 const GROWTH: f64 = 30.0;
 /// The least spread starts here, unless the search starts narrower.
 const FIRST_NOISE: f64 = 0.3;
-const FEWEST_PIECES: u64 = 100;
+const MIN_PIECES: u64 = 100;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plan {
@@ -32,7 +32,7 @@ impl Plan {
     pub(super) fn pieces_a_candidate(&self, generation: usize) -> u64 {
         let effort = |generation| libm::pow(GROWTH, self.part_done(generation));
         let share = effort(generation) / (0..self.generations).map(effort).sum::<f64>();
-        ((self.budget as f64 * share / self.measured() as f64) as u64).max(FEWEST_PIECES)
+        ((self.budget as f64 * share / self.measured() as f64) as u64).max(MIN_PIECES)
     }
 
     /// The part of the budget that the first so many generations take.

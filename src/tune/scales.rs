@@ -9,7 +9,7 @@ use crate::stats::Moments;
 
 const TURNS: u64 = 2000;
 /// A feature that hardly varies here may still do so in a better bot's games.
-const LEAST_DEVIATION: f64 = 0.1;
+const MIN_DEVIATION: f64 = 0.1;
 
 /// The standard deviation of each of [`Feature::ALL`], on boards of a bot that plays low and avoids holes.
 pub(super) fn deviations(rules: &Rules) -> Vec<f64> {
@@ -32,5 +32,5 @@ pub(super) fn deviations(rules: &Rules) -> Vec<f64> {
             game = Game::new(rules, super::FIRST_TUNING_SEED + turn);
         }
     }
-    variances.iter().map(|variance| variance.mean().sqrt().max(LEAST_DEVIATION)).collect()
+    variances.iter().map(|variance| variance.mean().sqrt().max(MIN_DEVIATION)).collect()
 }

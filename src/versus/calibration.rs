@@ -4,7 +4,7 @@
 
 use super::Standings;
 use crate::engine::{Random, Totals};
-use crate::results::{End, Fate, Outcome};
+use crate::results::{End, GameResult, Outcome};
 use crate::stats::ALPHA;
 
 /// How the games of one seed hang together.
@@ -46,8 +46,9 @@ impl Model {
                 _ => bots.map(|bot| life(means[bot], random)),
             };
             let (end, totals) = (End::TopOut, Totals::default());
-            let row = |fate| Outcome { bot: 0, seed, totals, end, detail: String::new(), fate: Some(fate) };
-            standings.add(bots, Fate::of(pieces.map(|pieces| (end, pieces))).map(row).each_ref());
+            let row =
+                |result| Outcome { bot: 0, seed, totals, end, detail: String::new(), result: Some(result) };
+            standings.add(bots, GameResult::of(pieces.map(|pieces| (end, pieces))).map(row).each_ref());
         }
         standings.end_seed();
     }

@@ -1,7 +1,8 @@
 //! One game on two boards, played a move at a time.
 
 use crate::engine::{Clear, Exchange, Game, Garbage, IllegalMove, Move, Rules};
-use crate::results::{End, Fate, Outcome};
+use crate::error::Error;
+use crate::results::{End, GameResult, Outcome};
 use crate::run::play::next_piece;
 
 /// Two boards on the same pieces. Cloning it saves it.
@@ -41,7 +42,7 @@ impl<'r> Duel<'r> {
 
     fn start(game: Game<'r>, boards: usize, seed: u64, garbage: bool, max_pieces: Option<u64>) -> Self {
         let max_pieces = max_pieces.unwrap_or(u64::MAX);
-        let end = next_piece(&game, max_pieces).err().map(|(end, _)| end);
+        let end = next_piece(&game, max_pieces).err();
         let mut duel = Self {
             games: [game.clone(), game],
             garbage: garbage.then(|| [(); 2].map(|()| Garbage::new(seed))),
@@ -80,16 +81,16 @@ impl<'r> Duel<'r> {
     }
 
     /// How it went for each seat, once the game is over.
-    pub(crate) fn fates(&self) -> Option<[Fate; 2]> {
+    pub(crate) fn results(&self) -> Option<[GameResult; 2]> {
         let board = |seat: usize| Some((self.ends[seat]?, self.games[seat].totals().pieces));
-        Some(Fate::of([board(0)?, board(1)?]))
+        Some(GameResult::of([board(0)?, board(1)?]))
     }
 
     /// A seat's row, once the game is over. `detail` says why its bot failed.
     pub(crate) fn outcome(&self, seat: usize, detail: String) -> Option<Outcome> {
-        let (totals, fate) =
-            (*self.games[seat].totals(), Some(self.fates()?[seat]).filter(|_| self.boards == 2));
-        Some(Outcome { bot: seat, seed: self.seed, totals, end: self.ends[seat]?, detail, fate })
+        let (totals, result) =
+            (*self.games[seat].totals(), Some(self.results()?[seat]).filter(|_| self.boards == 2));
+        Some(Outcome { bot: seat, seed: self.seed, totals, end: self.ends[seat]?, detail, result })
     }
 
     /// Plays a move for the seat whose turn it is. An illegal one changes nothing.
@@ -101,7 +102,7 @@ impl<'r> Duel<'r> {
             exchange = self.games[seat].settle(clear, &mut garbage[seat]);
             self.games[1 - seat].receive(exchange.sent);
         }
-        self.finish_turn(seat, next_piece(&self.games[seat], self.max_pieces).err().map(|(end, _)| end));
+        self.finish_turn(seat, next_piece(&self.games[seat], self.max_pieces).err());
         Ok(Played { clear, exchange })
     }
 
@@ -112,12 +113,16 @@ impl<'r> Duel<'r> {
         }
     }
 
-    /// Lends the game of a board that is alone, and its cap, to a loop that plays many moves or fails.
-    pub(super) fn lend(&mut self, play: impl FnOnce(&mut Game<'r>, u64) -> Result<(), End>) {
+    /// Lends the game of a board that is alone, and its cap, to a loop that plays many moves and says how the game ended, if it did.
+    pub(super) fn lend(
+        &mut self,
+        play: impl FnOnce(&mut Game<'r>, u64) -> Result<Option<End>, Error>,
+    ) -> Result<(), Error> {
         debug_assert_eq!((self.boards, self.to_move), (1, Some(0)));
-        let failure = play(&mut self.games[0], self.max_pieces).err();
-        let end = failure.or_else(|| next_piece(&self.games[0], self.max_pieces).err().map(|(end, _)| end));
+        let end = play(&mut self.games[0], self.max_pieces)?;
+        let end = end.or_else(|| next_piece(&self.games[0], self.max_pieces).err());
         self.finish_turn(0, end);
+        Ok(())
     }
 
     fn finish_turn(&mut self, seat: usize, end: Option<End>) {
@@ -179,7 +184,7 @@ mod tests {
             for (bot, end) in [("dt20", End::PieceLimit), ("random", End::TopOut)] {
                 let mut duel = Duel::new(&rules, 3, garbage, Some(100));
                 play_out(&mut duel, [bot; 2]);
-                assert_eq!((duel.fates(), duel.ends), (Some([Fate::Draw; 2]), [Some(end); 2]));
+                assert_eq!((duel.results(), duel.ends), (Some([GameResult::Draw; 2]), [Some(end); 2]));
             }
         }
     }
@@ -190,7 +195,7 @@ mod tests {
         for (garbage, end) in [(true, End::OpponentOut), (false, End::PieceLimit)] {
             let mut duel = Duel::new(&rules, 3, garbage, Some(100));
             play_out(&mut duel, ["random", "dt20"]);
-            assert_eq!((duel.fates(), duel.end(1)), (Some([Fate::Loss, Fate::Win]), Some(end)));
+            assert_eq!((duel.results(), duel.end(1)), (Some([GameResult::Loss, GameResult::Win]), Some(end)));
         }
     }
 }

@@ -1,105 +1,87 @@
 //! The two bots of a duel.
 
-use super::{Duel, Played};
-use crate::bot::{Bot, Factory, View};
-use crate::engine::{Move, Rules};
-use crate::eval::Evaluator;
-use crate::results::End;
-use crate::run::play::{Ending, ask, carry_out, failure, guarded, next_piece};
+use std::ops::ControlFlow;
 
-/// By seat. A bot's panic, error or illegal move stops its board, and never the caller.
+use super::{Duel, Played};
+use crate::bot::{Factory, View};
+use crate::engine::{Move, Rules};
+use crate::error::Error;
+use crate::eval::Evaluator;
+use crate::run::play::{Ending, GuardedBot, Stop, next_piece, play_game};
+
+/// The bots, by seat. A bot's panic, error or illegal move stops its board, and never the caller.
 pub(crate) struct Duelists {
-    /// Each bot, or how it failed.
-    bots: Vec<Result<Box<dyn Bot>, Ending>>,
-    evaluator: Evaluator,
+    bots: Vec<GuardedBot>,
+    /// Why each bot failed. Empty unless that ended its board.
+    details: [String; 2],
 }
 
 impl Duelists {
-    /// `factories` has one for each board.
+    /// `factories` has one per board.
     pub(crate) fn new<'f>(
         factories: impl IntoIterator<Item = &'f Factory>,
         rules: &Rules,
         seed: u64,
         evaluator: Evaluator,
     ) -> Self {
-        let bots = factories.into_iter().map(|factory| guarded(|| Ok(factory.make(rules, seed))));
-        Self { bots: bots.collect(), evaluator }
+        let bots = factories.into_iter().map(|factory| GuardedBot::new(factory, rules, seed, evaluator));
+        Self { bots: bots.collect(), details: Default::default() }
     }
 
-    /// Has the bot whose turn it is move. `None` if it failed instead, or the game is over.
-    pub(crate) fn take_turn(&mut self, duel: &mut Duel<'_>) -> Option<(Move, Played)> {
-        let (seat, evaluator) = (duel.to_move()?, self.evaluator);
-        let turn = self.with_bot(seat, |bot| {
-            let game = duel.game(seat);
-            let chosen = ask(bot, game, next_piece(game, u64::MAX)?, evaluator)?;
-            Ok((chosen, duel.play(chosen).map_err(|illegal| failure(End::IllegalMove, &illegal))?))
-        });
-        let turn = turn.map_err(|end| duel.fail(end)).ok();
-        // In a race the other board plays on, and an outside bot would go on thinking beside it.
-        if duel.end(seat).is_some() && self.bots[seat].is_ok() {
-            self.retire(seat, (End::OpponentOut, String::new()));
+    /// Plays the move of the bot whose turn it is. `None` if the bot failed instead, or the game is over.
+    pub(crate) fn take_turn(&mut self, duel: &mut Duel<'_>) -> Result<Option<(Move, Played)>, Error> {
+        let Some(seat) = duel.to_move() else { return Ok(None) };
+        let bot = &mut self.bots[seat];
+        let turn = match play_duel_turn(bot, duel, seat) {
+            Ok(turn) => Some(turn),
+            Err(stop) => {
+                let Ending { end, detail } = stop.into_ending()?;
+                duel.fail(end);
+                self.details[seat] = detail;
+                None
+            }
+        };
+        if let Some(end) = duel.end(seat) {
+            // In a race the other board plays on, and an external bot would keep thinking beside it.
+            bot.release(end.into());
+        } else if duel.to_move() != Some(seat)
+            && let Some(view) = View::new(duel.game(seat), bot.evaluator())
+        {
+            // A panic here counts when the bot's turn comes.
+            let _ = bot.call(|bot| bot.prepare(&view));
         }
-        let is_waiting = duel.end(seat).is_none() && duel.to_move() != Some(seat);
-        if let Some(view) = View::new(duel.game(seat), evaluator).filter(|_| is_waiting) {
-            // A panic here counts when its turn comes.
-            let _ = self.with_bot(seat, |bot| {
-                bot.prepare(&view);
-                Ok(())
-            });
-        }
-        turn
+        Ok(turn)
     }
 
-    /// Takes up to `count` turns on a board that is alone and in play, at the speed of a run.
-    pub(crate) fn sprint(&mut self, duel: &mut Duel<'_>, count: u64, mut each: impl FnMut(Move)) {
-        let evaluator = self.evaluator;
-        duel.lend(|game, max_pieces| {
-            self.with_bot(0, |bot| {
-                evaluator.compiled_for(
-                    #[inline(always)]
-                    || {
-                        for _ in 0..count {
-                            let Ok(piece) = next_piece(game, max_pieces) else { break };
-                            let chosen = ask(bot, game, piece, evaluator)?;
-                            carry_out(game, chosen)?;
-                            each(chosen);
-                        }
-                        Ok(())
-                    },
-                )
-            })
-        });
-    }
-
-    /// Why a seat's bot failed. Empty unless that ended its board.
-    pub(crate) fn detail(&self, duel: &Duel<'_>, seat: usize) -> String {
-        let failure = self.bots[seat].as_ref().err().filter(|(end, _)| Some(*end) == duel.end(seat));
-        failure.map(|(_, detail)| detail.clone()).unwrap_or_default()
-    }
-
-    /// Runs a bot's code, unless it has failed already.
-    fn with_bot<T>(
+    /// Takes up to `count` turns, at least one, on a board that is alone and in play, at the speed of a run.
+    pub(crate) fn play_many(
         &mut self,
-        seat: usize,
-        code: impl FnOnce(&mut dyn Bot) -> Result<T, Ending>,
-    ) -> Result<T, End> {
-        let bot = self.bots[seat].as_deref_mut().map_err(|(end, _)| *end)?;
-        guarded(|| code(bot)).map_err(|ending| {
-            let end = ending.0;
-            self.retire(seat, ending);
-            end
+        duel: &mut Duel<'_>,
+        count: u64,
+        mut each: impl FnMut(Move),
+    ) -> Result<(), Error> {
+        let mut played = 0;
+        duel.lend(|game, max_pieces| {
+            let ending = play_game(&mut self.bots[0], game, max_pieces, |_, chosen, _| {
+                each(chosen);
+                played += 1;
+                if played < count { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            })?;
+            Ok(ending.map(|Ending { end, detail }| {
+                self.details[0] = detail;
+                end
+            }))
         })
     }
 
-    fn retire(&mut self, seat: usize, ending: Ending) {
-        let bot = std::mem::replace(&mut self.bots[seat], Err(ending));
-        // Dropping a bot runs its code too.
-        let _ = guarded(move || Ok(bot.map(drop)));
+    /// Why a seat's bot failed. Empty unless that ended its board.
+    pub(crate) fn detail(&self, seat: usize) -> String {
+        self.details[seat].clone()
     }
 }
 
-impl Drop for Duelists {
-    fn drop(&mut self) {
-        (0..self.bots.len()).for_each(|seat| self.retire(seat, (End::OpponentOut, String::new())));
-    }
+fn play_duel_turn(bot: &mut GuardedBot, duel: &mut Duel<'_>, seat: usize) -> Result<(Move, Played), Stop> {
+    let game = duel.game(seat);
+    let chosen = bot.choose(game, next_piece(game, u64::MAX)?)?;
+    Ok((chosen, duel.play(chosen)?))
 }

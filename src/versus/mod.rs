@@ -13,5 +13,5 @@ mod calibration;
 
 pub(crate) use duel::{Duel, Played};
 pub(crate) use duelists::Duelists;
-pub(crate) use standings::{MOST_BOTS, Pairing, Standings};
+pub(crate) use standings::{MAX_BOTS, Pairing, Standings};
 pub(crate) use tournament::Tournament;

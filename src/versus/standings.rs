@@ -1,11 +1,11 @@
 //! How the games of a tournament went, counted in memory that does not grow with their number.
 
 use crate::engine::Totals;
-use crate::results::{Fate, Outcome};
+use crate::results::{GameResult, Outcome};
 use crate::stats::{ALPHA, Elo, Ratings, Score, Test, holm};
 
 /// The games grow with the square of their number.
-pub(crate) const MOST_BOTS: usize = 20;
+pub(crate) const MAX_BOTS: usize = 20;
 
 /// The games of two bots against each other. Each pair of counts is in the order of `bots`.
 #[derive(Clone, Debug, Default)]
@@ -105,22 +105,22 @@ impl Standings {
 impl Pairing {
     /// Returns the first bot's half points.
     fn add(&mut self, rows: [&Outcome; 2]) -> u8 {
-        let fates = rows.map(|row| row.fate.unwrap_or(Fate::Draw));
+        let fates = rows.map(|row| row.result.unwrap_or(GameResult::Draw));
         self.games += 1;
         for (side, Outcome { totals: Totals { pieces, attack, .. }, .. }) in rows.into_iter().enumerate() {
-            self.wins[side] += u64::from(fates[side] == Fate::Win);
-            self.forfeits[side] += u64::from(fates[side] == Fate::Forfeit);
+            self.wins[side] += u64::from(fates[side] == GameResult::Win);
+            self.forfeits[side] += u64::from(fates[side] == GameResult::Forfeit);
             self.pieces[side] = self.pieces[side].saturating_add(*pieces);
             self.attack[side] = self.attack[side].saturating_add(*attack);
         }
-        self.draws += u64::from(fates[0] == Fate::Draw);
-        self.draws_at_cap += u64::from(fates[0] == Fate::Draw && rows[0].end.is_capped());
+        self.draws += u64::from(fates[0] == GameResult::Draw);
+        self.draws_at_cap += u64::from(fates[0] == GameResult::Draw && rows[0].end.is_capped());
         let half_points = match fates {
             [own, other] if own == other => 1,
-            [Fate::Win | Fate::WinByForfeit, _] => 2,
+            [GameResult::Win | GameResult::WinByForfeit, _] => 2,
             _ => 0,
         };
-        self.open.push((half_points, fates.contains(&Fate::Forfeit)));
+        self.open.push((half_points, fates.contains(&GameResult::Forfeit)));
         half_points
     }
 }

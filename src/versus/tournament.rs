@@ -2,12 +2,15 @@
 
 use std::path::Path;
 
-use super::{Duel, Duelists, MOST_BOTS};
+use super::{Duel, Duelists, MAX_BOTS};
+use crate::cancel::Cancel;
+use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::input::InputError;
 use crate::results::record::Spool;
 use crate::results::{BotLabels, Outcome, RunLabels, Side};
-use crate::run::{Finished, Observer, Run, RunError, play_in_order};
+use crate::run::driver::{Consumer, Worker};
+use crate::run::{Finished, Run};
 
 /// On each seed every pair plays with the earlier bot in seat 0, and then every pair the other way round.
 /// So a longer tournament starts with the games of a shorter one, even where that ends in half a seed.
@@ -30,9 +33,9 @@ impl<'r> Tournament<'r> {
         evaluator: Evaluator,
     ) -> Result<Self, InputError> {
         let bots = run.players().len();
-        if !(2..=MOST_BOTS).contains(&bots) {
+        if !(2..=MAX_BOTS).contains(&bots) {
             return Err(InputError::new(format!(
-                "versus takes from 2 to {MOST_BOTS} bots, each after a --bot"
+                "versus takes from 2 to {MAX_BOTS} bots, each after a --bot"
             )));
         }
         let run = run.games(games.div_ceil(2));
@@ -78,41 +81,37 @@ impl<'r> Tournament<'r> {
         row.bot + 1 == self.labels.bots.len()
     }
 
-    /// Plays all but the first `kept` games, and returns whether all were handed on. Given a folder for the
-    /// moves of long games to wait in, it hands on the moves too.
+    /// Plays all but the first `kept` games. Given a folder for the moves of long games to wait in, it
+    /// delivers the moves too.
     pub(crate) fn play(
         &self,
         kept: u64,
         spool_folder: Option<&Path>,
-        observer: &mut dyn Observer<Finished>,
-    ) -> Result<bool, RunError> {
-        let games = self.games - kept;
-        play_in_order(games, self.run.threads_for(games), spool_folder.is_some(), observer, |game, go_on| {
-            self.play_game(kept + game, spool_folder.map(Spool::new), go_on)
+        cancel: &Cancel,
+        consumer: &mut dyn Consumer<Finished>,
+    ) -> Result<(), Error> {
+        let backlog = Finished::backlog(spool_folder.is_some());
+        self.run.driver(cancel).for_each(self.games - kept, backlog, consumer, &|game, worker| {
+            self.play_game(kept + game, spool_folder.map(Spool::new), worker)
         })
     }
 
-    fn play_game(
-        &self,
-        game: u64,
-        mut moves: Option<Spool>,
-        go_on: &dyn Fn(u64) -> bool,
-    ) -> Option<Finished> {
+    fn play_game(&self, game: u64, mut moves: Option<Spool>, worker: &Worker) -> Result<Finished, Error> {
         let ((place, seed), rules) = (self.run.seeds().of_row(game, self.seatings.len()), self.run.rules());
         let factories = self.seatings[place].map(|bot| self.run.players()[bot].factory());
         let mut duel = Duel::new(rules, seed, self.garbage, self.labels.max_pieces);
         let mut bots = Duelists::new(factories, rules, seed, self.evaluator);
+        let pieces = |duel: &Duel<'_>| duel.game(0).totals().pieces + duel.game(1).totals().pieces;
         while duel.to_move().is_some() {
-            let pieces = duel.game(0).totals().pieces + duel.game(1).totals().pieces;
-            if !go_on(pieces) || moves.as_ref().is_some_and(Spool::has_failed) {
-                return Finished::given_up(moves);
+            if !worker.should_continue(pieces(&duel)) || moves.as_ref().is_some_and(Spool::has_failed) {
+                return Finished::abandoned(moves);
             }
-            if let (Some((chosen, _)), Some(moves)) = (bots.take_turn(&mut duel), &mut moves) {
+            if let (Some((chosen, _)), Some(moves)) = (bots.take_turn(&mut duel)?, &mut moves) {
                 moves.push(chosen);
             }
         }
-        let row =
-            |seat| Some(Outcome { bot: 2 * place + seat, ..duel.outcome(seat, bots.detail(&duel, seat))? });
-        Some(Finished { rows: vec![row(0)?, row(1)?], moves })
+        worker.add_finished(pieces(&duel));
+        let row = |seat| Some(Outcome { bot: 2 * place + seat, ..duel.outcome(seat, bots.detail(seat))? });
+        Ok(Finished { rows: (0..2).filter_map(row).collect(), moves })
     }
 }

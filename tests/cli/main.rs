@@ -10,11 +10,13 @@ mod contract;
 #[cfg(unix)]
 mod docs;
 mod estimate;
+mod external;
+mod files;
 mod formats;
 mod harness;
 mod help;
+mod limits;
 mod merge;
-mod outside;
 mod perft;
 #[cfg(unix)]
 mod play;
@@ -28,5 +30,6 @@ mod stops;
 #[cfg(unix)]
 mod terminal;
 mod tune;
+mod typed_input;
 mod versus;
 mod watch;

@@ -3,8 +3,12 @@
 use std::path::{Path, PathBuf};
 
 /// Lowest first. A module may use only those that come before it.
-const LAYERS: [&str; 14] = [
+const LAYERS: [&str; 22] = [
     "input",
+    "error",
+    "cancel",
+    "text",
+    "output",
     "engine",
     "stats",
     "eval",
@@ -12,11 +16,15 @@ const LAYERS: [&str; 14] = [
     "results",
     "bot",
     "bots",
-    "protocol",
+    "tbp",
     "run",
     "estimate",
     "tune",
     "versus",
+    "compare",
+    "replay",
+    "report",
+    "tui",
     "cli",
 ];
 
@@ -61,7 +69,9 @@ fn every_module_has_a_layer() {
     let lib = std::fs::read_to_string(root().join("src/lib.rs")).unwrap();
     let lines: Vec<&str> = lib.lines().collect();
     for pair in lines.windows(2).filter(|pair| !pair[0].contains("test") && !pair[0].contains("fuzzing")) {
-        if let Some(module) = pair[1].strip_prefix("mod ").and_then(|rest| rest.strip_suffix(';')) {
+        if let Some(module) =
+            pair[1].trim_start_matches("pub ").strip_prefix("mod ").and_then(|rest| rest.strip_suffix(';'))
+        {
             assert!(LAYERS.contains(&module), "give {module} a place in LAYERS and in docs/architecture.md");
         }
     }

@@ -1,10 +1,15 @@
 //! The library, through its public API.
 
+mod batch;
 mod bots_under_rules;
+mod compare;
 mod drop_properties;
 mod drop_rules;
+mod estimate;
+mod external;
 mod garbage;
 mod grid;
+mod input;
 mod key_level;
 mod key_properties;
 mod layers;
@@ -13,8 +18,12 @@ mod perft;
 mod playthroughs;
 mod published;
 mod randomizers;
+mod replay;
 mod rule_sets;
+mod run_files;
 mod runs;
 mod setup;
 mod signature;
 mod streams;
+mod tune;
+mod versus;

@@ -6,16 +6,16 @@ mod report;
 use std::path::PathBuf;
 
 use self::ranking::rank;
-pub(super) use self::ranking::{Candidate, Ranking, rank_around};
+pub(crate) use self::ranking::{Candidate, Ranking, rank_around};
 use super::error::CliError;
-use super::options::{OutsideArgs, RulesArgs, load_position, parse_size};
+use super::options::{ExternalArgs, RulesArgs, load_position, parse_size};
 use super::terminal;
 use crate::bot::Registry;
 use crate::engine::{Game, Piece, Sequence};
 use crate::input::InputError;
 use crate::input::number::parse_count;
 use crate::input::printable::quoted;
-use crate::protocol::Dealing;
+use crate::tbp::PieceSource;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,7 +25,7 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// Rows of # and ., top first [default: an empty board]
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
@@ -53,16 +53,16 @@ pub(super) struct Args {
     #[command(flatten)]
     rules: RulesArgs,
     #[command(flatten)]
-    outside: OutsideArgs,
+    outside: ExternalArgs,
 }
 
-pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
+pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let rules = args.rules.load()?;
     let position = load_position(&rules, args.board.as_deref())?;
     rules.check_dealt("--piece", &[args.piece])?;
     rules.check_dealt("--preview", args.preview.as_ref().map_or(&[], Sequence::pieces))?;
     rules.check_dealt("--hold", args.hold.as_slice())?;
-    let player = args.outside.players_dealt(registry, &[&args.bot], &rules, Dealing::Fixed)?.remove(0);
+    let player = args.outside.players_dealt(registry, &[&args.bot], &rules, PieceSource::Fixed)?.remove(0);
     if args.hold.is_some() && !rules.has_hold() {
         let cause = format!("--hold needs rules that have one, and {} has none", quoted(rules.name()));
         return Err(InputError::new(cause).into());
@@ -71,8 +71,7 @@ pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let game =
         Game::from_sequence(position, [args.piece].into_iter().chain(preview).collect()).holding(args.hold);
 
-    let ranking =
-        rank(&game, player.factory(), args.seed).map_err(|(_, reason)| CliError::of_bot(&reason))?;
+    let ranking = rank(&game, player.factory(), args.seed).map_err(crate::run::play::Stop::into_error)?;
     if args.json {
         terminal::print_json(&report::json(args, &player.id(), &position, &ranking))
     } else {

@@ -3,45 +3,38 @@
 use crate::bot::{Bot, Factory, View};
 use crate::engine::{Clear, Game, Move, Turn};
 use crate::eval::{Evaluator, Features, Weights};
-use crate::run::play::{Ending, ask, carry_out, guarded};
+use crate::run::play::{GuardedBot, Stop};
 
 /// One legal move, as the bot sees it.
-pub(in crate::cli) struct Candidate {
-    pub(in crate::cli) play: Move,
-    pub(in crate::cli) value: Option<f64>,
+pub(crate) struct Candidate {
+    pub(crate) play: Move,
+    pub(crate) value: Option<f64>,
     /// `None` for a piece that locks overlapping the stack.
-    pub(in crate::cli) features: Option<Features>,
-    pub(in crate::cli) clear: Clear,
+    pub(crate) features: Option<Features>,
+    pub(crate) clear: Clear,
     /// Whether it tops out, or blocks the spawn of a next piece that was given.
-    pub(in crate::cli) loses: bool,
-    pub(in crate::cli) chosen: bool,
+    pub(crate) loses: bool,
+    pub(crate) chosen: bool,
 }
 
 /// The legal moves, best first.
 #[derive(Default)]
-pub(in crate::cli) struct Ranking {
-    pub(in crate::cli) candidates: Vec<Candidate>,
-    pub(in crate::cli) weights: Option<Weights>,
+pub(crate) struct Ranking {
+    pub(crate) candidates: Vec<Candidate>,
+    pub(crate) weights: Option<Weights>,
 }
 
 /// Asks a new bot for its move, and ranks the others after it.
-pub(super) fn rank(game: &Game<'_>, factory: &Factory, seed: u64) -> Result<Ranking, Ending> {
+pub(super) fn rank(game: &Game<'_>, factory: &Factory, seed: u64) -> Result<Ranking, Stop> {
     let Some(view) = View::new(game, Evaluator::default()) else { return Ok(Ranking::default()) };
-    guarded(|| {
-        let bot = &mut *factory.make(view.rules(), seed);
-        let choice = ask(bot, game, view.piece(), view.evaluator())?;
-        carry_out(&mut game.clone(), choice)?;
-        Ok(rank_around(choice, game, &view, bot))
-    })
+    let mut bot = GuardedBot::new(factory, view.rules(), seed, view.evaluator());
+    let choice = bot.choose(game, view.piece())?;
+    game.clone().play(choice)?;
+    bot.call(|bot| rank_around(choice, game, &view, bot))
 }
 
 /// Every legal move by the bot's values, after the one that it chose.
-pub(in crate::cli) fn rank_around(
-    choice: Move,
-    game: &Game<'_>,
-    view: &View<'_>,
-    bot: &mut dyn Bot,
-) -> Ranking {
+pub(crate) fn rank_around(choice: Move, game: &Game<'_>, view: &View<'_>, bot: &mut dyn Bot) -> Ranking {
     let candidate = |play: Move| {
         let features = view.evaluator().features(view.position(), play.placement());
         let mut after = game.clone();

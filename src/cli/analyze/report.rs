@@ -3,12 +3,12 @@
 use serde_json::{Map, Value, json};
 
 use super::{Args, Candidate, Ranking};
-use crate::cli::figures::counted;
-use crate::cli::picture::{self, Picture};
-use crate::cli::table;
 use crate::engine::{Board, Position, Spin};
 use crate::eval::Feature;
 use crate::input::printable::printable;
+use crate::report::picture::{self, Picture};
+use crate::report::table;
+use crate::text::counted;
 
 pub(super) fn json(args: &Args, bot_id: &str, position: &Position<'_>, ranking: &Ranking) -> Value {
     let placement = |candidate: &Candidate| {

@@ -3,7 +3,7 @@
 use super::game::Metric;
 use super::matchup::{Matchup, Method, Verdict};
 use super::standing::{Standing, share_a_cap};
-use crate::cli::figures::grouped;
+use crate::text::grouped;
 
 /// The model of the tail matters once it adds this share of the expected figure.
 const TAIL_THAT_MATTERS: f64 = 0.03;

@@ -5,7 +5,7 @@ use super::game::Metric;
 use super::matchup::{Matchup, Verdict, judge};
 use super::standing::{Standing, share_a_cap};
 use super::tally::Duel;
-use crate::cli::figures::grouped;
+use crate::text::grouped;
 
 #[derive(Debug)]
 pub(crate) struct Comparison {

@@ -7,7 +7,7 @@ use super::{Metric, html, json, markdown};
 use crate::input::InputError;
 
 /// Makes every form of the report on a file, and returns those that are for a terminal.
-pub(in crate::cli) fn reports(file: PathBuf, metric: Metric) -> Result<[String; 2], InputError> {
+pub(crate) fn reports(file: PathBuf, metric: Metric) -> Result<[String; 2], InputError> {
     Ok(match load(&[file], metric, true)? {
         Loaded::Runs(comparison) => {
             drop((json::json(metric, Some(&comparison)), html::render(&comparison)));

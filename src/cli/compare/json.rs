@@ -10,7 +10,7 @@ use super::wording::Reading;
 use crate::stats::Estimate;
 
 /// A shard with no games has no comparison, and so empty lists.
-pub(in crate::cli) fn json(metric: Metric, comparison: Option<&Comparison>) -> Value {
+pub(crate) fn json(metric: Metric, comparison: Option<&Comparison>) -> Value {
     let Some(comparison) = comparison else {
         return json!({ "metric": metric.name(), "bots": [], "pairs": [], "warnings": [] });
     };

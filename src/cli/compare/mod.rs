@@ -6,9 +6,9 @@
 mod caveats;
 mod comparison;
 #[cfg(any(test, fuzzing))]
-pub(super) mod fuzz;
+pub(crate) mod fuzz;
 mod game;
-pub(super) mod html;
+pub(crate) mod html;
 mod json;
 mod load;
 mod markdown;
@@ -26,13 +26,13 @@ mod calibration;
 
 use std::path::PathBuf;
 
-pub(super) use self::comparison::Comparison;
-pub(super) use self::game::Metric;
-pub(super) use self::json::json;
+pub(crate) use self::comparison::Comparison;
+pub(crate) use self::game::Metric;
+pub(crate) use self::json::json;
 use self::load::Loaded;
 use self::page_file::{refuse_to_lose, write_page};
-pub(super) use self::tables::{INTERVAL, Table};
-pub(super) use self::tally::Tally;
+pub(crate) use self::tables::{INTERVAL, Table};
+pub(crate) use self::tally::Tally;
 use super::error::CliError;
 use super::terminal;
 use super::versus::Report;
@@ -45,7 +45,7 @@ Examples:
 
 #[derive(clap::Args, Debug)]
 #[command(before_help = EXAMPLES)]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// CSVs of `run` or of `versus`, each with one or more bots, or - for standard input. The first bot is the baseline
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
@@ -85,7 +85,7 @@ impl Args {
     }
 }
 
-pub(super) fn main(args: &Args) -> Result<(), CliError> {
+pub(crate) fn main(args: &Args) -> Result<(), CliError> {
     if let Some(page) = &args.html {
         refuse_to_lose(page, args)?;
     }

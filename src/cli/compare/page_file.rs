@@ -10,7 +10,7 @@ use crate::cli::terminal;
 use crate::input::InputError;
 use crate::input::file::unwritable;
 use crate::input::printable::printable;
-use crate::results::file::is_same_file;
+use crate::output::is_same_file;
 
 /// An earlier page may be replaced, and anything else only with `--force`. An input never may.
 pub(super) fn refuse_to_lose(page: &Path, args: &Args) -> Result<(), InputError> {
@@ -47,7 +47,7 @@ pub(super) fn write_page(path: &Path, page: &str) -> Result<(), CliError> {
         .and_then(|()| File::create(path))
         .map_err(|error| unwritable(path, &error))?;
     let name = path.display().to_string();
-    file.write_all(page.as_bytes()).map_err(|error| CliError::on_write(&name, &error))?;
+    file.write_all(page.as_bytes()).map_err(|error| CliError::on_write(&name, error))?;
     terminal::note(&format!("Wrote {}", printable(&name)));
     Ok(())
 }

@@ -3,16 +3,17 @@
 use super::comparison::Comparison;
 use super::game::Metric;
 use super::wording::Reading;
-use crate::cli::figures::{self, UNKNOWN, amount, capitalized, grouped};
-use crate::cli::table;
+use crate::report::numbers::{self, UNKNOWN, amount};
+use crate::report::table;
 use crate::stats::Estimate;
+use crate::text::{capitalized, grouped};
 
 /// With more pairs than this, a table replaces the paragraph on each.
 pub(super) const PAIRS_IN_PROSE: usize = 3;
 
-pub(in crate::cli) const INTERVAL: &str = "95% interval";
+pub(crate) const INTERVAL: &str = "95% interval";
 
-pub(in crate::cli) struct Table {
+pub(crate) struct Table {
     pub headings: Vec<String>,
     /// The columns that hold words. The others hold numbers, and align to the right.
     pub words: &'static [usize],
@@ -76,8 +77,8 @@ pub(super) fn pairs(readings: &[Reading]) -> Table {
     let headings = ["Bot", "Against", "Ratio", INTERVAL, "Corrected p", "Verdict"];
     let rows = readings.iter().map(|pair| {
         let mut row = vec![pair.leader.name().to_owned(), pair.other.name().to_owned()];
-        row.extend(with_interval(pair.ratio, figures::ratio, false));
-        row.push(pair.matchup.p.map_or(UNKNOWN.to_owned(), |(_, corrected)| figures::p_value(corrected)));
+        row.extend(with_interval(pair.ratio, numbers::ratio, false));
+        row.push(pair.matchup.p.map_or(UNKNOWN.to_owned(), |(_, corrected)| numbers::p_value(corrected)));
         row.push(pair.brief());
         row
     });
@@ -101,6 +102,6 @@ pub(super) fn legend(comparison: &Comparison) -> Vec<&'static str> {
 
 fn with_interval(estimate: Estimate, show: fn(f64) -> String, lower_bound: bool) -> [String; 2] {
     let mark = if lower_bound { "≥ " } else { "" };
-    let interval = figures::interval(estimate, show).unwrap_or_else(|| UNKNOWN.to_owned());
-    [format!("{mark}{}", figures::value(estimate, show)), interval]
+    let interval = numbers::interval(estimate, show).unwrap_or_else(|| UNKNOWN.to_owned());
+    [format!("{mark}{}", numbers::value(estimate, show)), interval]
 }

@@ -3,8 +3,9 @@
 use super::comparison::Comparison;
 use super::matchup::{Doubt, Matchup, Method, Verdict};
 use super::standing::Standing;
-use crate::cli::figures::{self, counted, grouped};
+use crate::report::numbers::{self};
 use crate::stats::Estimate;
+use crate::text::{counted, grouped};
 
 /// A pair as people read it: with the winner first, or else the higher ranked.
 pub(super) struct Reading<'a> {
@@ -75,11 +76,11 @@ impl<'a> Reading<'a> {
         let (leader, metric) = (self.leader.name(), self.comparison.metric.name());
         let kind = if self.matchup.extrapolated { "expected" } else { "mean" };
         let times = match self.ratio {
-            Estimate { value: Some(value), .. } => figures::ratio(value),
-            Estimate { low: Some(low), .. } if low > 0.0 => format!("at least {}", figures::ratio(low)),
+            Estimate { value: Some(value), .. } => numbers::ratio(value),
+            Estimate { low: Some(low), .. } if low > 0.0 => format!("at least {}", numbers::ratio(low)),
             _ => return None,
         };
-        let interval = figures::interval(self.ratio, figures::ratio);
+        let interval = numbers::interval(self.ratio, numbers::ratio);
         let interval = interval.map_or_else(String::new, |interval| format!(" (95% interval {interval})"));
         Some(format!("{leader} has {times} times the {kind} {metric}{interval}."))
     }
@@ -97,7 +98,7 @@ impl<'a> Reading<'a> {
                 grouped(self.other.deaths)
             ),
         };
-        let p = figures::p_value(p);
+        let p = numbers::p_value(p);
         let equals = if p.starts_with('<') { "" } else { "= " };
         let correction = match self.comparison.matchups.len() {
             1 => String::new(),

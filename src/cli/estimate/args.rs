@@ -17,7 +17,7 @@ const USUAL_PRECISION: f64 = 0.05;
 
 #[derive(clap::Args, Clone, Debug)]
 #[command(before_help = EXAMPLES)]
-pub(in crate::cli) struct Args {
+pub(crate) struct Args {
     /// A name from `tetris-sim bots`, name:key=value,..., or a weights file. Repeat it to rank several
     #[arg(long = "bot", value_name = "SPEC", required = true)]
     bots: Vec<String>,

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-pub(super) use args::Args;
+pub(crate) use args::Args;
 use rayon::ThreadPool;
 
 use self::report::{Ending, Entry, Report};
@@ -20,13 +20,14 @@ use super::status::StatusLine;
 use super::terminal;
 use crate::bot::{Player, Registry};
 use crate::engine::Rules;
+use crate::estimate::thread_pool;
 use crate::estimate::{EstimateError, Finding, Goal, Subject, check_rules, survey};
 use crate::input::printable::{printable, quoted};
-use crate::run::{Run, thread_pool};
+use crate::run::Run;
 
 const TICK: Duration = Duration::from_millis(20);
 
-pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
+pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let (rules, goal) = (args.rules.load()?, args.goal()?);
     check_rules(&rules)?;
     let players = args.players(registry)?;

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use super::report::lines;
-use crate::cli::figures::{compact, eta};
+use crate::cli::status::eta;
 use crate::estimate::{Finding, Goal, margin};
 use crate::input::printable::printable;
+use crate::text::compact;
 
 /// How long the bot should take in all, given that `finding` took `so_far`.
 pub(super) fn expected_time(

@@ -5,12 +5,13 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::bot::Player;
-use crate::cli::figures::{UNKNOWN, amount, compact, interval, ratio, value};
-use crate::cli::table;
 use crate::engine::Rules;
 use crate::estimate::{Finding, Method, margin};
 use crate::input::printable::printable;
+use crate::report::numbers::{UNKNOWN, amount, interval, ratio, value};
+use crate::report::table;
 use crate::stats::Estimate;
+use crate::text::compact;
 
 /// Why the measuring of a bot ended.
 #[derive(Clone, Debug, PartialEq, Eq)]

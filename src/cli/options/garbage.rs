@@ -6,16 +6,16 @@ use crate::input::InputError;
 use crate::input::printable::quoted;
 
 #[derive(clap::Args, Clone, Copy, Debug)]
-pub(in crate::cli) struct GarbageArgs {
+pub(crate) struct GarbageArgs {
     /// Whether clears send garbage to the other board. Off, the game is a race [default: on, if the rules have attack]
     #[arg(id = "garbage", long, value_name = "on|off", value_parser = parse_switch)]
     #[arg(num_args = 0..=1, default_missing_value = "on")]
-    pub(in crate::cli) given: Option<bool>,
+    pub(crate) given: Option<bool>,
 }
 
 impl GarbageArgs {
     /// Whether two bots send each other garbage under `rules`.
-    pub(in crate::cli) fn under(self, rules: &Rules) -> Result<bool, InputError> {
+    pub(crate) fn under(self, rules: &Rules) -> Result<bool, InputError> {
         let garbage = self.given.unwrap_or(rules.has_attack());
         if garbage && !rules.has_attack() {
             return Err(InputError::new(format!(

@@ -14,7 +14,7 @@ const SCRIPTS: [&str; 8] = ["py", "js", "ts", "rb", "sh", "jl", "jar", "exe"];
 const OUTSIDE_BOT: &str = "'tbp:python3 bot.py'";
 
 /// The bot that `spec` means. Its warnings are printed.
-pub(in crate::cli) fn find_player(registry: &Registry, spec: &str) -> Result<Player, InputError> {
+pub(crate) fn find_player(registry: &Registry, spec: &str) -> Result<Player, InputError> {
     let player = registry.find(spec).map_err(|error| with_hint(error, spec))?;
     for warning in player.warnings() {
         terminal::warn(&format!("bot {}: {warning}", quoted(spec)));
@@ -39,21 +39,18 @@ fn with_hint(error: InputError, spec: &str) -> InputError {
     InputError::new(format!("{error}. {hint}"))
 }
 
-pub(in crate::cli) fn load_sequence(rules: &Rules, path: &Path) -> Result<Sequence, InputError> {
+pub(crate) fn load_sequence(rules: &Rules, path: &Path) -> Result<Sequence, InputError> {
     parse_file(path, SEQUENCE_LIMIT, |text| Sequence::parse_under(rules, text))
 }
 
 /// The position in a board file, or the empty one.
-pub(in crate::cli) fn load_position<'r>(
-    rules: &'r Rules,
-    board: Option<&Path>,
-) -> Result<Position<'r>, InputError> {
+pub(crate) fn load_position<'r>(rules: &'r Rules, board: Option<&Path>) -> Result<Position<'r>, InputError> {
     let Some(path) = board else { return Ok(Position::new(rules)) };
     parse_file(path, TYPED_FILE_LIMIT, |text| Position::parse(rules, text))
 }
 
 /// Every part of the bots' specs and of `--rules` that may be a file, which no output may then replace.
-pub(in crate::cli) fn files_named<'a>(specs: &'a [String], rules: &'a str) -> Vec<&'a Path> {
+pub(crate) fn files_named<'a>(specs: &'a [String], rules: &'a str) -> Vec<&'a Path> {
     // A spec may name a file before its parameters, as the value of one, or in a command.
     let in_specs = specs.iter().flat_map(|spec| {
         let file = spec.rsplit_once(':').map(|(file, _)| file);

@@ -7,32 +7,32 @@ use crate::input::InputError;
 /// Which rule set, on which board.
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Rules")]
-pub(in crate::cli) struct RulesArgs {
+pub(crate) struct RulesArgs {
     /// A rule set from `tetris-sim rules`, or a rules file
     #[arg(long, value_name = "NAME|FILE", default_value = RulesArgs::DEFAULT)]
-    pub(in crate::cli) rules: String,
+    pub(crate) rules: String,
     /// Columns, from 4 to 16 [default: the rule set's]
     #[arg(long, value_name = "N", value_parser = parse_size)]
-    pub(in crate::cli) width: Option<usize>,
+    pub(crate) width: Option<usize>,
     /// Visible rows, from 4 to 40 [default: the rule set's]
     #[arg(long, value_name = "N", value_parser = parse_size)]
-    pub(in crate::cli) height: Option<usize>,
+    pub(crate) height: Option<usize>,
     /// Change one key of the rule set; `tetris-sim rules NAME` shows them. May be repeated
     #[arg(long, value_name = "KEY=VALUE")]
-    pub(in crate::cli) set: Vec<String>,
+    pub(crate) set: Vec<String>,
 }
 
 impl RulesArgs {
     const DEFAULT: &str = "classic";
 
-    pub(in crate::cli) fn load(&self) -> Result<Rules, InputError> {
+    pub(crate) fn load(&self) -> Result<Rules, InputError> {
         let rules = Rules::find(&self.rules)?.with_settings(self.set.iter().map(String::as_str))?;
         let (width, height) = (self.width.unwrap_or(rules.width()), self.height.unwrap_or(rules.height()));
         rules.with_size(width, height)
     }
 
     /// The words that give these options again.
-    pub(in crate::cli) fn words(&self) -> Vec<String> {
+    pub(crate) fn words(&self) -> Vec<String> {
         let options = [
             ("--rules", Some(self.rules.clone()).filter(|rules| rules != Self::DEFAULT)),
             ("--width", self.width.map(|width| width.to_string())),

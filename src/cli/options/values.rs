@@ -3,29 +3,27 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use crate::cli::figures::grouped;
 use crate::input::InputError;
 use crate::input::number::parse_count;
 use crate::input::printable::quoted;
+use crate::text::grouped;
 
 const DAY: Duration = Duration::from_secs(24 * 3600);
 
 /// A cap that may be lifted with `none`.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::cli) struct Cap(pub(in crate::cli) Option<u64>);
+pub(crate) struct Cap(pub(crate) Option<u64>);
 
-pub(in crate::cli) fn parse_cap(typed: &str) -> Result<Cap, InputError> {
+pub(crate) fn parse_cap(typed: &str) -> Result<Cap, InputError> {
     let lifted = ["none", "unlimited", "inf"].iter().any(|word| typed.trim().eq_ignore_ascii_case(word));
     if lifted { Ok(Cap(None)) } else { parse_count(typed).map(|cap| Cap(Some(cap))) }
 }
 
-pub(in crate::cli) fn parse_size(typed: &str) -> Result<usize, InputError> {
+pub(crate) fn parse_size(typed: &str) -> Result<usize, InputError> {
     parse_count(typed).map(|count| count.try_into().unwrap_or(usize::MAX))
 }
 
-pub(in crate::cli) fn count_in(
-    range: RangeInclusive<u64>,
-) -> impl Fn(&str) -> Result<u64, InputError> + Clone {
+pub(crate) fn count_in(range: RangeInclusive<u64>) -> impl Fn(&str) -> Result<u64, InputError> + Clone {
     move |typed| {
         let refuse = || format!("it must be from {} to {}", grouped(*range.start()), grouped(*range.end()));
         Some(parse_count(typed)?)
@@ -43,7 +41,7 @@ pub(super) fn parse_switch(typed: &str) -> Result<bool, InputError> {
 }
 
 /// A number with a decimal point or comma. `1,000` is not one: it may as well be a thousand.
-pub(in crate::cli) fn decimal(text: &str) -> Option<f64> {
+pub(crate) fn decimal(text: &str) -> Option<f64> {
     let is_grouped = text.split_once(',').is_some_and(|(whole, rest)| whole != "0" && rest.trim().len() == 3);
     text.trim().replace(',', ".").parse().ok().filter(|_| !is_grouped)
 }
@@ -63,7 +61,7 @@ fn duration(typed: &str) -> Option<Duration> {
     Duration::try_from_secs_f64(decimal(number)? * unit).ok()
 }
 
-pub(in crate::cli) fn parse_time(typed: &str) -> Result<Duration, InputError> {
+pub(crate) fn parse_time(typed: &str) -> Result<Duration, InputError> {
     duration(typed).filter(|&time| !time.is_zero() && time <= 365 * DAY).ok_or_else(|| {
         InputError::new(format!(
             "{} is not a time above 0 and up to a year; write it like 30s, 5m or 2h",

@@ -3,34 +3,34 @@
 use super::values::parse_size;
 use crate::eval::Evaluator;
 use crate::input::InputError;
-use crate::run::{MOST_THREADS, Run};
+use crate::run::{MAX_THREADS, Run};
 
 #[derive(clap::Args, Clone, Copy, Debug)]
-pub(in crate::cli) struct WorkArgs {
+pub(crate) struct WorkArgs {
     /// Threads to play on; the results are the same for any number [default: one a core]
     #[arg(long, value_name = "N", value_parser = parse_threads)]
-    pub(in crate::cli) threads: Option<usize>,
+    pub(crate) threads: Option<usize>,
     /// Show no progress
     #[arg(long, short)]
-    pub(in crate::cli) quiet: bool,
+    pub(crate) quiet: bool,
 }
 
 impl WorkArgs {
     /// `run`, on the threads that were asked for.
-    pub(in crate::cli) fn share_out(self, run: Run<'_>) -> Run<'_> {
+    pub(crate) fn share_out(self, run: Run<'_>) -> Run<'_> {
         self.threads.into_iter().fold(run, Run::threads)
     }
 }
 
 fn parse_threads(typed: &str) -> Result<usize, InputError> {
     Some(parse_size(typed)?)
-        .filter(|threads| (1..=MOST_THREADS).contains(threads))
-        .ok_or_else(|| InputError::new(format!("the number of threads must be from 1 to {MOST_THREADS}")))
+        .filter(|threads| (1..=MAX_THREADS).contains(threads))
+        .ok_or_else(|| InputError::new(format!("the number of threads must be from 1 to {MAX_THREADS}")))
 }
 
 #[derive(clap::Args, Clone, Copy, Debug)]
-pub(in crate::cli) struct BackendArgs {
+pub(crate) struct BackendArgs {
     /// The evaluator's back end: auto, scalar, avx2, avx512 or neon; the results are the same for each
     #[arg(id = "backend", long, value_name = "NAME", default_value = "auto", value_parser = Evaluator::find)]
-    pub(in crate::cli) evaluator: Evaluator,
+    pub(crate) evaluator: Evaluator,
 }

@@ -6,25 +6,25 @@ mod playback;
 mod rows;
 mod setup;
 mod sources;
-pub(super) mod text;
+pub(crate) mod text;
 
 use std::collections::VecDeque;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use self::fumen::Pages;
-pub(super) use self::playback::{Playback, Step};
-pub(super) use self::setup::{Given, Setup};
+pub(crate) use self::playback::{Playback, Step};
+pub(crate) use self::setup::{Given, Setup};
 use super::error::CliError;
-use super::figures::grouped;
 use super::interrupt::Interrupt;
-use super::options::{OutsideArgs, parse_size};
+use super::options::{ExternalArgs, parse_size};
 use super::terminal;
 use crate::bot::Registry;
 use crate::input::InputError;
 use crate::input::number::parse_count;
 use crate::input::printable::{printable, quoted};
 use crate::results::Outcome;
+use crate::text::grouped;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,11 +35,11 @@ Examples:
 /// With the last board, they fill a row of the page.
 const USUAL_BOARDS: usize = 2;
 /// The most moves that are held in memory, to be drawn or exported.
-const MOST_MOVES: usize = 100_000;
+const MAX_MOVES: usize = 100_000;
 
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// A CSV that `run` or `versus` wrote, or the file of their --record
     #[arg(value_name = "FILE")]
     file: PathBuf,
@@ -58,12 +58,12 @@ pub(super) struct Args {
     #[command(flatten)]
     given: Given,
     #[command(flatten)]
-    outside: OutsideArgs,
+    outside: ExternalArgs,
 }
 
-pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
-    if args.last.is_some_and(|last| last > MOST_MOVES) {
-        return Err(InputError::new(format!("--last can be at most {}", grouped(MOST_MOVES as u64))).into());
+pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
+    if args.last.is_some_and(|last| last > MAX_MOVES) {
+        return Err(InputError::new(format!("--last can be at most {}", grouped(MAX_MOVES as u64))).into());
     }
     let setups = Setup::find(&args.file, args.seed, &args.given, &args.outside, registry)?;
     if args.fumen && setups.len() > 1 {
@@ -135,12 +135,12 @@ fn show(args: &Args, setup: &Setup, interrupt: &Interrupt) -> Result<Vec<Outcome
 }
 
 fn export(args: &Args, setup: &Setup, interrupt: &Interrupt) -> Result<Vec<Outcome>, CliError> {
-    if args.last.is_none() && setup.rows.iter().any(|row| row.outcome.totals.pieces > MOST_MOVES as u64) {
-        let most = grouped(MOST_MOVES as u64);
+    if args.last.is_none() && setup.rows.iter().any(|row| row.outcome.totals.pieces > MAX_MOVES as u64) {
+        let most = grouped(MAX_MOVES as u64);
         let cause = format!("the game has more than {most} moves; export its end with --last N");
         return Err(InputError::new(cause).into());
     }
-    let boards = setup.rows.iter().map(|_| Pages::new(&setup.rules, args.last.unwrap_or(MOST_MOVES)));
+    let boards = setup.rows.iter().map(|_| Pages::new(&setup.rules, args.last.unwrap_or(MAX_MOVES)));
     let mut boards = boards.collect::<Result<Vec<_>, _>>()?;
     let ended = play(setup, interrupt, |step| {
         boards[step.seat].add(&step);

@@ -12,7 +12,7 @@ use crate::versus::{Duel, Duelists, Played};
 
 /// One move that was played.
 #[derive(Clone, Debug)]
-pub(in crate::cli) struct Step<'r> {
+pub(crate) struct Step<'r> {
     pub seat: usize,
     pub before: Position<'r>,
     /// The piece that was dealt. After a hold, another is placed.
@@ -28,7 +28,7 @@ pub(in crate::cli) struct Step<'r> {
 /// The moves of a row, of a versus game or of a move record, whether bots choose them again or a file has them.
 ///
 /// [`Setup::find`] picks the game. To step back, keep clones of [`duel`](Self::duel).
-pub(in crate::cli) struct Playback<'s> {
+pub(crate) struct Playback<'s> {
     setup: &'s Setup,
     duel: Duel<'s>,
     source: Source,
@@ -77,14 +77,14 @@ impl<'s> Playback<'s> {
         }
     }
 
-    /// Does [`Duelists::sprint`] if one bot alone decides the game, and says whether it did.
-    pub fn sprint(&mut self, count: u64, each: impl FnMut(Move)) -> bool {
+    /// Does [`Duelists::play_many`] if one bot alone decides the game, and says whether it did.
+    pub fn sprint(&mut self, count: u64, each: impl FnMut(Move)) -> Result<bool, CliError> {
         match (&mut self.source, &self.setup.rows[..]) {
             (Source::Bots(bots), [row]) if row.outcome.end != End::Timeout => {
-                bots.sprint(&mut self.duel, count, each);
-                true
+                bots.play_many(&mut self.duel, count, each)?;
+                Ok(true)
             }
-            _ => false,
+            _ => Ok(false),
         }
     }
 
@@ -95,7 +95,7 @@ impl<'s> Playback<'s> {
             (_, Some(End::Timeout)) if self.saved_failure(seat).is_some() => {
                 "as the row says; only the moves before it were checked".to_owned()
             }
-            (Source::Bots(bots), _) => bots.detail(&self.duel, seat),
+            (Source::Bots(bots), _) => bots.detail(seat),
         };
         (0..self.duel.boards()).filter_map(|seat| self.duel.outcome(seat, detail(seat))).collect()
     }
@@ -107,7 +107,7 @@ impl<'s> Playback<'s> {
             return Ok(None);
         }
         match &mut self.source {
-            Source::Bots(bots) => Ok(bots.take_turn(&mut self.duel)),
+            Source::Bots(bots) => Ok(bots.take_turn(&mut self.duel)?),
             Source::Record(moves) => {
                 let chosen =
                     moves.next()?.ok_or_else(|| unplayable(moves, "the moves stop before the game does"))?;

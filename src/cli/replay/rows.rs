@@ -6,18 +6,18 @@ use crate::engine::Totals;
 use crate::input::InputError;
 use crate::results::read::{Labels, RowReader};
 use crate::results::record::{Record, RecordedGame};
-use crate::results::{Fate, Outcome, Side};
+use crate::results::{GameResult, Outcome, Side};
 
 /// More than any run has for one seed.
-const MOST_ROWS: usize = 1024;
+const MAX_ROWS: usize = 1024;
 const COUNTS: [&str; 8] = ["pieces", "lines", "score", "singles", "doubles", "triples", "tetrises", "attack"];
 
 /// A board of a game, as a file has it.
 #[derive(Clone)]
-pub(in crate::cli) struct SavedRow {
-    pub(in crate::cli) line: u64,
-    pub(in crate::cli) labels: Labels,
-    pub(in crate::cli) outcome: Outcome,
+pub(crate) struct SavedRow {
+    pub(crate) line: u64,
+    pub(crate) labels: Labels,
+    pub(crate) outcome: Outcome,
     /// The file's own word, which a later version may have written.
     end: String,
     /// Which of [`COUNTS`] the file has.
@@ -76,9 +76,9 @@ impl SavedRow {
             if row.outcome.seed != seed || found.iter().any(|earlier| earlier.outcome == row.outcome) {
                 continue;
             }
-            if found.len() == MOST_ROWS {
+            if found.len() == MAX_ROWS {
                 return Err(
-                    InputError::new(format!("seed {seed} has more than {MOST_ROWS} rows")).in_file(path)
+                    InputError::new(format!("seed {seed} has more than {MAX_ROWS} rows")).in_file(path)
                 );
             }
             found.push(Self {
@@ -98,19 +98,21 @@ impl SavedRow {
     }
 
     /// Each column in which a game differs from this row, with both values.
-    pub(in crate::cli) fn differences(&self, played: &Outcome) -> Vec<String> {
+    pub(crate) fn differences(&self, played: &Outcome) -> Vec<String> {
         let values = |totals: &Totals| {
             let [singles, doubles, triples, tetrises] = totals.clears;
             [totals.pieces, totals.lines, totals.score, singles, doubles, triples, tetrises, totals.attack]
         };
         let (saved, now) = (values(&self.outcome.totals), values(&played.totals));
-        let word = |fate: Fate| fate.name().to_owned();
+        let word = |result: GameResult| result.name().to_owned();
         let counts = (0..COUNTS.len())
             .filter(|&i| self.has_count[i])
             .map(|i| (COUNTS[i], saved[i].to_string(), now[i].to_string()));
         counts
             .chain([("end", self.end.clone(), played.end.to_string())])
-            .chain(self.outcome.fate.zip(played.fate).map(|(saved, now)| ("result", word(saved), word(now))))
+            .chain(
+                self.outcome.result.zip(played.result).map(|(saved, now)| ("result", word(saved), word(now))),
+            )
             .filter(|(_, saved, now)| saved != now)
             .map(|(column, saved, now)| format!("{column} is {saved} in the row, but {now} now"))
             .collect()

@@ -6,7 +6,7 @@ use super::pick::{Word, pick};
 use super::rows::SavedRow;
 use super::sources::Sources;
 use crate::bot::{Player, Registry};
-use crate::cli::options::{OutsideArgs, parse_size};
+use crate::cli::options::{ExternalArgs, parse_size};
 use crate::cli::terminal;
 use crate::engine::{Game, Position, Rules, Sequence};
 use crate::input::InputError;
@@ -17,7 +17,7 @@ use crate::versus::Duel;
 
 /// What the user says about a game, where the files do not say enough.
 #[derive(clap::Args)]
-pub(in crate::cli) struct Given {
+pub(crate) struct Given {
     /// Only this bot's games: its name in the file, or a spec to play it with. Two pick a versus game, seat 0 first
     #[arg(long = "bot", value_name = "NAME|SPEC", allow_hyphen_values = true)]
     pub bots: Vec<String>,
@@ -39,7 +39,7 @@ pub(in crate::cli) struct Given {
 }
 
 /// [`Playback`](super::Playback) plays it.
-pub(in crate::cli) struct Setup {
+pub(crate) struct Setup {
     /// By seat: two for a versus game, and otherwise one.
     pub rows: Vec<SavedRow>,
     pub rules: Rules,
@@ -63,7 +63,7 @@ impl Setup {
         file: &Path,
         seed: u64,
         given: &Given,
-        outside: &OutsideArgs,
+        outside: &ExternalArgs,
         registry: &Registry,
     ) -> Result<Vec<Self>, InputError> {
         if Record::is_at(file) {

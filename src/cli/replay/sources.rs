@@ -10,20 +10,20 @@ use super::rows::SavedRow;
 use super::setup::Given;
 use crate::bot::spec::outside_command;
 use crate::bot::{Player, Registry};
-use crate::cli::options::{OutsideArgs, load_sequence};
+use crate::cli::options::{ExternalArgs, load_sequence};
 use crate::cli::terminal;
 use crate::engine::{Rules, Sequence};
 use crate::eval::Feature;
 use crate::input::InputError;
 use crate::input::printable::quoted;
-use crate::protocol::Dealing;
-use crate::results::file::is_stream;
+use crate::output::is_stream;
 use crate::results::manifest::{BotSettings, Settings};
+use crate::tbp::PieceSource;
 
 pub(super) struct Sources<'a> {
     pub file: &'a Path,
     pub given: &'a Given,
-    pub outside: &'a OutsideArgs,
+    pub outside: &'a ExternalArgs,
     pub registry: &'a Registry,
     pub settings: Option<Settings>,
 }
@@ -49,7 +49,8 @@ impl Sources<'_> {
         let fits = |player: &Player| row.labels.bot_id.is_empty() || player.id() == row.labels.bot_id;
         if let Some(word) = word.filter(|word| outside_command(word.text).is_some()) {
             let command = if word.text == row.labels.bot { spec_in_name(row) } else { word.text };
-            let dealing = if row.labels.sequence_id.is_empty() { Dealing::Seeded } else { Dealing::Fixed };
+            let dealing =
+                if row.labels.sequence_id.is_empty() { PieceSource::Seeded } else { PieceSource::Fixed };
             let player = self.outside.players_dealt(self.registry, &[command], rules, dealing)?.remove(0);
             if !fits(&player) {
                 warn_of_other("--bot, --move-time or --timeout", "bot_id");

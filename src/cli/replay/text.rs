@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use super::{Setup, Step};
-use crate::cli::figures::{counted, grouped};
-use crate::cli::picture::{self, Picture};
 use crate::engine::{Clear, Game, Spin};
-use crate::results::{End, Fate, Outcome, on_or_off};
+use crate::report::picture::{self, Picture};
+use crate::results::{End, GameResult, Outcome, on_or_off};
+use crate::text::{counted, grouped};
 
 pub(super) fn title(setup: &Setup) -> String {
     let (rules, seed) = (&setup.rules, setup.rows[0].outcome.seed);
@@ -75,9 +75,9 @@ fn picture_of<'a>(step: &'a Step<'_>) -> Picture<'a> {
 }
 
 /// What the game came to, and why it ended.
-pub(in crate::cli) fn ending(outcome: &Outcome, game: &Game<'_>) -> String {
+pub(crate) fn ending(outcome: &Outcome, game: &Game<'_>) -> String {
     let why = match (outcome.end, game.current()) {
-        (End::TopOut, _) if game.position().is_topped_out() && outcome.fate.is_some() => {
+        (End::TopOut, _) if game.position().is_topped_out() && outcome.result.is_some() => {
             ": the stack is too high".to_owned()
         }
         (End::TopOut, _) if game.position().is_topped_out() => ": the last piece locked too high".to_owned(),
@@ -93,11 +93,11 @@ pub(in crate::cli) fn ending(outcome: &Outcome, game: &Game<'_>) -> String {
 /// Who won a versus game.
 pub(super) fn result(setup: &Setup, outcomes: &[Outcome]) -> Option<String> {
     let name = |seat: usize| &setup.rows[seat].labels.bot;
-    let with = |fate| outcomes.iter().position(|outcome| outcome.fate == Some(fate));
-    Some(match (with(Fate::Win), with(Fate::WinByForfeit), outcomes.first()?.fate?) {
+    let with = |result| outcomes.iter().position(|outcome| outcome.result == Some(result));
+    Some(match (with(GameResult::Win), with(GameResult::WinByForfeit), outcomes.first()?.result?) {
         (Some(seat), ..) => format!("{} wins.", name(seat)),
         (_, Some(seat), _) => format!("{} forfeits.", name(1 - seat)),
-        (.., Fate::Forfeit) => "Both forfeit.".to_owned(),
+        (.., GameResult::Forfeit) => "Both forfeit.".to_owned(),
         _ => "A draw.".to_owned(),
     })
 }

@@ -3,15 +3,15 @@ use std::path::PathBuf;
 use super::plan::{FileArgs, Plan};
 use crate::bot::Registry;
 use crate::cli::compare::{Metric, Tally};
-use crate::cli::options::{BackendArgs, Cap, OutsideArgs, RulesArgs, WorkArgs, load_sequence, parse_cap};
+use crate::cli::options::{BackendArgs, Cap, ExternalArgs, RulesArgs, WorkArgs, load_sequence, parse_cap};
 use crate::engine::Rules;
 use crate::input::InputError;
 use crate::input::number::parse_count;
-use crate::protocol::Dealing;
 use crate::results::shard::Shard;
 use crate::run::Run;
+use crate::tbp::PieceSource;
 
-pub(in crate::cli) const EXAMPLES: &str = "\
+pub(crate) const EXAMPLES: &str = "\
 Examples:
   tetris-sim run --bot heuristic --games 10000
   tetris-sim run --bot dt10 --bot dt20 --height 10 --max-pieces none --games 1k
@@ -20,11 +20,11 @@ Examples:
 
 const LONGEST_LABEL: usize = 200;
 /// Enough to find a gap of about 2%.
-pub(in crate::cli) const GAMES_UNTIL_DECIDED: u64 = 100_000;
+pub(crate) const GAMES_UNTIL_DECIDED: u64 = 100_000;
 
 #[derive(clap::Args, Clone, Debug)]
 #[group(id = "run")]
-pub(in crate::cli) struct Args {
+pub(crate) struct Args {
     /// A name from `tetris-sim bots`, name:key=value,..., a weights file, or tbp:COMMAND. Repeat it to play several on the same seeds
     #[arg(long = "bot", value_name = "SPEC", required = true)]
     pub(super) bots: Vec<String>,
@@ -71,7 +71,7 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     pub(super) rules: RulesArgs,
     #[command(flatten)]
-    outside: OutsideArgs,
+    outside: ExternalArgs,
 }
 
 impl Args {
@@ -103,7 +103,7 @@ impl Args {
             .evaluator(self.backend.evaluator);
         let players = match self.sequence {
             None => self.outside.players(registry, &self.bots, rules)?,
-            Some(_) => self.outside.players_dealt(registry, &self.bots, rules, Dealing::Fixed)?,
+            Some(_) => self.outside.players_dealt(registry, &self.bots, rules, PieceSource::Fixed)?,
         };
         for (i, player) in players.into_iter().enumerate() {
             run = run.player(player.labelled(self.labels.get(i).unwrap_or(&self.bots[i])));
@@ -135,7 +135,7 @@ impl Args {
     }
 }
 
-pub(in crate::cli) fn check_labels(labels: &[String], specs: &[String]) -> Result<(), InputError> {
+pub(crate) fn check_labels(labels: &[String], specs: &[String]) -> Result<(), InputError> {
     if !labels.is_empty() && labels.len() != specs.len() {
         return Err(InputError::new("give one --label for each --bot, or none"));
     }

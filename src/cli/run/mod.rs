@@ -9,24 +9,24 @@ mod resume;
 mod session;
 mod summary;
 
-pub(super) use args::{Args, EXAMPLES, GAMES_UNTIL_DECIDED, check_labels};
-pub(super) use plan::{FileArgs, Plan};
-pub(super) use session::{Judge, Session};
+pub(crate) use args::{Args, EXAMPLES, GAMES_UNTIL_DECIDED, check_labels};
+pub(crate) use plan::{FileArgs, Plan};
+pub(crate) use session::{Judge, Session};
 
 use super::compare::{self, Tally};
 use super::error::CliError;
 use crate::bot::Registry;
 use crate::results::Outcome;
 
-pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
+pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let rules = args.rules.load()?;
     let run = args.run(&rules, registry)?;
     let games = run.rows()?;
     let session = Session::open(&args.plan(&run), games, args.tally(&run))?;
     let run = run.after(session.games_kept());
-    let (done, tally) = session.play(|session, spool_folder| match spool_folder {
-        Some(folder) => run.play_recorded(folder, session),
-        None => run.play_observed(session),
+    let (done, tally) = session.play(|session, spool_folder, cancel| match spool_folder {
+        Some(folder) => run.play_recorded(folder, cancel, session),
+        None => run.play_unrecorded(cancel, session),
     })?;
     let comparison = tally.and_then(Tally::finish);
     if args.json {

@@ -8,7 +8,6 @@ use super::plan::Plan;
 use super::resume;
 use super::summary::Summary;
 use crate::cli::error::CliError;
-use crate::cli::figures::counted;
 use crate::cli::terminal;
 use crate::input::printable::printable;
 use crate::results::Outcome;
@@ -16,6 +15,7 @@ use crate::results::file::RowSink;
 use crate::results::manifest::{self, Manifest, Status};
 use crate::results::record::{RecordFile, Spool};
 use crate::results::write::RowEncoder;
+use crate::text::counted;
 
 pub(super) const DEFAULT_FOLDER: &str = "results";
 
@@ -97,7 +97,7 @@ impl Output {
     /// Writes the moves of a game. They go before its rows, so that however a run ends, no row lacks them.
     pub(super) fn record(&mut self, game: &[Outcome], moves: Option<Spool>) -> Result<(), CliError> {
         let Some((record, moves)) = self.record.as_mut().zip(moves) else { return Ok(()) };
-        record.append(game, moves).map_err(|error| CliError::on_write(&record.name(), &error))
+        record.append(game, moves).map_err(|error| CliError::on_write(&record.name(), error))
     }
 
     /// Where the moves of long games wait, if they are recorded.
@@ -138,11 +138,11 @@ impl Output {
     }
 
     fn checked(&self, written: io::Result<()>) -> Result<(), CliError> {
-        written.map_err(|error| CliError::on_write(&self.name(), &error))
+        written.map_err(|error| CliError::on_write(&self.name(), error))
     }
 
     fn save_manifest(&self) -> Result<(), CliError> {
         let Some((path, manifest)) = &self.manifest else { return Ok(()) };
-        manifest.save(path).map_err(|error| CliError::on_write(&path.display().to_string(), &error))
+        manifest.save(path).map_err(|error| CliError::on_write(&path.display().to_string(), error))
     }
 }

@@ -7,14 +7,14 @@ use crate::cli::options::files_named;
 use crate::cli::shell;
 use crate::eval::Evaluator;
 use crate::input::InputError;
+use crate::output::is_same_file;
 use crate::results::RunLabels;
-use crate::results::file::is_same_file;
 use crate::results::manifest::{self, BotSettings, Host, Manifest, Settings, Status, VersusSettings};
 use crate::results::shard::Shard;
 use crate::run::Run;
 
 #[derive(clap::Args, Clone, Debug)]
-pub(in crate::cli) struct FileArgs {
+pub(crate) struct FileArgs {
     /// The CSV to write, or - for standard output [default: a new file under results/]
     #[arg(long, value_name = "FILE|-")]
     pub(super) out: Option<PathBuf>,
@@ -30,7 +30,7 @@ pub(in crate::cli) struct FileArgs {
 }
 
 impl FileArgs {
-    pub(in crate::cli) fn leave_stdout_to(&self, json: bool) -> Result<(), InputError> {
+    pub(crate) fn leave_stdout_to(&self, json: bool) -> Result<(), InputError> {
         if json && self.out.as_ref().is_some_and(|out| out == "-") {
             return Err(InputError::new("--json and --out - both need standard output; choose one"));
         }
@@ -38,23 +38,23 @@ impl FileArgs {
     }
 }
 
-pub(in crate::cli) struct Plan<'a> {
+pub(crate) struct Plan<'a> {
     /// The players, the rules and the seeds.
-    pub(in crate::cli) run: &'a Run<'a>,
-    pub(in crate::cli) labels: RunLabels,
-    pub(in crate::cli) files: &'a FileArgs,
-    pub(in crate::cli) specs: &'a [String],
-    pub(in crate::cli) rules_spec: &'a str,
-    pub(in crate::cli) sequence: Option<&'a Path>,
-    pub(in crate::cli) protocol_log: Option<&'a Path>,
-    pub(in crate::cli) seed: u64,
-    pub(in crate::cli) games: u64,
-    pub(in crate::cli) until_decided: bool,
-    pub(in crate::cli) shard: Option<Shard>,
-    pub(in crate::cli) versus: Option<VersusSettings>,
-    pub(in crate::cli) backend: Evaluator,
-    pub(in crate::cli) threads: usize,
-    pub(in crate::cli) quiet: bool,
+    pub(crate) run: &'a Run<'a>,
+    pub(crate) labels: RunLabels,
+    pub(crate) files: &'a FileArgs,
+    pub(crate) specs: &'a [String],
+    pub(crate) rules_spec: &'a str,
+    pub(crate) sequence: Option<&'a Path>,
+    pub(crate) protocol_log: Option<&'a Path>,
+    pub(crate) seed: u64,
+    pub(crate) games: u64,
+    pub(crate) until_decided: bool,
+    pub(crate) shard: Option<Shard>,
+    pub(crate) versus: Option<VersusSettings>,
+    pub(crate) backend: Evaluator,
+    pub(crate) threads: usize,
+    pub(crate) quiet: bool,
 }
 
 impl Plan<'_> {
@@ -93,7 +93,7 @@ impl Plan<'_> {
         let bots = self.run.players().iter().take(3).map(Player::name);
         let names = self.versus.map(|_| "versus").into_iter().chain(bots).chain([self.labels.rules.as_str()]);
         let words = names.map(file_word).filter(|word| !word.is_empty());
-        let time = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S").to_string();
+        let time = crate::text::utc_now().replace(['-', ':', 'Z'], "").replace('T', "-");
         let shard = self.shard.map(|shard| format!("shard{}of{}", shard.index, shard.count));
         words.chain([time]).chain(shard).collect::<Vec<_>>().join("-")
     }
@@ -131,7 +131,7 @@ impl Plan<'_> {
                 backend: self.backend.name().to_owned(),
                 threads: self.threads,
             },
-            started: jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string(),
+            started: crate::text::utc_now(),
             seconds: 0.0,
             rows: 0,
             pieces: 0,

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use super::plan::Plan;
-use crate::cli::figures::{compact, eta, grouped};
 use crate::cli::status::StatusLine;
-use crate::run::Progress;
+use crate::cli::status::eta;
+use crate::run::driver::Progress;
+use crate::text::{compact, grouped};
 
 pub(super) struct ProgressDisplay {
     pub(super) line: StatusLine,

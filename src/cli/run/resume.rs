@@ -6,15 +6,16 @@ use std::path::{Path, PathBuf};
 use super::output::DEFAULT_FOLDER;
 use super::plan::Plan;
 use crate::cli::error::CliError;
-use crate::cli::figures::counted;
 use crate::cli::{shell, terminal};
 use crate::input::printable::printable;
 use crate::input::{InputError, format};
+use crate::output::is_stream;
 use crate::results::Outcome;
 use crate::results::difference::Differences;
-use crate::results::file::{RowSink, is_stream};
+use crate::results::file::RowSink;
 use crate::results::manifest::{Manifest, Settings, Status};
 use crate::results::resume::Claimed;
+use crate::text::counted;
 
 /// The CSV that goes on. It need not exist yet.
 pub(super) fn path(plan: &Plan<'_>, manifest: &Manifest) -> Result<PathBuf, InputError> {

@@ -8,18 +8,21 @@ use super::output::Output;
 use super::plan::Plan;
 use super::progress::ProgressDisplay;
 use super::summary::Summary;
+use crate::cancel::Cancel;
 use crate::cli::error::CliError;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::panics::show_only_the_first_panic;
 use crate::cli::terminal;
-use crate::input::InputError;
+use crate::error::Error;
 use crate::input::printable::printable;
+use crate::input::{ErrorKind, InputError};
 use crate::results::Outcome;
 use crate::results::manifest::Status;
-use crate::run::{Finished, Observer, Progress, RunError};
+use crate::run::Finished;
+use crate::run::driver::{Consumer, Progress};
 
 /// What compares the bots. It is given every row in order, those of a resumed file too.
-pub(in crate::cli) trait Judge {
+pub(crate) trait Judge {
     fn add(&mut self, outcome: &Outcome);
 
     /// Whether the games so far are enough.
@@ -31,7 +34,7 @@ pub(in crate::cli) trait Judge {
     }
 }
 
-pub(in crate::cli) struct Session<J> {
+pub(crate) struct Session<J> {
     output: Output,
     summary: Summary,
     judge: J,
@@ -43,15 +46,15 @@ pub(in crate::cli) struct Session<J> {
 }
 
 /// A session that has played all that it had to.
-pub(in crate::cli) struct Done {
+pub(crate) struct Done {
     output: Output,
-    pub(in crate::cli) summary: Summary,
-    pub(in crate::cli) elapsed: Duration,
+    pub(crate) summary: Summary,
+    pub(crate) elapsed: Duration,
 }
 
 impl<J: Judge> Session<J> {
     /// Opens the files for `games` games in all.
-    pub(in crate::cli) fn open(plan: &Plan<'_>, games: u64, mut judge: J) -> Result<Self, CliError> {
+    pub(crate) fn open(plan: &Plan<'_>, games: u64, mut judge: J) -> Result<Self, CliError> {
         let (interrupt, boards) = (Interrupt::listen(), plan.labels.boards() as u64);
         let (mut summary, mut rows) = (Summary::new(plan.labels.clone()), 0);
         let output = Output::open(plan, |earlier| {
@@ -82,27 +85,30 @@ impl<J: Judge> Session<J> {
     }
 
     /// The games that a resumed file has.
-    pub(in crate::cli) fn games_kept(&self) -> u64 {
+    pub(crate) fn games_kept(&self) -> u64 {
         self.games_kept
     }
 
-    /// Listens to `play`, which returns whether it got to its end. If it is to record the moves, it is
+    /// Listens to `play`. If it is to record the moves, it is
     /// given a folder for those of long games.
-    pub(in crate::cli) fn play(
+    pub(crate) fn play(
         mut self,
-        play: impl FnOnce(&mut Self, Option<&Path>) -> Result<bool, RunError>,
+        play: impl FnOnce(&mut Self, Option<&Path>, &Cancel) -> Result<(), Error>,
     ) -> Result<(Done, J), CliError> {
         show_only_the_first_panic();
         let (started, folder) = (Instant::now(), self.output.spool_folder());
-        let finished = self.judge.is_decided()
-            || play(&mut self, folder.as_deref())? && !self.dropped_a_game
-            || self.judge.is_decided();
+        let cancel = self.interrupt.cancel().clone();
+        let played =
+            if self.judge.is_decided() { Ok(()) } else { play(&mut self, folder.as_deref(), &cancel) };
+        let finished = played.is_ok() && !self.dropped_a_game;
+        let harness_error =
+            played.err().filter(|error| error.kind() != ErrorKind::Cancelled).map(CliError::from);
         let elapsed = started.elapsed();
         let Self { mut output, summary, judge, progress, write_error, .. } = self;
         drop(progress);
 
         let written = output.flush();
-        let written = write_error.map_or(written, Err);
+        let written = write_error.or(harness_error).map_or(written, Err);
         let status = match (&written, finished) {
             (Err(_), _) => Status::Failed,
             (Ok(()), true) => Status::Complete,
@@ -141,13 +147,12 @@ impl<J: Judge> Session<J> {
         self.progress.show(progress, || self.judge.standing());
         let written =
             self.progress.line.out_of_the_way(self.output.shares_the_screen(), || self.output.flush());
-        self.go_on(written)?;
-        if self.interrupt.is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        self.go_on(written)
     }
 }
 
-impl<J: Judge> Observer for Session<J> {
-    fn outcome(&mut self, outcome: Outcome) -> ControlFlow<()> {
+impl<J: Judge> Consumer<Outcome> for Session<J> {
+    fn receive(&mut self, outcome: Outcome) -> ControlFlow<()> {
         let game = [outcome];
         self.admit(&game)?;
         self.add(game)
@@ -158,8 +163,8 @@ impl<J: Judge> Observer for Session<J> {
     }
 }
 
-impl<J: Judge> Observer<Finished> for Session<J> {
-    fn outcome(&mut self, game: Finished) -> ControlFlow<()> {
+impl<J: Judge> Consumer<Finished> for Session<J> {
+    fn receive(&mut self, game: Finished) -> ControlFlow<()> {
         self.admit(&game.rows)?;
         let written = self.output.record(&game.rows, game.moves);
         self.go_on(written)?;
@@ -177,7 +182,7 @@ impl Done {
     }
 
     /// Prints `report` and where the rows went, clear of a CSV on standard output. Fails if a bot did.
-    pub(in crate::cli) fn report(&self, report: &str) -> Result<(), CliError> {
+    pub(crate) fn report(&self, report: &str) -> Result<(), CliError> {
         let report = format!("{report}\nWrote {}\n", self.saved());
         if self.output.is_stdout() {
             terminal::note(report.trim_end());
@@ -188,7 +193,7 @@ impl Done {
     }
 
     /// The same for a report in JSON.
-    pub(in crate::cli) fn report_json(&self, report: &serde_json::Value) -> Result<(), CliError> {
+    pub(crate) fn report_json(&self, report: &serde_json::Value) -> Result<(), CliError> {
         terminal::print_json(report)?;
         terminal::note(&format!("Wrote {}", self.saved()));
         self.status()

@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use super::{Args, advice};
 use crate::cli::compare::Comparison;
-use crate::cli::figures::{compact, counted, grouped, tenths};
-use crate::cli::table;
 use crate::eval::Evaluator;
 use crate::input::printable::{printable, quoted};
+use crate::report::table;
 use crate::results::{End, Outcome, RunLabels};
 use crate::run::Run;
 use crate::stats::Moments;
+use crate::text::{compact, counted, grouped, tenths};
 
-pub(in crate::cli) struct Summary {
+pub(crate) struct Summary {
     labels: RunLabels,
     bots: Vec<Tally>,
     first_failure: Option<Outcome>,
@@ -104,13 +104,7 @@ impl Summary {
     }
 
     /// The rules and the cap, then `more`, and on a second line the speed.
-    pub(in crate::cli) fn title(
-        &self,
-        more: &str,
-        elapsed: Duration,
-        threads: usize,
-        backend: Evaluator,
-    ) -> String {
+    pub(crate) fn title(&self, more: &str, elapsed: Duration, threads: usize, backend: Evaluator) -> String {
         let RunLabels { rules, width, height, max_pieces, .. } = &self.labels;
         let cap =
             max_pieces.map_or("no cap".to_owned(), |cap| format!("capped at {}", counted(cap, "piece")));

@@ -6,7 +6,7 @@ use crate::cli::options::{Cap, RulesArgs, WorkArgs, count_in, parse_cap};
 use crate::engine::Rules;
 use crate::input::number::{parse_count, parse_within};
 use crate::input::{InputError, name};
-use crate::tune::{Choice, MOST_GARBAGE, Method, Objective, Plan, Space, Total, Tuning};
+use crate::tune::{Choice, MAX_GARBAGE, Method, Objective, Plan, Space, Total, Tuning};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,17 +17,17 @@ Examples:
 
 /// Score and attack grow with a game's length, so without a cap they would only reward survival.
 const USUAL_CAP: u64 = 1000;
-pub(in crate::cli) const OBJECTIVES: [Objective; 4] = [
+pub(crate) const OBJECTIVES: [Objective; 4] = [
     Objective::Survival,
     Objective::Games(Total::Lines, None),
     Objective::Games(Total::Score, Some(USUAL_CAP)),
     Objective::Games(Total::Attack, Some(USUAL_CAP)),
 ];
-pub(in crate::cli) const METHODS: [Method; 2] = [Method::Cma, Method::CrossEntropy];
+pub(crate) const METHODS: [Method; 2] = [Method::Cma, Method::CrossEntropy];
 
 #[derive(clap::Args, Clone, Debug)]
 #[command(before_help = EXAMPLES)]
-pub(in crate::cli) struct Args {
+pub(crate) struct Args {
     /// The bot to start from [default: weights that are all 0]
     #[arg(long, value_name = "SPEC")]
     pub(super) bot: Option<String>,
@@ -47,7 +47,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "N|none", value_parser = parse_cap)]
     max_pieces: Option<Cap>,
     /// Send each game this many lines of garbage a piece on average, as an opponent would
-    #[arg(long, value_name = "X", default_value = "0", value_parser = number_in(0.0..=MOST_GARBAGE))]
+    #[arg(long, value_name = "X", default_value = "0", value_parser = number_in(0.0..=MAX_GARBAGE))]
     garbage_rate: f64,
     /// The file to write for --bot. The log, the curve and the checkpoint go beside it
     #[arg(long, value_name = "FILE", default_value = "tuned.toml")]
@@ -103,7 +103,7 @@ struct SearchArgs {
 
 impl Args {
     /// The job that they describe. This reads every file that they name.
-    pub(in crate::cli) fn tuning<'a>(
+    pub(crate) fn tuning<'a>(
         &self,
         rules: &'a Rules,
         registry: &'a Registry,

@@ -1,9 +1,9 @@
 //! The learning curve as an SVG picture, with the course of each tuned number below it.
 
 use super::report;
-use crate::cli::axis::{Axis, tick_label};
 use crate::cli::compare::html::escape;
 use crate::input::printable::printable;
+use crate::report::axis::{Axis, tick_label};
 use crate::tune::{Assessment, Generation, State, Tuning};
 
 const WIDTH: f64 = 900.0;

@@ -8,7 +8,8 @@ use crate::cli::error::CliError;
 use crate::cli::options::files_named;
 use crate::input::InputError;
 use crate::input::file::{parse_file, unwritable};
-use crate::results::file::{is_same_file, replace};
+use crate::output::is_same_file;
+use crate::results::file::replace;
 use crate::tune::{Assessment, State, Tuning};
 
 const CHECKPOINT_LIMIT: u64 = 64 << 20;
@@ -51,7 +52,7 @@ impl Files {
             (&self.curve, curve::render(tuning, state, result)),
         ];
         contents.iter().try_for_each(|(path, text)| {
-            replace(path, text).map_err(|error| CliError::on_write(&path.display().to_string(), &error))
+            replace(path, text).map_err(|error| CliError::on_write(&path.display().to_string(), error))
         })
     }
 

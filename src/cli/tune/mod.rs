@@ -11,24 +11,24 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::Duration;
 
-pub(super) use args::{Args, METHODS, OBJECTIVES};
+pub(crate) use args::{Args, METHODS, OBJECTIVES};
 
 use self::files::Files;
 use self::progress::ProgressDisplay;
 use self::report::Report;
 use super::error::CliError;
-use super::figures::{compact, counted};
 use super::interrupt::Interrupt;
 use super::panics::show_only_the_first_panic;
 use super::{shell, terminal};
 use crate::bot::Registry;
+use crate::estimate::thread_pool;
 use crate::input::printable::printable;
-use crate::run::thread_pool;
+use crate::text::{compact, counted};
 use crate::tune::{Halt, State, Tuning, Watch};
 
 const TICK: Duration = Duration::from_millis(50);
 
-pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
+pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let rules = args.rules.load()?;
     let tuning = args.tuning(&rules, registry)?;
     let pool = thread_pool(args.work.threads.unwrap_or(0))?;

@@ -4,8 +4,10 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::cli::figures::{amount, compact, eta};
+use crate::cli::status::eta;
 use crate::cli::terminal;
+use crate::report::numbers::amount;
+use crate::text::compact;
 use crate::tune::{Plan, State};
 
 pub(super) struct ProgressDisplay {

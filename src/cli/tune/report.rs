@@ -5,10 +5,12 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 
 use super::files::Files;
-use crate::cli::figures::{amount, compact, counted, grouped, interval, value};
 use crate::cli::options::RulesArgs;
-use crate::cli::{shell, table};
+use crate::cli::shell;
 use crate::input::printable::printable;
+use crate::report::numbers::{amount, interval, value};
+use crate::report::table;
+use crate::text::{compact, counted, grouped};
 use crate::tune::{Assessment, Generation, Objective, State, Total, Tuning};
 
 pub(super) struct Report<'a> {

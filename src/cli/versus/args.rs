@@ -1,5 +1,5 @@
 use crate::bot::Registry;
-use crate::cli::options::{BackendArgs, Cap, GarbageArgs, OutsideArgs, RulesArgs, WorkArgs, parse_cap};
+use crate::cli::options::{BackendArgs, Cap, ExternalArgs, GarbageArgs, RulesArgs, WorkArgs, parse_cap};
 use crate::cli::run::{FileArgs, GAMES_UNTIL_DECIDED, Plan, check_labels};
 use crate::engine::Rules;
 use crate::input::InputError;
@@ -17,7 +17,7 @@ Examples:
 
 #[derive(clap::Args, Debug)]
 #[command(before_help = EXAMPLES, mut_arg("rules", |rules| rules.default_value("guideline")))]
-pub(in crate::cli) struct Args {
+pub(crate) struct Args {
     /// A name from `tetris-sim bots`, name:key=value,..., a weights file, or tbp:COMMAND. Give two, or more for a round robin
     #[arg(long = "bot", value_name = "SPEC", required = true)]
     bots: Vec<String>,
@@ -50,7 +50,7 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     pub(super) rules: RulesArgs,
     #[command(flatten)]
-    outside: OutsideArgs,
+    outside: ExternalArgs,
 }
 
 impl Args {
@@ -103,7 +103,7 @@ impl Args {
             until_decided: self.until_decided,
             shard: None,
             backend: self.backend.evaluator,
-            threads: run.threads_for(tournament.games()),
+            threads: run.driver(&crate::cancel::Cancel::new()).threads_for(tournament.games()),
             quiet: self.work.quiet,
         }
     }

@@ -6,7 +6,7 @@ use super::report::{Entrant, Finding, Pair, Report};
 use crate::stats::Elo;
 
 impl Report {
-    pub(in crate::cli) fn json(&self) -> Value {
+    pub(crate) fn json(&self) -> Value {
         let each = |part: fn(&Entrant) -> Value| self.bots.iter().map(part).collect::<Value>();
         let mut object = json!({
             "garbage": self.garbage,

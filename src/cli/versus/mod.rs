@@ -5,9 +5,9 @@ mod json;
 mod report;
 mod text;
 
-pub(super) use args::Args;
-pub(super) use report::Report;
-pub(super) use text::Block;
+pub(crate) use args::Args;
+pub(crate) use report::Report;
+pub(crate) use text::Block;
 
 use super::error::CliError;
 use super::run::{Judge, Session};
@@ -16,7 +16,7 @@ use crate::input::printable::printable;
 use crate::results::{Outcome, on_or_off};
 use crate::versus::{Standings, Tournament};
 
-pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
+pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let rules = args.rules.load()?;
     let tournament = args.tournament(&rules, registry)?;
     let (plan, players) = (args.plan(&tournament), tournament.run().players());
@@ -25,7 +25,7 @@ pub(super) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let session = Session::open(&plan, tournament.games(), referee)?;
     let kept = session.games_kept();
     let (done, referee) =
-        session.play(|session, spool_folder| tournament.play(kept, spool_folder, session))?;
+        session.play(|session, spool_folder, cancel| tournament.play(kept, spool_folder, cancel, session))?;
 
     let garbage = plan.labels.garbage() == Some(true);
     let bots = players.iter().map(|player| (printable(player.name()), player.id())).collect();

@@ -1,17 +1,17 @@
 //! What versus games came to. `versus` and `compare` only lay it out.
 
-use crate::cli::figures::counted;
 use crate::stats::{ALPHA, Elo, Estimate, Score, Test};
+use crate::text::counted;
 use crate::versus::{Pairing, Standings};
 
-pub(in crate::cli) struct Report {
+pub(crate) struct Report {
     pub(super) bots: Vec<Entrant>,
     /// Places in `bots`, from the strongest down.
     pub(super) ranking: Vec<usize>,
     pub(super) pairs: Vec<Pair>,
     pub(super) garbage: bool,
     pub(super) sequential: bool,
-    pub(in crate::cli) warnings: Vec<String>,
+    pub(crate) warnings: Vec<String>,
 }
 
 /// One bot, over all its games.
@@ -50,7 +50,7 @@ pub(super) struct Finding {
 
 impl Report {
     /// `bots` are names that are printable, with their ids.
-    pub(in crate::cli) fn new(bots: Vec<(String, String)>, garbage: bool, mut standings: Standings) -> Self {
+    pub(crate) fn new(bots: Vec<(String, String)>, garbage: bool, mut standings: Standings) -> Self {
         standings.end_seed();
         let ((ratings, ranking), sequential) = (standings.ratings(), standings.is_sequential());
         let entrant = |((name, id), rating)| Entrant { name, id, rating, ..Entrant::default() };
@@ -72,12 +72,12 @@ impl Report {
     }
 
     /// The name of the first bot.
-    pub(in crate::cli) fn baseline(&self) -> &str {
+    pub(crate) fn baseline(&self) -> &str {
         &self.bots[0].name
     }
 
     /// The bots that are shown to be worse than it.
-    pub(in crate::cli) fn worse_than_baseline(&self) -> Vec<&str> {
+    pub(crate) fn worse_than_baseline(&self) -> Vec<&str> {
         let beaten = self.pairs.iter().filter(|pair| pair.counts.bots[0] == 0 && pair.all.better == Some(0));
         beaten.map(|pair| self.names(pair)[1]).collect()
     }

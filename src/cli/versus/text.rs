@@ -4,17 +4,18 @@ use std::fmt;
 
 use super::report::{Finding, Pair, Report};
 use crate::cli::compare::{INTERVAL, Table};
-use crate::cli::figures::{self, UNKNOWN, counted, grouped};
+use crate::report::numbers::{self, UNKNOWN};
 use crate::stats::{Elo, Estimate};
+use crate::text::{counted, grouped};
 
 /// A part of a report, which each kind of output lays out in its own way.
-pub(in crate::cli) enum Block {
+pub(crate) enum Block {
     Table(Table),
     Lines(Vec<String>),
 }
 
 /// One bot's share of the points against another, with a forfeit as a loss.
-pub(in crate::cli) struct WinRate {
+pub(crate) struct WinRate {
     pub bot: usize,
     pub label: String,
     pub note: String,
@@ -33,7 +34,7 @@ impl fmt::Display for Report {
 
 impl Report {
     /// The verdicts and warnings come last, where they stay on the screen.
-    pub(in crate::cli) fn blocks(&self) -> Vec<Block> {
+    pub(crate) fn blocks(&self) -> Vec<Block> {
         let mut blocks = vec![Block::Table(self.standings())];
         let mut lines = vec![self.tally()];
         if let [only] = &self.pairs[..] {
@@ -63,7 +64,7 @@ impl Report {
 
     /// The verdict on a pair, with its grounds.
     pub(super) fn sentence(&self, pair: &Pair, finding: &Finding) -> String {
-        let (names, p) = (self.names(pair), figures::p_value(finding.p_corrected));
+        let (names, p) = (self.names(pair), numbers::p_value(finding.p_corrected));
         let p = if p.starts_with('<') { format!("p {p}") } else { format!("p = {p}") };
         match (finding.better, finding.score.games()) {
             (Some(side), _) => format!("{} is better than {} ({p}).", names[side], names[1 - side]),
@@ -148,14 +149,14 @@ impl Report {
     }
 
     /// For a chart: the first bot's in a match of two, and otherwise that of each pair's higher bot.
-    pub(in crate::cli) fn charted_win_rates(&self) -> Vec<WinRate> {
+    pub(crate) fn charted_win_rates(&self) -> Vec<WinRate> {
         let rate = |(pair, higher): (&Pair, usize)| {
             let (names, side) = (self.names(pair), if self.pairs.len() == 1 { 0 } else { higher });
             let share = pair.all.share_of(side);
             WinRate {
                 bot: pair.counts.bots[side],
                 label: format!("{} against {}", names[side], names[1 - side]),
-                note: format!("{}, {}", figures::value(share, percent), verdict(&pair.all, side)),
+                note: format!("{}, {}", numbers::value(share, percent), verdict(&pair.all, side)),
                 share,
             }
         };
@@ -169,7 +170,7 @@ impl Report {
             [
                 names,
                 figures_of(finding, side),
-                vec![figures::p_value(finding.p_corrected), verdict(finding, side).to_owned()],
+                vec![numbers::p_value(finding.p_corrected), verdict(finding, side).to_owned()],
             ]
             .concat()
         });
@@ -186,9 +187,9 @@ fn verdict(finding: &Finding, side: usize) -> &'static str {
 /// The games, and one side's win rate and Elo difference with their intervals.
 fn figures_of(finding: &Finding, side: usize) -> Vec<String> {
     let share = finding.share_of(side);
-    let interval = figures::interval(share, percent).unwrap_or_else(|| UNKNOWN.to_owned());
+    let interval = numbers::interval(share, percent).unwrap_or_else(|| UNKNOWN.to_owned());
     let [elo, elo_interval] = elo(Elo::of_share(share));
-    vec![grouped(finding.score.games()), figures::value(share, percent), interval, elo, elo_interval]
+    vec![grouped(finding.score.games()), numbers::value(share, percent), interval, elo, elo_interval]
 }
 
 /// Only a clean sweep is shown as 0% or 100%.

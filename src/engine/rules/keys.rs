@@ -19,7 +19,7 @@ pub(super) struct Key {
 
 macro_rules! key {
     ($field:ident, $matters:expr, $help:literal) => {
-        key!($field in 0..=MOST_POINTS, $matters, $help)
+        key!($field in 0..=MAX_POINTS, $matters, $help)
     };
     ($field:ident in $limits:expr, $matters:expr, $help:literal) => {
         Key {
@@ -32,9 +32,9 @@ macro_rules! key {
     };
 }
 
-const MOST_POINTS: u64 = 1_000_000;
-const MOST_ATTACK: u64 = 100;
-const MOST_LEVEL: u64 = 999;
+const MAX_POINTS: u64 = 1_000_000;
+const MAX_ATTACK: u64 = 100;
+const MAX_LEVEL: u64 = 999;
 
 fn always(_: &Settings) -> bool {
     true
@@ -97,9 +97,9 @@ pub(super) const GROUPS: [(&str, &[Key]); 7] = [
     ]),
     ("Levels", &[
         key!(levels, level_counts, "fixed, rising, or nes (rising, after a longer first level)."),
-        key!(start_level in 0..=MOST_LEVEL, level_counts, "The first level."),
+        key!(start_level in 0..=MAX_LEVEL, level_counts, "The first level."),
         key!(lines_per_level in 1..=1_000_000, level_rises, "Lines from one level to the next."),
-        key!(max_level in 0..=MOST_LEVEL, level_rises, "The last level, or none."),
+        key!(max_level in 0..=MAX_LEVEL, level_rises, "The last level, or none."),
     ]),
     ("Gravity and keys", &[
         key!(gravity in 1..=60_000, timed, "Seconds a row, or the guideline or nes curve by level."),
@@ -127,13 +127,13 @@ pub(super) const GROUPS: [(&str, &[Key]); 7] = [
     ]),
     ("Attack", &[
         key!(attack, always, "Whether clears earn lines of garbage."),
-        key!(line_attack in 0..=MOST_ATTACK, attacks, "For 1 to 4 lines."),
-        key!(t_spin_attack in 0..=MOST_ATTACK, spins_attack, "For a T-spin with 1 to 3 lines."),
-        key!(mini_t_spin_attack in 0..=MOST_ATTACK, spins_attack, "For a mini T-spin with 1 or 2 lines."),
-        key!(back_to_back_attack in 0..=MOST_ATTACK, attacks, "Added for a back-to-back clear."),
-        key!(combo_attack in 0..=MOST_ATTACK, attacks,
+        key!(line_attack in 0..=MAX_ATTACK, attacks, "For 1 to 4 lines."),
+        key!(t_spin_attack in 0..=MAX_ATTACK, spins_attack, "For a T-spin with 1 to 3 lines."),
+        key!(mini_t_spin_attack in 0..=MAX_ATTACK, spins_attack, "For a mini T-spin with 1 or 2 lines."),
+        key!(back_to_back_attack in 0..=MAX_ATTACK, attacks, "Added for a back-to-back clear."),
+        key!(combo_attack in 0..=MAX_ATTACK, attacks,
             "Added by the number of clears just before, from 0. The last figure repeats."),
-        key!(perfect_clear_attack in 0..=MOST_ATTACK, attacks,
+        key!(perfect_clear_attack in 0..=MAX_ATTACK, attacks,
             "Sent instead of all that for an empty board, unless it is 0."),
     ]),
 ];

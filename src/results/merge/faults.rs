@@ -1,6 +1,6 @@
 //! Gaps and duplicates, counted in full and named in part.
 
-const MOST_NAMED: usize = 5;
+const MAX_NAMED: usize = 5;
 
 /// Faults of one kind.
 #[derive(Default)]
@@ -14,7 +14,7 @@ impl Faults {
     /// Notes `count` of them, which `name` describes together.
     pub fn add(&mut self, count: u64, name: impl FnOnce() -> String) {
         self.count = self.count.saturating_add(count);
-        if self.named.len() < MOST_NAMED {
+        if self.named.len() < MAX_NAMED {
             self.named.push(name());
         } else {
             self.more = true;

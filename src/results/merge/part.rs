@@ -5,11 +5,11 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use crate::input::InputError;
-use crate::results::file::is_stream;
+use crate::output::is_stream;
 use crate::results::read::{Labels, Row, RowReader};
 
 /// More rows for one seed than any run has.
-const MOST_ROWS_A_SEED: usize = 1024;
+const MAX_ROWS_PER_SEED: usize = 1024;
 
 pub(super) struct Part<'a> {
     pub path: &'a Path,
@@ -66,9 +66,9 @@ impl<'a> Part<'a> {
             } else if seed > before {
                 self.ahead = Some(row);
                 return Ok(());
-            } else if self.rows.len() == MOST_ROWS_A_SEED {
+            } else if self.rows.len() == MAX_ROWS_PER_SEED {
                 return Err(
-                    self.refuse(row.line, format!("seed {seed} has more than {MOST_ROWS_A_SEED} rows"))
+                    self.refuse(row.line, format!("seed {seed} has more than {MAX_ROWS_PER_SEED} rows"))
                 );
             }
             self.rows.push(row);

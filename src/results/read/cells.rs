@@ -6,7 +6,7 @@ use super::notation::{self, Notation};
 use crate::engine::Totals;
 use crate::input::{InputError, format, name};
 use crate::results::escape::unescape;
-use crate::results::{End, FORMAT, Fate, Side};
+use crate::results::{End, FORMAT, GameResult, Side};
 
 /// The columns that stay the same for one bot all through a run.
 ///
@@ -107,8 +107,8 @@ impl Cells<'_> {
         })
     }
 
-    pub fn fate(&self) -> Result<Fate, InputError> {
-        self.choice(column!("result"), Fate::ALL.map(|fate| (fate.name(), fate)))
+    pub fn result(&self) -> Result<GameResult, InputError> {
+        self.choice(column!("result"), GameResult::ALL.map(|result| (result.name(), result)))
     }
 
     fn choice<T: Copy, const N: usize>(

@@ -101,7 +101,7 @@ impl RowReader {
     /// Whether the next row is a board of a versus game.
     pub fn is_versus(&mut self) -> Result<bool, InputError> {
         self.peeked = self.next_row()?;
-        Ok(self.peeked.as_ref().is_some_and(|row| row.outcome.fate.is_some()))
+        Ok(self.peeked.as_ref().is_some_and(|row| row.outcome.result.is_some()))
     }
 
     pub fn path(&self) -> &Path {
@@ -219,8 +219,8 @@ impl RowReader {
                 bot
             }
         };
-        let fate = self.labels[bot].side.is_some().then(|| cells.fate()).transpose()?;
-        let outcome = Outcome { bot, seed, totals, end, detail: cells.detail(end), fate };
+        let result = self.labels[bot].side.is_some().then(|| cells.result()).transpose()?;
+        let outcome = Outcome { bot, seed, totals, end, detail: cells.detail(end), result };
         Ok(Row { line, section: self.section, outcome, unknown_end })
     }
 }

@@ -41,7 +41,7 @@ fn written(name: &str, outcomes: &[Outcome]) -> Vec<u8> {
 
 fn outcome(end: End) -> Outcome {
     let totals = Totals { pieces: 1, lines: 2, score: 3, clears: [4, 5, 6, 7], attack: 8 };
-    Outcome { bot: 0, seed: u64::MAX, totals, end, detail: "-1, \"so\"".into(), fate: None }
+    Outcome { bot: 0, seed: u64::MAX, totals, end, detail: "-1, \"so\"".into(), result: None }
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::results::{BotLabels, End, Outcome};
 const RULES_LIMIT: usize = 1 << 20;
 const SEQUENCE_LIMIT: usize = 256 << 20;
 /// More than any run has for one seed.
-const MOST_GAMES: usize = 1024;
+const MAX_GAMES: usize = 1024;
 
 /// The settings of a record, and its games of one seed.
 pub(crate) struct Record {
@@ -125,8 +125,8 @@ impl Record {
             if own == seed && (game.bots.len(), game.ends.len()) != (boards, boards) {
                 let error = InputError::new("this game is cut short: it lacks a \"bot\" or an \"end\" line");
                 cut_short = Some(error.at_line(game.line));
-            } else if own == seed && self.games.len() == MOST_GAMES {
-                return Err(InputError::new(format!("seed {seed} has more than {MOST_GAMES} games")));
+            } else if own == seed && self.games.len() == MAX_GAMES {
+                return Err(InputError::new(format!("seed {seed} has more than {MAX_GAMES} games")));
             } else if own == seed {
                 self.games.push(game);
             }
@@ -168,7 +168,7 @@ impl RecordedGame {
                     clears: [0; 4],
                 };
                 let (bot, detail) = (self.ends.len(), rest.to_owned());
-                self.ends.push(Outcome { bot, seed, totals, end, detail, fate: None });
+                self.ends.push(Outcome { bot, seed, totals, end, detail, result: None });
             }
             "bot" | "end" => {
                 return Err(InputError::new(format!(

@@ -9,7 +9,7 @@ use crate::engine::Move;
 
 const MOVES_A_LINE: u64 = 16;
 /// About 50,000 moves. More go to a file without a name, which even a killed run does not leave behind.
-const MOST_IN_MEMORY: usize = 256 << 10;
+const MAX_IN_MEMORY: usize = 256 << 10;
 
 pub(crate) struct Spool {
     folder: PathBuf,
@@ -29,7 +29,7 @@ impl Spool {
         }
         notation::write(chosen, &mut self.latest);
         self.moves += 1;
-        if self.latest.len() >= MOST_IN_MEMORY {
+        if self.latest.len() >= MAX_IN_MEMORY {
             self.earlier = std::mem::replace(&mut self.earlier, Ok(None)).and_then(|file| {
                 let mut file = file.map_or_else(|| tempfile::tempfile_in(&self.folder), Ok)?;
                 file.write_all(&self.latest).map(|()| Some(file))

@@ -8,7 +8,7 @@ use super::{FORMAT, Spool, TITLE};
 use crate::engine::{Rules, Sequence, Totals};
 use crate::input::InputError;
 use crate::input::file::unwritable;
-use crate::results::file::is_stream;
+use crate::output::is_stream;
 use crate::results::lock::claim;
 use crate::results::shard::Seeds;
 use crate::results::write::as_read;

@@ -1,16 +1,16 @@
 //! A histogram for each bot, over one axis.
 
 use super::svg::{Strip, colour, strips};
-use crate::cli::axis::Axis;
 use crate::cli::compare::comparison::Comparison;
 use crate::cli::compare::game::Metric;
-use crate::cli::figures::grouped;
+use crate::report::axis::Axis;
 use crate::stats::Counts;
+use crate::text::grouped;
 
 const BARS: u32 = 40;
 
 /// Capped games pile up in one bar. Up to this factor it is cut off, so that the deaths stay legible.
-const MOST_CUT: f64 = 8.0;
+const MAX_CUT: f64 = 8.0;
 
 /// An axis for the games of every bot. The longest 0.5% of each bot's may lie past its end.
 pub(super) fn axis_for(comparison: &Comparison, metric: Metric) -> Axis {
@@ -60,7 +60,7 @@ fn bars(counts: &Counts, edges: &[f64], axis: &Axis) -> String {
         edges.windows(2).zip(&games).map(|(edge, games)| (edge, axis.at(edge[1]) - axis.at(edge[0]), games))
     };
     let tallest = bars()
-        .map(|(_, width, games)| (games[0] as f64 + games[1] as f64 / MOST_CUT) / width)
+        .map(|(_, width, games)| (games[0] as f64 + games[1] as f64 / MAX_CUT) / width)
         .fold(0.0, f64::max);
     let mut drawing = String::from(r#"<line class="grid" x2="100%" y1="100%" y2="100%"/>"#);
     for (edge, width, games) in bars() {

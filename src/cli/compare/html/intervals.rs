@@ -1,11 +1,11 @@
 //! Charts of figures with their 95% intervals.
 
 use super::svg::{Strip, colour, strips};
-use crate::cli::axis::Axis;
 use crate::cli::compare::comparison::Comparison;
 use crate::cli::compare::wording::Reading;
-use crate::cli::figures::{self, amount};
 use crate::cli::versus::Report;
+use crate::report::axis::Axis;
+use crate::report::numbers::{self, amount};
 use crate::stats::Estimate;
 
 /// The figure that each bot is ranked by.
@@ -15,7 +15,7 @@ pub(super) fn of_bots(comparison: &Comparison) -> String {
     let rows = comparison.order().into_iter().map(|bot| Strip {
         class: colour(bot),
         label: comparison.bots[bot].name().to_owned(),
-        note: figures::value(figures[bot], amount),
+        note: numbers::value(figures[bot], amount),
         drawing: whisker(figures[bot], &axis),
     });
     strips(rows, 30, &axis, &comparison.headline())
@@ -40,8 +40,8 @@ pub(super) fn against_baseline(comparison: &Comparison) -> Option<String> {
         Strip {
             class: colour(pair.bots[1]),
             label: bot.name().to_owned(),
-            note: match figures::value(ratio, figures::ratio) {
-                figure if figure == figures::UNKNOWN => verdict.to_owned(),
+            note: match numbers::value(ratio, numbers::ratio) {
+                figure if figure == numbers::UNKNOWN => verdict.to_owned(),
                 figure => format!("{figure}, {verdict}"),
             },
             drawing: parity(&axis, 1.0) + &whisker(ratio, &axis),

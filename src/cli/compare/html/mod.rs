@@ -5,14 +5,14 @@ mod intervals;
 mod survival;
 mod svg;
 
-pub(in crate::cli) use svg::escape;
+pub(crate) use svg::escape;
 
 use super::comparison::Comparison;
 use super::game::Metric;
 use super::tables::{self, PAIRS_IN_PROSE, Table};
 use super::wording::Reading;
-use crate::cli::figures;
 use crate::cli::versus::{Block, Report};
+use crate::report::numbers::{self};
 
 /// How every page starts, by which one is known from a file that must not be overwritten.
 pub(super) const START: &str = "<!doctype html>\n<!-- tetris-sim compare, format 1 -->\n";
@@ -154,7 +154,7 @@ fn matrix(comparison: &Comparison, readings: &[Reading]) -> String {
             (other, leader, pair.ratio.inverse(), ("worse", "▼ ")),
         ] {
             let (class, mark) = if pair.is_decided() { look } else { ("", "") };
-            let ratio = escape(&figures::value(ratio, figures::ratio));
+            let ratio = escape(&numbers::value(ratio, numbers::ratio));
             cells[row][column] =
                 format!("<td class=\"{class}\" title=\"{}\">{mark}{ratio}</td>", escape(&pair.sentence()));
         }

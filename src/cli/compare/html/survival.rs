@@ -2,9 +2,9 @@
 
 use super::distributions::axis_for;
 use super::svg::{colour, escape, scale, vertical_grid};
-use crate::cli::axis::{Axis, tick_label};
 use crate::cli::compare::comparison::Comparison;
 use crate::cli::compare::game::Metric;
+use crate::report::axis::{Axis, tick_label};
 use crate::stats::{Counts, Estimate, kaplan_meier};
 
 /// Steps closer than this, in percent of the width, are drawn as one. It bounds the page's size.

@@ -2,10 +2,10 @@
 //!
 //! Positions are percentages, so a chart stretches to any screen while its text keeps its size.
 
-use crate::cli::axis::{Axis, tick_label};
+use crate::report::axis::{Axis, tick_label};
 
 /// Keeps a bot's name from becoming markup, in an element or an attribute.
-pub(in crate::cli) fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 

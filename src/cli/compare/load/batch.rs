@@ -46,7 +46,7 @@ pub(super) fn read(
                 .at_line(row.line)
                 .in_file(path));
         }
-        if row.outcome.fate.is_some() {
+        if row.outcome.result.is_some() {
             return Err(mixed_kinds(path, row.line));
         }
         if row.outcome.end == End::OpponentOut {

@@ -13,11 +13,11 @@ use super::comparison::Comparison;
 use super::game::Metric;
 use super::setting::Setting;
 use super::tally::Tally;
-use crate::cli::figures::grouped;
 use crate::cli::versus::Report;
 use crate::input::InputError;
 use crate::input::printable::{printable, quoted};
 use crate::results::read::RowReader;
+use crate::text::grouped;
 
 /// The most bots in one comparison. The work grows with the square of their number.
 const BOT_LIMIT: usize = 100;

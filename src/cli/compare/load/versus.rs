@@ -7,14 +7,14 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::{Loaded, mixed_kinds, unfair};
 use crate::cli::compare::setting::Setting;
-use crate::cli::figures::{counted, grouped};
 use crate::cli::versus::Report;
 use crate::input::InputError;
 use crate::input::printable::{printable, quoted};
 use crate::results::manifest::Manifest;
 use crate::results::read::{Labels, Row, RowReader};
-use crate::results::{End, Fate, Outcome, on_or_off};
-use crate::versus::{MOST_BOTS, Standings};
+use crate::results::{End, GameResult, Outcome, on_or_off};
+use crate::text::{counted, grouped};
+use crate::versus::{MAX_BOTS, Standings};
 
 /// The most rows in one report. Each takes up to 400 bytes.
 const ROW_LIMIT: usize = 10_000_000;
@@ -92,7 +92,7 @@ impl Games {
         let (path, mut rows) = (reader.path().to_owned(), Vec::new());
         let refuse = |line, cause: String| InputError::new(cause).at_line(line).in_file(&path);
         while let Some(row) = reader.next_row()? {
-            if row.outcome.fate.is_none() {
+            if row.outcome.result.is_none() {
                 return Err(mixed_kinds(&path, row.line));
             } else if 2 * self.games.len() + rows.len() >= ROW_LIMIT {
                 return Err(refuse(row.line, "more versus rows than the limit of 10 million".to_owned()));
@@ -127,7 +127,7 @@ impl Games {
             if bots[0] == bots[1] {
                 return Err(refuse(first.line, "a bot and its opponent need names of their own".to_owned()));
             }
-            if !are_opposite(rows.each_ref().map(|row| row.fate)) {
+            if !are_opposite(rows.each_ref().map(|row| row.result)) {
                 let cause = format!("the result does not fit that of the opponent, on line {}", second.line);
                 return Err(refuse(first.line, cause));
             }
@@ -170,8 +170,8 @@ impl Games {
         };
         match self.bots.iter().position(is_it) {
             Some(place) => Ok(place),
-            None if self.bots.len() == MOST_BOTS => {
-                Err(InputError::new(format!("more than the limit of {MOST_BOTS} bots in versus games")))
+            None if self.bots.len() == MAX_BOTS => {
+                Err(InputError::new(format!("more than the limit of {MAX_BOTS} bots in versus games")))
             }
             None => {
                 self.bots.push((name, id));
@@ -261,8 +261,8 @@ fn seating(labels: &Labels) -> Option<([String; 2], usize)> {
     Some((names, side.seat))
 }
 
-fn are_opposite(fates: [Option<Fate>; 2]) -> bool {
-    use Fate::*;
+fn are_opposite(fates: [Option<GameResult>; 2]) -> bool {
+    use GameResult::*;
     let pairs = [(Win, Loss), (Draw, Draw), (Forfeit, WinByForfeit), (Forfeit, Forfeit)];
     pairs.into_iter().any(|(a, b)| fates == [Some(a), Some(b)] || fates == [Some(b), Some(a)])
 }

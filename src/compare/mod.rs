@@ -1,0 +1,1 @@
+//! Comparing bots by their results.

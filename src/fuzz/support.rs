@@ -1,0 +1,26 @@
+//! What the targets share.
+
+use std::fs;
+use std::path::PathBuf;
+
+use clap::Parser;
+use tempfile::TempDir;
+
+/// Writes a file in a folder of this thread's own.
+pub(super) fn in_file(name: &str, bytes: &[u8]) -> PathBuf {
+    thread_local!(static FOLDER: TempDir = TempDir::new().expect("there is a folder for temporary files"));
+    let path = FOLDER.with(|folder| folder.path().join(name));
+    // Some file systems wait for the disk when a file is overwritten.
+    let _ = fs::remove_file(&path);
+    fs::write(&path, bytes).expect("the folder can be written to");
+    path
+}
+
+pub(super) fn arguments<A: clap::Args>(words: &str) -> A {
+    #[derive(Parser)]
+    struct Only<A: clap::Args> {
+        #[command(flatten)]
+        arguments: A,
+    }
+    Only::parse_from(["fuzz"].into_iter().chain(words.split_whitespace())).arguments
+}

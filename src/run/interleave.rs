@@ -1,0 +1,91 @@
+//! The fast game loop: two games interleaved on one thread.
+//!
+//! Each move of a game waits for the one before it, which leaves much of a CPU core idle. Asking
+//! both bots and then playing both moves gives it other work during each wait.
+
+use super::play::{GuardedBot, Stop, next_piece};
+use crate::bot::Factory;
+use crate::engine::{Game, Move, Totals};
+use crate::eval::Evaluator;
+
+/// A game with its bot, which can be paused between moves.
+pub(crate) struct OpenGame<'r> {
+    game: Game<'r>,
+    bot: GuardedBot,
+    /// A move that the bot has chosen and that is still to be played.
+    chosen: Option<Move>,
+    stop: Option<Stop>,
+}
+
+impl<'r> OpenGame<'r> {
+    pub(crate) fn new(game: Game<'r>, factory: &Factory, seed: u64, evaluator: Evaluator) -> Self {
+        let bot = GuardedBot::new(factory, game.position().rules(), seed, evaluator);
+        Self { game, bot, chosen: None, stop: None }
+    }
+
+    pub(crate) fn totals(&self) -> &Totals {
+        self.game.totals()
+    }
+
+    /// Why the game has stopped, if it has. It must not be played further then.
+    pub(crate) fn take_stop(&mut self) -> Option<Stop> {
+        self.stop.take()
+    }
+
+    /// This and [`OpenGame::play`] return `None` if the game stops.
+    #[inline(always)]
+    fn choose(&mut self, max_pieces: u64) -> Option<()> {
+        let piece = match next_piece(&self.game, max_pieces) {
+            Ok(piece) => piece,
+            Err(end) => return self.end(end),
+        };
+        match self.bot.choose(&self.game, piece) {
+            Ok(chosen) => self.chosen = Some(chosen),
+            Err(stop) => return self.end(stop),
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn play(&mut self) -> Option<()> {
+        match self.game.play(self.chosen.take()?) {
+            Ok(_) => Some(()),
+            Err(illegal) => self.end(illegal),
+        }
+    }
+
+    #[cold]
+    fn end(&mut self, stop: impl Into<Stop>) -> Option<()> {
+        self.stop = Some(self.bot.release(stop.into()));
+        None
+    }
+}
+
+/// Plays until one of the games stops, or `should_continue` returns false. That is given the number of
+/// pieces played in all of them.
+pub(crate) fn play_interleaved<const GAMES: usize>(
+    mut games: [&mut OpenGame<'_>; GAMES],
+    max_pieces: Option<u64>,
+    mut should_continue: impl FnMut(u64) -> bool,
+) {
+    let (max_pieces, evaluator) = (max_pieces.unwrap_or(u64::MAX), games[0].bot.evaluator());
+    let mut playing = games.each_mut().map(|game| &mut **game);
+    evaluator.compiled_for(
+        #[inline(always)]
+        move || {
+            while should_continue(playing.iter().map(|game| game.totals().pieces).sum()) {
+                for game in &mut playing {
+                    game.choose(max_pieces)?;
+                }
+                for game in &mut playing {
+                    game.play()?;
+                }
+            }
+            Some(())
+        },
+    );
+    // When one game stops, another may have a move that is chosen but not played.
+    for game in games {
+        game.play();
+    }
+}

@@ -1,0 +1,252 @@
+//! The game as the messages have told it. Both ends keep one.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use super::extension::Progress;
+use super::location::Letter;
+use super::messages::{Randomizer, Start};
+use crate::bot::View;
+use crate::engine::{self, Board, Game, Move, Piece, Position, Rules, Totals};
+
+/// Far more than any front end shows.
+const LONGEST_QUEUE: usize = 10_000;
+
+/// Where a game's pieces come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PieceSource {
+    /// The randomizer of the rules.
+    Seeded,
+    /// A list, which need not be one that the randomizer could deal.
+    Fixed,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct State {
+    board: Board,
+    combo: u32,
+    back_to_back: bool,
+    hold: Option<Piece>,
+    /// The piece to play comes first.
+    pub(super) queue: Vec<Piece>,
+    /// What is left after the end of the queue, in the order of [`Piece::ALL`]. Empty if there is no bag.
+    bag: Vec<Piece>,
+    pub(super) totals: Totals,
+}
+
+/// The rows of a board in `start`: the visible and the hidden ones.
+fn rows(rules: &Rules) -> usize {
+    rules.height() + usize::from(rules.rotation().hidden_rows)
+}
+
+fn has_bag(rules: &Rules) -> bool {
+    rules.settings().randomizer == engine::Randomizer::Bag
+}
+
+fn letters(pieces: &[Piece]) -> Vec<Letter> {
+    pieces.iter().copied().map(Letter).collect()
+}
+
+/// The protocol's word for how the pieces come.
+pub(super) fn randomizer_name(rules: &Rules, dealing: PieceSource) -> &'static str {
+    match (rules.settings().randomizer, rules.pieces() == Piece::ALL) {
+        _ if dealing == PieceSource::Fixed => "unknown",
+        (engine::Randomizer::Uniform, true) => "uniform",
+        (engine::Randomizer::Bag, true) => "seven_bag",
+        (engine::Randomizer::Bag, false) => "general_bag",
+        _ => "unknown",
+    }
+}
+
+impl State {
+    pub(super) fn of(view: &View<'_>) -> Self {
+        Self {
+            board: *view.board(),
+            combo: view.combo(),
+            back_to_back: view.back_to_back(),
+            hold: view.held(),
+            queue: [view.piece()].into_iter().chain(view.preview()).collect(),
+            bag: view.bag().collect(),
+            totals: *view.totals(),
+        }
+    }
+
+    /// The message that tells it. With a `seed`, that has the extension.
+    pub(super) fn start(&self, rules: &Rules, dealing: PieceSource, seed: Option<u64>) -> Start {
+        let counts = |bag: &[Piece]| -> BTreeMap<String, u32> {
+            Piece::ALL.iter().map(|piece| (piece.to_string(), bag.contains(piece).into())).collect()
+        };
+        let cell = |x, y| self.board.is_filled(x, y).then_some(Cow::Borrowed("G"));
+        Start {
+            hold: self.hold.map(Letter),
+            queue: letters(&self.queue),
+            combo: self.combo,
+            back_to_back: self.back_to_back,
+            board: (0..rows(rules)).map(|y| (0..rules.width()).map(|x| cell(x, y)).collect()).collect(),
+            randomizer: match randomizer_name(rules, dealing) {
+                "uniform" => Randomizer::Uniform,
+                "seven_bag" => Randomizer::SevenBag { bag_state: letters(&self.bag) },
+                "general_bag" => Randomizer::GeneralBag {
+                    current_bag: counts(&self.bag),
+                    filled_bag: counts(rules.pieces()),
+                },
+                _ => Randomizer::Unknown,
+            },
+            tetris_sim: seed.map(|seed| Progress::new(seed, letters(&self.bag), self.totals)),
+        }
+    }
+
+    /// What a `start` tells, or what is wrong with it.
+    pub(super) fn read(start: &Start, rules: &Rules) -> Result<Self, String> {
+        let (mut board, width) = (*rules.empty_board(), rules.width());
+        for (y, row) in start.board.iter().enumerate() {
+            match row.iter().flatten().count() {
+                _ if row.len() != width => {
+                    return Err(format!("row {y} has {} cells, not {width}", row.len()));
+                }
+                1.. if y >= rows(rules) => return Err(format!("row {y} is above the board, and not empty")),
+                filled if filled == width => {
+                    return Err(format!("row {y} is full, so it would have cleared"));
+                }
+                _ => (0..width).filter(|&x| row[x].is_some()).for_each(|x| board.fill(x, y)),
+            }
+        }
+        if start.queue.len() > LONGEST_QUEUE {
+            return Err(format!("a queue may have at most {LONGEST_QUEUE} pieces"));
+        }
+        let (left, totals) = match (&start.tetris_sim, &start.randomizer) {
+            (Some(progress), _) => (&progress.bag[..], progress.totals().ok_or("the counts are too large")?),
+            (None, Randomizer::SevenBag { bag_state }) => (&bag_state[..], Totals::default()),
+            (None, _) => (&[][..], Totals::default()),
+        };
+        let mut state = Self {
+            board,
+            combo: start.combo,
+            back_to_back: start.back_to_back,
+            hold: start.hold.map(|letter| letter.0),
+            queue: start.queue.iter().map(|letter| letter.0).collect(),
+            bag: rules
+                .pieces()
+                .iter()
+                .copied()
+                .filter(|&piece| has_bag(rules) && left.contains(&Letter(piece)))
+                .collect(),
+            totals,
+        };
+        state.refill_empty_bag(rules);
+        Ok(state)
+    }
+
+    fn position<'r>(&self, rules: &'r Rules) -> Position<'r> {
+        Position::restored(rules, self.board, self.combo, self.back_to_back, self.totals.lines)
+    }
+
+    /// A game to show a bot. Pieces beyond the preview of the rules go back into the bag.
+    pub(super) fn game<'r>(&self, rules: &'r Rules) -> Game<'r> {
+        let (shown, hidden) = self.queue.split_at(self.queue.len().min(rules.preview() + 1));
+        let mut bag = self.bag.clone();
+        for &piece in hidden.iter().rev().filter(|_| has_bag(rules)) {
+            if bag.len() >= rules.pieces().len() {
+                bag.clear();
+            }
+            bag.push(piece);
+        }
+        Game::restored(self.position(rules), shown, self.hold, &bag, self.totals)
+    }
+
+    /// Follows a `play`. Another front end may have other kicks, so any cells that are free will do.
+    pub(super) fn play(&mut self, play: Move, rules: &Rules) -> Result<(), String> {
+        let placement = play.placement();
+        let used = if play.holds() && self.hold.is_none() { 2 } else { 1 };
+        let piece = self.hold.filter(|_| play.holds()).or(self.queue.get(used - 1).copied());
+        if piece != Some(placement.piece()) || self.queue.is_empty() {
+            return Err(format!(
+                "{} is neither the piece to play nor the one that a hold brings",
+                placement.piece()
+            ));
+        }
+        if !self.board.fits(placement) || placement.y() + placement.height() > rows(rules) {
+            return Err(format!("{placement} overlaps the stack or a wall"));
+        }
+        let mut position = self.position(rules);
+        self.totals.add(position.play_unchecked(placement));
+        (self.board, self.combo, self.back_to_back) =
+            (*position.board(), position.combo(), position.back_to_back());
+        if play.holds() {
+            self.hold = Some(self.queue[0]);
+        }
+        self.queue.drain(..used);
+        Ok(())
+    }
+
+    /// Follows a `new_piece`.
+    pub(super) fn add(&mut self, piece: Piece, rules: &Rules) -> Result<(), String> {
+        if self.queue.len() >= LONGEST_QUEUE {
+            return Err(format!("a queue may have at most {LONGEST_QUEUE} pieces"));
+        }
+        self.queue.push(piece);
+        // As in the engine, a piece that repeats too soon begins a new bag.
+        if !self.bag.contains(&piece) {
+            self.bag.clear();
+            self.refill_empty_bag(rules);
+        }
+        self.bag.retain(|&left| left != piece);
+        self.refill_empty_bag(rules);
+        Ok(())
+    }
+
+    fn refill_empty_bag(&mut self, rules: &Rules) {
+        if self.bag.is_empty() && has_bag(rules) {
+            self.bag.extend(rules.pieces());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Garbage;
+    use crate::eval::{Evaluator, Weights};
+
+    #[test]
+    fn either_kind_of_message_rebuilds_all_that_a_bot_sees() {
+        let (weights, mut had_combo) = (Weights::builtin("lee").unwrap(), false);
+        for rules in Rules::presets() {
+            let (mut game, mut garbage) = (Game::new(&rules, 5), Garbage::new(5));
+            for turn in 0..150 {
+                let Some(view) = View::new(&game, Evaluator::default()) else { break };
+                let (mut state, chosen) = (State::of(&view), view.best_move(&weights).unwrap());
+                let start =
+                    serde_json::to_string(&state.start(&rules, PieceSource::Seeded, Some(5))).unwrap();
+                let rebuilt =
+                    State::read(&serde_json::from_str(&start).unwrap(), &rules).unwrap().game(&rules);
+                let seen = View::new(&rebuilt, Evaluator::default()).unwrap();
+                assert_eq!(
+                    (&State::of(&seen), seen.level(), seen.moves()),
+                    (&state, view.level(), view.moves())
+                );
+                had_combo |= seen.combo() > 1;
+
+                game.receive(if turn % 30 == 9 { 4 } else { 0 });
+                let clear = game.play(chosen).unwrap();
+                let garbage_entered = game.settle(clear, &mut garbage).holes().len() > 0;
+                let Some(view) = View::new(&game, Evaluator::default()) else { break };
+                let next = State::of(&view);
+                state.play(chosen, &rules).unwrap();
+                next.queue[state.queue.len()..].iter().for_each(|&piece| state.add(piece, &rules).unwrap());
+                assert_eq!(state == next, !garbage_entered, "{} at {turn}", rules.name());
+            }
+        }
+        assert!(had_combo);
+    }
+
+    #[test]
+    fn pieces_beyond_the_preview_go_back_into_the_bag() {
+        let long = Rules::preset("guideline").unwrap().with_settings(["preview=14"]).unwrap();
+        let state = State::of(&View::new(&Game::new(&long, 1), Evaluator::default()).unwrap());
+        for preview in 1..=14 {
+            let short = long.clone().with_settings([&*format!("preview={preview}")]).unwrap();
+            assert!(state.game(&short).bag().eq(Game::new(&short, 1).bag()), "{preview}");
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The best few moves side by side, with a row for each feature.
+
+use ratatui::style::Stylize;
+use ratatui::text::{Line, Span};
+
+use crate::cli::analyze::{Candidate, Ranking};
+use crate::engine::Placement;
+use crate::eval::Feature;
+use crate::tui::screen::{Tile, colour};
+
+const NAME: usize = 19;
+const CELL: usize = 7;
+/// The weights are shown only beside this many moves or more.
+const WITH_WEIGHTS: usize = 4;
+pub(super) const NARROWEST: usize = NAME + 2 * CELL;
+pub(super) const WIDEST: usize = NAME + 7 * CELL;
+
+/// `drawn` is the place of the move that the board shows.
+pub(super) fn lines(ranking: &Ranking, drawn: usize, width: usize, height: usize) -> Vec<Line<'static>> {
+    let (cells, Some(weights)) = ((width - NAME) / CELL, &ranking.weights) else { return Vec::new() };
+    let with_weights = cells > WITH_WEIGHTS;
+    let count = (cells - usize::from(with_weights)).min(ranking.candidates.len());
+    let drawn = if drawn < ranking.candidates.len() { drawn } else { 0 };
+    // The move that is drawn takes the last column, if it has none of its own.
+    let places: Vec<usize> = (0..count).map(|i| if i + 1 == count { i.max(drawn) } else { i }).collect();
+    let row =
+        |name: &str, weight: String, cell: &dyn Fn(usize, &Candidate) -> Span<'static>| -> Line<'static> {
+            let label = format!("{name:NAME$.NAME$}")
+                + &if with_weights { format!("{weight:>CELL$}") } else { String::new() };
+            [label.dim()].into_iter().chain(places.iter().map(|&i| cell(i, &ranking.candidates[i]))).collect()
+        };
+    let right = |text: String| Span::raw(format!("{text:>CELL$}"));
+
+    let heading = |i: usize, _: &Candidate| {
+        let words = if i == 0 { "played".to_owned() } else { (i + 1).to_string() };
+        if i == drawn { right(format!(">{words}")).bold() } else { right(words) }
+    };
+    let half = |rows: usize| {
+        move |_, candidate: &Candidate| {
+            let placement = candidate.play.placement();
+            right(miniature(placement, rows)).fg(colour(Tile::Of(placement.piece())))
+        }
+    };
+    let remark = |_, candidate: &Candidate| {
+        right(
+            if candidate.loses {
+                "loses"
+            } else if candidate.play.holds() {
+                "hold"
+            } else {
+                ""
+            }
+            .to_owned(),
+        )
+    };
+    let mut lines = vec![
+        row("1-9 draw a move", String::new(), &heading),
+        row("", String::new(), &half(2)),
+        row("", String::new(), &half(0)),
+        row("column, row", String::new(), &|_, candidate| {
+            right(format!("{},{}", candidate.play.placement().x(), candidate.play.placement().y()))
+        }),
+        row("", String::new(), &remark),
+        row("value", "weight".to_owned(), &|_, candidate| {
+            right(candidate.value.map_or("-".to_owned(), short)).bold()
+        }),
+    ];
+
+    let value = |i: usize, feature| ranking.candidates[i].features.map(|features| features.get(feature));
+    let mut features: Vec<(Feature, f64)> = weights.iter().collect();
+    let spare = height.saturating_sub(lines.len());
+    let left_out = if features.len() > spare { features.len() + 1 - spare.max(1) } else { 0 };
+    if left_out > 0 {
+        // Those in which the moves are alike explain nothing.
+        features.sort_by_key(|&(feature, _)| places.iter().all(|&i| value(i, feature) == value(0, feature)));
+        features.truncate(features.len() - left_out);
+        features.sort_by_key(|&(feature, _)| feature as usize);
+    }
+    for (feature, weight) in features {
+        lines.push(row(feature.name(), short(weight), &|i, _| {
+            let cell = right(value(i, feature).map_or("-".to_owned(), |figure| figure.to_string()));
+            match value(i, feature).zip(value(0, feature)).map(|(own, played)| (own - played) * weight) {
+                Some(gain) if gain > 0.0 => cell.green(),
+                Some(gain) if gain < 0.0 => cell.red(),
+                _ => cell,
+            }
+        }));
+    }
+    lines.extend((left_out > 0).then(|| format!("and {left_out} more").dim().into()));
+    lines
+}
+
+/// Two rows of a piece from `lowest` up, in half blocks.
+fn miniature(placement: Placement, lowest: usize) -> String {
+    let has = |x, y| usize::from(placement.cells().contains(&(placement.x() + x, placement.y() + y)));
+    (0..placement.width()).map(|x| [' ', '▄', '▀', '█'][has(x, lowest) + 2 * has(x, lowest + 1)]).collect()
+}
+
+/// With as many decimals as leave a gap before it.
+fn short(figure: f64) -> String {
+    let forms = [2, 1, 0].map(|decimals| format!("{figure:.decimals$}"));
+    forms.into_iter().find(|form| form.len() < CELL).unwrap_or_else(|| format!("{figure:.0e}"))
+}
