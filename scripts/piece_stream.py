@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""The piece stream of docs/seeds.md, from nothing but that page.
+"""The piece stream of docs/reference/seeds.md, from nothing but that page.
 
 It prints the test vectors in tests/data/streams.txt, so the engine is held to a second program.
 """

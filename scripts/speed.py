@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the figures of docs/performance.md. Run it on an idle machine.
+"""Measures the figures of docs/internals/performance.md. Run it on an idle machine.
 
 Each round runs every case once, each right after the yardstick that it is compared with. A figure is the
 median over the rounds of pieces a second of CPU time, and of the ratio within each round.

@@ -3,7 +3,7 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 
 /// A seeded stream of random numbers that is the same on every machine and in every release.
 ///
-/// It is ChaCha8's raw output. `docs/seeds.md` has enough to reproduce it in another language.
+/// It is ChaCha8's raw output. `docs/reference/seeds.md` has enough to reproduce it in another language.
 #[derive(Clone, Debug)]
 pub struct Random(ChaCha8Rng);
 

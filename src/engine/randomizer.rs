@@ -1,4 +1,4 @@
-//! How each randomizer draws the next piece. `docs/seeds.md` states the same in words.
+//! How each randomizer draws the next piece. `docs/reference/seeds.md` states the same in words.
 
 use super::Piece::{self, I, J, L, O, S, T, Z};
 use super::Random;

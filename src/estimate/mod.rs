@@ -2,7 +2,7 @@
 //!
 //! A game that starts again whenever it is lost clears, in the long run, the mean lines of a game
 //! for each death. An [`ensemble`] follows such a game as many weighted copies, most of them on
-//! dangerous boards, so it sees deaths that one game would wait years for. `docs/estimate.md` has
+//! dangerous boards, so it sees deaths that one game would wait years for. `docs/reference/estimate.md` has
 //! the method and its checks.
 
 mod ensemble;

@@ -1,4 +1,4 @@
-//! The version that a file states. `docs/formats.md` lists the formats.
+//! The version that a file states. `docs/reference/formats.md` lists the formats.
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;

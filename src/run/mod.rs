@@ -49,6 +49,7 @@ pub struct Run<'r> {
     threads: Option<usize>,
     sequence: Option<Sequence>,
     evaluator: Evaluator,
+    batching: bool,
     shard: Shard,
     /// How many of the first rows are not played, since a file has them already.
     rows_kept: u64,
@@ -96,6 +97,7 @@ impl<'r> Run<'r> {
             threads: None,
             sequence: None,
             evaluator: Evaluator::default(),
+            batching: true,
             shard: Shard::WHOLE,
             rows_kept: 0,
         }
@@ -135,6 +137,12 @@ impl<'r> Run<'r> {
     /// Sets the back end that bots are offered. It never changes the outcomes.
     pub fn evaluator(self, evaluator: Evaluator) -> Self {
         Self { evaluator, ..self }
+    }
+
+    /// Sets whether bots that can play many games at once do so, which is the default. It never changes
+    /// the outcomes.
+    pub fn batching(self, batching: bool) -> Self {
+        Self { batching, ..self }
     }
 
     /// Plays only this part of the seeds.

@@ -2,7 +2,7 @@
 //!
 //! Everything here accumulates one observation at a time in bounded memory, so a run of any length
 //! can feed it. A *censored* observation was stopped early: its true value is at least the one
-//! seen. `docs/statistics.md` explains the choice of each method.
+//! seen. `docs/internals/statistics.md` explains the choice of each method.
 
 mod counts;
 mod difference;

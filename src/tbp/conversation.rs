@@ -98,7 +98,7 @@ impl Conversation {
         if !self.extended && !surprises.is_empty() {
             return Err(Failure::crash(format!(
                 "it knows only guideline play, and here {}. Use --rules guideline, or have it list \
-                 the feature {} (docs/protocol.md)",
+                 the feature {} (docs/reference/protocol.md)",
                 surprises.join("; "),
                 extension::MOVES,
             )));

@@ -1,6 +1,6 @@
 //! The Tetris Bot Protocol, from both ends: playing outside bots, and serving ours.
 //!
-//! `docs/protocol.md` describes the messages and our extension.
+//! `docs/reference/protocol.md` describes the messages and our extension.
 
 mod answer;
 mod check;

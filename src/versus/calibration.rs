@@ -1,6 +1,6 @@
 //! Simulations of whole tournaments whose truth is known, to show that the error rates are as stated.
 //!
-//! They are seeded, so they cannot fail by chance. `docs/versus.md` has their output for `TRIALS=2000`.
+//! They are seeded, so they cannot fail by chance. `docs/reference/versus.md` has their output for `TRIALS=2000`.
 
 use super::Standings;
 use crate::engine::{Random, Totals};

@@ -1,4 +1,4 @@
-//! The promises of `docs/formats.md`. The samples are never changed: a new format gets a new one.
+//! The promises of `docs/reference/formats.md`. The samples are never changed: a new format gets a new one.
 
 use std::fs;
 use std::mem::discriminant;
@@ -35,7 +35,7 @@ fn assert_six_games(sandbox: &Sandbox, csv: &str) {
 
 #[test]
 fn the_page_lists_every_sample() {
-    let page = include_str!("../../docs/formats.md");
+    let page = include_str!("../../docs/reference/formats.md");
     for entry in fs::read_dir(FOLDER).unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();
         assert!(page.contains(&format!("`{name}`")), "{name}");

@@ -1,4 +1,4 @@
-//! The layers of `docs/architecture.md`, read off the source.
+//! The layers of `docs/internals/architecture.md`, read off the source.
 
 use std::path::{Path, PathBuf};
 
@@ -72,7 +72,10 @@ fn every_module_has_a_layer() {
         if let Some(module) =
             pair[1].trim_start_matches("pub ").strip_prefix("mod ").and_then(|rest| rest.strip_suffix(';'))
         {
-            assert!(LAYERS.contains(&module), "give {module} a place in LAYERS and in docs/architecture.md");
+            assert!(
+                LAYERS.contains(&module),
+                "give {module} a place in LAYERS and in docs/internals/architecture.md"
+            );
         }
     }
 }

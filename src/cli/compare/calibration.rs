@@ -1,6 +1,6 @@
 //! Simulations of whole comparisons whose truth is known, to show that the error rates are as stated.
 //!
-//! They are seeded, so they cannot fail by chance. `docs/statistics.md` has their output for
+//! They are seeded, so they cannot fail by chance. `docs/internals/statistics.md` has their output for
 //! `TRIALS=10000`.
 
 use super::comparison::Comparison;

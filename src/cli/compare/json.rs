@@ -1,4 +1,4 @@
-//! A comparison as JSON. `docs/compare.md` lists the keys, which are only ever added to.
+//! A comparison as JSON. `docs/reference/compare.md` lists the keys, which are only ever added to.
 
 use serde_json::{Value, json};
 

@@ -1,4 +1,4 @@
-//! A versus report as JSON. `docs/versus.md` lists the keys, which are only ever added to.
+//! A versus report as JSON. `docs/reference/versus.md` lists the keys, which are only ever added to.
 
 use serde_json::{Value, json};
 

@@ -75,5 +75,5 @@ pub struct Lock {
 
 /// The manual's examples run as tests.
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/keys.md")]
+#[doc = include_str!("../../../docs/reference/keys.md")]
 struct Manual;

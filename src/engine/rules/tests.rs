@@ -136,7 +136,7 @@ fn a_file_in_format_1_still_reads() {
 
 #[test]
 fn the_manual_has_every_key_and_preset() {
-    let manual = include_str!("../../../docs/rules.md");
+    let manual = include_str!("../../../docs/reference/rules.md");
     for name in keys::all().map(|key| key.name).chain(PRESETS.map(|(name, _)| name)) {
         assert!(manual.contains(&format!("`{name}`")), "{name}");
     }

@@ -1,5 +1,5 @@
 //! Move records: every move of a run's games, and all that it takes to play them again without the bots.
-//! `docs/replay.md` gives the format.
+//! `docs/reference/replay.md` gives the format.
 
 mod entries;
 mod moves;

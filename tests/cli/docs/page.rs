@@ -21,8 +21,11 @@ pub struct Page {
 impl Page {
     /// The README, and the pages under `docs/`.
     pub fn all() -> Vec<Self> {
-        let docs = fs::read_dir(root().join("docs")).unwrap();
-        let docs = docs.map(|file| format!("docs/{}", file.unwrap().file_name().display()));
+        let pages_in = |folder: &'static str| {
+            let files = fs::read_dir(root().join(folder)).unwrap();
+            files.map(move |file| format!("{folder}/{}", file.unwrap().file_name().display()))
+        };
+        let docs = ["docs", "docs/reference", "docs/internals"].into_iter().flat_map(pages_in);
         let names = docs.filter(|name| name.ends_with(".md")).chain(["README.md".to_owned()]);
         names.map(|name| Self::read(&name)).collect()
     }

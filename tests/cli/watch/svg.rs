@@ -2,7 +2,7 @@ use crate::harness::{Sandbox, rows};
 
 #[test]
 fn the_picture_in_the_readme_is_what_its_command_writes() {
-    let manual = include_str!("../../../docs/watch.md");
+    let manual = include_str!("../../../docs/reference/watch.md");
     let command = manual.lines().find(|line| line.contains("--svg docs/versus.svg")).unwrap();
     let arguments = command.replace("tetris-sim", "").replace("docs/versus.svg", "-");
     let svg = Sandbox::new().ok(&arguments).stdout;
