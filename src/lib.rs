@@ -35,6 +35,8 @@
 // Much of what the library has is reached only from the command line.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod analyze;
+pub mod batch;
 mod bot;
 #[path = "../bots/mod.rs"]
 mod bots;

@@ -14,15 +14,18 @@ pub(crate) mod merge;
 pub(crate) mod options;
 pub(crate) mod panics;
 pub(crate) mod perft;
+mod play;
 pub(crate) mod replay;
 pub(crate) mod rules;
 pub(crate) mod run;
+mod scores;
 pub(crate) mod serve;
 pub(crate) mod shell;
 pub(crate) mod status;
 pub(crate) mod terminal;
 pub(crate) mod tune;
 pub(crate) mod versus;
+mod watch;
 
 use std::process::ExitCode;
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 /// Lowest first. A module may use only those that come before it.
-const LAYERS: [&str; 22] = [
+const LAYERS: [&str; 24] = [
     "input",
     "error",
     "cancel",
@@ -15,6 +15,7 @@ const LAYERS: [&str; 22] = [
     "rules_file",
     "results",
     "bot",
+    "batch",
     "bots",
     "tbp",
     "run",
@@ -23,6 +24,7 @@ const LAYERS: [&str; 22] = [
     "versus",
     "compare",
     "replay",
+    "analyze",
     "report",
     "tui",
     "cli",

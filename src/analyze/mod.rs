@@ -1,0 +1,1 @@
+//! How a bot ranks the moves of one turn.

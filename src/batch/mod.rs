@@ -1,0 +1,1 @@
+//! Many games that advance in step.

@@ -1,0 +1,1 @@
+//! `tetris-sim watch`.
