@@ -2,12 +2,19 @@
 
 pub(crate) mod analyze;
 pub(crate) mod axis;
+pub(crate) mod chart;
 pub(crate) mod compare;
+pub(crate) mod document;
 pub(crate) mod estimate;
+pub(crate) mod html;
+mod markdown;
 pub(crate) mod numbers;
 pub(crate) mod picture;
+mod plain;
 pub(crate) mod replay;
 pub(crate) mod run;
 pub(crate) mod table;
 pub(crate) mod tune;
 pub(crate) mod versus;
+
+pub use document::Document;
