@@ -70,8 +70,9 @@ pub use cancel::Cancel;
 #[cfg(feature = "cli")]
 pub use cli::main;
 pub use engine::{
-    Board, Clear, Effect, Exchange, Game, Garbage, IllegalMove, Key, LiveGame, Lock, Move, Piece, Placement,
-    Placements, Position, Random, Rules, Sequence, Spin, Totals, Turn, perft,
+    Board, Clear, Effect, Exchange, Game, Garbage, IllegalMove, Key, LiveGame, Lock, Move, OwnedGame,
+    OwnedLiveGame, Piece, Placement, Placements, Position, Random, Rules, Sequence, Spin, Totals, Turn,
+    perft,
 };
 pub use error::Error;
 pub use eval::{Evaluator, Feature, Features, Scored, Scores, Weights};

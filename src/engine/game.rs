@@ -117,6 +117,12 @@ impl<'r> Game<'r> {
         Self { held: piece, ..self }
     }
 
+    /// A copy that borrows `rules`, which must equal this game's rules.
+    pub(crate) fn rebind<'new>(&self, rules: &'new Rules) -> Game<'new> {
+        let Self { position, queue, dealer, totals, held, hold_used, pending_garbage } = self.clone();
+        Game { position: position.rebind(rules), queue, dealer, totals, held, hold_used, pending_garbage }
+    }
+
     /// A copy with a fresh future: what the player has seen stays, and later pieces come from `seed`.
     #[must_use]
     pub fn fork(&self, seed: u64) -> Self {

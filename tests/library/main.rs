@@ -14,6 +14,7 @@ mod key_level;
 mod key_properties;
 mod layers;
 mod lookahead;
+mod owned;
 mod perft;
 mod playthroughs;
 mod published;

@@ -2,7 +2,7 @@ use super::{Effect, Key, Lock};
 use crate::engine::levels::{self, FRAME};
 use crate::engine::rotation::{Falling, Rotation};
 use crate::engine::rules::Settings;
-use crate::engine::{Clear, Exchange, Game, Garbage, Piece, Placement, Spin, Turn};
+use crate::engine::{Clear, Exchange, Game, Garbage, Piece, Placement, Rules, Spin, Turn};
 
 /// A [`Game`] played a key at a time. It has no clock: time passes only by [`Key::Wait`], so the
 /// same keys always give the same game. Cloning it saves it.
@@ -50,6 +50,12 @@ impl<'r> LiveGame<'r> {
             Self { game, falling: None, timers: Timers::default(), held_state: 0, repeating: None };
         live.spawn();
         live
+    }
+
+    /// A copy that borrows `rules`, which must equal this game's rules.
+    pub(crate) fn rebind<'new>(&self, rules: &'new Rules) -> LiveGame<'new> {
+        let Self { ref game, falling, timers, held_state, repeating } = *self;
+        LiveGame { game: game.rebind(rules), falling, timers, held_state, repeating }
     }
 
     /// The board, preview, hold, level and totals.

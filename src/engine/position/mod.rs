@@ -89,6 +89,13 @@ impl<'r> Position<'r> {
         Self { board, chains, lines, ..Self::new(rules) }
     }
 
+    /// A copy that borrows `rules`, which must equal this position's rules.
+    pub(crate) fn rebind<'new>(self, rules: &'new Rules) -> Position<'new> {
+        debug_assert_eq!(self.rules, rules);
+        let Self { board, rules: _, plain, topped_out, chains, lines } = self;
+        Position { board, rules, plain, topped_out, chains, lines }
+    }
+
     /// The position on a board in the form that [`Board::parse`] reads. Under rules that let play go on
     /// with cells in the hidden rows, the stack may reach into those.
     pub fn parse(rules: &'r Rules, text: &str) -> Result<Self, InputError> {
