@@ -28,6 +28,18 @@ impl CliError {
         }
     }
 
+    /// Converts `error`. If it says that an output file exists, this adds what to do about it. `flag` is the
+    /// option that named the file, such as `--out`.
+    pub(crate) fn with_overwrite_advice(error: impl Into<Self>, flag: &str) -> Self {
+        match error.into() {
+            Self::Input(error) if error.kind() == ErrorKind::AlreadyExists => {
+                let advice = format!("choose another {flag}, or add --force to overwrite it");
+                InputError::new(format!("{error}; {advice}")).with_kind(ErrorKind::AlreadyExists).into()
+            }
+            other => other,
+        }
+    }
+
     pub(crate) fn of_bot(reason: &str) -> Self {
         Error::bot(reason).into()
     }

@@ -24,7 +24,7 @@ use crate::results::shard::{Seeds, Shard};
 use crate::results::{BotLabels, Outcome, RunLabels};
 
 pub(crate) const MAX_THREADS: usize = 1024;
-const MAX_PLAYERS: usize = 256;
+pub(crate) const MAX_PLAYERS: usize = 256;
 
 /// A batch of seeded games. Every player plays every seed.
 ///

@@ -34,3 +34,17 @@ pub(crate) struct BackendArgs {
     #[arg(id = "backend", long, value_name = "NAME", default_value = "auto", value_parser = Evaluator::find)]
     pub(crate) evaluator: Evaluator,
 }
+
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub(crate) struct BatchArgs {
+    /// Play each game by itself instead of many in step. This is slower, and the results are the same
+    #[arg(long)]
+    no_batch: bool,
+}
+
+impl BatchArgs {
+    /// Whether bots that can play many games at once should do so.
+    pub(crate) fn batching(self) -> bool {
+        !self.no_batch
+    }
+}

@@ -3,7 +3,9 @@ use std::path::PathBuf;
 use super::plan::{FileArgs, Plan};
 use crate::bot::Registry;
 use crate::cli::compare::{Metric, Tally};
-use crate::cli::options::{BackendArgs, Cap, ExternalArgs, RulesArgs, WorkArgs, load_sequence, parse_cap};
+use crate::cli::options::{
+    BackendArgs, BatchArgs, Cap, ExternalArgs, RulesArgs, WorkArgs, load_sequence, parse_cap,
+};
 use crate::engine::Rules;
 use crate::input::InputError;
 use crate::input::number::parse_count;
@@ -69,6 +71,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     pub(super) backend: BackendArgs,
     #[command(flatten)]
+    batch: BatchArgs,
+    #[command(flatten)]
     pub(super) rules: RulesArgs,
     #[command(flatten)]
     outside: ExternalArgs,
@@ -100,6 +104,7 @@ impl Args {
             .seed(self.seed)
             .max_pieces(self.max_pieces.0)
             .shard(self.shard.unwrap_or(Shard::WHOLE))
+            .batching(self.batch.batching())
             .evaluator(self.backend.evaluator);
         let players = match self.sequence {
             None => self.outside.players(registry, &self.bots, rules)?,
