@@ -6,9 +6,9 @@ use super::params::Tunable;
 use super::{Factory, Params, spec};
 use crate::engine::Fingerprint;
 use crate::eval::Weights;
-use crate::input::file::{TYPED_FILE_LIMIT, is_path, parse_file};
+use crate::input::file::{TYPED_FILE_LIMIT, is_path, load_file};
 use crate::input::printable::quoted;
-use crate::input::{InputError, name};
+use crate::input::{InputError, InputWarning, WarningKind, name};
 
 type Build = dyn Fn(&mut Params) -> Result<Factory, InputError> + Send + Sync;
 type BuildFromWeights = fn(&Weights, &mut Params) -> Result<Factory, InputError>;
@@ -67,7 +67,7 @@ impl Registry {
         let (name, typed) = spec.split_once(':').unwrap_or((spec, ""));
         let in_spec = |error: InputError| match error.file() {
             Some(_) => error,
-            None => InputError::new(format!("bot {}: {error}", quoted(spec))),
+            None => error.map_cause(|cause| format!("bot {}: {cause}", quoted(spec))),
         };
         match name::choose("bot", name.trim(), self.entries.iter().map(|entry| (entry.name.as_str(), entry)))
         {
@@ -77,7 +77,8 @@ impl Registry {
                     Some((path, typed)) if typed.contains('=') && !Path::new(spec).exists() => (path, typed),
                     _ => (spec, ""),
                 };
-                let player = parse_file(Path::new(path), TYPED_FILE_LIMIT, |text| {
+                let mut file_warnings = Vec::new();
+                let player = load_file(Path::new(path), TYPED_FILE_LIMIT, &mut file_warnings, |text, _| {
                     Ok(match spec::from_toml(text)? {
                         Some((named, line)) => Ok(self
                             .find_registered(&spec::with_parameters(&named, typed))
@@ -85,7 +86,7 @@ impl Registry {
                         None => self.build_weighted(spec, &Weights::parse(text)?, typed),
                     })
                 })?;
-                Ok(player.map_err(in_spec)?.labelled(spec))
+                Ok(Player { file_warnings, ..player.map_err(in_spec)?.labelled(spec) })
             }
             Err(unknown) => Err(unknown),
         }
@@ -134,6 +135,7 @@ pub struct Player {
     /// What found it, whatever its label.
     spec: String,
     tunable: Tunable,
+    file_warnings: Vec<InputWarning>,
 }
 
 impl Player {
@@ -141,7 +143,15 @@ impl Player {
     pub fn new(name: &str, factory: Factory) -> Self {
         let identity = factory.identity.clone().unwrap_or_else(|| name.to_owned());
         let (name, spec) = (name.to_owned(), name.to_owned());
-        Self { name, identity, parameters: BTreeMap::new(), factory, spec, tunable: Tunable::default() }
+        Self {
+            name,
+            identity,
+            parameters: BTreeMap::new(),
+            factory,
+            spec,
+            tunable: Tunable::default(),
+            file_warnings: Vec::new(),
+        }
     }
 
     fn build(
@@ -201,7 +211,11 @@ impl Player {
         self.tunable.weights.as_ref()
     }
 
-    pub(crate) fn warnings(&self) -> &[String] {
-        &self.factory.warnings
+    /// The warnings about the bot's file, followed by those that its [`Factory`] gave.
+    pub fn warnings(&self) -> Vec<InputWarning> {
+        let from_factory = self.factory.warnings.iter().map(|warning| {
+            InputWarning::new(WarningKind::Bot, format!("bot {}: {warning}", quoted(&self.name)))
+        });
+        self.file_warnings.iter().cloned().chain(from_factory).collect()
     }
 }

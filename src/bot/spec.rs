@@ -8,7 +8,7 @@ const LONGEST: usize = 4096;
 
 pub(crate) fn check_length(spec: &str) -> Result<(), InputError> {
     if spec.len() > LONGEST {
-        return Err(InputError::new(format!("a bot spec may have at most {LONGEST} bytes")));
+        return Err(InputError::too_large(format!("a bot spec may have at most {LONGEST} bytes")));
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! `tetris-sim rules`.
 
 use super::error::CliError;
+use super::options::find_rules;
 use super::terminal;
 use crate::engine::Rules;
 use crate::report::table;
@@ -20,7 +21,7 @@ pub(crate) struct Args {
 
 pub(crate) fn main(args: &Args) -> Result<(), CliError> {
     if let Some(name) = &args.rules {
-        return terminal::print(&Rules::find(name)?.to_toml());
+        return terminal::print(&find_rules(name)?.to_toml());
     }
     let presets = Rules::presets().map(|rules| [rules.name().to_owned(), rules.description().to_owned()]);
     terminal::print(&table::glossary(["rules", "what they are"], presets, terminal::width()))

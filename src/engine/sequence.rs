@@ -2,8 +2,8 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::{Fingerprint, Piece, Rules};
-use crate::input::InputError;
 use crate::input::printable::quoted;
+use crate::input::{InputError, is_invisible};
 
 /// Fixed pieces to deal in place of random ones. Cloning it is cheap.
 ///
@@ -93,9 +93,8 @@ fn not_a_piece(symbol: char, line: u64) -> InputError {
 }
 
 fn symbols(line: &str) -> impl Iterator<Item = char> {
-    let between = |c: &char| {
-        c.is_whitespace() || matches!(c, ',' | ';' | '"' | '\'' | '[' | ']' | '\u{feff}' | '\u{1a}')
-    };
+    let between =
+        |c: &char| c.is_whitespace() || matches!(c, ',' | ';' | '"' | '\'' | '[' | ']') || is_invisible(*c);
     line.chars().take_while(|&c| c != '#').filter(move |c| !between(c))
 }
 

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::{Feature, Weights, weights};
-use crate::input::InputError;
 use crate::input::document::{self, Entry, Value};
-use crate::input::file::{TYPED_FILE_LIMIT, parse_file};
+use crate::input::file::{TYPED_FILE_LIMIT, load_file};
 use crate::input::name;
+use crate::input::{InputError, InputWarning};
 
 const FORMAT: u32 = 1;
 
@@ -45,7 +45,15 @@ impl Weights {
 
     /// Reads a weights file of at most 1 MiB.
     pub fn load(path: impl AsRef<Path>) -> Result<Weights, InputError> {
-        parse_file(path.as_ref(), TYPED_FILE_LIMIT, Weights::parse)
+        Weights::load_with_warnings(path, &mut Vec::new())
+    }
+
+    /// Like [`load`](Self::load), and adds any warnings about the file to `warnings`.
+    pub fn load_with_warnings(
+        path: impl AsRef<Path>,
+        warnings: &mut Vec<InputWarning>,
+    ) -> Result<Weights, InputError> {
+        load_file(path.as_ref(), TYPED_FILE_LIMIT, warnings, |text, _| Weights::parse(text))
     }
 
     /// TOML that [`Weights::parse`] reads back to the same weights.

@@ -35,7 +35,7 @@ pub(crate) fn parse(text: &str, keys: &[&str]) -> Result<Vec<Entry>, InputError>
     let lines = Lines::of(tidied(text, keys));
     if let Some(offset) = too_deep(&lines.text) {
         let cause = format!("lists and tables are nested past the limit of {DEEPEST} levels");
-        return Err(InputError::new(cause).at_line(lines.number_at(offset)));
+        return Err(InputError::too_large(cause).at_line(lines.number_at(offset)));
     }
     match DeTable::parse(&lines.text) {
         Ok(table) => entries(table.get_ref(), &lines),
@@ -237,7 +237,7 @@ fn plain_punctuation(line: &str) -> String {
         '\u{201c}' | '\u{201d}' => Some('"'),
         '\u{2018}' | '\u{2019}' => Some('\''),
         '\u{a0}' | '\u{3000}' => Some(' '),
-        '\u{feff}' | '\u{200b}' | '\u{1a}' => None,
+        _ if super::is_invisible(c) => None,
         _ => Some(c),
     };
     line.chars().filter_map(plain).collect()

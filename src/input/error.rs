@@ -75,6 +75,16 @@ impl InputError {
         }
     }
 
+    /// An error for input that is past a limit on its size.
+    pub(crate) fn too_large(cause: impl Into<String>) -> Self {
+        Self::new(cause).with_kind(ErrorKind::TooLarge)
+    }
+
+    /// Rewrites the cause, to add context or advice. The kind, source, file and line are kept.
+    pub(crate) fn map_cause(self, rewrite: impl FnOnce(&str) -> String) -> Self {
+        Self { cause: rewrite(&self.cause), ..self }
+    }
+
     pub(crate) fn with_kind(self, kind: ErrorKind) -> Self {
         Self { kind, ..self }
     }
@@ -120,18 +130,27 @@ impl InputError {
 
 impl fmt::Display for InputError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let place = match (&self.file, self.line) {
-            (Some(file), Some(line)) => format!("{}, line {line}: ", file.display()),
-            (Some(file), None) => format!("{}: ", file.display()),
-            (None, Some(line)) => format!("line {line}: "),
-            (None, None) => String::new(),
-        };
-        // Other crates' messages quote a value whole, however long it is.
-        const LONGEST: usize = 4000;
-        let text = place + &self.cause;
-        let end = text.floor_char_boundary(LONGEST);
-        write!(f, "{}{}", printable(&text[..end]), if end < text.len() { "..." } else { "" })
+        write_located(f, self.file(), self.line, &self.cause)
     }
+}
+
+/// Writes `FILE, line N: CAUSE`, with no control characters.
+pub(super) fn write_located(
+    f: &mut fmt::Formatter<'_>,
+    file: Option<&Path>,
+    line: Option<u64>,
+    cause: &str,
+) -> fmt::Result {
+    // Other crates' messages quote a whole value, however long it is.
+    const MAX_LENGTH: usize = 4000;
+    let text = match (file, line) {
+        (Some(file), Some(line)) => format!("{}, line {line}: {cause}", file.display()),
+        (Some(file), None) => format!("{}: {cause}", file.display()),
+        (None, Some(line)) => format!("line {line}: {cause}"),
+        (None, None) => cause.to_owned(),
+    };
+    let end = text.floor_char_boundary(MAX_LENGTH);
+    write!(f, "{}{}", printable(&text[..end]), if end < text.len() { "..." } else { "" })
 }
 
 impl std::error::Error for InputError {

@@ -1,4 +1,4 @@
-//! Reading a text file, however an editor saved it.
+//! Opening and reading input files, within a limit on their size.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -7,77 +7,141 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use super::encoding::decode;
-use super::{ErrorKind, InputError};
+use super::encoding::TextReader;
+use super::{ErrorKind, InputError, InputWarning};
 
-/// The most that a file typed by hand may hold: weights, rules or a board.
+/// The size limit for a file that people write by hand, such as weights, rules or a board.
 pub(crate) const TYPED_FILE_LIMIT: u64 = 1 << 20;
 
-/// How long a named pipe may be without a writer. Once it has one, that may take its time.
+/// How long to wait for a program to open a named pipe for writing. Its data may then take any time.
 const PIPE_WAIT: Duration = Duration::from_secs(3);
 
-/// Reads a file of at most `limit` bytes and parses it, naming the file in any error.
+/// Reads a text file of at most `limit` bytes and parses it. Errors and warnings name the file.
+pub(crate) fn load_file<T>(
+    path: &Path,
+    limit: u64,
+    warnings: &mut Vec<InputWarning>,
+    parse: impl FnOnce(&str, &mut Vec<InputWarning>) -> Result<T, InputError>,
+) -> Result<T, InputError> {
+    naming_file(path, warnings, |warnings| {
+        let text = open_text(path, limit)?.read_all(warnings)?;
+        parse(&text, warnings)
+    })
+}
+
+/// Calls `read`, and adds `path` to its error and its warnings.
+pub(crate) fn naming_file<T>(
+    path: &Path,
+    warnings: &mut Vec<InputWarning>,
+    read: impl FnOnce(&mut Vec<InputWarning>) -> Result<T, InputError>,
+) -> Result<T, InputError> {
+    let mut new_warnings = Vec::new();
+    let result = read(&mut new_warnings);
+    warnings.extend(new_warnings.into_iter().map(|warning| warning.in_file(path)));
+    result.map_err(|error| error.in_file(path))
+}
+
+/// [`load_file`] without the warnings.
 pub(crate) fn parse_file<T>(
     path: &Path,
     limit: u64,
     parse: impl FnOnce(&str) -> Result<T, InputError>,
 ) -> Result<T, InputError> {
-    read_bytes(path, limit)
-        .and_then(|bytes| decode(&bytes))
-        .and_then(|text| parse(&text))
-        .map_err(|error| error.in_file(path))
+    load_file(path, limit, &mut Vec::new(), |text, _| parse(text))
 }
 
-/// Whether a word that is no known name was meant as a file.
+/// Whether a word that is not a known name was meant as the path of a file.
 pub(crate) fn is_path(word: &str) -> bool {
     word.contains(['/', '\\', '.']) || Path::new(word).is_file()
 }
 
-/// What went wrong, without the operating system's error number.
+/// The message of an I/O error, without the operating system's error number.
 pub(crate) fn describe(error: &io::Error) -> String {
     let text = error.to_string();
     text.split(" (os error").next().unwrap_or_default().to_lowercase()
 }
 
+/// The error for a failed read. One of our readers may have wrapped an [`InputError`], which is unwrapped.
 pub(crate) fn unreadable(error: io::Error) -> InputError {
-    InputError::new(format!("cannot read it: {}", describe(&error)))
-        .with_kind(ErrorKind::Io)
-        .with_source(error)
+    error.downcast().unwrap_or_else(|error| {
+        let cause = format!("cannot read it: {}", describe(&error));
+        InputError::new(cause).with_kind(ErrorKind::Io).with_source(error)
+    })
 }
 
+/// The error for an output file that cannot be created or opened.
 pub(crate) fn unwritable(path: &Path, error: &io::Error) -> InputError {
-    InputError::new(format!("cannot write it: {}", describe(error))).with_kind(ErrorKind::Io).in_file(path)
+    // `io::Error` does not implement `Clone`.
+    let source = match error.raw_os_error() {
+        Some(code) => io::Error::from_raw_os_error(code),
+        None => io::Error::new(error.kind(), error.to_string()),
+    };
+    let cause = format!("cannot write it: {}", describe(error));
+    InputError::new(cause).with_kind(ErrorKind::Io).with_source(source).in_file(path)
 }
 
-/// Reads at most `limit` bytes, so that a device or a pipe without an end is refused too.
-pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, InputError> {
-    let (file, mut bytes) = (open(path)?, Vec::new());
-    let too_large = || InputError::new(format!("larger than the limit of {} MiB", limit >> 20));
-    if file.metadata().is_ok_and(|found| found.is_file() && found.len() > limit) {
-        return Err(too_large());
+/// A file that fails once it has given more than `limit` bytes, as a device or a pipe with no end does.
+pub(crate) struct LimitedFile {
+    file: io::Take<File>,
+    limit: u64,
+}
+
+impl LimitedFile {
+    fn open(path: &Path, limit: u64) -> Result<Self, InputError> {
+        let file = open(path)?;
+        if file.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > limit) {
+            return Err(too_large(limit));
+        }
+        Ok(Self { file: file.take(limit + 1), limit })
     }
-    file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }
 
-/// Opens a file to read. Opening a named pipe waits for a writer, which may never come.
+impl Read for LimitedFile {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.file.read(buffer)?;
+        if self.file.limit() == 0 {
+            return Err(io::Error::other(too_large(self.limit)));
+        }
+        Ok(length)
+    }
+}
+
+fn too_large(limit: u64) -> InputError {
+    InputError::too_large(format!("larger than the limit of {} MiB", limit >> 20))
+}
+
+/// Opens a text file of at most `limit` bytes.
+pub(crate) fn open_text(path: &Path, limit: u64) -> Result<TextReader<LimitedFile>, InputError> {
+    LimitedFile::open(path, limit).map(TextReader::new)
+}
+
+/// Reads a file of at most `limit` bytes.
+pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, InputError> {
+    let mut bytes = Vec::new();
+    LimitedFile::open(path, limit)?.read_to_end(&mut bytes).map_err(unreadable)?;
+    Ok(bytes)
+}
+
+/// Opens a file for reading. Opening a named pipe blocks until it has a writer, so that has a time limit.
 pub(crate) fn open(path: &Path) -> Result<File, InputError> {
-    if !fs::metadata(path).is_ok_and(|found| is_pipe(&found)) {
+    if !fs::metadata(path).is_ok_and(|metadata| is_pipe(&metadata)) {
         return File::open(path).map_err(unreadable);
     }
-    let ((sender, opened), pipe) = (mpsc::channel(), path.to_owned());
+    let (sender, receiver) = mpsc::channel();
+    let pipe = path.to_owned();
     thread::Builder::new().spawn(move || sender.send(File::open(pipe))).map_err(unreadable)?;
-    let opened = opened.recv_timeout(PIPE_WAIT).map_err(|_| {
-        // Being the writer for a moment lets the thread go.
+    let Ok(opened) = receiver.recv_timeout(PIPE_WAIT) else {
+        // Opening the pipe for writing unblocks the thread.
         drop(File::options().read(true).write(true).open(path));
-        InputError::new("this is a pipe, and no program is writing to it")
-    });
-    opened?.map_err(unreadable)
+        let cause = "this is a pipe, and no program is writing to it";
+        return Err(InputError::new(cause).with_kind(ErrorKind::Io));
+    };
+    opened.map_err(unreadable)
 }
 
 #[cfg(unix)]
-fn is_pipe(found: &fs::Metadata) -> bool {
-    std::os::unix::fs::FileTypeExt::is_fifo(&found.file_type())
+fn is_pipe(metadata: &fs::Metadata) -> bool {
+    std::os::unix::fs::FileTypeExt::is_fifo(&metadata.file_type())
 }
 
 #[cfg(not(unix))]

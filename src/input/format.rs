@@ -3,24 +3,23 @@
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::InputError;
+use super::{ErrorKind, InputError};
 
-const UPGRADE: &str = "upgrade tetris-sim";
-
-/// Refuses a version that this release does not read.
+/// Rejects a format version that this release cannot read.
 pub(crate) fn check(format: u64, newest: u32) -> Result<(), InputError> {
-    match format {
-        0 => Err(InputError::new("its format is 0, and formats count from 1")),
-        _ if format > newest.into() => Err(InputError::new(format!(
-            "its format is {format}, and this release reads up to {newest}; {UPGRADE}"
-        ))),
-        _ => Ok(()),
+    if format == 0 {
+        return Err(InputError::new("its format is 0, but format versions start at 1"));
     }
+    if format > newest.into() {
+        let cause =
+            format!("its format is {format}, and this release reads up to {newest}; upgrade tetris-sim");
+        return Err(InputError::new(cause).with_kind(ErrorKind::NewerFormat));
+    }
+    Ok(())
 }
 
-/// Whether a file was refused because a later release wrote it, and not for damage.
 pub(crate) fn is_newer(error: &InputError) -> bool {
-    error.cause().ends_with(UPGRADE)
+    error.kind() == ErrorKind::NewerFormat
 }
 
 /// Reads a JSON object with a `format` key. `kind` says what it should be, such as `a manifest`.
@@ -32,7 +31,8 @@ pub(crate) fn parse_json<T: DeserializeOwned>(text: &str, kind: &str, newest: u3
     struct Version {
         format: u64,
     }
-    let damaged = |error: serde_json::Error| InputError::new(format!("not {kind}: {error}"));
-    check(serde_json::from_str::<Version>(text).map_err(damaged)?.format, newest)?;
-    serde_json::from_str(text).map_err(damaged)
+    let invalid =
+        |error: serde_json::Error| InputError::new(format!("not {kind}: {error}")).with_source(error);
+    check(serde_json::from_str::<Version>(text).map_err(invalid)?.format, newest)?;
+    serde_json::from_str(text).map_err(invalid)
 }

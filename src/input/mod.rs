@@ -1,4 +1,4 @@
-//! What every reader of users' text shares: decoding, names, numbers and errors.
+//! The parts that every reader of input shares: decoding, TOML, names, numbers, errors and warnings.
 
 pub(crate) mod document;
 pub(crate) mod encoding;
@@ -9,6 +9,14 @@ pub(crate) mod line;
 pub(crate) mod name;
 pub(crate) mod number;
 pub(crate) mod printable;
+mod warning;
 
 pub(crate) use error::Source;
 pub use error::{ErrorKind, InputError};
+pub use warning::{InputWarning, WarningKind};
+
+/// Whether a character has no width and no meaning, so that the user cannot see it to remove it: the
+/// zero-width spaces of pasted text, and the Ctrl-Z that `copy` appends on Windows.
+pub(crate) fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{200b}' | '\u{feff}' | '\u{1a}')
+}

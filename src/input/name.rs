@@ -1,7 +1,7 @@
 //! Looking names up the way people type them.
 
-use super::InputError;
 use super::printable::quoted;
+use super::{InputError, is_invisible};
 
 /// Whether two names differ only in letter case and in `-`, `_` or spaces between words.
 pub(crate) fn same(a: &str, b: &str) -> bool {
@@ -9,7 +9,7 @@ pub(crate) fn same(a: &str, b: &str) -> bool {
 }
 
 fn folded(name: &str) -> impl Iterator<Item = char> {
-    name.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).flat_map(char::to_lowercase)
+    name.chars().filter(|c| !matches!(c, '-' | '_' | ' ') && !is_invisible(*c)).flat_map(char::to_lowercase)
 }
 
 /// The choice called `typed`, or an error that suggests the nearest. `kind` says what they are.

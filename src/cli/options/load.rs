@@ -5,9 +5,8 @@ use std::path::Path;
 use crate::bot::{Player, Registry, spec};
 use crate::cli::{shell, terminal};
 use crate::engine::{Position, Rules, Sequence};
-use crate::input::InputError;
-use crate::input::file::{TYPED_FILE_LIMIT, parse_file};
-use crate::input::printable::quoted;
+use crate::input::file::{TYPED_FILE_LIMIT, load_file};
+use crate::input::{InputError, InputWarning};
 
 const SEQUENCE_LIMIT: u64 = 256 << 20;
 const SCRIPTS: [&str; 8] = ["py", "js", "ts", "rb", "sh", "jl", "jar", "exe"];
@@ -16,10 +15,27 @@ const OUTSIDE_BOT: &str = "'tbp:python3 bot.py'";
 /// The bot that `spec` means. Its warnings are printed.
 pub(crate) fn find_player(registry: &Registry, spec: &str) -> Result<Player, InputError> {
     let player = registry.find(spec).map_err(|error| with_hint(error, spec))?;
-    for warning in player.warnings() {
-        terminal::warn(&format!("bot {}: {warning}", quoted(spec)));
-    }
+    print_warnings(&player.warnings());
     Ok(player)
+}
+
+/// The rule set that `spec` means. Its warnings are printed.
+pub(crate) fn find_rules(spec: &str) -> Result<Rules, InputError> {
+    printing_warnings(|warnings| Rules::find_with_warnings(spec, warnings))
+}
+
+/// Calls `read` and prints its warnings, even if it fails, because they may explain the error.
+pub(crate) fn printing_warnings<T>(read: impl FnOnce(&mut Vec<InputWarning>) -> T) -> T {
+    let mut warnings = Vec::new();
+    let result = read(&mut warnings);
+    print_warnings(&warnings);
+    result
+}
+
+pub(crate) fn print_warnings(warnings: &[InputWarning]) {
+    for warning in warnings {
+        terminal::warn(&warning.to_string());
+    }
 }
 
 /// Adds what was probably meant, for a file without its ending or a program without its `tbp:`.
@@ -36,17 +52,21 @@ fn with_hint(error: InputError, spec: &str) -> InputError {
     } else {
         return error;
     };
-    InputError::new(format!("{error}. {hint}"))
+    error.map_cause(|cause| format!("{cause}. {hint}"))
 }
 
 pub(crate) fn load_sequence(rules: &Rules, path: &Path) -> Result<Sequence, InputError> {
-    parse_file(path, SEQUENCE_LIMIT, |text| Sequence::parse_under(rules, text))
+    printing_warnings(|warnings| {
+        load_file(path, SEQUENCE_LIMIT, warnings, |text, _| Sequence::parse_under(rules, text))
+    })
 }
 
 /// The position in a board file, or the empty one.
 pub(crate) fn load_position<'r>(rules: &'r Rules, board: Option<&Path>) -> Result<Position<'r>, InputError> {
     let Some(path) = board else { return Ok(Position::new(rules)) };
-    parse_file(path, TYPED_FILE_LIMIT, |text| Position::parse(rules, text))
+    printing_warnings(|warnings| {
+        load_file(path, TYPED_FILE_LIMIT, warnings, |text, _| Position::parse(rules, text))
+    })
 }
 
 /// Every part of the bots' specs and of `--rules` that may be a file, which no output may then replace.

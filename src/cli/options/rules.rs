@@ -1,5 +1,6 @@
 //! The options that choose the rules and the board.
 
+use super::load::find_rules;
 use super::values::parse_size;
 use crate::engine::Rules;
 use crate::input::InputError;
@@ -26,7 +27,7 @@ impl RulesArgs {
     const DEFAULT: &str = "classic";
 
     pub(crate) fn load(&self) -> Result<Rules, InputError> {
-        let rules = Rules::find(&self.rules)?.with_settings(self.set.iter().map(String::as_str))?;
+        let rules = find_rules(&self.rules)?.with_settings(self.set.iter().map(String::as_str))?;
         let (width, height) = (self.width.unwrap_or(rules.width()), self.height.unwrap_or(rules.height()));
         rules.with_size(width, height)
     }

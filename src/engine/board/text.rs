@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::Board;
 use crate::engine::Piece;
-use crate::input::InputError;
 use crate::input::printable::quoted;
+use crate::input::{InputError, is_invisible};
 
 impl Board {
     /// Reads rows of `#` and `.`, top first, with the empty rows above the stack left out.
@@ -46,7 +46,7 @@ impl Board {
 }
 
 fn symbols(line: &str) -> impl Iterator<Item = char> {
-    line.chars().filter(|c| !c.is_whitespace() && !matches!(c, ',' | ';' | '|' | '"' | '\u{feff}' | '\u{1a}'))
+    line.chars().filter(|c| !c.is_whitespace() && !is_invisible(*c) && !matches!(c, ',' | ';' | '|' | '"'))
 }
 
 fn is_filled(symbol: char) -> Option<bool> {

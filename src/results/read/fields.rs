@@ -5,8 +5,6 @@
 
 use std::borrow::Cow;
 
-use crate::input::encoding::utf8_or_legacy;
-
 #[derive(Default)]
 pub(super) struct Fields {
     /// The fields' text, unquoted, each but the last followed by one spare byte.
@@ -79,7 +77,7 @@ impl Fields {
     }
 
     pub fn text(&self, index: usize) -> Cow<'_, str> {
-        utf8_or_legacy(self.bytes(index))
+        String::from_utf8_lossy(self.bytes(index))
     }
 
     /// Whether every field from `index` on is empty.

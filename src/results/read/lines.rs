@@ -1,23 +1,21 @@
 //! A stream of bytes as numbered lines of text, whatever its encoding and line ends.
 
-use std::io::{BufReader, Cursor, Read};
+use std::io::{Cursor, Read};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
+use crate::input::encoding::TextReader;
 use crate::input::file::unreadable;
 use crate::input::line::{is_line_end, read_line};
-use crate::input::{InputError, encoding};
+use crate::input::{InputError, InputWarning};
 
 /// The most bytes in one row.
 pub(super) const ROW_LIMIT: usize = 1 << 20;
 
 pub(in crate::results) struct Lines {
-    source: BufReader<Box<dyn Read>>,
+    source: TextReader<Box<dyn Read>>,
     /// The number of the line last read, from 1.
     pub number: u64,
     /// Whether that line had a line end. Only the last line of a file can lack one.
     pub terminated: bool,
-    after_carriage_return: bool,
 }
 
 impl Lines {
@@ -31,27 +29,23 @@ impl Lines {
             [0x1f, 0x8b, ..] => return Err(InputError::new("this is compressed; unpack it first")),
             _ => {}
         }
-        let decoded = DecodeReaderBytesBuilder::new()
-            .encoding(encoding::utf16(&start))
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(Cursor::new(start).chain(source));
-        let source = BufReader::with_capacity(1 << 16, Box::new(decoded) as Box<dyn Read>);
-        Ok(Self { source, number: 0, terminated: true, after_carriage_return: false })
+        let source = TextReader::new(Box::new(Cursor::new(start).chain(source)) as Box<dyn Read>);
+        Ok(Self { source, number: 0, terminated: true })
+    }
+
+    /// The warning for the stream, if the lines so far had bytes that are not valid text.
+    pub fn warning(&self) -> Option<InputWarning> {
+        self.source.warning()
     }
 
     /// Replaces `line` with the next line, without its line end. False at the end of the stream.
     pub fn read(&mut self, line: &mut Vec<u8>) -> Result<bool, InputError> {
-        read_line(&mut self.source, line, self.after_carriage_return, ROW_LIMIT).map_err(unreadable)?;
+        read_line(&mut self.source, line, false, ROW_LIMIT).map_err(unreadable)?;
         let end = line.pop_if(|byte| is_line_end(*byte));
-        (self.terminated, self.after_carriage_return) = (end.is_some(), end == Some(b'\r'));
+        self.terminated = end.is_some();
         if line.len() > ROW_LIMIT {
             let cause = "the line is longer than the limit of 1 MiB; is this the right file?";
-            return Err(InputError::new(cause).at_line(self.number + 1));
-        }
-        // Joining files leaves the marks of all but the first in the middle.
-        if line.starts_with("\u{feff}".as_bytes()) {
-            line.drain(..3);
+            return Err(InputError::too_large(cause).at_line(self.number + 1));
         }
         let found = self.terminated || !line.is_empty();
         self.number += u64::from(found);

@@ -21,8 +21,8 @@ use lines::{Lines, ROW_LIMIT};
 use notation::Notation;
 
 use super::{COLUMNS, Outcome, record};
-use crate::input::format::is_newer;
-use crate::input::{InputError, file};
+use crate::input::encoding::check_is_text;
+use crate::input::{ErrorKind, InputError, InputWarning, file};
 
 /// The most lines of titles and notes above the header.
 const TITLE_LIMIT: u64 = 100;
@@ -102,6 +102,11 @@ impl RowReader {
     pub fn is_versus(&mut self) -> Result<bool, InputError> {
         self.peeked = self.next_row()?;
         Ok(self.peeked.as_ref().is_some_and(|row| row.outcome.result.is_some()))
+    }
+
+    /// The warnings about the file. The list is complete once all the rows have been read.
+    pub fn warnings(&self) -> Vec<InputWarning> {
+        self.lines.warning().into_iter().map(|warning| warning.in_file(&self.path)).collect()
     }
 
     pub fn path(&self) -> &Path {
@@ -200,14 +205,16 @@ impl RowReader {
             cells
                 .check_format()
                 .err()
-                .filter(|other| self.labels.is_empty() && is_newer(other))
+                .filter(|other| self.labels.is_empty() && other.kind() == ErrorKind::NewerFormat)
                 .unwrap_or(error)
         })?;
         cells.label_key(&mut self.key);
         let bot = match self.spellings.get(&self.key) {
             Some(&bot) => bot,
             None if self.spellings.len() == LABELS_LIMIT => {
-                return Err(InputError::new(format!("more than {LABELS_LIMIT} different bots and settings")));
+                return Err(InputError::too_large(format!(
+                    "more than {LABELS_LIMIT} different bots and settings"
+                )));
             }
             None => {
                 let labels = cells.labels()?;
@@ -231,9 +238,7 @@ fn find_header(lines: &mut Lines) -> Result<Header, InputError> {
     let mut error = InputError::new("the file is empty");
     let mut fewest_missing = usize::MAX;
     while lines.number <= TITLE_LIMIT && lines.read(&mut line)? {
-        if line.contains(&0) {
-            return Err(InputError::new("not a text file"));
-        }
+        check_is_text(&line)?;
         if line.starts_with(record::TITLE.as_bytes()) {
             return Err(InputError::new("this is a move record, which `replay` plays; give the run's CSV"));
         }

@@ -72,8 +72,6 @@ fn files_as_spreadsheets_save_them_read_like_the_clean_one() {
         format!("\u{feff}{CLEAN}").into(),
         wide(&format!("\u{feff}{}", CLEAN.replace(',', "\t").replace('\n', "\r\n")), u16::to_le_bytes),
         wide(&format!("\u{feff}{CLEAN}"), u16::to_be_bytes),
-        wide(CLEAN, u16::to_le_bytes),
-        CLEAN.chars().map(|c| c as u8).collect(),
         CLEAN.replace('\n', "\r").into(),
         CLEAN.trim_end().into(),
         CLEAN.replace(',', ";").replace("1234", "1.234").replace("3100", "3.100").into(),
@@ -91,6 +89,17 @@ fn files_as_spreadsheets_save_them_read_like_the_clean_one() {
     for bytes in saved {
         assert_eq!(read(&*bytes).as_ref(), Ok(&clean), "{}", String::from_utf8_lossy(&bytes));
     }
+}
+
+#[test]
+fn a_file_in_a_legacy_code_page_opens_with_one_warning() {
+    let latin1: Vec<u8> = CLEAN.replace("b,classic", "è2,classic").chars().map(|c| c as u8).collect();
+    let mut reader = reader(latin1).unwrap();
+    assert_eq!(rows(&mut reader).unwrap()[0].outcome.totals.lines, 1234);
+    assert_eq!(reader.labels()[0].bot, "\u{fffd}");
+    let [warning] = &reader.warnings()[..] else { panic!("{:?}", reader.warnings()) };
+    assert!(warning.to_string().starts_with("r.csv, line 2: "), "{warning}");
+    assert!(warning.cause().ends_with("save it as UTF-8"), "{warning}");
 }
 
 #[test]
