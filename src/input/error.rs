@@ -27,6 +27,8 @@ pub enum ErrorKind {
     Harness,
     /// The job was cancelled.
     Cancelled,
+    /// A replayed game differs from the file that it was read from.
+    Mismatch,
 }
 
 /// The error that caused another, if any. It takes no part in comparisons.
