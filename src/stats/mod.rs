@@ -29,5 +29,5 @@ pub(crate) use moments::Moments;
 pub(crate) use ratings::{Elo, Ratings};
 pub(crate) use score::Score;
 pub(crate) use sequential::SequentialTest;
-pub(crate) use significance::{ALPHA, Test, growth_to_settle, holm};
+pub(crate) use significance::{ALPHA, Decision, Test, decide, growth_to_settle, holm};
 pub(crate) use survival::kaplan_meier;

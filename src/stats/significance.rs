@@ -21,18 +21,46 @@ impl Test {
     pub const NO_EVIDENCE: Self = Self { z: 0.0, p: 1.0 };
 }
 
+/// The verdict on one of several tests that are reported together.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Decision {
+    pub p: f64,
+    /// The p-value after Holm's correction for the number of tests.
+    pub p_corrected: f64,
+    /// The significance level that Holm's method applied to `p`. A confidence interval at this level
+    /// excludes equality exactly when there is a `better` side, so show that interval with the verdict.
+    pub alpha: f64,
+    /// The side that is significantly greater: 0 or 1.
+    pub better: Option<usize>,
+}
+
+/// The one rule for verdicts: the chance of any false one among `tests` is at most [`ALPHA`].
+pub(crate) fn decide(tests: &[Test]) -> Vec<Decision> {
+    let mut decisions: Vec<_> = tests
+        .iter()
+        .map(|test| Decision { p: test.p, p_corrected: 1.0, alpha: ALPHA, better: None })
+        .collect();
+    let mut order: Vec<usize> = (0..tests.len()).collect();
+    order.sort_by(|&a, &b| tests[a].p.total_cmp(&tests[b].p));
+    let (mut p_corrected, mut rejected) = (0.0_f64, 0);
+    for (done, &index) in order.iter().enumerate() {
+        let decision = &mut decisions[index];
+        p_corrected = p_corrected.max(decision.p * (tests.len() - done) as f64).min(1.0);
+        decision.p_corrected = p_corrected;
+        decision.alpha = ALPHA / (tests.len() - rejected) as f64;
+        if p_corrected <= ALPHA {
+            decision.better = Some(usize::from(tests[index].z < 0.0));
+            rejected += 1;
+        }
+    }
+    decisions
+}
+
 /// Holm's correction: the chance that any true null hypothesis gets a corrected p-value of at most
 /// `x` is at most `x`, however the tests depend on each other.
 pub(crate) fn holm(p_values: &[f64]) -> Vec<f64> {
-    let mut order: Vec<usize> = (0..p_values.len()).collect();
-    order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
-    let mut corrected = vec![1.0; order.len()];
-    let mut floor = 0.0_f64;
-    for (done, &test) in order.iter().enumerate() {
-        floor = floor.max(p_values[test] * (order.len() - done) as f64);
-        corrected[test] = floor.min(1.0);
-    }
-    corrected
+    let tests: Vec<_> = p_values.iter().map(|&p| Test { z: 0.0, p }).collect();
+    decide(&tests).iter().map(|decision| decision.p_corrected).collect()
 }
 
 /// How many times larger the samples must be for a gap of `z` standard errors to be found four
