@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -42,6 +43,18 @@ def built(*cargo_arguments: str, cwd: Path = ROOT) -> Path:
     artifacts = [json.loads(line) for line in messages.splitlines()]
     wanted = cargo_arguments[-1]
     return next(Path(a["executable"]) for a in artifacts if a.get("executable") and a["target"]["name"] == wanted)
+
+
+def installed_tool(crate: str, version: str) -> Path:
+    """The program of a crate, installed under target/ on first use."""
+    home = ROOT / "target" / "tools" / f"{crate}-{version}"
+    if not (home / "bin" / crate).exists():
+        # An unoptimised build without debug information is by far the quickest to make.
+        env = {**os.environ, "CARGO_PROFILE_DEV_DEBUG": "false"}
+        output(
+            "cargo", "install", "--quiet", crate, "--debug", "--locked", "--version", version, "--root", home, env=env
+        )
+    return home / "bin" / crate
 
 
 def release_binary() -> Path:

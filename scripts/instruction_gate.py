@@ -15,7 +15,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from checkout import ROOT, commit_in_temporary_folder, fail, output, target_dir
+from checkout import ROOT, commit_in_temporary_folder, fail, installed_tool, output, target_dir
 
 BASELINE = ROOT / "benches" / "baseline.json"
 TOLERANCE = 0.05
@@ -32,14 +32,11 @@ def toolchain() -> str:
 
 
 def runner(tree: Path) -> Path:
-    """The gungraun-runner that matches the tree's gungraun, installed under target/ on first use."""
+    """The gungraun-runner that matches the tree's gungraun."""
     locked = re.search(r'name = "gungraun"\nversion = "(.+)"', (tree / "Cargo.lock").read_text())
     if locked is None:
         fail("Cargo.lock has no gungraun")
-    home = ROOT / "target" / "tools" / f"gungraun-{locked[1]}"
-    if not (home / "bin" / "gungraun-runner").exists():
-        output("cargo", "install", "gungraun-runner", "--debug", "--locked", "--version", locked[1], "--root", home)
-    return home / "bin" / "gungraun-runner"
+    return installed_tool("gungraun-runner", locked[1])
 
 
 def count(tree: Path) -> Counts:
