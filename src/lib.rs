@@ -78,6 +78,6 @@ pub use error::Error;
 pub use eval::{Evaluator, Feature, Features, Scored, Scores, Weights};
 #[cfg(all(fuzzing, feature = "cli"))]
 pub use fuzz::{fuzz, write_samples};
-pub use input::{ErrorKind, InputError};
+pub use input::{ErrorKind, InputError, InputWarning, WarningKind};
 pub use results::{End, Outcome};
 pub use run::{Run, RunError};

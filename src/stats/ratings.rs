@@ -6,27 +6,31 @@ use std::f64::consts::LN_10;
 use super::distribution::student_critical;
 use super::{ALPHA, Estimate};
 
-/// Elo points for each unit of log odds.
+/// Elo points per unit of log odds.
 const SCALE: f64 = 400.0 / LN_10;
-/// Each pair is imagined to have drawn one more game, which keeps the fit finite. That game adds this much
+/// The prior is one extra draw for each pair, which keeps the fit finite. That game adds this much
 /// to the variance of their points, which keeps an interval wide where every seed went the same way.
-const IMAGINED_VARIANCE: f64 = 0.5;
-/// Holds players who are not linked to the first by any chain of games.
-const ANCHORING: f64 = 1e-9;
+const PRIOR_VARIANCE: f64 = 0.5;
+/// Keeps the ratings finite for players who are not linked to the first by any chain of games.
+const RIDGE: f64 = 1e-9;
 
 type Matrix = Vec<Vec<f64>>;
 
 /// A difference in rating, and its 95% interval. A part that has no bound is `None`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Elo {
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Elo {
+    /// The difference. After a clean sweep there is none, only a bound.
     pub value: Option<f64>,
+    /// The low end of the interval.
     pub low: Option<f64>,
+    /// The high end of the interval.
     pub high: Option<f64>,
 }
 
 impl Elo {
     /// The difference at which a player is expected to take this share of the points.
-    pub fn of_share(share: Estimate) -> Self {
+    pub(crate) fn of_share(share: Estimate) -> Self {
         let elo =
             |share: Option<f64>| Some(SCALE * (share? / (1.0 - share?)).ln()).filter(|elo| elo.is_finite());
         Self { value: elo(share.value), low: elo(share.low), high: elo(share.high) }
@@ -123,7 +127,7 @@ impl Ratings {
         for (i, [a, b], ..) in self.played() {
             let pull = influence[a] - influence[b];
             (weights[2 * i], weights[2 * i + 1]) = (-pull * chance(strengths[a] - strengths[b]), pull);
-            imagined += IMAGINED_VARIANCE * pull * pull;
+            imagined += PRIOR_VARIANCE * pull * pull;
         }
         let products: Vec<f64> = self.products.iter().map(|row| dot(row, &weights)).collect();
         dot(&products, &weights).max(0.0) + imagined
@@ -158,7 +162,7 @@ fn invert_without_first(mut matrix: Matrix) -> Matrix {
     matrix[0].fill(0.0);
     for (i, row) in matrix.iter_mut().enumerate().skip(1) {
         row[0] = 0.0;
-        row[i] += ANCHORING;
+        row[i] += RIDGE;
     }
     for i in 1..matrix.len() {
         let pivot = std::mem::replace(&mut matrix[i][i], 1.0);

@@ -4,11 +4,11 @@
 //! points. A game whose partner is missing is an observation too.
 
 use super::distribution::{student_critical, student_two_sided};
-use super::{ALPHA, Estimate, Test};
+use super::{Estimate, Test};
 
-/// How many won pairs, and as many lost ones, are imagined: half the square of the normal 95% limit, as
+/// The number of won pairs, and of lost ones, added as pseudo-observations: half the square of the normal 95% limit, as
 /// in the interval of Agresti and Coull. They keep an interval wide where every pair went the same way.
-const IMAGINED_PAIRS: f64 = 1.92;
+const PSEUDO_PAIRS: f64 = 1.92;
 
 /// The shares of its wealth that the sequential test puts at risk. Large ones find a large difference
 /// soon, and only small ones profit from a small one.
@@ -16,7 +16,7 @@ const STAKES: [f64; 8] = [0.9, 0.7, 0.5, 0.25, 0.125, 0.0625, 0.03125, 0.01];
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Score {
-    /// By half points.
+    /// The number of pairs, by the half points that they were worth.
     pairs: [u64; 5],
     singles: [u64; 3],
 }
@@ -45,30 +45,31 @@ impl Score {
         self.singles.iter().sum()
     }
 
-    /// The other player's.
+    /// The other player's score.
     pub fn opposite(mut self) -> Self {
         self.pairs.reverse();
         self.singles.reverse();
         self
     }
 
-    /// The share of the points. A `sequential` interval holds however the match was stopped.
-    pub fn share(&self, sequential: bool) -> Estimate {
+    /// The share of the points, with its interval at the significance level `alpha`. A `sequential`
+    /// interval holds however the match was stopped.
+    pub fn share(&self, sequential: bool, alpha: f64) -> Estimate {
         if self.games() == 0 {
             return Estimate::default();
         }
         let share = self.mean();
         let (low, high) = if sequential {
-            (self.least_share(), 1.0 - self.opposite().least_share())
+            (self.lowest_share(alpha), 1.0 - self.opposite().lowest_share(alpha))
         } else {
             let (centre, error, freedom) = self.adjusted();
-            let margin = student_critical(ALPHA, freedom) * error;
+            let margin = student_critical(alpha, freedom) * error;
             (centre - margin, centre + margin)
         };
         Estimate::new(share, low.min(share), high.clamp(share, 1.0))
     }
 
-    /// Whether the share differs from a half. It finds so exactly when the interval leaves a half out.
+    /// Whether the share differs from a half. The test is significant exactly when the interval excludes a half.
     pub fn test(&self, sequential: bool) -> Test {
         let (centre, error, freedom) = self.adjusted();
         let z = (centre - 0.5) / error;
@@ -91,9 +92,9 @@ impl Score {
         self.kinds().map(|(count, _, points)| count * points).sum::<f64>() / self.games() as f64
     }
 
-    /// With the imagined pairs: the share, its standard error and its degrees of freedom.
+    /// With the pseudo-observations: the share, its standard error and its degrees of freedom.
     fn adjusted(&self) -> (f64, f64, f64) {
-        let kinds = self.kinds().chain([(IMAGINED_PAIRS, 2.0, 0.0), (IMAGINED_PAIRS, 2.0, 2.0)]);
+        let kinds = self.kinds().chain([(PSEUDO_PAIRS, 2.0, 0.0), (PSEUDO_PAIRS, 2.0, 2.0)]);
         let sum = |term: &dyn Fn(f64, f64) -> f64| {
             kinds.clone().map(|(count, games, points)| count * term(games, points)).sum::<f64>()
         };
@@ -103,7 +104,7 @@ impl Score {
         (centre, squares.sqrt() / all_games, sum(&|_, _| 1.0) - 1.0)
     }
 
-    /// What a gambler has made of 1 by betting on each observation that the true share is above `share`.
+    /// The wealth of a gambler who starts with 1 and bets on each observation that the true share is above `share`.
     ///
     /// If it is not, no bet is in the gambler's favour, and the chance that the wealth *ever* grows
     /// `k`-fold is at most `1 / k` (Ville's inequality). `libm` gives the same bits, and so the same
@@ -119,11 +120,15 @@ impl Score {
     }
 
     /// The lowest share that the gambler has not ruled out.
-    fn least_share(&self) -> f64 {
+    fn lowest_share(&self, alpha: f64) -> f64 {
         let (mut low, mut high) = (0.0, 1.0);
         for _ in 0..40 {
             let middle = (low + high) / 2.0;
-            *(if self.wealth(middle) >= 2.0 / ALPHA { &mut low } else { &mut high }) = middle;
+            if self.wealth(middle) >= 2.0 / alpha {
+                low = middle;
+            } else {
+                high = middle;
+            }
         }
         low
     }
@@ -132,6 +137,7 @@ impl Score {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::stats::ALPHA;
 
     fn score(pairs: [u64; 5]) -> Score {
         Score { pairs, ..Score::default() }
@@ -139,7 +145,7 @@ mod tests {
 
     #[test]
     fn a_sweep_keeps_a_wide_interval_and_takes_six_seeds_to_count() {
-        let share = score([0, 0, 0, 0, 10]).share(false);
+        let share = score([0, 0, 0, 0, 10]).share(false, ALPHA);
         assert!(share.value == Some(1.0) && share.high == Some(1.0) && share.low.unwrap() < 0.7);
         assert_eq!((1..).find(|&seeds| score([0, 0, 0, 0, seeds]).test(false).p <= ALPHA), Some(6));
     }
@@ -150,7 +156,7 @@ mod tests {
             (1..6_u64.pow(5)).step_by(37).flat_map(|digits| [(digits, false), (digits, true)])
         {
             let score = score([0, 1, 2, 3, 4].map(|place| (digits / 6_u64.pow(place) % 6).pow(2)));
-            let Estimate { low, high, .. } = score.share(sequential);
+            let Estimate { low, high, .. } = score.share(sequential, ALPHA);
             let has_a_half = (low.unwrap()..=high.unwrap()).contains(&0.5);
             assert_eq!(score.test(sequential).p > ALPHA, has_a_half, "{score:?}");
         }
@@ -159,6 +165,6 @@ mod tests {
     #[test]
     fn a_long_match_stays_finite() {
         let score = score([0, 0, 0, 0, 1 << 40]);
-        assert!(score.test(true).p == 0.0 && score.share(true).low.unwrap() > 0.999);
+        assert!(score.test(true).p == 0.0 && score.share(true, ALPHA).low.unwrap() > 0.999);
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! They are seeded, so they cannot fail by chance. `docs/reference/versus.md` has their output for `TRIALS=2000`.
 
-use super::Standings;
+use super::{Report, Standings, Warning};
 use crate::engine::{Random, Totals};
 use crate::results::{End, GameResult, Outcome};
 use crate::stats::ALPHA;
@@ -45,16 +45,14 @@ impl Model {
                 Model::Drawish if random.below(10) > 0 => [1, 1],
                 _ => bots.map(|bot| life(means[bot], random)),
             };
-            let (end, totals) = (End::TopOut, Totals::default());
-            let row =
-                |result| Outcome { bot: 0, seed, totals, end, detail: String::new(), result: Some(result) };
-            standings.add(bots, GameResult::of(pieces.map(|pieces| (end, pieces))).map(row).each_ref());
+            let results = GameResult::of(pieces.map(|pieces| (End::TopOut, pieces)));
+            standings.add(bots, results.map(|result| row(seed, result)).each_ref());
         }
         standings.end_seed();
     }
 
-    /// Over many tournaments of up to `games` a pair, the mean of what `figure` makes of each.
-    fn mean(self, means: &[f64], games: u64, sequential: bool, figure: impl Fn(&Standings) -> f64) -> f64 {
+    /// Over many tournaments of up to `games` per pair, the mean of what `measure` makes of each.
+    fn mean(self, means: &[f64], games: u64, sequential: bool, measure: impl Fn(&Standings) -> f64) -> f64 {
         let trials = std::env::var("TRIALS").map_or(200, |trials| trials.parse().unwrap());
         let mut random = Random::new(games);
         let trial = |_| {
@@ -63,19 +61,30 @@ impl Model {
                 self.play_seed(&mut standings, means, seed, &mut random);
                 standings.is_decided()
             });
-            figure(&standings)
+            measure(&standings)
         };
         (0..trials).map(trial).sum::<f64>() / f64::from(trials)
     }
 }
 
+fn row(seed: u64, result: GameResult) -> Outcome {
+    Outcome {
+        bot: 0,
+        seed,
+        totals: Totals::default(),
+        end: End::TopOut,
+        detail: String::new(),
+        result: Some(result),
+    }
+}
+
 fn any_verdict(standings: &Standings) -> f64 {
-    standings.tests(|pairing| &pairing.score).iter().any(|&(_, p)| p <= ALPHA).into()
+    standings.decisions(|pairing| &pairing.score).iter().any(|decision| decision.better.is_some()).into()
 }
 
 fn covers(truth: f64) -> impl Fn(&Standings) -> f64 {
     move |standings| {
-        let share = standings.pairings().next().unwrap().score.share(standings.is_sequential());
+        let share = standings.pairings().next().unwrap().score.share(standings.is_sequential(), ALPHA);
         (share.low.unwrap()..=share.high.unwrap()).contains(&truth).into()
     }
 }
@@ -107,8 +116,8 @@ fn equal_bots_are_seldom_called_different() {
 #[test]
 fn the_sequential_test_finds_a_difference_and_its_interval_holds_where_it_stops() {
     for (share, most_games) in [(1.0, 20.0), (0.7, 100.0), (0.6, 400.0)] {
-        let mean = |figure: &dyn Fn(&Standings) -> f64| {
-            Model::Independent.mean(&[share, 1.0 - share], 10_000, true, figure)
+        let mean = |measure: &dyn Fn(&Standings) -> f64| {
+            Model::Independent.mean(&[share, 1.0 - share], 10_000, true, measure)
         };
         let games = mean(&|standings| standings.pairings().next().unwrap().games as f64);
         let covered = mean(&covers(share));
@@ -135,4 +144,44 @@ fn ratings_cover_the_true_ones_though_a_bot_meets_every_opponent_on_the_same_pie
         println!("{model:?}, {games} games: ratings covered {covered:.3}");
         assert!((0.92..0.99).contains(&covered), "{model:?}, {games}: {covered}");
     }
+}
+
+#[test]
+fn a_verdict_agrees_with_its_interval_and_with_the_ranking_unless_a_warning_says_why_not() {
+    let (mut random, mut verdicts) = (Random::new(1), 0);
+    for trial in 0..400 {
+        let means: Vec<f64> = (0..2 + trial % 4).map(|_| 0.1 + random.fraction()).collect();
+        let mut standings = Standings::new(means.len(), trial % 3 == 0);
+        for seed in 0..u64::from(1 + random.below(60)) {
+            MODELS[random.below(2) as usize].play_seed(&mut standings, &means, seed, &mut random);
+        }
+        let bots = (0..means.len()).map(|bot| (bot.to_string(), String::new())).collect();
+        let report = Report::new(bots, true, standings, String::new());
+        for pair in &report.pairs {
+            let rate = pair.score.win_rate;
+            let by_interval =
+                [rate.low.unwrap() > 0.5, rate.high.unwrap() < 0.5].iter().position(|&clear| clear);
+            assert_eq!(pair.score.better, by_interval, "{pair:?}");
+            let Some(side) = pair.score.better else { continue };
+            let [winner, loser] = [side, 1 - side].map(|side| &report.bots[pair.bots[side]]);
+            let upset = Warning::Upset { winner: winner.name.clone(), loser: loser.name.clone() };
+            assert!(winner.rank < loser.rank || means.len() > 2 && report.warnings.contains(&upset));
+            verdicts += 1;
+        }
+    }
+    assert!(verdicts > 200, "{verdicts}");
+}
+
+#[test]
+fn bots_that_beat_each_other_in_a_circle_get_a_warning() {
+    let mut standings = Standings::new(3, false);
+    for seed in 0..20 {
+        for bots in [[0, 1], [1, 2], [2, 0]].into_iter().flat_map(|bots| [bots; 2]) {
+            let rows = [GameResult::Win, GameResult::Loss].map(|result| row(seed, result));
+            standings.add(bots, rows.each_ref());
+        }
+    }
+    let bots = ["rock", "scissors", "paper"].map(|name| (name.to_owned(), String::new()));
+    let report = Report::new(bots.to_vec(), true, standings, String::new());
+    assert!(matches!(report.warnings[..], [Warning::Upset { .. }, ..]), "{:?}", report.warnings);
 }

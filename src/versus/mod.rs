@@ -5,6 +5,7 @@
 
 mod duel;
 mod duelists;
+mod report;
 mod standings;
 mod tournament;
 
@@ -13,5 +14,6 @@ mod calibration;
 
 pub(crate) use duel::{Duel, Played};
 pub(crate) use duelists::Duelists;
+pub use report::{BotRecord, MatchScore, Pair, Report, Warning};
 pub(crate) use standings::{MAX_BOTS, Pairing, Standings};
 pub(crate) use tournament::Tournament;

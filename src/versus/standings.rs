@@ -1,10 +1,10 @@
-//! How the games of a tournament went, counted in memory that does not grow with their number.
+//! The results of a tournament so far, counted in memory that does not grow with their number.
 
 use crate::engine::Totals;
 use crate::results::{GameResult, Outcome};
-use crate::stats::{ALPHA, Elo, Ratings, Score, Test, holm};
+use crate::stats::{ALPHA, Decision, Elo, Ratings, Score, decide};
 
-/// The games grow with the square of their number.
+/// The most bots in a tournament. The number of games grows with the square of this.
 pub(crate) const MAX_BOTS: usize = 20;
 
 /// The games of two bots against each other. Each pair of counts is in the order of `bots`.
@@ -21,7 +21,7 @@ pub(crate) struct Pairing {
     pub(crate) draws_at_cap: u64,
     pub(crate) pieces: [u64; 2],
     pub(crate) attack: [u64; 2],
-    /// The first bot's, with a forfeit as a loss.
+    /// The first bot's score, with a forfeit as a loss.
     pub(crate) score: Score,
     pub(crate) score_without_forfeits: Score,
     /// The first bot's half points in the games of the latest seed, and whether each was forfeited.
@@ -35,7 +35,7 @@ pub(crate) struct Standings {
     pairings: Vec<Pairing>,
     ratings: Ratings,
     seed: u64,
-    /// Whether figures and tests allow for stopping as soon as they decide.
+    /// Whether intervals and tests allow for stopping as soon as a test is significant.
     sequential: bool,
 }
 
@@ -60,7 +60,7 @@ impl Standings {
         self.ratings.add(place, f64::from(half_points) / 2.0);
     }
 
-    /// Scores the games of the latest seed. The figures leave those out until then.
+    /// Scores the games of the latest seed. They are not counted until then.
     pub(crate) fn end_seed(&mut self) {
         for Pairing { score, score_without_forfeits, open, .. } in &mut self.pairings {
             score.add(open.iter().map(|&(half_points, _)| half_points));
@@ -78,19 +78,24 @@ impl Standings {
         self.sequential
     }
 
-    /// For each of [`pairings`](Self::pairings), the test of one of its scores, and its p-value corrected
-    /// for the number of pairs.
-    pub(crate) fn tests(&self, score: fn(&Pairing) -> &Score) -> Vec<(Test, f64)> {
-        let tests: Vec<_> = self.pairings().map(|pairing| score(pairing).test(self.sequential)).collect();
-        let corrected = holm(&tests.iter().map(|test| test.p).collect::<Vec<_>>());
-        tests.into_iter().zip(corrected).collect()
+    /// The verdict on one of the scores of each of the [`pairings`](Self::pairings).
+    pub(crate) fn decisions(&self, score: fn(&Pairing) -> &Score) -> Vec<Decision> {
+        decide(&self.pairings().map(|pairing| score(pairing).test(self.sequential)).collect::<Vec<_>>())
+    }
+
+    /// Shim.
+    pub(crate) fn tests(&self, score: fn(&Pairing) -> &Score) -> Vec<(crate::stats::Test, f64)> {
+        self.pairings()
+            .map(|pairing| score(pairing).test(self.sequential))
+            .zip(self.decisions(score).iter().map(|d| d.p_corrected))
+            .collect()
     }
 
     /// Whether the sequential test has decided every pair. It depends on nothing but the games so far.
     pub(crate) fn is_decided(&self) -> bool {
         self.sequential
             && self.pairings.iter().all(|pairing| pairing.score.test(true).p <= ALPHA)
-            && self.tests(|pairing| &pairing.score).iter().all(|&(_, p)| p <= ALPHA)
+            && self.decisions(|pairing| &pairing.score).iter().all(|decision| decision.better.is_some())
     }
 
     /// Each bot's rating, counted from the first bot's, and the bots from the strongest down.
@@ -105,22 +110,22 @@ impl Standings {
 impl Pairing {
     /// Returns the first bot's half points.
     fn add(&mut self, rows: [&Outcome; 2]) -> u8 {
-        let fates = rows.map(|row| row.result.unwrap_or(GameResult::Draw));
+        let results = rows.map(|row| row.result.unwrap_or(GameResult::Draw));
         self.games += 1;
         for (side, Outcome { totals: Totals { pieces, attack, .. }, .. }) in rows.into_iter().enumerate() {
-            self.wins[side] += u64::from(fates[side] == GameResult::Win);
-            self.forfeits[side] += u64::from(fates[side] == GameResult::Forfeit);
+            self.wins[side] += u64::from(results[side] == GameResult::Win);
+            self.forfeits[side] += u64::from(results[side] == GameResult::Forfeit);
             self.pieces[side] = self.pieces[side].saturating_add(*pieces);
             self.attack[side] = self.attack[side].saturating_add(*attack);
         }
-        self.draws += u64::from(fates[0] == GameResult::Draw);
-        self.draws_at_cap += u64::from(fates[0] == GameResult::Draw && rows[0].end.is_capped());
-        let half_points = match fates {
+        self.draws += u64::from(results[0] == GameResult::Draw);
+        self.draws_at_cap += u64::from(results[0] == GameResult::Draw && rows[0].end.is_capped());
+        let half_points = match results {
             [own, other] if own == other => 1,
             [GameResult::Win | GameResult::WinByForfeit, _] => 2,
             _ => 0,
         };
-        self.open.push((half_points, fates.contains(&GameResult::Forfeit)));
+        self.open.push((half_points, results.contains(&GameResult::Forfeit)));
         half_points
     }
 }

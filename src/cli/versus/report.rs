@@ -137,7 +137,7 @@ impl Entrant {
 impl Finding {
     fn new(score: Score, (test, p_corrected): (Test, f64), sequential: bool) -> Self {
         let better = (p_corrected <= ALPHA).then_some(usize::from(test.z < 0.0));
-        Self { score, share: score.share(sequential), p: test.p, p_corrected, better }
+        Self { score, share: score.share(sequential, ALPHA), p: test.p, p_corrected, better }
     }
 
     /// The share of the points that one side took.
