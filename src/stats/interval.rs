@@ -1,28 +1,34 @@
-//! An estimate with its 95% interval.
+//! An estimate with its confidence interval.
 
-/// A figure that cannot be negative, and its 95% interval.
+use serde::Serialize;
+
+/// A value that cannot be negative, and its confidence interval. The level is 95% unless stated otherwise.
 ///
 /// A part that the data cannot support is `None`: it is never NaN or infinite.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Estimate {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The point estimate.
     pub value: Option<f64>,
+    /// The lower end of the interval.
     pub low: Option<f64>,
+    /// The upper end of the interval.
     pub high: Option<f64>,
 }
 
 impl Estimate {
     /// Drops each part that is not finite, and raises a negative one to zero.
-    pub fn new(value: f64, low: f64, high: f64) -> Self {
+    pub(crate) fn new(value: f64, low: f64, high: f64) -> Self {
         Self::point(value).between(Some(low), Some(high))
     }
 
     /// A value with no interval.
-    pub fn point(value: f64) -> Self {
+    pub(crate) fn point(value: f64) -> Self {
         Self { value: supported(value), ..Self::default() }
     }
 
     /// A lower bound and nothing more.
-    pub fn at_least(low: f64) -> Self {
+    pub(crate) fn at_least(low: f64) -> Self {
         Self::default().between(Some(low), None)
     }
 
@@ -31,13 +37,13 @@ impl Estimate {
     }
 
     /// The estimate of `increasing` applied to this figure.
-    pub fn map(self, increasing: impl Fn(f64) -> f64) -> Self {
+    pub(crate) fn map(self, increasing: impl Fn(f64) -> f64) -> Self {
         let apply = |part: Option<f64>| part.map(&increasing).and_then(supported);
         Self { value: apply(self.value), low: apply(self.low), high: apply(self.high) }
     }
 
     /// One over this figure.
-    pub fn inverse(self) -> Self {
+    pub(crate) fn inverse(self) -> Self {
         Self { low: self.high, high: self.low, ..self }.map(f64::recip)
     }
 
@@ -45,7 +51,7 @@ impl Estimate {
     ///
     /// Their margins add in quadrature on the log scale, each side on its own, which keeps the
     /// skew of both intervals. Where one figure is only a bound, so is the ratio.
-    pub fn over(self, other: Self) -> Self {
+    pub(crate) fn over(self, other: Self) -> Self {
         let divide = |a: Option<f64>, b: Option<f64>| supported(a? / b?);
         let Some(value) = divide(self.value, other.value) else {
             return Self::default().between(divide(self.low, other.high), divide(self.high, other.low));

@@ -22,7 +22,7 @@ mod pinned;
 
 pub(crate) use counts::{Counter, Counts};
 pub(crate) use difference::{Difference, Pairs};
-pub(crate) use interval::Estimate;
+pub use interval::Estimate;
 pub(crate) use lifetime::Lifetime;
 pub(crate) use log_rank::log_rank;
 pub(crate) use moments::Moments;
