@@ -16,10 +16,21 @@ pub(super) fn level(settings: &Settings, lines: u64) -> u32 {
     let first_rise = match settings.levels {
         Levels::Fixed => return settings.start_level,
         Levels::Rising => step,
-        Levels::Nes => (10 * start + 10).min((10 * start).saturating_sub(50).max(100)),
+        Levels::Nes => nes_first_rise(start),
     };
     let rises = lines.checked_sub(first_rise).map_or(0, |later| 1 + later / step);
     (start + rises).min(settings.max_level.unwrap_or(u32::MAX).into()) as u32
+}
+
+/// The line count at which a NES game first leaves level `start`.
+///
+/// Every ten lines, the cartridge raises the level if it is below the line count without its last digit.
+/// The count is stored as decimal digits but compared as a hexadecimal number, so 90 lines are 0x09, 100
+/// lines are 0x10 and 200 lines are 0x20.
+#[inline]
+fn nes_first_rise(start: u64) -> u64 {
+    let (hundreds, tens) = (start / 16, (start % 16).min(9));
+    100 * hundreds + 10 * tens + 10
 }
 
 /// How long a piece takes to fall one row at `level`.
@@ -82,11 +93,42 @@ mod tests {
 
     #[test]
     fn the_first_nes_level_lasts_longer_from_a_higher_start() {
-        for (start, first_rise) in [(0, 10), (5, 60), (9, 100), (15, 100), (16, 110), (18, 130), (19, 140)] {
+        let first_rises = [
+            (0, 10),
+            (5, 60),
+            (9, 100),
+            (15, 100),
+            (16, 110),
+            (18, 130),
+            (19, 140),
+            (24, 190),
+            (25, 200),
+            (29, 200),
+            (31, 200),
+            (32, 210),
+        ];
+        for (start, first_rise) in first_rises {
             let rules = Rules::find(&format!("nes:start_level={start}")).unwrap();
             let levels = [0, first_rise - 1, first_rise, first_rise + 9, first_rise + 10];
             let levels = levels.map(|lines| level(rules.settings(), lines) - start);
             assert_eq!(levels, [0, 0, 1, 1, 2], "from level {start}");
+        }
+    }
+
+    /// The cartridge's method, one line at a time. Its 8-bit overflow is left out.
+    #[test]
+    fn nes_levels_follow_the_cartridge_from_every_start() {
+        for start in 0..=999 {
+            let rules = Rules::find(&format!("nes:start_level={start}")).unwrap();
+            let mut expected = start;
+            for lines in (10..=6500).step_by(10) {
+                assert_eq!(level(rules.settings(), u64::from(lines) - 1), expected, "from level {start}");
+                let (hundreds, tens) = (lines / 100, lines / 10 % 10);
+                if expected < (hundreds << 4 | tens) {
+                    expected += 1;
+                }
+                assert_eq!(level(rules.settings(), lines.into()), expected, "from level {start}");
+            }
         }
     }
 
