@@ -46,7 +46,7 @@ pub enum Turn {
 }
 
 /// What a game has come to so far.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Totals {
     /// Pieces locked.

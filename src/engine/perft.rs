@@ -38,7 +38,8 @@ fn count(position: &Position<'_>, queue: &[Piece], spins: bool, nodes: &mut [u64
             [] => {}
             // The last piece's placements are counted in the flood's maps, and not listed.
             [last] if floods && position.survives(placement) => {
-                nodes[1] += count_reachable_after(position.board(), placement, rotation, last) as u64;
+                let cpu = rules.instruction_set();
+                nodes[1] += count_reachable_after(position.board(), placement, rotation, last, cpu) as u64;
             }
             _ => {
                 let mut next = *position;

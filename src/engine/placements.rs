@@ -16,12 +16,6 @@ impl Placements {
     pub(crate) fn push(&mut self, placement: Placement) {
         self.0.push(placement);
     }
-
-    /// Puts placements that were pushed in any order, some of them twice, into the order that breaks ties.
-    pub(crate) fn sort_and_dedup(&mut self) {
-        self.0.sort_unstable_by_key(|p| u32::from_be_bytes([p.shape, p.x, p.y, p.spin as u8]));
-        self.0.dedup();
-    }
 }
 
 impl Deref for Placements {

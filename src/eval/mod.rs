@@ -3,6 +3,7 @@
 mod evaluator;
 mod feature;
 mod kernel;
+mod move_generation;
 mod scalar;
 mod scores;
 #[allow(

@@ -60,7 +60,7 @@ impl Position<'_> {
         match self.rules.settings().movement {
             _ if self.topped_out => Placements::default(),
             Movement::Timed => timed::placements(self, piece),
-            _ => reachable(&self.board, self.rules.rotation(), piece),
+            _ => reachable(&self.board, self.rules.rotation(), piece, self.rules.instruction_set()),
         }
     }
 
@@ -85,7 +85,9 @@ impl Position<'_> {
         let legal = match self.rules.settings().movement {
             _ if self.topped_out => false,
             Movement::Drop => is_drop(board, placement) && self.survives(placement),
-            Movement::Reachable => is_reachable(board, self.rules.rotation(), placement),
+            Movement::Reachable => {
+                is_reachable(board, self.rules.rotation(), placement, self.rules.instruction_set())
+            }
             Movement::Timed => self.placements(placement.piece()).contains(&placement),
         };
         if legal { Ok(()) } else { Err(self.why_illegal(placement)) }

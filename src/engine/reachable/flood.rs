@@ -51,11 +51,17 @@ impl<P: PlanSource, L: Lanes> Flood<P, L> {
     /// Starts from one place, and keeps every cell below `ceiling`.
     #[inline(always)]
     pub(super) fn start_from(&mut self, spawn: Placement, ceiling: usize) {
+        self.keep_below(ceiling);
+        self.reached[0] = self.fits[0].in_column(spawn.x()).in_row(spawn.y()).fall(self.fits[0]);
+    }
+
+    /// Removes the places where a cell of the piece would be in row `ceiling` or above it.
+    #[inline(always)]
+    pub(super) fn keep_below(&mut self, ceiling: usize) {
         for s in 0..self.plan().states {
             let (_, top) = self.plan().cells[s][3];
             self.fits[s] = self.fits[s].below(ceiling.saturating_sub(top as usize));
         }
-        self.reached[0] = self.fits[0].in_column(spawn.x()).in_row(spawn.y()).fall(self.fits[0]);
     }
 
     /// Floods until every resting place is reached, or else until nothing is new. With `to_the_end`,

@@ -22,27 +22,32 @@ macro_rules! unrolled {
 }
 
 mod flood;
+mod instruction_set;
 mod lanes;
 mod map;
 mod plan;
 mod push;
-mod question;
+mod query;
 mod search;
 mod spins;
+mod stepped;
 #[cfg(test)]
 mod tests;
 
-use self::question::Question;
-use self::search::{Search, best_level, sky_is_open};
+pub(crate) use self::instruction_set::InstructionSet;
+pub(crate) use self::stepped::SteppedFlood;
+
+use self::query::Query;
+use self::search::{Search, sky_is_open};
 use super::drops::is_drop;
 use super::rotation::Rotation;
 use super::{Board, Piece, Placement, Placements};
 
 /// Every placement of `piece` that key presses can reach, in order. None if the spawn is blocked.
 #[inline]
-pub(crate) fn reachable(board: &Board, rotation: Rotation, piece: Piece) -> Placements {
+pub(crate) fn reachable(board: &Board, rotation: Rotation, piece: Piece, cpu: InstructionSet) -> Placements {
     let mut list = Placements::default();
-    Search { board, first: None, rotation, piece, question: Question::List(&mut list) }.run(best_level());
+    Search { board, first: None, rotation, piece, query: Query::List(&mut list) }.run(cpu);
     list
 }
 
@@ -53,15 +58,20 @@ pub(crate) fn count_reachable_after(
     first: Placement,
     rotation: Rotation,
     piece: Piece,
+    cpu: InstructionSet,
 ) -> usize {
-    Search { board, first: Some(first), rotation, piece, question: Question::Count }.run(best_level())
+    Search { board, first: Some(first), rotation, piece, query: Query::Count }.run(cpu)
 }
 
 /// Whether [`reachable`] gives `placement`, with its spin. A plain drop on a low stack needs no flood.
 #[inline]
-pub(crate) fn is_reachable(board: &Board, rotation: Rotation, placement: Placement) -> bool {
-    let (piece, question) = (placement.piece(), Question::Find(placement));
+pub(crate) fn is_reachable(
+    board: &Board,
+    rotation: Rotation,
+    placement: Placement,
+    cpu: InstructionSet,
+) -> bool {
+    let (piece, query) = (placement.piece(), Query::Find(placement));
     sky_is_open(board, board.stack_height(), rotation) && is_drop(board, placement)
-        || board.fits(placement)
-            && Search { board, first: None, rotation, piece, question }.run(best_level()) == 1
+        || board.fits(placement) && Search { board, first: None, rotation, piece, query }.run(cpu) == 1
 }

@@ -7,7 +7,7 @@ use crate::engine::{Placement, Placements, Spin};
 const SPINS: [Spin; 3] = [Spin::None, Spin::Mini, Spin::Full];
 
 /// Each is answered with the number of placements that it concerns.
-pub(super) enum Question<'a> {
+pub(super) enum Query<'a> {
     /// How many are there?
     Count,
     /// Which are they? They go in the list, in order.
@@ -16,7 +16,7 @@ pub(super) enum Question<'a> {
     Find(Placement),
 }
 
-impl Question<'_> {
+impl Query<'_> {
     /// `places` has maps for no spin alone or for all three: one for each shape from `first_shape`.
     #[inline(always)]
     pub(super) fn answer<L: Lanes, const N: usize>(
@@ -25,14 +25,14 @@ impl Question<'_> {
         places: [[Map<L>; 4]; N],
     ) -> usize {
         match self {
-            Question::Count => {
+            Query::Count => {
                 let mut count = 0;
                 for maps in places {
                     count += Map::count(maps);
                 }
                 count
             }
-            Question::List(list) => {
+            Query::List(list) => {
                 for shape in 0..4 {
                     let mut words = [[0; 16]; N];
                     for spin in 0..N {
@@ -42,7 +42,7 @@ impl Question<'_> {
                 }
                 list.len()
             }
-            Question::Find(placement) => places.get(placement.spin as usize).map_or(
+            Query::Find(placement) => places.get(placement.spin as usize).map_or(
                 0,
                 #[inline(always)]
                 |maps| {

@@ -1,30 +1,16 @@
 //! Choosing how to flood: the CPU's instructions, the narrowest lanes that will do, and where to start.
 
-use std::sync::LazyLock;
-
 use fearless_simd::{Level, Simd, u16x16, u32x16};
 
 use super::flood::Flood;
+use super::instruction_set::InstructionSet;
 use super::lanes::{Lanes, RING_GAP, Vector};
 use super::map::Map;
 use super::plan::{AnyPlan, PlanSource, SrsPlan, TURN_ROWS, turn_rows};
-use super::question::Question;
+use super::query::Query;
 use super::spins::Slots;
 use crate::engine::rotation::{Rotation, System};
 use crate::engine::{Board, Piece, Placement};
-
-/// The widest instructions that this CPU has. `TETRIS_SIM_NO_AVX512` caps them, to measure AVX2.
-#[inline]
-pub(super) fn best_level() -> Level {
-    static LEVEL: LazyLock<Level> = LazyLock::new(|| {
-        #[cfg(target_arch = "x86_64")]
-        if let (Some(_), Some(cpu)) = (std::env::var_os("TETRIS_SIM_NO_AVX512"), Level::new().as_avx2()) {
-            return Level::Avx2(cpu);
-        }
-        Level::new()
-    });
-    *LEVEL
-}
 
 /// Whether a stack this high is so far below the spawn that a piece can take any state and column at
 /// any height from which a turn could take it into the stack, and never meet the ceiling there.
@@ -44,20 +30,20 @@ pub(super) struct Search<'a> {
     pub(super) first: Option<Placement>,
     pub(super) rotation: Rotation,
     pub(super) piece: Piece,
-    pub(super) question: Question<'a>,
+    pub(super) query: Query<'a>,
 }
 
 impl Search<'_> {
-    /// Answers the question.
-    pub(super) fn run(&mut self, level: Level) -> usize {
+    /// Answers the query.
+    pub(super) fn run(&mut self, InstructionSet(level): InstructionSet) -> usize {
         if self.is_low_srs() {
             match level {
                 #[cfg(target_arch = "x86_64")]
-                Level::Avx512(cpu) => return self.low_srs(cpu),
+                Some(Level::Avx512(cpu)) => return self.low_srs(cpu),
                 #[cfg(target_arch = "x86_64")]
-                Level::Avx2(cpu) => return self.low_srs(cpu),
+                Some(Level::Avx2(cpu)) => return self.low_srs(cpu),
                 #[cfg(target_arch = "aarch64")]
-                Level::Neon(cpu) => return self.low_srs(cpu),
+                Some(Level::Neon(cpu)) => return self.low_srs(cpu),
                 _ => {}
             }
         }
@@ -106,7 +92,7 @@ impl Search<'_> {
 
     /// Tries lanes of 16 rows, then of 32, then of 64.
     #[inline(never)]
-    fn in_general(&mut self, level: Level) -> usize {
+    fn in_general(&mut self, level: Option<Level>) -> usize {
         let Search { rotation, piece, .. } = *self;
         let mut board = *self.board;
         if let Some(first) = self.first {
@@ -123,9 +109,9 @@ impl Search<'_> {
 
         let plan = AnyPlan::new(rotation, piece);
         #[cfg(target_arch = "x86_64")]
-        let cpu = level.as_avx2();
+        let cpu = level.and_then(Level::as_avx2);
         #[cfg(target_arch = "aarch64")]
-        let cpu = level.as_neon();
+        let cpu = level.and_then(Level::as_neon);
         #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
         if let Some(answer) = cpu.and_then(|cpu| self.in_vectors(cpu, plan, &board, spawn, rows)) {
             return answer;
@@ -181,8 +167,8 @@ impl Search<'_> {
             return None;
         }
         Some(match slots {
-            Some(slots) if P::MAY_SPIN => self.question.answer(plan.first_shape, slots.sort(&flood, spawn)),
-            _ => self.question.answer(plan.first_shape, [flood.reached_rests()]),
+            Some(slots) if P::MAY_SPIN => self.query.answer(plan.first_shape, slots.classify(&flood, spawn)),
+            _ => self.query.answer(plan.first_shape, [flood.reached_rests()]),
         })
     }
 }

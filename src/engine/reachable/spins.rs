@@ -10,7 +10,7 @@ use crate::engine::shape::SHAPES;
 
 /// The resting places of a T that have three solid corners, for each state.
 pub(super) struct Slots<L> {
-    three_corners: [Map<L>; 4],
+    pub(super) three_corners: [Map<L>; 4],
     both_front_corners: [Map<L>; 4],
 }
 
@@ -31,14 +31,31 @@ impl<L: Lanes> Slots<L> {
         (!(a | b | c | d).is_empty()).then_some(slots)
     }
 
-    /// Sorts the resting places of a flood that ran to its end by the last move into them: for no
-    /// spin, a mini and a full one, a map for each shape. One place can be in all three.
+    /// Classifies the resting places of a finished flood by the last move into them. The result has one
+    /// map per shape for each of no spin, a mini spin and a full spin. One place can be in all three.
     #[inline(always)]
-    pub(super) fn sort<P: PlanSource>(
+    pub(super) fn classify<P: PlanSource>(
         &self,
         flood: &Flood<P, L>,
         spawn: Option<Placement>,
     ) -> [[Map<L>; 4]; 3] {
+        let [mini, full] = self.spins(flood);
+        let mut no_spin = [flood.free.nowhere(); 4];
+        unrolled!(for s in [0 1 2 3] below flood.plan().states => {
+            let (reached, slot) = (flood.reached[s], self.three_corners[s]);
+            let mut without_a_turn = reached.right(1) | reached.right(-1) | reached.up(-1);
+            if let (0, Some(spawn)) = (s, spawn) {
+                without_a_turn |= reached.in_column(spawn.x()).in_row(spawn.y());
+            }
+            no_spin[flood.plan().shape_of[s]] = flood.rests(s) & reached & (without_a_turn | !slot);
+        });
+        [no_spin, mini, full]
+    }
+
+    /// The slots that are one turn away from a reached place: one map per shape for the mini spins, and
+    /// one for the full spins.
+    #[inline(always)]
+    pub(super) fn spins<P: PlanSource>(&self, flood: &Flood<P, L>) -> [[Map<L>; 4]; 2] {
         let (plan, nowhere) = (flood.plan(), flood.free.nowhere());
         let (mut by_early_test, mut by_last_test) = ([nowhere; 4], [nowhere; 4]);
         unrolled!(for s in [0 1 2 3] below plan.states => {
@@ -49,18 +66,12 @@ impl<L: Lanes> Slots<L> {
             });
         });
 
-        let [mut plain, mut mini, mut full] = [[nowhere; 4]; 3];
+        let [mut mini, mut full] = [[nowhere; 4]; 2];
         unrolled!(for s in [0 1 2 3] below plan.states => {
-            let (reached, slot, front) = (flood.reached[s], self.three_corners[s], self.both_front_corners[s]);
-            let mut without_a_turn = reached.right(1) | reached.right(-1) | reached.up(-1);
-            if let (0, Some(spawn)) = (s, spawn) {
-                without_a_turn |= reached.in_column(spawn.x()).in_row(spawn.y());
-            }
-            let shape = plan.shape_of[s];
-            plain[shape] = flood.rests(s) & reached & (without_a_turn | !slot);
+            let (shape, slot, front) = (plan.shape_of[s], self.three_corners[s], self.both_front_corners[s]);
             mini[shape] = slot & by_early_test[s] & !front;
             full[shape] = slot & (by_early_test[s] & front | by_last_test[s]);
         });
-        [plain, mini, full]
+        [mini, full]
     }
 }

@@ -7,7 +7,6 @@ use super::*;
 use crate::engine::Spin;
 use crate::engine::rotation::System;
 use crate::engine::shape::Shape;
-use fearless_simd::Level;
 
 /// Tries every key in every place that the piece gets to.
 fn cell_by_cell(board: &Board, rotation: Rotation, piece: Piece) -> Vec<Placement> {
@@ -27,29 +26,25 @@ fn cell_by_cell(board: &Board, rotation: Rotation, piece: Piece) -> Vec<Placemen
     found.into_iter().collect()
 }
 
-/// The best instructions that this CPU has, and each lesser set.
-fn levels() -> Vec<Level> {
-    let mut levels = vec![Level::new(), Level::baseline()];
-    #[cfg(target_arch = "x86_64")]
-    levels.extend(Level::new().as_avx2().map(Level::Avx2));
-    levels
+fn instruction_sets() -> [InstructionSet; 3] {
+    [InstructionSet::best(), InstructionSet::without_avx512(), InstructionSet::SCALAR]
 }
 
 fn check(board: &Board, rotation: Rotation, piece: Piece) {
     let expected = cell_by_cell(board, rotation, piece);
-    for level in levels() {
+    for cpu in instruction_sets() {
         let mut list = Placements::default();
-        Search { board, first: None, rotation, piece, question: Question::List(&mut list) }.run(level);
-        assert_eq!(*list, expected, "{piece} on {level:?}");
+        Search { board, first: None, rotation, piece, query: Query::List(&mut list) }.run(cpu);
+        assert_eq!(*list, expected, "{piece} on {cpu:?}");
     }
     // Any one of them will do as the first of two pieces.
     if let Some(&first) = expected.get(board.column(0) as usize % expected.len().max(1)) {
         let mut next = *board;
         next.place(first);
-        let expected = reachable(&next, rotation, piece).len();
-        for level in levels() {
-            let mut search = Search { board, first: Some(first), rotation, piece, question: Question::Count };
-            assert_eq!(search.run(level), expected, "after {first} on {level:?}");
+        let expected = reachable(&next, rotation, piece, InstructionSet::best()).len();
+        for cpu in instruction_sets() {
+            let mut search = Search { board, first: Some(first), rotation, piece, query: Query::Count };
+            assert_eq!(search.run(cpu), expected, "after {first} on {cpu:?}");
         }
     }
 }
@@ -99,12 +94,13 @@ proptest! {
     #[test]
     fn a_placement_is_accepted_exactly_when_it_is_listed((rotation, board) in boards()) {
         for piece in Piece::ALL {
-            let listed = reachable(&board, rotation, piece);
+            let listed = reachable(&board, rotation, piece, InstructionSet::best());
             for (shape, place) in Shape::indices(piece).flat_map(|shape| (0..1024).map(move |at| (shape, at))) {
                 for spin in [Spin::None, Spin::Mini, Spin::Full] {
                     let placement = Placement::new(shape, (place / 64) as u8, (place % 64) as u8).with_spin(spin);
                     let is_listed = listed.binary_search(&placement).is_ok();
-                    assert_eq!(is_reachable(&board, rotation, placement), is_listed, "{placement}");
+                    let is_accepted = is_reachable(&board, rotation, placement, InstructionSet::best());
+                    assert_eq!(is_accepted, is_listed, "{placement}");
                 }
             }
         }

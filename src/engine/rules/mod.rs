@@ -15,6 +15,7 @@ pub(crate) use parse::split_overrides;
 pub(crate) use settings::{Gravity, Hold, Levels, Movement, Multiplier, Randomizer, Settings, TopOut};
 pub(crate) use values::Decimal;
 
+use super::reachable::InstructionSet;
 use super::rotation::Rotation;
 use super::{Board, Piece, levels};
 use crate::input::{InputError, name};
@@ -51,14 +52,16 @@ pub struct Rules {
     rotation: Rotation,
     top_out: TopOut,
     drops_to_the_top: bool,
+    is_plain: bool,
     /// For 0 to 4 lines.
     line_scores: [u64; 5],
+    /// This is not a rule. It is here because the rules are what every [`Position`](super::Position) refers to.
+    instruction_set: InstructionSet,
 }
 
 impl Rules {
     fn assemble(name: String, description: String, settings: Settings) -> Result<Rules, InputError> {
         let [single, double, triple, tetris] = settings.line_scores.map(u64::from);
-        let top_out = settings.top_out_in_effect();
         Ok(Rules {
             name,
             description,
@@ -69,10 +72,11 @@ impl Rules {
                 hidden_rows: Rotation::MAX_HIDDEN_ROWS as u8,
                 spins: settings.has_spins(),
             },
-            top_out,
-            drops_to_the_top: settings.movement == Movement::Drop
-                && matches!(top_out, TopOut::AfterClear | TopOut::BeforeClear),
+            top_out: settings.top_out_in_effect(),
+            drops_to_the_top: settings.drops_to_the_top(),
+            is_plain: settings.is_plain(),
             line_scores: [0, single, double, triple, tetris],
+            instruction_set: InstructionSet::best(),
             settings,
         })
     }
@@ -103,12 +107,24 @@ impl Rules {
     /// # Ok::<(), tetris_sim::InputError>(())
     /// ```
     pub fn with_settings<'a>(self, settings: impl IntoIterator<Item = &'a str>) -> Result<Rules, InputError> {
-        parse::overridden(self, settings)
+        let instruction_set = self.instruction_set;
+        Ok(parse::overridden(self, settings)?.with_instruction_set(instruction_set))
     }
 
     /// The same rules on another board, 4 to 16 wide and 4 to 40 high.
     pub fn with_size(self, width: usize, height: usize) -> Result<Rules, InputError> {
-        Rules::assemble(self.name, self.description, Settings { width, height, ..self.settings })
+        let settings = Settings { width, height, ..self.settings };
+        Ok(Rules::assemble(self.name, self.description, settings)?.with_instruction_set(self.instruction_set))
+    }
+
+    pub(crate) fn with_instruction_set(self, instruction_set: InstructionSet) -> Rules {
+        Rules { instruction_set, ..self }
+    }
+
+    /// The CPU instructions that generate moves.
+    #[inline]
+    pub(crate) fn instruction_set(&self) -> InstructionSet {
+        self.instruction_set
     }
 
     /// What results call this rule set.
@@ -207,14 +223,10 @@ impl Rules {
         settings.movement == Movement::Timed && row_time(0) != row_time(u32::MAX.into())
     }
 
-    /// Whether a turn is a drop, a line clear and a look-up of its score, and nothing more.
+    /// Whether the fast path plays these rules. See [`Settings::is_plain`].
+    #[inline]
     pub(super) fn is_plain(&self) -> bool {
-        let settings = &self.settings;
-        self.drops_to_the_top
-            && (settings.hold, settings.levels) == (Hold::None, Levels::Fixed)
-            && (settings.score_multiplier, settings.perfect_clear_scores) == (Multiplier::None, [0; 5])
-            && settings.line_limit.is_none()
-            && !settings.rewards_chains()
+        self.is_plain
     }
 
     #[inline]

@@ -123,6 +123,75 @@ impl Settings {
         }
     }
 
+    /// Whether the movement is `drop`, and every drop that stays inside the visible rows is legal.
+    pub(crate) fn drops_to_the_top(&self) -> bool {
+        self.movement == Movement::Drop
+            && matches!(self.top_out_in_effect(), TopOut::AfterClear | TopOut::BeforeClear)
+    }
+
+    /// Whether the fast path plays these rules. It drops a piece, clears lines and looks up their score,
+    /// and does nothing else.
+    ///
+    /// The pattern lists every field and has no `..`, so a new setting does not compile until it is put
+    /// in one of the groups. A new value of a setting in the first group turns the fast path off.
+    pub(crate) fn is_plain(&self) -> bool {
+        let Self {
+            // The fast path supports only the values that are tested below.
+            hold,
+            line_limit,
+            levels,
+            score_multiplier,
+            back_to_back_factor,
+            combo_score,
+            perfect_clear_scores,
+            attack,
+            // `drops_to_the_top` tests these.
+            movement: _,
+            top_out: _,
+            // The fast path supports every value.
+            width: _,
+            height: _,
+            pieces: _,
+            randomizer: _,
+            preview: _,
+            line_scores: _,
+            // These have no effect on a straight drop.
+            rotation: _,
+            turns: _,
+            tap_rate: _,
+            gravity: _,
+            gravity_factor: _,
+            lock_delay: _,
+            lock_resets: _,
+            hard_drop: _,
+            soft_drop_restarts_gravity: _,
+            key_repeat: _,
+            t_spins: _,
+            t_spin_scores: _,
+            mini_t_spin_scores: _,
+            // These have no effect with a fixed level and no multiplier.
+            start_level: _,
+            lines_per_level: _,
+            max_level: _,
+            // These have no effect without attack.
+            line_attack: _,
+            t_spin_attack: _,
+            mini_t_spin_attack: _,
+            back_to_back_attack: _,
+            combo_attack: _,
+            perfect_clear_attack: _,
+        } = *self;
+        self.drops_to_the_top()
+            && hold == Hold::None
+            && line_limit.is_none()
+            && levels == Levels::Fixed
+            && score_multiplier == Multiplier::None
+            && back_to_back_factor == Decimal::ONE
+            && combo_score == 0
+            && perfect_clear_scores == [0; 5]
+            && !attack
+    }
+
     /// Whether placements carry spins. A drop never does.
     pub(crate) fn has_spins(&self) -> bool {
         self.t_spins && self.movement != Movement::Drop

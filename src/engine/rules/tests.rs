@@ -104,10 +104,24 @@ fn the_id_changes_with_what_a_bot_meets_and_with_nothing_else() {
 }
 
 #[test]
-fn only_rules_that_need_nothing_more_take_the_short_path() {
+fn only_rules_that_need_nothing_more_take_the_fast_path() {
     let plain: Vec<_> = Rules::presets().filter(Rules::is_plain).map(|rules| rules.name).collect();
     assert_eq!(plain, ["classic", "research", "sz"]);
     assert!(find("classic:randomizer=bag,preview=5").is_plain());
+    for setting in [
+        "movement=reachable",
+        "top_out=top_row_after_clear",
+        "hold=once",
+        "line_limit=40",
+        "levels=rising",
+        "score_multiplier=level",
+        "back_to_back_factor=1.5",
+        "combo_score=1",
+        "perfect_clear_scores=[0,0,0,0,1]",
+        "attack=true",
+    ] {
+        assert!(!find(&format!("classic:{setting}")).is_plain(), "{setting}");
+    }
 }
 
 #[test]

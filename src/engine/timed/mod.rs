@@ -10,21 +10,27 @@
 //! ```
 
 mod flood;
+mod kicks;
 mod search;
+#[cfg(test)]
+mod tests;
 
 use super::levels::{self, FRAME, FRAMES_A_SECOND};
 use super::rotation::Kicks;
 use super::{Key, Piece, Placement, Placements, Position};
 
+/// Kicks can lift a piece as fast as it falls, for ever. So a bot's taps stop after this many falls.
+const LAST_FALL_WITH_TAPS: u64 = 128;
+
 /// Every place where `piece` can lock in time, in the order that breaks ties.
 pub(super) fn placements(position: &Position<'_>, piece: Piece) -> Placements {
     let (rotation, mut placements) = (position.rules().rotation(), Placements::default());
     let Some(spawn) = position.spawn(piece) else { return placements };
-    if matches!(rotation.system.table().kicks, Kicks::None) && !rotation.spins {
+    let may_spin = rotation.spins && piece == Piece::T;
+    if matches!(rotation.system.table().kicks, Kicks::None) && !may_spin {
         flood::landings(position, spawn, &mut placements);
     } else {
-        search::landings(position, spawn, &mut placements);
-        placements.sort_and_dedup();
+        kicks::landings(position, spawn, &mut placements);
     }
     placements
 }
@@ -56,6 +62,11 @@ impl Schedule {
 
     fn frame_of_tap(self, tap: u64) -> u64 {
         (tap * u64::from(FRAMES_A_SECOND)).div_ceil(self.tap_rate)
+    }
+
+    /// An upper bound on the taps between one fall and the next.
+    fn max_taps_per_row(self) -> u64 {
+        (self.row_time.div_ceil(FRAME.into()) * self.tap_rate).div_ceil(FRAMES_A_SECOND.into())
     }
 
     /// How many taps come before a fall.

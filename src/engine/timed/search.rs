@@ -1,26 +1,25 @@
-//! Timed movement a place at a time. It allows for kicks and spins, and remembers the taps.
+//! Timed movement, one place at a time. It remembers the taps, so it can give the keys of a placement.
+//! It is also the reference that the two floods are tested against.
 
 use std::iter;
 
-use super::Schedule;
+use super::{LAST_FALL_WITH_TAPS, Schedule};
 use crate::engine::keys::Seen;
 use crate::engine::rotation::Falling;
-use crate::engine::{Key, Placement, Placements, Position};
+use crate::engine::{Key, Placement, Position};
 
-/// Kicks can lift a piece as fast as it falls, for ever. So a bot's taps stop after this many falls.
-const LAST_FALL_WITH_TAPS: u64 = 128;
-
-/// Adds every place where the piece can lock, in no order and perhaps twice.
-pub(super) fn landings(position: &Position<'_>, spawn: Falling, found: &mut Placements) {
-    explore(position, spawn, |landing| found.push(landing.placement));
+/// Every place where the piece can lock, in no order and with duplicates.
+#[cfg(test)]
+pub(super) fn landings(position: &Position<'_>, spawn: Falling) -> Vec<Placement> {
+    let (_, landings) = explore(position, spawn, None);
+    landings.iter().map(|landing| landing.placement).collect()
 }
 
 /// The keys of the first course that locks at `goal`. It makes its taps as early as it can.
 pub(super) fn keys(position: &Position<'_>, spawn: Falling, goal: Placement) -> Option<Vec<Key>> {
-    let mut first = None;
-    let taps =
-        explore(position, spawn, |landing| first = first.or((landing.placement == goal).then_some(landing)));
-    let (Landing { last_tap, fall, .. }, schedule) = (first?, Schedule::of(position));
+    let (taps, landings) = explore(position, spawn, Some(goal));
+    let Landing { last_tap, fall, .. } = landings.into_iter().find(|landing| landing.placement == goal)?;
+    let schedule = Schedule::of(position);
 
     let mut course: Vec<&Tap> =
         iter::successors(last_tap.map(|at| &taps[at]), |tap| tap.previous.map(|at| &taps[at])).collect();
@@ -57,13 +56,14 @@ struct Landing {
     fall: u64,
 }
 
-/// Follows every course to its landing, and returns the taps that they refer to.
-fn explore(position: &Position<'_>, spawn: Falling, mut land: impl FnMut(Landing)) -> Vec<Tap> {
+/// Follows every course until it locks, or until one of them has locked at `goal`. Returns the landings
+/// in order of time, and the taps that they refer to.
+fn explore(position: &Position<'_>, spawn: Falling, goal: Option<Placement>) -> (Vec<Tap>, Vec<Landing>) {
     let (rotation, board, schedule) = (position.rules().rotation(), position.board(), Schedule::of(position));
     let step =
         |key: Option<Key>, from: Falling| key.map_or(Some(from), |key| key.step(rotation, board, from));
     let (mut courses, mut taps) = (vec![Course { falling: spawn, last_tap: None }], Vec::new());
-    let (mut fall, mut next_tap) = (1, 0);
+    let (mut fall, mut next_tap, mut landings) = (1, 0, Vec::new());
     while !courses.is_empty() {
         let mut seen = Seen::default();
         courses.retain(|course| seen.insert(course.falling));
@@ -77,22 +77,27 @@ fn explore(position: &Position<'_>, spawn: Falling, mut land: impl FnMut(Landing
                 for shift in [None, Some(Key::Left), Some(Key::Right)] {
                     let Some(shifted) = step(shift, falling) else { continue };
                     for turn in [None, Some(Key::Clockwise), Some(Key::Anticlockwise)] {
-                        let Some(falling) = step(turn, shifted).filter(|&to| seen.insert(to)) else {
-                            continue;
-                        };
-                        courses.push(Course { falling, last_tap: Some(taps.len()) });
-                        taps.push(Tap { number, keys: [shift, turn], previous: last_tap });
+                        if let Some(falling) = step(turn, shifted)
+                            && seen.insert(falling)
+                        {
+                            courses.push(Course { falling, last_tap: Some(taps.len()) });
+                            taps.push(Tap { number, keys: [shift, turn], previous: last_tap });
+                        }
                     }
                 }
             }
             untapped = untapped.end..courses.len();
+            if untapped.is_empty() {
+                break;
+            }
         }
 
+        let earlier_landings = landings.len();
         courses.retain_mut(|course| {
             let lower = rotation.fall(board, course.falling);
             match lower {
                 Some(lower) => course.falling = lower,
-                None => land(Landing {
+                None => landings.push(Landing {
                     placement: rotation.placement(course.falling),
                     last_tap: course.last_tap,
                     fall,
@@ -100,7 +105,10 @@ fn explore(position: &Position<'_>, spawn: Falling, mut land: impl FnMut(Landing
             }
             lower.is_some()
         });
+        if landings[earlier_landings..].iter().any(|landing| Some(landing.placement) == goal) {
+            break;
+        }
         fall += 1;
     }
-    taps
+    (taps, landings)
 }
