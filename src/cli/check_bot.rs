@@ -1,19 +1,17 @@
-//! `tetris-sim check-bot`: does an outside bot follow the protocol?
-
-use serde_json::json;
+//! `tetris-sim check-bot`: tests whether an external bot follows the protocol.
 
 use super::error::CliError;
+use super::interrupt::Interrupt;
 use super::options::{ExternalArgs, RulesArgs};
 use super::terminal;
-use crate::input::InputError;
-use crate::input::printable::{printable, quoted};
-use crate::tbp::{self, Finding, PieceSource, Verdict};
+use crate::input::printable::printable;
+use crate::tbp::{ExternalBot, Finding, Verdict};
 use crate::text::counted;
 
 const EXAMPLES: &str = "\
 Examples:
   tetris-sim check-bot --bot 'tbp:python3 bot.py'
-  tetris-sim check-bot --bot 'tbp:python3 bot.py' --rules nes --protocol-log talk.log";
+  tetris-sim check-bot --bot 'tbp:python3 bot.py' --rules nes --protocol-log protocol.log";
 
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES, mut_arg("rules", |rules| rules.default_value("guideline")))]
@@ -27,42 +25,32 @@ pub(crate) struct Args {
     #[command(flatten)]
     rules: RulesArgs,
     #[command(flatten)]
-    outside: ExternalArgs,
+    external: ExternalArgs,
 }
 
 pub(crate) fn main(args: &Args) -> Result<(), CliError> {
-    let in_spec = |error: InputError| InputError::new(format!("bot {}: {error}", quoted(&args.bot)));
-    let command = tbp::command_in(&args.bot)
-        .unwrap_or_else(|| Err(InputError::new("only outside bots are checked; write it as tbp:COMMAND")))
-        .map_err(in_spec)?;
-    let launch = args.outside.launch(command, &args.rules.load()?, PieceSource::Seeded, args.outside.log()?);
-
-    let (mut findings, mut printed) = (Vec::new(), Ok(()));
-    tbp::check(&launch, |finding| {
-        if !args.json && printed.is_ok() && !tbp::was_interrupted() {
-            printed = terminal::print(&text(&finding));
+    let (bot, rules) = (ExternalBot::parse(&args.bot)?, args.rules.load()?);
+    let mut printed = Ok(());
+    let report = bot.check(&rules, &args.external.options()?, Interrupt::listen().cancel(), |finding| {
+        if !args.json && printed.is_ok() {
+            printed = terminal::print(&text(finding));
         }
-        findings.push(finding);
-    })
-    .map_err(in_spec)?;
+    })?;
     printed?;
-    if tbp::was_interrupted() {
-        return Err(CliError::Interrupted("the checks were not finished".to_owned()));
-    }
 
-    let with = |verdict| findings.iter().filter(move |finding| finding.verdict == verdict);
-    let failed = with(Verdict::Failed).next();
     if args.json {
-        terminal::print_json(&json!({"bot": args.bot, "passed": failed.is_none(), "checks": findings}))?;
-    } else if failed.is_none() {
-        let warnings = counted(with(Verdict::Warning).count() as u64, "warning");
-        terminal::print(&format!("\nThe bot can play here: {warnings}.\n"))?;
+        terminal::print_json(&serde_json::to_value(&report).expect("a report is valid JSON"))?;
+    } else if report.passed {
+        let warnings = report.checks.iter().filter(|finding| finding.verdict == Verdict::Warning).count();
+        terminal::print(&format!("\nThe bot passed, with {}.\n", counted(warnings as u64, "warning")))?;
     }
-    failed.map_or(Ok(()), |Finding { check, .. }| {
-        Err(CliError::Failed(format!(
-            "the bot failed the check \"{check}\", so the later ones were left out; --protocol-log - shows every message"
-        )))
-    })
+    match report.failure() {
+        None => Ok(()),
+        Some(Finding { check, .. }) => Err(CliError::Failed(format!(
+            "the bot failed the check \"{check}\", so the later checks were skipped. To see every message, \
+             add --protocol-log -"
+        ))),
+    }
 }
 
 fn text(finding: &Finding) -> String {
@@ -70,6 +58,7 @@ fn text(finding: &Finding) -> String {
         Verdict::Ok => "ok",
         Verdict::Warning => "warning",
         Verdict::Failed => "FAILED",
+        Verdict::NotApplicable => "n/a",
     };
     let mut text = format!("{verdict:9}{:13}{}\n", finding.check, printable(&finding.detail));
     for (label, lines) in

@@ -3,17 +3,17 @@
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
+use super::bot_processes;
 use super::error::CliError;
 use crate::cancel::Cancel;
-use crate::tbp;
 
-/// `timeout` and some job schedulers signal both a process and its group, which is one request.
+/// `timeout` and some job schedulers signal both a process and its group. Signals this close count as one.
 const SAME_REQUEST: Duration = Duration::from_millis(500);
 
-/// What to do at once on a request.
-static ALARM: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
+/// Called at once on each request.
+static CALLBACK: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
 
-/// Makes a write past `ulimit -f` fail as one to a full disk does. Otherwise it kills the process unannounced.
+/// Makes a write past `ulimit -f` return an error. By default it would kill the process with no message.
 pub(crate) fn survive_file_size_limit() {
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
@@ -24,17 +24,17 @@ pub(crate) fn survive_file_size_limit() {
 pub(crate) struct Interrupt(Cancel);
 
 impl Interrupt {
-    /// Starts listening, unless it has. A second request ends the process at once, for a bot that never returns.
+    /// Installs the handler, once. A second request exits at once, in case a bot never returns from its move.
     pub(crate) fn listen() -> Self {
         static LISTENER: OnceLock<Interrupt> = OnceLock::new();
         LISTENER.get_or_init(Self::set_handler).clone()
     }
 
-    /// Listens, and calls `alarm` on each request, for a caller that sleeps. Only the first alarm is kept.
-    pub(crate) fn listen_and(alarm: impl Fn() + Send + Sync + 'static) {
-        let alarm = ALARM.get_or_init(|| Box::new(alarm));
+    /// Listens, and calls `callback` on each request, to wake a caller that is blocked. Only the first one is kept.
+    pub(crate) fn listen_and(callback: impl Fn() + Send + Sync + 'static) {
+        let callback = CALLBACK.get_or_init(|| Box::new(callback));
         if Self::listen().is_requested() {
-            alarm();
+            callback();
         }
     }
 
@@ -44,10 +44,11 @@ impl Interrupt {
         // This fails only if the program has a handler of its own, which then stays in charge.
         let _ = ctrlc::set_handler(move || {
             flag.cancel();
-            ALARM.get().inspect(|alarm| alarm());
-            tbp::interrupt();
+            if let Some(callback) = CALLBACK.get() {
+                callback();
+            }
             if first.get_or_insert_with(Instant::now).elapsed() > SAME_REQUEST {
-                tbp::end_all();
+                bot_processes::kill_all();
                 std::process::exit(CliError::INTERRUPTED.into());
             }
         });

@@ -1,6 +1,7 @@
-//! The command line: one module a subcommand, and what they share.
+//! The command line: one module per subcommand, and what they share.
 
 pub(crate) mod analyze;
+pub(crate) mod bot_processes;
 pub(crate) mod bots;
 pub(crate) mod check_bot;
 pub(crate) mod command;
@@ -32,8 +33,8 @@ use std::process::ExitCode;
 use self::command::Command;
 use self::error::CliError;
 use crate::bot::Registry;
+use crate::input::ErrorKind;
 use crate::input::printable::printable;
-use crate::tbp;
 
 /// The whole `tetris-sim` command line, with the bots of `registry`. Return its result from `main`.
 ///
@@ -43,10 +44,10 @@ use crate::tbp;
 /// }
 /// ```
 pub fn main(registry: Registry) -> ExitCode {
-    let _outside_bots = EndOutsideBots;
+    let _external_bots = bot_processes::KillOnExit;
     interrupt::survive_file_size_limit();
     let outcome = match Command::from_arguments() {
-        Ok(command) => command.execute(&registry),
+        Ok(command) => command.execute(&registry).and_then(|()| Ok(options::ExternalArgs::check_log()?)),
         Err(usage) if usage.use_stderr() => {
             // It quotes what was typed, so it is shown as plain text.
             usage.render().to_string().lines().for_each(|line| terminal::note(&printable(line)));
@@ -55,8 +56,11 @@ pub fn main(registry: Registry) -> ExitCode {
         Err(help) => help.print().map_err(CliError::on_stdout),
     };
     let outcome = match outcome {
-        Err(CliError::Input(_) | CliError::Failed(_)) if tbp::was_interrupted() => {
-            Err(CliError::Interrupted("the bot was stopped".to_owned()))
+        Err(CliError::Input(error)) if error.kind() == ErrorKind::Cancelled => {
+            Err(CliError::Interrupted(error.to_string()))
+        }
+        Err(CliError::Input(error)) if error.kind() == ErrorKind::Harness => {
+            Err(CliError::Failed(error.to_string()))
         }
         outcome => outcome,
     };
@@ -66,14 +70,5 @@ pub fn main(registry: Registry) -> ExitCode {
             terminal::note(&error.to_string());
             ExitCode::from(error.status())
         }
-    }
-}
-
-/// No process of a bot outlives the command, even if that panics.
-struct EndOutsideBots;
-
-impl Drop for EndOutsideBots {
-    fn drop(&mut self) {
-        tbp::end_all();
     }
 }

@@ -1,11 +1,13 @@
-//! `tetris-sim serve`: one of our bots, for another front end.
+//! `tetris-sim serve`: lets another front end play one of our bots.
 
 use std::io;
 
 use super::error::CliError;
 use super::options::find_player;
+use super::terminal;
 use crate::bot::Registry;
-use crate::tbp::{self, ServeError};
+use crate::cancel::Cancel;
+use crate::tbp;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,9 +24,12 @@ pub(crate) struct Args {
 
 pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let player = find_player(registry, &args.bot)?;
-    tbp::serve(&player, io::stdin().lock(), io::stdout().lock()).map_err(|error| match error {
-        ServeError::Input(error) => error.into(),
-        ServeError::Bot(reason) => CliError::of_bot(&reason),
-        ServeError::Write(error) => CliError::on_stdout(error),
+    let (input, output) = (io::stdin().lock(), io::stdout().lock());
+    // There is nothing to save, so Ctrl-C keeps its default action.
+    let served =
+        tbp::serve(&player, input, output, &Cancel::new(), |warning| terminal::warn(&warning.to_string()));
+    served.map_err(|error| match error.as_input() {
+        Some(input) => input.clone().in_file("standard input".as_ref()).into(),
+        None => error.into(),
     })
 }

@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use super::Verdict;
 use super::play::{PLAYERS, seed_of};
+use crate::cancel::Cancel;
 use crate::engine::{Game, Position, Rules};
-use crate::tbp::{self, ServeError};
+use crate::tbp;
 
 pub(super) fn conversations() -> Vec<String> {
     let plain = r#"{"type":"rules"}
@@ -27,17 +28,20 @@ pub(super) fn conversations() -> Vec<String> {
     vec![plain.to_owned(), extended.to_owned()]
 }
 
-/// A served bot never fails, and says only whole lines of JSON.
+/// A served bot never fails, and writes only whole lines of JSON.
 pub(super) fn to_bot(bytes: &[u8]) -> Verdict {
-    let mut said = Vec::new();
-    let served = tbp::serve(&PLAYERS[seed_of(bytes) as usize % PLAYERS.len()], bytes, &mut said);
-    for line in said.split_inclusive(|&byte| byte == b'\n') {
+    let mut replies = Vec::new();
+    let served = tbp::serve(
+        &PLAYERS[seed_of(bytes) as usize % PLAYERS.len()],
+        bytes,
+        &mut replies,
+        &Cancel::new(),
+        drop,
+    );
+    for line in replies.split_inclusive(|&byte| byte == b'\n') {
         assert!(line.ends_with(b"\n") && serde_json::from_slice::<serde_json::Value>(line).is_ok());
     }
-    served.map_err(|error| match error {
-        ServeError::Input(refusal) => refusal,
-        other => panic!("{other:?}"),
-    })
+    served.map_err(|error| error.as_input().unwrap_or_else(|| panic!("{error:?}")).clone())
 }
 
 pub(super) fn replies() -> Vec<String> {

@@ -1,10 +1,10 @@
-//! From a bot's suggestion to a legal move.
+//! Finds the legal move in a bot's suggestion.
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::failure::Failure;
-use super::location::WrittenMove;
+use super::failure::BotFailure;
+use super::location::TbpMove;
 use crate::bot::View;
 use crate::engine::{IllegalMove, Move, Placement, Spin};
 use crate::results::End;
@@ -13,26 +13,30 @@ use crate::results::End;
 #[derive(Debug)]
 pub(super) struct Answer {
     pub(super) play: Move,
-    /// In the bot's own words, with the spin that it gets.
-    pub(super) written: WrittenMove,
+    /// The location as the bot wrote it, with the spin that counts.
+    pub(super) tbp_move: TbpMove,
 }
 
 impl Answer {
-    /// `None` for no moves. If none is valid, the error is about the first.
-    pub(super) fn among(moves: &[Value], view: &View<'_>, extended: bool) -> Option<Result<Self, Failure>> {
-        let mut answers = moves.iter().map(|written| Self::of(written, view, extended));
+    /// `None` if `moves` is empty. If no move is valid, the error is about the first one.
+    pub(super) fn first_valid(
+        moves: &[Value],
+        view: &View<'_>,
+        extended: bool,
+    ) -> Option<Result<Self, BotFailure>> {
+        let mut answers = moves.iter().map(|tbp_move| Self::of(tbp_move, view, extended));
         let first = answers.next()?;
         Some(first.or_else(|failure| answers.find_map(Result::ok).ok_or(failure)))
     }
 
-    fn of(written: &Value, view: &View<'_>, extended: bool) -> Result<Self, Failure> {
-        let mut written = WrittenMove::deserialize(written)
-            .map_err(|error| Failure::crash(format!("it suggested a malformed move: {error}")))?;
-        written.hold = written.hold.filter(|_| extended);
+    fn of(tbp_move: &Value, view: &View<'_>, extended: bool) -> Result<Self, BotFailure> {
+        let mut tbp_move = TbpMove::deserialize(tbp_move)
+            .map_err(|error| BotFailure::crash(format!("it suggested a malformed move: {error}")))?;
+        tbp_move.hold = tbp_move.hold.filter(|_| extended);
         let illegal = |why: &dyn std::fmt::Display| {
-            Failure::new(End::IllegalMove, format!("it suggested {}: {why}", written.location))
+            BotFailure::new(End::IllegalMove, format!("it suggested {}: {why}", tbp_move.location))
         };
-        let wanted = written.read(view.piece()).ok_or_else(|| illegal(&"that is outside the board"))?;
+        let wanted = tbp_move.read(view.piece()).ok_or_else(|| illegal(&"that is outside the board"))?;
         let piece = if wanted.holds() { view.piece_after_hold() } else { Some(view.piece()) };
         if piece != Some(wanted.placement().piece()) {
             let hold =
@@ -41,14 +45,13 @@ impl Answer {
         }
         let placement = with_nearest_spin(wanted.placement(), view).map_err(|why| illegal(&why))?;
         let play = if wanted.holds() { Move::after_hold(placement) } else { placement.into() };
-        let written =
-            WrittenMove { spin: placement.spin(), hold: extended.then_some(play.holds()), ..written };
-        Ok(Self { play, written })
+        let tbp_move = TbpMove { spin: placement.spin(), hold: extended.then_some(play.holds()), ..tbp_move };
+        Ok(Self { play, tbp_move })
     }
 }
 
-/// Games differ in what they call a spin, so the cells decide. They get the spin that was asked for if
-/// it can be reached, or else the best lesser one, or else the least.
+/// Tetris games define spins differently, so only the cells decide whether a move is legal. The move gets
+/// the requested spin if that is reachable, or else the best lower spin, or else the lowest higher one.
 fn with_nearest_spin(wanted: Placement, view: &View<'_>) -> Result<Placement, IllegalMove> {
     let spins = match wanted.spin() {
         Spin::None => [Spin::None, Spin::Mini, Spin::Full],
@@ -59,7 +62,11 @@ fn with_nearest_spin(wanted: Placement, view: &View<'_>) -> Result<Placement, Il
     let found =
         spins.into_iter().map(|spin| wanted.with_spin(spin)).find(|placement| legal.contains(placement));
     let plain = wanted.with_spin(Spin::None);
-    found.map_or_else(|| { *view.position() }.play(plain).map(|_| plain), Ok)
+    match found {
+        Some(placement) => Ok(placement),
+        // Playing the move gives the reason why it is illegal.
+        None => { *view.position() }.play(plain).map(|_| plain),
+    }
 }
 
 #[cfg(test)]
@@ -70,10 +77,10 @@ mod tests {
     use crate::engine::{Game, Position, Rules};
     use crate::eval::Evaluator;
 
-    fn answer(board: &str, queue: &str, moves: &[Value], extended: bool) -> Result<Answer, Failure> {
+    fn answer(board: &str, queue: &str, moves: &[Value], extended: bool) -> Result<Answer, BotFailure> {
         let rules = Rules::preset("guideline").unwrap();
         let game = Game::from_sequence(Position::parse(&rules, board).unwrap(), queue.parse().unwrap());
-        Answer::among(moves, &View::new(&game, Evaluator::default()).unwrap(), extended).unwrap()
+        Answer::first_valid(moves, &View::new(&game, Evaluator::default()).unwrap(), extended).unwrap()
     }
 
     fn at(piece: &str, orientation: &str, x: i32, y: i32, spin: &str) -> Value {
@@ -83,7 +90,7 @@ mod tests {
     #[test]
     fn cells_get_the_nearest_spin_that_reaches_them() {
         let slot = "####......\n###...####\n####.#####";
-        let spin = |board, written| answer(board, "TI", &[written], false).unwrap().written.spin;
+        let spin = |board, tbp_move| answer(board, "TI", &[tbp_move], false).unwrap().tbp_move.spin;
         assert_eq!(spin(slot, at("T", "south", 4, 1, "full")), Spin::Full);
         assert_eq!(spin(slot, at("T", "south", 4, 1, "none")), Spin::Full);
         assert_eq!(spin("", at("T", "north", 4, 0, "full")), Spin::None);
@@ -94,12 +101,13 @@ mod tests {
     }
 
     #[test]
-    fn the_piece_implies_the_hold_and_only_the_extension_holds_for_a_twin() {
-        let holds = |queue, written, extended| answer("", queue, &[written], extended).unwrap().play.holds();
-        let mut twin = at("T", "north", 4, 0, "none");
-        assert!(holds("IT", twin.clone(), false) && !holds("TT", twin.clone(), true));
-        twin["hold"] = true.into();
-        assert!(holds("TT", twin.clone(), true) && !holds("TT", twin, false));
+    fn the_piece_implies_the_hold_and_only_the_extension_can_hold_for_the_same_piece() {
+        let holds =
+            |queue, tbp_move, extended| answer("", queue, &[tbp_move], extended).unwrap().play.holds();
+        let mut same_piece = at("T", "north", 4, 0, "none");
+        assert!(holds("IT", same_piece.clone(), false) && !holds("TT", same_piece.clone(), true));
+        same_piece["hold"] = true.into();
+        assert!(holds("TT", same_piece.clone(), true) && !holds("TT", same_piece, false));
     }
 
     #[test]

@@ -1,9 +1,9 @@
-//! What we add to the protocol for a bot that asks, and the rules that a bot can play without it.
+//! Our extension of the protocol, and the rules that a bot can play without it.
 
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value};
 
-use super::location::{Letter, WrittenMove};
+use super::location::{Letter, TbpMove};
 use crate::bot::View;
 use crate::engine::{Move, Rules, TopOut, Totals};
 use crate::eval::Features;
@@ -34,8 +34,8 @@ pub(super) fn read_rules(keys: &Map<String, Value>) -> Result<Rules, InputError>
     Rules::parse(name, &file).map_err(|error| InputError::new(error.cause()))
 }
 
-/// How `rules` differ from those that the plain protocol takes for granted.
-pub(super) fn surprises(rules: &Rules) -> Vec<String> {
+/// How `rules` differ from the guideline rules, which the protocol assumes when there is no extension.
+pub(super) fn differences_from_guideline(rules: &Rules) -> Vec<String> {
     let keys = write_rules(rules);
     let size = (rules.width(), rules.height());
     let other = |key: &str, usual: &str| {
@@ -43,7 +43,7 @@ pub(super) fn surprises(rules: &Rules) -> Vec<String> {
             .then(|| format!("{key} is {}, not {usual}", keys[key].as_str().unwrap_or_default()))
     };
     let pieces_turn = !rules.is_drop_movement();
-    let surprises = [
+    let differences = [
         (size != (10, 20)).then(|| format!("the board is {}x{}, not 10x20", size.0, size.1)),
         (!rules.has_hold()).then(|| "there is no hold".to_owned()),
         other("movement", "reachable"),
@@ -51,7 +51,7 @@ pub(super) fn surprises(rules: &Rules) -> Vec<String> {
         (pieces_turn && !rules.rotation().both_ways).then(|| "pieces turn one way only".to_owned()),
         other("top_out", "blocked_spawn").filter(|_| pieces_turn && rules.top_out() != TopOut::BlockedSpawn),
     ];
-    surprises.into_iter().flatten().collect()
+    differences.into_iter().flatten().collect()
 }
 
 /// What `start` adds.
@@ -73,7 +73,7 @@ impl Progress {
         Self { seed, bag, pieces, lines, score, clears, attack }
     }
 
-    /// `None` for counts that no game reaches, which playing on could overflow.
+    /// `None` for counts that no real game reaches, because further moves could overflow them.
     pub(super) fn totals(&self) -> Option<Totals> {
         let Self { pieces, lines, score, clears, attack, .. } = *self;
         let possible = [pieces, lines, attack].iter().chain(&clears).all(|&count| count < 1 << 60);
@@ -81,11 +81,11 @@ impl Progress {
     }
 }
 
-/// A legal move in `suggest`. Sent back as it is, it is a move of a `suggestion`.
+/// A legal move in `suggest`. The bot can send it back unchanged in a `suggestion`.
 #[derive(Debug, Serialize)]
-pub(super) struct Offer {
+pub(super) struct LegalMove {
     #[serde(flatten)]
-    play: WrittenMove,
+    play: TbpMove,
     cells: [(usize, usize); 4],
     lines: u8,
     score: u64,
@@ -95,22 +95,22 @@ pub(super) struct Offer {
     features: Features,
 }
 
-pub(super) fn offers(view: &View<'_>) -> Vec<Offer> {
-    let offer = |play: Move| {
+pub(super) fn legal_moves(view: &View<'_>) -> Vec<LegalMove> {
+    let describe = |play: Move| {
         let placement = play.placement();
         let clear = { *view.position() }.play_unchecked(placement);
-        Offer {
-            play: WrittenMove::of(play, true),
+        LegalMove {
+            play: TbpMove::of(play, true),
             cells: placement.cells(),
             lines: clear.lines,
             score: clear.score,
             attack: clear.attack,
             loses: loses(view, play),
-            // A piece that locks overlapping the stack has none, and loses.
+            // A piece that locks overlapping the stack has no features, and loses.
             features: view.evaluator().features(view.position(), placement).unwrap_or_default(),
         }
     };
-    view.moves().into_iter().map(offer).collect()
+    view.moves().into_iter().map(describe).collect()
 }
 
 /// Whether a legal move tops out, or blocks the spawn of a next piece that is shown.
@@ -139,16 +139,17 @@ mod tests {
     }
 
     #[test]
-    fn only_what_decides_the_legal_moves_or_the_loss_is_a_surprise() {
-        let with =
-            |setting| surprises(&Rules::preset("guideline").unwrap().with_settings([setting]).unwrap());
+    fn only_what_decides_the_legal_moves_or_the_loss_counts_as_a_difference() {
+        let with = |setting| {
+            differences_from_guideline(&Rules::preset("guideline").unwrap().with_settings([setting]).unwrap())
+        };
         for harmless in ["preview=1", "randomizer=nes", "attack=false", "t_spins=false", "hold=swap"] {
             assert_eq!(with(harmless), [""; 0], "{harmless}");
         }
         for misleading in ["height=19", "width=9", "hold=none", "turns=clockwise", "top_out=after_clear"] {
             assert_eq!(with(misleading).len(), 1, "{misleading}");
         }
-        let plain = Rules::presets().filter(|rules| surprises(rules).is_empty());
+        let plain = Rules::presets().filter(|rules| differences_from_guideline(rules).is_empty());
         assert_eq!(plain.map(|rules| rules.name().to_owned()).collect::<Vec<_>>(), ["guideline"]);
     }
 }

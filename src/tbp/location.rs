@@ -65,10 +65,15 @@ fn offsets(piece: Piece, orientation: Orientation) -> [(i32, i32); 4] {
 }
 
 impl Location {
-    /// The first of the locations that have these cells. I, S and Z have two, and O has four.
+    /// The first of the locations that name these cells.
     pub(super) fn of(placement: Placement) -> Self {
+        Self::all_of(placement).next().expect("every shape has an orientation")
+    }
+
+    /// Every location that names these cells. T, J and L have one; I, S and Z have two; and O has four.
+    pub(super) fn all_of(placement: Placement) -> impl Iterator<Item = Self> {
         let (piece, cells) = (placement.piece(), placement.cells().map(|(x, y)| (x as i32, y as i32)));
-        let facing = |orientation| {
+        let facing = move |orientation| {
             let mut offsets = offsets(piece, orientation);
             offsets.sort_unstable_by_key(|&(x, y)| (y, x));
             let (x, y) = (cells[0].0 - offsets[0].0, cells[0].1 - offsets[0].1);
@@ -76,7 +81,7 @@ impl Location {
             fits.then_some(Self { piece: Letter(piece), orientation, x, y })
         };
         use Orientation::*;
-        [North, East, South, West].into_iter().find_map(facing).expect("every shape faces some way")
+        [North, East, South, West].into_iter().filter_map(facing)
     }
 
     pub(super) fn piece(self) -> Piece {
@@ -101,7 +106,7 @@ impl fmt::Display for Location {
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Spin", rename_all = "snake_case")]
-enum SpinWord {
+enum SpinName {
     None,
     Mini,
     Full,
@@ -109,16 +114,16 @@ enum SpinWord {
 
 /// A move in a `suggestion` or a `play`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct WrittenMove {
+pub(super) struct TbpMove {
     pub(super) location: Location,
-    #[serde(default, with = "SpinWord")]
+    #[serde(default, with = "SpinName")]
     pub(super) spin: Spin,
-    /// Only in the extension. Without it, a piece cannot be held for its twin.
+    /// Only in the extension. Without it, a hold that brings the same kind of piece cannot be expressed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) hold: Option<bool>,
 }
 
-impl WrittenMove {
+impl TbpMove {
     pub(super) fn of(play: Move, extended: bool) -> Self {
         let placement = play.placement();
         Self {
@@ -174,7 +179,7 @@ mod tests {
     }
 
     #[test]
-    fn cells_outside_every_board_are_no_placement() {
+    fn cells_outside_every_board_are_not_a_placement() {
         for (x, y) in [(0, 0), (4, -1), (i32::MAX, 0), (i32::MIN, i32::MAX), (4, 64)] {
             assert_eq!(at(Piece::T, North, x, y).placement(), None);
         }

@@ -1,4 +1,4 @@
-//! The messages, one JSON object a line. Unknown types and fields are ignored.
+//! The messages, one JSON object per line. Unknown types and fields are ignored.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -7,12 +7,12 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::extension::{Offer, Progress};
-use super::location::{Letter, WrittenMove};
+use super::extension::{LegalMove, Progress};
+use super::location::{Letter, TbpMove};
 use crate::input::printable::quoted;
 
-/// In bytes, in either direction. Our longest, a `suggest` with every move, has under a tenth of it.
-pub(super) const LONGEST_LINE: usize = 4 << 20;
+/// In either direction. Our longest message, a `suggest` with every move, is under a tenth of this.
+pub(super) const MAX_LINE_BYTES: usize = 4 << 20;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -30,11 +30,11 @@ pub(super) enum ToBot {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pending_garbage: Option<u32>,
         #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
-        moves: Option<Vec<Offer>>,
+        moves: Option<Vec<LegalMove>>,
     },
     Play {
         #[serde(rename = "move")]
-        play: WrittenMove,
+        play: TbpMove,
     },
     NewPiece {
         piece: Letter,
@@ -89,7 +89,7 @@ pub(super) enum FromBot {
         #[serde(default)]
         reason: String,
     },
-    /// Each move is read when its turn comes, so that a bad one spoils no other.
+    /// Each move is parsed separately, so that a malformed one does not invalidate the others.
     Suggestion {
         moves: Vec<Value>,
     },
@@ -128,15 +128,29 @@ pub(super) fn write(message: &impl Serialize, lines: &mut Vec<u8>) {
 /// The message in a line, or `None` for a blank one. The error says what is wrong with it.
 pub(super) fn read<M: DeserializeOwned>(line: &[u8]) -> Result<Option<M>, String> {
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
-    let shown = || quoted(&String::from_utf8_lossy(line));
     match line.first() {
         None => Ok(None),
-        Some(b'{') => serde_json::from_slice(line).map(Some).map_err(|error| {
-            let cause = error.to_string();
-            format!("a malformed message, {}: {}", shown(), cause.replace(" at line 1 column", " at byte"))
-        }),
-        Some(_) => Err(format!("a line that is not a JSON object, {}", shown())),
+        Some(b'{') => {
+            serde_json::from_slice(line).map(Some).map_err(|error| describe_malformed(line, &error))
+        }
+        Some(_) => {
+            Err(format!("a line that is not a JSON object, {}", quoted(&String::from_utf8_lossy(line))))
+        }
     }
+}
+
+/// Quotes the text around a syntax error, or the start of the line if the error has no position.
+fn describe_malformed(line: &[u8], error: &serde_json::Error) -> String {
+    const CONTEXT_BYTES: usize = 30;
+    let position = error.column().saturating_sub(1).min(line.len());
+    let start = position.saturating_sub(CONTEXT_BYTES);
+    let ellipsis = if start > 0 { "..." } else { "" };
+    let excerpt = quoted(&format!("{ellipsis}{}", String::from_utf8_lossy(&line[start..])));
+    let cause = error.to_string().replace(" at line 1 column", " at byte");
+    // Python's `json` module writes these for floats that are not finite.
+    let is_not_finite = [&b"Infinity"[..], b"NaN"].iter().any(|word| line[position..].starts_with(word));
+    let hint = if is_not_finite { "; JSON has no Infinity or NaN" } else { "" };
+    format!("a malformed message, {excerpt}: {cause}{hint}")
 }
 
 #[cfg(test)]
@@ -152,7 +166,18 @@ mod tests {
     }
 
     #[test]
-    fn anything_else_is_refused_with_its_cause() {
+    fn a_syntax_error_shows_the_text_around_it() {
+        for number in ["Infinity", "-Infinity", "NaN"] {
+            let padding = "é".repeat(400);
+            let line = format!(r#"{{"type":"suggestion","a":"{padding}","move_info":{{"value":{number}}}}}"#);
+            let error = read::<FromBot>(line.as_bytes()).unwrap_err();
+            assert!(error.contains(&format!(r#""move_info":{{"value":{number}}}"#)), "{error}");
+            assert!(error.ends_with("JSON has no Infinity or NaN"), "{error}");
+        }
+    }
+
+    #[test]
+    fn anything_else_is_rejected_with_its_cause() {
         let deep = format!("{{\"type\":\"suggestion\",\"moves\":{}", "[".repeat(100_000));
         for (line, cause) in [
             (&b"thinking..."[..], "not a JSON object"),

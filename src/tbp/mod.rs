@@ -1,32 +1,45 @@
-//! The Tetris Bot Protocol, from both ends: playing outside bots, and serving ours.
+//! External bots: programs in any language that speak the Tetris Bot Protocol (TBP).
 //!
-//! `docs/reference/protocol.md` describes the messages and our extension.
+//! | To | Use |
+//! | --- | --- |
+//! | Play games with a program | [`ExternalBot::start`], with [`Options`] for its time limits and its [`Log`] |
+//! | Test a program against the protocol | [`ExternalBot::check`] |
+//! | Let another front end play one of our bots | [`serve`] |
+//!
+//! This module only touches the processes that it starts. It installs no signal handler and prints nothing.
+//! `docs/reference/protocol.md` describes the messages and our extension of the protocol.
 
 mod answer;
 mod check;
-mod command;
-mod conversation;
+mod connection;
 mod extension;
+mod external_bot;
 mod failure;
-mod finding;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod fuzz;
 mod location;
 mod log;
 mod messages;
-mod minder;
-mod outside;
+mod options;
+mod player;
+mod pool;
 mod process;
 mod server;
 mod state;
-mod trial;
+mod timer;
+mod watchdog;
 
-pub(crate) use check::check;
-pub(crate) use command::command_in;
-pub(crate) use conversation::{Launch, Limits};
-pub(crate) use finding::{Finding, Verdict};
-pub(crate) use log::Log;
-pub(crate) use outside::player;
-pub(crate) use process::{end_all, interrupt, was_interrupted};
-pub(crate) use server::{ServeError, serve};
-pub(crate) use state::PieceSource;
+pub use check::{CheckReport, Finding, Verdict};
+pub use external_bot::ExternalBot;
+pub use log::Log;
+pub use options::{Options, PieceSource};
+pub(crate) use process::ProcessTree;
+pub use server::{ServeWarning, serve};
+
+pub(crate) fn command_in(spec: &str) -> Option<Result<Vec<String>, crate::input::InputError>> {
+    ExternalBot::is_spec(spec).then(|| ExternalBot::parse(spec).map(|bot| bot.command().to_vec()))
+}
+
+pub(crate) fn was_interrupted() -> bool {
+    false
+}

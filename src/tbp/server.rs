@@ -1,142 +1,185 @@
-//! The bot's side of the protocol, for one of our own bots.
+//! The bot's side of the protocol, for a bot that runs in this process.
 
-use std::io::{self, BufRead, Write};
+use std::fmt;
+use std::io::{BufRead, Write};
 
 use serde_json::{Map, Value};
 
 use super::extension;
-use super::location::WrittenMove;
-use super::messages::{self, FromBot, Info, LONGEST_LINE, Randomizer, Start, ToBot};
-use super::state::State;
-use crate::bot::{Bot, Player, View};
+use super::location::TbpMove;
+use super::messages::{self, FromBot, Info, MAX_LINE_BYTES, Randomizer, Start, ToBot};
+use super::state::GameState;
+use crate::bot::{Bot, Cause, Player, View};
+use crate::cancel::Cancel;
 use crate::engine::{Move, Piece, Rules, Spin};
+use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::input::InputError;
+use crate::input::file::unreadable;
 use crate::input::line::read_line;
-use crate::input::printable::printable;
 
 /// The most pieces after the current one that rules can show.
-const LONGEST_PREVIEW: usize = 14;
+const MAX_PREVIEW: usize = 14;
 
-#[derive(Debug)]
-pub(crate) enum ServeError {
-    /// The front end sent something that makes no sense.
-    Input(InputError),
-    /// The bot failed, for this reason.
-    Bot(String),
-    Write(io::Error),
+/// A problem that does not end [`serve`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum ServeWarning {
+    /// The front end sent rules that are not valid. It was answered with `unsupported_rules`.
+    UnsupportedRules(InputError),
 }
 
-impl From<String> for ServeError {
-    fn from(cause: String) -> Self {
-        Self::Input(InputError::new(printable(&cause)))
+impl fmt::Display for ServeWarning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UnsupportedRules(error) => write!(f, "cannot play by these rules: {error}"),
+        }
     }
 }
 
-/// Plays for a front end, until it sends `quit` or its input ends.
-pub(crate) fn serve(
+/// Lets a front end play `player`: reads its messages from `input`, and writes the replies to `output`.
+///
+/// It returns when the front end sends `quit` or its input ends. `cancel` is checked before each message,
+/// and does not interrupt a blocked read. An invalid message is an [input error](Error::as_input) that
+/// has its line number.
+///
+/// ```
+/// use tetris_sim::{Cancel, Registry, tbp};
+///
+/// let player = Registry::builtin().find("dellacherie")?;
+/// let (messages, mut replies) = (r#"{"type":"rules"}"#, Vec::new());
+/// tbp::serve(&player, messages.as_bytes(), &mut replies, &Cancel::new(), |warning| eprintln!("{warning}"))?;
+/// assert!(replies.ends_with(b"{\"type\":\"ready\"}\n"));
+/// # Ok::<(), tetris_sim::Error>(())
+/// ```
+pub fn serve(
     player: &Player,
     mut input: impl BufRead,
     mut output: impl Write,
-) -> Result<(), ServeError> {
-    let mut say = |message: &FromBot| {
-        let mut line = Vec::new();
-        messages::write(message, &mut line);
-        output.write_all(&line).and_then(|()| output.flush()).map_err(ServeError::Write)
-    };
-    say(&FromBot::Info(Box::new(Info {
+    cancel: &Cancel,
+    mut on_warning: impl FnMut(ServeWarning),
+) -> Result<(), Error> {
+    let server = Server { player, on_warning: &mut on_warning, rules: None, game: None, stopped: true };
+    server.run(&mut input, &mut output, cancel)
+}
+
+fn info(player: &Player) -> FromBot {
+    FromBot::Info(Box::new(Info {
         name: format!("tetris-sim {}", player.name()).into(),
-        // With the fingerprint, a front end can tell when the weights have changed.
+        // The fingerprint lets a front end notice that the weights have changed.
         version: format!("{} {}", env!("CARGO_PKG_VERSION"), player.id()).into(),
         author: "tetris-sim".into(),
         features: Some(vec![extension::RULES.to_owned()]),
-    })))?;
-
-    let (mut server, mut line) = (Server { player, rules: None, game: None, stopped: true }, Vec::new());
-    for number in 1.. {
-        let reply = match next_message(&mut input, &mut line) {
-            Ok(ToBot::Quit) => break,
-            message => message.map_err(ServeError::from).and_then(|message| server.follow(message)),
-        };
-        match reply {
-            Ok(reply) => reply.iter().try_for_each(&mut say)?,
-            Err(ServeError::Input(error)) => {
-                return Err(ServeError::Input(error.at_line(number).in_file("standard input".as_ref())));
-            }
-            Err(other) => return Err(other),
-        }
-    }
-    Ok(())
+    }))
 }
 
-fn next_message(input: &mut impl BufRead, line: &mut Vec<u8>) -> Result<ToBot, String> {
+fn send(message: &FromBot, output: &mut dyn Write) -> Result<(), Error> {
+    let mut line = Vec::new();
+    messages::write(message, &mut line);
+    output
+        .write_all(&line)
+        .and_then(|()| output.flush())
+        .map_err(|error| Error::write("the front end", error))
+}
+
+/// The end of the input counts as `quit`, and a blank line as an unknown message.
+fn next_message(mut input: &mut dyn BufRead, line: &mut Vec<u8>) -> Result<ToBot, InputError> {
     let after_cr = line.ends_with(b"\r");
-    read_line(input, line, after_cr, LONGEST_LINE).map_err(|error| error.to_string())?;
+    read_line(&mut input, line, after_cr, MAX_LINE_BYTES).map_err(unreadable)?;
     match line.len() {
         0 => Ok(ToBot::Quit),
-        1..=LONGEST_LINE => Ok(messages::read(line)?.unwrap_or(ToBot::Unknown)),
-        _ => Err(format!("a message may have at most {} MiB", LONGEST_LINE >> 20)),
+        1..=MAX_LINE_BYTES => Ok(messages::read(line).map_err(InputError::new)?.unwrap_or(ToBot::Unknown)),
+        _ => Err(InputError::too_large(format!("a message may have at most {} MiB", MAX_LINE_BYTES >> 20))),
     }
 }
 
 struct Server<'a> {
     player: &'a Player,
-    /// Those of the extension, if the front end sent them.
+    on_warning: &'a mut dyn FnMut(ServeWarning),
+    /// The rules of the extension, if the front end sent them.
     rules: Option<Rules>,
-    /// It outlasts a `stop`, since garbage comes as a `stop` and a `start`.
-    game: Option<Served>,
+    /// It is kept after a `stop`, because garbage arrives as a `stop` and a `start`.
+    game: Option<ServedGame>,
     stopped: bool,
 }
 
-struct Served {
+struct ServedGame {
     rules: Rules,
-    state: State,
+    state: GameState,
     seed: u64,
     bot: Box<dyn Bot>,
 }
 
 impl Server<'_> {
-    fn follow(&mut self, message: ToBot) -> Result<Option<FromBot>, ServeError> {
-        match (message, self.game.as_mut().filter(|_| !self.stopped)) {
-            (ToBot::Rules { tetris_sim, .. }, _) => return Ok(Some(self.agree_on(tetris_sim.as_ref()))),
-            (ToBot::Start(start), _) => self.start(&start)?,
-            (ToBot::Stop, _) => self.stopped = true,
-            (ToBot::Suggest { pending_garbage, .. }, game) => {
-                let chosen =
-                    game.map(|game| game.choose(pending_garbage.unwrap_or(0))).transpose()?.flatten();
-                let written =
-                    chosen.map(|play| serde_json::json!(WrittenMove::of(play, self.rules.is_some())));
-                return Ok(Some(FromBot::Suggestion { moves: written.into_iter().collect() }));
+    fn run(mut self, input: &mut dyn BufRead, output: &mut dyn Write, cancel: &Cancel) -> Result<(), Error> {
+        send(&info(self.player), output)?;
+        let mut line = Vec::new();
+        for number in 1.. {
+            cancel.check()?;
+            match next_message(input, &mut line).map_err(|error| error.at_line(number))? {
+                ToBot::Quit => break,
+                ToBot::Rules { tetris_sim, .. } => send(&self.set_rules(tetris_sim.as_ref()), output)?,
+                ToBot::Suggest { pending_garbage, .. } => {
+                    send(&self.suggest(pending_garbage.unwrap_or(0))?, output)?;
+                }
+                message => self.apply(message).map_err(|cause| InputError::new(cause).at_line(number))?,
             }
-            (ToBot::Play { play }, Some(game)) => game.play(play)?,
-            (ToBot::NewPiece { piece }, Some(game)) => game.state.add(piece.0, &game.rules)?,
-            (ToBot::Play { .. } | ToBot::NewPiece { .. } | ToBot::Quit | ToBot::Unknown, _) => {}
         }
-        Ok(None)
+        Ok(())
     }
 
-    fn agree_on(&mut self, keys: Option<&Map<String, Value>>) -> FromBot {
+    fn running_game(&mut self) -> Option<&mut ServedGame> {
+        if self.stopped { None } else { self.game.as_mut() }
+    }
+
+    fn set_rules(&mut self, keys: Option<&Map<String, Value>>) -> FromBot {
         (self.rules, self.game) = (None, None);
         match keys.map(extension::read_rules).transpose() {
-            Ok(rules) => self.rules = rules,
+            Ok(rules) => {
+                self.rules = rules;
+                FromBot::Ready
+            }
             Err(error) => {
-                let _ = writeln!(io::stderr(), "cannot play by these rules: {error}");
-                return FromBot::Error { reason: "unsupported_rules".to_owned() };
+                (self.on_warning)(ServeWarning::UnsupportedRules(error));
+                FromBot::Error { reason: "unsupported_rules".to_owned() }
             }
         }
-        FromBot::Ready
+    }
+
+    fn suggest(&mut self, pending_garbage: u32) -> Result<FromBot, Error> {
+        let mut moves = Vec::new();
+        if let Some(game) = self.running_game()
+            && let Some(play) = game.choose(pending_garbage)?
+        {
+            let tbp_move = TbpMove::of(play, self.rules.is_some());
+            moves.push(serde_json::to_value(tbp_move).expect("a move is valid JSON"));
+        }
+        Ok(FromBot::Suggestion { moves })
+    }
+
+    /// Applies a message that has no reply.
+    fn apply(&mut self, message: ToBot) -> Result<(), String> {
+        match (message, self.running_game()) {
+            (ToBot::Start(start), _) => self.start(&start)?,
+            (ToBot::Stop, _) => self.stopped = true,
+            (ToBot::Play { play }, Some(game)) => game.play(play)?,
+            (ToBot::NewPiece { piece }, Some(game)) => game.state.add(piece.0, &game.rules)?,
+            _ => {}
+        }
+        Ok(())
     }
 
     fn start(&mut self, start: &Start) -> Result<(), String> {
         let rules = self.rules.clone().unwrap_or_else(|| plain_rules(start));
-        let state = State::read(start, &rules)?;
+        let state = GameState::read(start, &rules)?;
         let seed = start.tetris_sim.as_ref().map_or(0, |progress| progress.seed);
-        let goes_on = |game: &Served| game.seed == seed && game.rules == rules && state.totals.pieces > 0;
-        let bot = match self.game.take().filter(goes_on) {
+        let is_same_game =
+            |game: &ServedGame| game.seed == seed && game.rules == rules && state.totals.pieces > 0;
+        let bot = match self.game.take().filter(is_same_game) {
             Some(game) => game.bot,
             None => self.player.factory().make(&rules, seed),
         };
-        (self.game, self.stopped) = (Some(Served { rules, state, seed, bot }), false);
+        (self.game, self.stopped) = (Some(ServedGame { rules, state, seed, bot }), false);
         Ok(())
     }
 }
@@ -144,28 +187,31 @@ impl Server<'_> {
 /// `guideline`, with the front end's randomizer, and its preview if that is longer.
 fn plain_rules(start: &Start) -> Rules {
     let guideline = Rules::preset("guideline").expect("the presets are valid");
-    let preview = start.queue.len().saturating_sub(1).clamp(guideline.preview(), LONGEST_PREVIEW);
+    let preview = start.queue.len().saturating_sub(1).clamp(guideline.preview(), MAX_PREVIEW);
     let randomizer = if matches!(start.randomizer, Randomizer::SevenBag { .. }) { "bag" } else { "uniform" };
     let settings = format!("preview={preview},randomizer={randomizer}");
     guideline.with_settings([settings.as_str()]).expect("these settings are valid")
 }
 
-impl Served {
+impl ServedGame {
     /// `None` if there is no legal move.
-    fn choose(&mut self, pending_garbage: u32) -> Result<Option<Move>, ServeError> {
+    fn choose(&mut self, pending_garbage: u32) -> Result<Option<Move>, Error> {
         let mut game = self.state.game(&self.rules);
         game.receive(pending_garbage);
         let chosen = View::new(&game, Evaluator::default()).map(|view| self.bot.choose(&view));
-        chosen.transpose().map_err(|error| ServeError::Bot(error.to_string()))
+        chosen.transpose().map_err(|error| match error.into_cause() {
+            Cause::Bot(_, reason) => Error::bot(&reason),
+            Cause::Harness(error) => error,
+        })
     }
 
-    fn play(&mut self, mut written: WrittenMove) -> Result<(), String> {
+    fn play(&mut self, mut tbp_move: TbpMove) -> Result<(), String> {
         let &current = self.state.queue.first().ok_or("there is no piece to play")?;
-        if written.location.piece() != Piece::T || !self.rules.has_spins() {
-            written.spin = Spin::None;
+        if tbp_move.location.piece() != Piece::T || !self.rules.has_spins() {
+            tbp_move.spin = Spin::None;
         }
         let play =
-            written.read(current).ok_or_else(|| format!("{} is outside the board", written.location))?;
+            tbp_move.read(current).ok_or_else(|| format!("{} is outside the board", tbp_move.location))?;
         self.state.play(play, &self.rules)
     }
 }

@@ -1,4 +1,4 @@
-//! The game as the messages have told it. Both ends keep one.
+//! The state of a game as the messages describe it. The front end and the bot each keep a copy.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -6,23 +6,15 @@ use std::collections::BTreeMap;
 use super::extension::Progress;
 use super::location::Letter;
 use super::messages::{Randomizer, Start};
+use super::options::PieceSource;
 use crate::bot::View;
 use crate::engine::{self, Board, Game, Move, Piece, Position, Rules, Totals};
 
 /// Far more than any front end shows.
-const LONGEST_QUEUE: usize = 10_000;
-
-/// Where a game's pieces come from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum PieceSource {
-    /// The randomizer of the rules.
-    Seeded,
-    /// A list, which need not be one that the randomizer could deal.
-    Fixed,
-}
+const MAX_QUEUE: usize = 10_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct State {
+pub(super) struct GameState {
     board: Board,
     combo: u32,
     back_to_back: bool,
@@ -47,10 +39,10 @@ fn letters(pieces: &[Piece]) -> Vec<Letter> {
     pieces.iter().copied().map(Letter).collect()
 }
 
-/// The protocol's word for how the pieces come.
-pub(super) fn randomizer_name(rules: &Rules, dealing: PieceSource) -> &'static str {
+/// The protocol's name for the randomizer.
+pub(super) fn randomizer_name(rules: &Rules, piece_source: PieceSource) -> &'static str {
     match (rules.settings().randomizer, rules.pieces() == Piece::ALL) {
-        _ if dealing == PieceSource::Fixed => "unknown",
+        _ if piece_source == PieceSource::Fixed => "unknown",
         (engine::Randomizer::Uniform, true) => "uniform",
         (engine::Randomizer::Bag, true) => "seven_bag",
         (engine::Randomizer::Bag, false) => "general_bag",
@@ -58,7 +50,7 @@ pub(super) fn randomizer_name(rules: &Rules, dealing: PieceSource) -> &'static s
     }
 }
 
-impl State {
+impl GameState {
     pub(super) fn of(view: &View<'_>) -> Self {
         Self {
             board: *view.board(),
@@ -71,8 +63,8 @@ impl State {
         }
     }
 
-    /// The message that tells it. With a `seed`, that has the extension.
-    pub(super) fn start(&self, rules: &Rules, dealing: PieceSource, seed: Option<u64>) -> Start {
+    /// The `start` message for this state. It has the extension if a `seed` is given.
+    pub(super) fn start(&self, rules: &Rules, piece_source: PieceSource, seed: Option<u64>) -> Start {
         let counts = |bag: &[Piece]| -> BTreeMap<String, u32> {
             Piece::ALL.iter().map(|piece| (piece.to_string(), bag.contains(piece).into())).collect()
         };
@@ -83,7 +75,7 @@ impl State {
             combo: self.combo,
             back_to_back: self.back_to_back,
             board: (0..rows(rules)).map(|y| (0..rules.width()).map(|x| cell(x, y)).collect()).collect(),
-            randomizer: match randomizer_name(rules, dealing) {
+            randomizer: match randomizer_name(rules, piece_source) {
                 "uniform" => Randomizer::Uniform,
                 "seven_bag" => Randomizer::SevenBag { bag_state: letters(&self.bag) },
                 "general_bag" => Randomizer::GeneralBag {
@@ -96,7 +88,7 @@ impl State {
         }
     }
 
-    /// What a `start` tells, or what is wrong with it.
+    /// The state in a `start` message, or what is wrong with that message.
     pub(super) fn read(start: &Start, rules: &Rules) -> Result<Self, String> {
         let (mut board, width) = (*rules.empty_board(), rules.width());
         for (y, row) in start.board.iter().enumerate() {
@@ -111,8 +103,8 @@ impl State {
                 _ => (0..width).filter(|&x| row[x].is_some()).for_each(|x| board.fill(x, y)),
             }
         }
-        if start.queue.len() > LONGEST_QUEUE {
-            return Err(format!("a queue may have at most {LONGEST_QUEUE} pieces"));
+        if start.queue.len() > MAX_QUEUE {
+            return Err(format!("a queue may have at most {MAX_QUEUE} pieces"));
         }
         let (left, totals) = match (&start.tetris_sim, &start.randomizer) {
             (Some(progress), _) => (&progress.bag[..], progress.totals().ok_or("the counts are too large")?),
@@ -154,7 +146,7 @@ impl State {
         Game::restored(self.position(rules), shown, self.hold, &bag, self.totals)
     }
 
-    /// Follows a `play`. Another front end may have other kicks, so any cells that are free will do.
+    /// Applies a `play`. Another front end may have other wall kicks, so any empty cells are accepted.
     pub(super) fn play(&mut self, play: Move, rules: &Rules) -> Result<(), String> {
         let placement = play.placement();
         let used = if play.holds() && self.hold.is_none() { 2 } else { 1 };
@@ -179,10 +171,10 @@ impl State {
         Ok(())
     }
 
-    /// Follows a `new_piece`.
+    /// Applies a `new_piece`.
     pub(super) fn add(&mut self, piece: Piece, rules: &Rules) -> Result<(), String> {
-        if self.queue.len() >= LONGEST_QUEUE {
-            return Err(format!("a queue may have at most {LONGEST_QUEUE} pieces"));
+        if self.queue.len() >= MAX_QUEUE {
+            return Err(format!("a queue may have at most {MAX_QUEUE} pieces"));
         }
         self.queue.push(piece);
         // As in the engine, a piece that repeats too soon begins a new bag.
@@ -215,14 +207,14 @@ mod tests {
             let (mut game, mut garbage) = (Game::new(&rules, 5), Garbage::new(5));
             for turn in 0..150 {
                 let Some(view) = View::new(&game, Evaluator::default()) else { break };
-                let (mut state, chosen) = (State::of(&view), view.best_move(&weights).unwrap());
+                let (mut state, chosen) = (GameState::of(&view), view.best_move(&weights).unwrap());
                 let start =
                     serde_json::to_string(&state.start(&rules, PieceSource::Seeded, Some(5))).unwrap();
                 let rebuilt =
-                    State::read(&serde_json::from_str(&start).unwrap(), &rules).unwrap().game(&rules);
+                    GameState::read(&serde_json::from_str(&start).unwrap(), &rules).unwrap().game(&rules);
                 let seen = View::new(&rebuilt, Evaluator::default()).unwrap();
                 assert_eq!(
-                    (&State::of(&seen), seen.level(), seen.moves()),
+                    (&GameState::of(&seen), seen.level(), seen.moves()),
                     (&state, view.level(), view.moves())
                 );
                 had_combo |= seen.combo() > 1;
@@ -231,7 +223,7 @@ mod tests {
                 let clear = game.play(chosen).unwrap();
                 let garbage_entered = game.settle(clear, &mut garbage).holes().len() > 0;
                 let Some(view) = View::new(&game, Evaluator::default()) else { break };
-                let next = State::of(&view);
+                let next = GameState::of(&view);
                 state.play(chosen, &rules).unwrap();
                 next.queue[state.queue.len()..].iter().for_each(|&piece| state.add(piece, &rules).unwrap());
                 assert_eq!(state == next, !garbage_entered, "{} at {turn}", rules.name());
@@ -243,7 +235,7 @@ mod tests {
     #[test]
     fn pieces_beyond_the_preview_go_back_into_the_bag() {
         let long = Rules::preset("guideline").unwrap().with_settings(["preview=14"]).unwrap();
-        let state = State::of(&View::new(&Game::new(&long, 1), Evaluator::default()).unwrap());
+        let state = GameState::of(&View::new(&Game::new(&long, 1), Evaluator::default()).unwrap());
         for preview in 1..=14 {
             let short = long.clone().with_settings([&*format!("preview={preview}")]).unwrap();
             assert!(state.game(&short).bag().eq(Game::new(&short, 1).bag()), "{preview}");

@@ -1,40 +1,63 @@
-//! The options for bots that are programs of their own.
+//! The options for external bots.
 
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::load::find_player;
 use super::values::parse_millis;
 use crate::bot::{Player, Registry};
+use crate::cli::bot_processes;
 use crate::cli::interrupt::Interrupt;
 use crate::engine::Rules;
+use crate::error::Error;
 use crate::input::InputError;
-use crate::input::printable::quoted;
-use crate::tbp::{self, Launch, Limits, Log, PieceSource};
+use crate::tbp::{ExternalBot, Log, Options, PieceSource};
 
-/// How bots that are programs of their own are run.
+/// The command's protocol log, which is opened once.
+static LOG: OnceLock<Log> = OnceLock::new();
+
+/// How external bots are run.
 #[derive(clap::Args, Clone, Debug)]
-#[command(next_help_heading = "Outside bots (--bot tbp:COMMAND)")]
+#[command(next_help_heading = "External bots (--bot tbp:COMMAND)")]
 pub(crate) struct ExternalArgs {
     /// How long a bot may think before it is asked for its move, such as 10 or 2s
     #[arg(long, value_name = "MS", default_value = "0", value_parser = parse_millis::<0>)]
     move_time: Duration,
-    /// How long it may then take to answer
+    /// How long a bot may take to answer once it is asked
     #[arg(long, value_name = "MS", default_value = "5000", value_parser = parse_millis::<1>)]
     timeout: Duration,
-    /// How long it may take to start and be ready
+    /// How long a bot may take to start and become ready
     #[arg(long, value_name = "MS", default_value = "20000", value_parser = parse_millis::<1>)]
     startup_timeout: Duration,
-    /// Add every message and the bots' standard error to this file, or - for standard error
+    /// Append every message and the bots' standard error to this file; - means standard error
     #[arg(long, value_name = "FILE|-")]
     pub(crate) protocol_log: Option<PathBuf>,
 }
 
 impl ExternalArgs {
-    /// The bots that `specs` mean under `rules`, each named by its spec. Their warnings are printed.
+    /// The bots that `specs` name, each labelled with its spec. Their warnings are printed.
     ///
-    /// An outside bot is started here. Once an [`Interrupt`] is requested it fails, so a game that
-    /// fails after that is to be dropped.
+    /// External bots are started here. From then on Ctrl-C is caught, so that their processes can be killed.
+    pub(crate) fn find_players(
+        &self,
+        registry: &Registry,
+        specs: &[impl AsRef<str>],
+        rules: &Rules,
+        piece_source: PieceSource,
+    ) -> Result<Vec<Player>, Error> {
+        let options = self.options()?.piece_source(piece_source);
+        let find = |spec: &str| {
+            if ExternalBot::is_spec(spec) {
+                ExternalBot::parse(spec)?.start(rules, &options, Interrupt::listen().cancel())
+            } else {
+                Ok(find_player(registry, spec)?)
+            }
+        };
+        specs.iter().map(|spec| find(spec.as_ref())).collect()
+    }
+
     pub(crate) fn players(
         &self,
         registry: &Registry,
@@ -44,39 +67,42 @@ impl ExternalArgs {
         self.players_dealt(registry, specs, rules, PieceSource::Seeded)
     }
 
-    /// The same, for games that may have a fixed list of pieces.
     pub(crate) fn players_dealt(
         &self,
         registry: &Registry,
         specs: &[impl AsRef<str>],
         rules: &Rules,
-        dealing: PieceSource,
+        piece_source: PieceSource,
     ) -> Result<Vec<Player>, InputError> {
-        let log = self.log()?;
-        let player = |spec: &str| match tbp::command_in(spec) {
-            None => find_player(registry, spec),
-            Some(command) => command
-                .and_then(|command| tbp::player(spec, self.launch(command, rules, dealing, log.clone())))
-                .map_err(|error| InputError::new(format!("bot {}: {error}", quoted(spec)))),
-        };
-        specs.iter().map(|spec| player(spec.as_ref())).collect()
+        self.find_players(registry, specs, rules, piece_source).map_err(|error| match error.as_input() {
+            Some(input) => input.clone(),
+            None => InputError::new(error.to_string()).with_kind(error.kind()),
+        })
     }
 
-    pub(crate) fn log(&self) -> Result<Option<Log>, InputError> {
-        self.protocol_log.as_deref().map(Log::open).transpose()
+    /// The library's options for these arguments. This opens the log, but starts no bot.
+    pub(crate) fn options(&self) -> Result<Options, InputError> {
+        let options = Options::new()
+            .move_time(self.move_time)
+            .timeout(self.timeout)
+            .startup_timeout(self.startup_timeout)
+            .spawn_with(bot_processes::spawn);
+        match &self.protocol_log {
+            Some(path) => Ok(options.log(open_log(path)?)),
+            None => Ok(options),
+        }
     }
 
-    /// From here on Ctrl-C is caught, so that the bot's processes can be ended.
-    pub(crate) fn launch(
-        &self,
-        command: Vec<String>,
-        rules: &Rules,
-        dealing: PieceSource,
-        log: Option<Log>,
-    ) -> Launch {
-        Interrupt::listen();
-        let limits =
-            Limits { move_time: self.move_time, timeout: self.timeout, startup: self.startup_timeout };
-        Launch { command, rules: rules.clone(), dealing, limits, log }
+    /// Fails if a write to the log failed. The last lines are written after the job, when the bots quit.
+    pub(crate) fn check_log() -> Result<(), Error> {
+        LOG.get().map_or(Ok(()), Log::check)
     }
+}
+
+fn open_log(path: &Path) -> Result<Log, InputError> {
+    if let Some(log) = LOG.get() {
+        return Ok(log.clone());
+    }
+    let log = if path == Path::new("-") { Log::to_writer(io::stderr())? } else { Log::open(path)? };
+    Ok(LOG.get_or_init(|| log).clone())
 }

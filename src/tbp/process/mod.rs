@@ -1,249 +1,294 @@
-//! A bot's process: lines in and out by a deadline, and an end that leaves nothing running.
+//! A bot's process: sends and receives lines within time limits, and leaves nothing running at the end.
 
-mod family;
-#[cfg(unix)]
-mod group;
-#[cfg(windows)]
-mod job;
-#[cfg(target_os = "linux")]
-mod orphans;
 #[cfg(unix)]
 mod polled_pipes;
 mod stderr;
 #[cfg(any(not(unix), test))]
 mod threaded_pipes;
+mod tree;
 
 use std::io::{self, ErrorKind};
+use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::SeqCst;
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
 
-pub(crate) use family::end_all;
+pub(crate) use tree::ProcessTree;
 
-use self::family::Family;
 #[cfg(unix)]
 use self::polled_pipes::Pipes;
 use self::stderr::Stderr;
 #[cfg(not(unix))]
 use self::threaded_pipes::Pipes;
-use super::failure::Failure;
-use super::log::Log;
-use super::messages::{self, FromBot, LONGEST_LINE};
+use super::failure::{BotFailure, Failure};
+use super::log::{Entry, Log};
+use super::messages::{self, FromBot, MAX_LINE_BYTES};
+use super::options::Options;
+use super::timer::Timer;
+use crate::cancel::Cancel;
+use crate::error::Error;
 use crate::input::file::describe;
 use crate::input::printable::quoted;
 use crate::results::End;
 
-/// The longest wait between looks at whether the bot has exited or the user has interrupted.
-const SLICE: Duration = Duration::from_millis(50);
-/// How long a bot that has closed a pipe gets to exit, so that its status can be reported.
+/// How long a bot gets to exit after it has closed a pipe, or after the job was cancelled.
 const TIME_TO_EXIT: Duration = Duration::from_millis(300);
-/// How long a bot has after `quit`, to save what it has learnt.
+/// How long a bot gets to exit after `quit`, so that it can save what it has learned.
 pub(super) const TIME_TO_QUIT: Duration = Duration::from_secs(2);
 
-// Signals come to the process as a whole, so these are global.
-static INTERRUPT: AtomicBool = AtomicBool::new(false);
-static CUT_SHORT: AtomicBool = AtomicBool::new(false);
-
-/// Makes every wait for a bot fail from now on. The games that this ends must not be recorded.
-pub(crate) fn interrupt() {
-    INTERRUPT.store(true, SeqCst);
-}
-
-/// Whether [`interrupt`] has made a wait fail.
-pub(crate) fn was_interrupted() -> bool {
-    CUT_SHORT.load(SeqCst)
-}
-
-pub(super) fn deadline_to_quit() -> Instant {
-    Instant::now() + if INTERRUPT.load(SeqCst) { TIME_TO_EXIT } else { TIME_TO_QUIT }
-}
-
-/// Dropping it kills it, along with all that it started. So does a failure.
+/// Dropping it kills the process and all its descendants. So does any failure.
 pub(super) struct Process {
-    family: Family,
+    tree: Arc<ProcessTree>,
     pipes: Pipes,
     stderr: Stderr,
     log: Option<Log>,
-    /// Output that has been read. Messages are taken up to `taken`, and no line break is before `searched`.
+    cancel: Cancel,
+    /// Output that has been read. It is parsed up to `parsed`, and has no line break from there to `searched`.
     output: Vec<u8>,
-    taken: usize,
+    parsed: usize,
     searched: usize,
-    /// Known messages that came when no answer was due.
-    pub(super) unasked: u64,
+    /// The number of known messages that arrived when no answer was due.
+    pub(super) unexpected_messages: u64,
 }
 
 impl Process {
-    pub(super) fn start(words: &[String], log: Option<Log>) -> Result<Self, Failure> {
+    /// `words` are the program and its arguments.
+    pub(super) fn start(words: &[String], options: &Options, cancel: &Cancel) -> Result<Self, Failure> {
+        cancel.check()?;
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let start = || {
-            let mut family = Family::start(command)?;
-            let (input, output, errors) = family.streams().ok_or(ErrorKind::BrokenPipe)?;
-            log.iter().for_each(|log| log.write(family.id(), '*', format!("started {words:?}").as_bytes()));
-            let (pipes, stderr) =
-                (Pipes::new(input, output)?, Stderr::follow(errors, family.id(), log.clone())?);
-            Ok(Self { family, pipes, stderr, log, output: Vec::new(), taken: 0, searched: 0, unasked: 0 })
-        };
-        start().map_err(|error| cannot_start(&words[0], &error))
+        let tree = (options.spawn)(command).map_err(|error| spawn_failure(&words[0], error))?;
+        let (input, output, errors) = tree.take_streams().ok_or_else(Error::cancelled)?;
+        let log = options.log.clone();
+        if let Some(log) = &log {
+            log.write(tree.bot_id(), Entry::Event, format!("started {words:?}").as_bytes());
+        }
+        let cannot_connect = |error| Error::system("start a thread or a pipe for an external bot", error);
+        Ok(Self {
+            pipes: Pipes::new(input, output).map_err(cannot_connect)?,
+            stderr: Stderr::capture(errors, tree.bot_id(), log.clone()).map_err(cannot_connect)?,
+            tree,
+            log,
+            cancel: cancel.clone(),
+            output: Vec::new(),
+            parsed: 0,
+            searched: 0,
+            unexpected_messages: 0,
+        })
     }
 
-    pub(super) fn send(&mut self, mut lines: &[u8], deadline: Instant) -> Result<(), Failure> {
-        family::tidy();
-        self.note('>', lines);
+    pub(super) fn send(&mut self, mut lines: &[u8], timer: &mut Timer) -> Result<(), Failure> {
+        self.log(Entry::Sent, lines);
         while !lines.is_empty() {
-            match self.pipes.write(lines, slice_until(deadline)) {
+            match self.pipes.write(lines, timer.next_wait()) {
                 Ok(Some(written)) => lines = &lines[written..],
-                Ok(None) => self.check_on_it()?,
-                Err(_) => return Err(self.gone("input")),
+                Ok(None) => self.check_running()?,
+                Err(error) if error.kind() == ErrorKind::BrokenPipe => return Err(self.pipe_closed("input")),
+                Err(error) => return Err(self.abort(Error::system("write to an external bot", error))),
             }
-            if !lines.is_empty() && Instant::now() >= deadline {
-                return Err(self.fail(Failure::new(End::Timeout, "it stopped reading its input")));
+            if !lines.is_empty() && timer.has_expired() {
+                return Err(self.fail(BotFailure::new(End::Timeout, "it stopped reading its input")));
             }
         }
         Ok(())
     }
 
-    /// The next message of a known type, or `None` at the deadline. An `error` is a failure.
-    pub(super) fn receive(&mut self, deadline: Instant) -> Result<Option<FromBot>, Failure> {
-        // The last read comes after the deadline, so that a delay of our own is not held against the bot.
-        let mut is_late = false;
+    /// The next message of a known type, or `None` if the timer expires. An `error` message is a failure.
+    pub(super) fn receive(&mut self, timer: &mut Timer) -> Result<Option<FromBot>, Failure> {
+        // There is one more read after the timer expires, so that our own delay is not held against the bot.
+        let mut was_last_read = false;
         loop {
-            if let Some(message) = self.message_at_hand()? {
+            if let Some(message) = self.buffered_message()? {
                 return Ok(Some(message));
             }
-            self.check_for_interrupt()?;
-            if is_late {
+            self.check_harness()?;
+            if was_last_read {
                 return Ok(None);
             }
-            is_late = Instant::now() >= deadline;
-            match self.pipes.read(&mut self.output, slice_until(deadline)) {
-                Ok(Some(1..)) => {}
-                Ok(None) => self.check_on_it()?,
-                Ok(Some(0)) | Err(_) => return Err(self.gone("output")),
+            let wait = timer.next_wait();
+            was_last_read = wait.is_zero();
+            match self.pipes.read(&mut self.output, wait) {
+                Ok(Some(0)) => return Err(self.pipe_closed("output")),
+                Ok(Some(_)) => {}
+                Ok(None) => self.check_running()?,
+                Err(error) => return Err(self.abort(Error::system("read from an external bot", error))),
             }
         }
     }
 
-    /// Waits, and drops what the bot says meanwhile, which answers nothing.
-    pub(super) fn idle_until(&mut self, time: Instant) -> Result<(), Failure> {
+    /// Waits, and discards the messages that arrive, because no answer is due.
+    pub(super) fn idle(&mut self, time: Duration) -> Result<(), Failure> {
+        let mut timer = Timer::start(time);
         loop {
-            let message = if Instant::now() < time { self.receive(time)? } else { self.message_at_hand()? };
+            let message =
+                if timer.has_expired() { self.buffered_message()? } else { self.receive(&mut timer)? };
             if message.is_none() {
                 return Ok(());
             }
-            self.unasked += 1;
+            self.unexpected_messages += 1;
         }
     }
 
-    fn message_at_hand(&mut self) -> Result<Option<FromBot>, Failure> {
+    /// The next message of a known type in the output that has been read already.
+    fn buffered_message(&mut self) -> Result<Option<FromBot>, Failure> {
         while let Some(length) = memchr::memchr(b'\n', &self.output[self.searched..]) {
-            let line = &self.output[self.taken..self.searched + length];
-            self.note('<', line);
+            let line = &self.output[self.parsed..self.searched + length];
+            self.log(Entry::Received, line);
             let message = messages::read(line);
             self.searched += length + 1;
-            self.taken = self.searched;
+            self.parsed = self.searched;
             match message {
                 Ok(None | Some(FromBot::Unknown)) => {}
                 Ok(Some(FromBot::Error { reason })) => {
-                    return Err(self.fail(Failure::crash(format!("it sent the error {}", quoted(&reason)))));
+                    return Err(
+                        self.fail(BotFailure::crash(format!("it sent the error {}", quoted(&reason))))
+                    );
                 }
                 Ok(message) => return Ok(message),
-                Err(fault) => return Err(self.fail(Failure::malformed(&fault))),
+                Err(description) => return Err(self.fail(BotFailure::malformed(&description))),
             }
         }
-        self.output.drain(..self.taken);
-        (self.taken, self.searched) = (0, self.output.len());
-        if self.output.len() > LONGEST_LINE {
-            let line = format!("a line of more than {} MiB", LONGEST_LINE >> 20);
-            return Err(self.fail(Failure::malformed(&line)));
+        self.output.drain(..self.parsed);
+        (self.parsed, self.searched) = (0, self.output.len());
+        if self.output.len() > MAX_LINE_BYTES {
+            let line = format!("a line of more than {} MiB", MAX_LINE_BYTES >> 20);
+            return Err(self.fail(BotFailure::malformed(&line)));
         }
         Ok(None)
     }
 
-    pub(super) fn is_running(&mut self) -> bool {
-        self.family.status().is_none()
+    /// Whether the output ends in the middle of a line.
+    pub(super) fn has_partial_line(&self) -> bool {
+        self.parsed < self.output.len()
     }
 
-    /// Closes its input and waits for it to exit.
-    pub(super) fn exit_by(&mut self, deadline: Instant) -> Option<ExitStatus> {
+    pub(super) fn close_input(&mut self) {
         self.pipes.close_input();
-        self.status_by(deadline)
     }
 
-    pub(super) fn status_by(&mut self, mut deadline: Instant) -> Option<ExitStatus> {
-        while self.is_running() && Instant::now() < deadline {
-            std::thread::sleep(Duration::from_millis(1));
-            deadline = deadline.min(deadline_to_quit());
+    /// `None` if it is still running when the timer expires. Cancelling the job shortens the wait.
+    pub(super) fn wait_for_exit(&mut self, timer: &mut Timer) -> Option<ExitStatus> {
+        loop {
+            let status = self.tree.exit_status();
+            let is_cut_short = self.cancel.is_cancelled() && timer.elapsed() >= TIME_TO_EXIT;
+            if status.is_some() || is_cut_short || timer.has_expired() {
+                return status;
+            }
+            thread::sleep(Duration::from_millis(1));
         }
-        self.family.status()
     }
 
-    /// After a wait in vain. A child of the bot may keep the pipes open when the bot is gone.
-    fn check_on_it(&mut self) -> Result<(), Failure> {
-        self.check_for_interrupt()?;
-        if self.is_running() { Ok(()) } else { Err(self.gone("output")) }
+    /// A child of the bot can keep the pipes open after the bot has exited, so the pipes alone do not show it.
+    fn check_running(&mut self) -> Result<(), Failure> {
+        self.check_harness()?;
+        if self.tree.exit_status().is_none() { Ok(()) } else { Err(self.pipe_closed("output")) }
     }
 
-    fn check_for_interrupt(&mut self) -> Result<(), Failure> {
-        if !INTERRUPT.load(SeqCst) {
-            return Ok(());
-        }
-        CUT_SHORT.store(true, SeqCst);
-        Err(self.fail(Failure::crash("it was interrupted")))
+    /// Fails if the job was cancelled or the log cannot be written.
+    fn check_harness(&mut self) -> Result<(), Failure> {
+        let checked = self.cancel.check().and_then(|()| self.log.as_ref().map_or(Ok(()), Log::check));
+        checked.map_err(|error| self.abort(error))
     }
 
-    fn gone(&mut self, pipe: &str) -> Failure {
-        let reason = match self.status_by(Instant::now() + TIME_TO_EXIT) {
-            Some(status) => match status.code() {
-                Some(code) => format!("it exited with status {code}"),
-                None => format!("it was ended by {}", status.to_string().replace("signal:", "signal")),
-            },
-            None => format!("it closed its standard {pipe}"),
+    fn pipe_closed(&mut self, pipe: &str) -> Failure {
+        let mut timer = Timer::start(TIME_TO_EXIT);
+        let Some(status) = self.wait_for_exit(&mut timer) else {
+            return self.fail(BotFailure::crash(format!("it closed its standard {pipe}")));
         };
-        self.fail(Failure::crash(reason))
-    }
-
-    /// Kills it, and adds the end of its standard error to `failure`.
-    pub(super) fn fail(&mut self, mut failure: Failure) -> Failure {
-        self.family.end();
-        let unfinished = &self.output[self.taken..];
-        if !unfinished.is_empty() && failure.end == End::Timeout {
-            failure.reason += "; its last output has no line break";
+        // A job scheduler signals every process of a job, and may reach the bot just before it reaches us.
+        while was_asked_to_stop(status) && !self.cancel.is_cancelled() && !timer.has_expired() {
+            thread::sleep(Duration::from_millis(1));
         }
-        self.note('<', &unfinished[..unfinished.len().min(1000)]);
-        failure.stderr = self.stderr.last_words();
-        self.note('*', format!("{}: {}", failure.end, failure.reason).as_bytes());
-        failure
+        self.fail(BotFailure::crash(match status.code() {
+            Some(code) => format!("it exited with status {code}"),
+            None => format!("it was ended by {}", status.to_string().replace("signal:", "signal")),
+        }))
     }
 
-    fn note(&self, mark: char, text: &[u8]) {
+    /// Kills the bot for its own failure, and adds the end of its standard error to that.
+    pub(super) fn fail(&mut self, mut failure: BotFailure) -> Failure {
+        const MAX_LOGGED_BYTES: usize = 1000;
+        // Whatever cancelled the job may also have caused this failure.
+        if let Err(cancelled) = self.cancel.check() {
+            return self.abort(cancelled);
+        }
+        self.tree.kill();
+        let unparsed = &self.output[self.parsed..];
+        self.log(Entry::Received, &unparsed[..unparsed.len().min(MAX_LOGGED_BYTES)]);
+        failure.stderr = self.stderr.tail();
+        self.log(Entry::Event, format!("{}: {}", failure.end, failure.reason).as_bytes());
+        failure.into()
+    }
+
+    /// Kills the bot for a reason that is not its fault.
+    fn abort(&mut self, error: Error) -> Failure {
+        self.tree.kill();
+        self.log(Entry::Event, format!("stopped: {error}").as_bytes());
+        error.into()
+    }
+
+    fn log(&self, entry: Entry, text: &[u8]) {
         if let Some(log) = &self.log {
-            log.write(self.family.id(), mark, text);
+            log.write(self.tree.bot_id(), entry, text);
         }
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.family.end();
-        // The log is to have all of its standard error.
-        self.log.iter().for_each(|_| drop(self.stderr.last_words()));
+        self.tree.kill();
+        if self.log.is_some() {
+            self.stderr.wait_for_end();
+        }
     }
 }
 
-fn slice_until(deadline: Instant) -> Duration {
-    deadline.saturating_duration_since(Instant::now()).min(SLICE)
+/// Whether SIGHUP, SIGINT or SIGTERM ended a process. A shell reports that as 128 plus the signal's number.
+fn was_asked_to_stop(status: ExitStatus) -> bool {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return matches!(signal, 1 | 2 | 15);
+    }
+    matches!(status.code(), Some(129 | 130 | 143))
 }
 
-fn cannot_start(program: &str, error: &io::Error) -> Failure {
+fn spawn_failure(program: &str, error: io::Error) -> Failure {
+    if is_out_of_resources(&error) {
+        return Error::system("start a process for an external bot", error).into();
+    }
     let hint = match error.kind() {
-        ErrorKind::NotFound if program.contains(['~', '$', '=']) => "; no shell reads the command",
-        ErrorKind::NotFound if !program.contains(['/', '\\']) && std::path::Path::new(program).is_file() => {
+        ErrorKind::NotFound if program.contains(['~', '$', '=']) => "; the command is not run by a shell",
+        ErrorKind::NotFound if !program.contains(['/', '\\']) && Path::new(program).is_file() => {
             "; put ./ or its interpreter before it"
         }
         ErrorKind::PermissionDenied => "; make it executable, or put its interpreter before it",
         _ => "",
     };
-    Failure::crash(format!("cannot start {}: {}{hint}", quoted(program), describe(error)))
+    BotFailure::crash(format!("cannot start {}: {}{hint}", quoted(program), describe(&error))).into()
+}
+
+/// Whether the system had no file descriptor, process or memory left. Then the command is not at fault.
+fn is_out_of_resources(error: &io::Error) -> bool {
+    #[cfg(unix)]
+    if let Some(rustix::io::Errno::MFILE | rustix::io::Errno::NFILE) = rustix::io::Errno::from_io_error(error)
+    {
+        return true;
+    }
+    // `Other` never comes from the standard library. It is a failure to set up a job object.
+    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::OutOfMemory | ErrorKind::Other)
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use rustix::io::Errno;
+
+    use super::*;
+
+    #[test]
+    fn a_lack_of_resources_is_a_failure_of_the_harness_and_a_bad_command_is_not() {
+        let is_harness = |errno: Errno| matches!(spawn_failure("bot", errno.into()), Failure::Harness(_));
+        assert_eq!([Errno::MFILE, Errno::NFILE, Errno::AGAIN, Errno::NOMEM].map(is_harness), [true; 4]);
+        assert_eq!([Errno::NOENT, Errno::ACCESS, Errno::NOEXEC, Errno::NOTDIR].map(is_harness), [false; 4]);
+    }
 }

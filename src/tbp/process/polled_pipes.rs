@@ -1,4 +1,4 @@
-//! Reads and writes that give up after a wait, on the caller's own thread.
+//! Reads and writes with a timeout, on the calling thread.
 
 use std::io::{self, ErrorKind, Write};
 use std::os::fd::AsFd;
@@ -9,10 +9,10 @@ use rustix::buffer::spare_capacity;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
-/// As much as a pipe holds.
+/// The capacity of a pipe, in bytes.
 const CHUNK: usize = 1 << 16;
 
-/// `read` and `write` give the number of bytes, or `None` if the wait was in vain.
+/// `read` and `write` return the number of bytes, or `None` if the wait timed out.
 pub(super) struct Pipes {
     input: Option<ChildStdin>,
     output: ChildStdout,
@@ -38,7 +38,7 @@ impl Pipes {
         }
     }
 
-    /// Appends to `bytes`. No bytes means the end.
+    /// Appends to `bytes`. Zero bytes means the end of the output.
     pub(super) fn read(&mut self, bytes: &mut Vec<u8>, wait: Duration) -> io::Result<Option<usize>> {
         if !is_ready(&self.output, PollFlags::IN, wait)? {
             return Ok(None);

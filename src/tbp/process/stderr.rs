@@ -1,4 +1,4 @@
-//! A bot's standard error: always drained, so that it never blocks, and with its end kept.
+//! A bot's standard error. It is always read, so that the bot never blocks on it, and its end is kept.
 
 use std::io::{self, BufRead, BufReader, Read};
 use std::sync::mpsc::{self, Receiver};
@@ -6,11 +6,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use crate::tbp::log::Log;
+use crate::tbp::log::{Entry, Log};
 
-/// In bytes.
-const KEPT: usize = 4096;
-/// How long the pipe may stay open after the bot is gone, which a process that it left behind can cause.
+const TAIL_BYTES: usize = 4096;
+/// How long to wait for the pipe to close after the bot has ended. A daemon of the bot can keep it open.
 const TIME_TO_CLOSE: Duration = Duration::from_millis(200);
 
 pub(super) struct Stderr {
@@ -20,21 +19,23 @@ pub(super) struct Stderr {
 }
 
 impl Stderr {
-    pub(super) fn follow(
+    pub(super) fn capture(
         stream: impl Read + Send + 'static,
-        process: u32,
+        process_id: u32,
         log: Option<Log>,
     ) -> io::Result<Self> {
         let (tail, (open, closed)) = (Arc::new(Mutex::new(Vec::new())), mpsc::channel());
-        let kept = Arc::clone(&tail);
+        let shared_tail = Arc::clone(&tail);
         thread::Builder::new().spawn(move || {
             let (_open, mut stream, mut line) = (open, BufReader::new(stream), Vec::new());
-            while let Ok(1..) = stream.by_ref().take(KEPT as u64).read_until(b'\n', &mut line) {
-                log.iter().for_each(|log| log.write(process, '!', &line));
-                let mut tail = kept.lock().unwrap_or_else(PoisonError::into_inner);
+            while let Ok(1..) = stream.by_ref().take(TAIL_BYTES as u64).read_until(b'\n', &mut line) {
+                if let Some(log) = &log {
+                    log.write(process_id, Entry::Stderr, &line);
+                }
+                let mut tail = shared_tail.lock().unwrap_or_else(PoisonError::into_inner);
                 tail.append(&mut line);
-                if tail.len() > 2 * KEPT {
-                    let excess = tail.len() - KEPT;
+                if tail.len() > 2 * TAIL_BYTES {
+                    let excess = tail.len() - TAIL_BYTES;
                     tail.drain(..excess);
                 }
             }
@@ -42,9 +43,16 @@ impl Stderr {
         Ok(Self { tail, closed: Some(closed) })
     }
 
-    /// The end of what a bot wrote, once it is gone.
-    pub(super) fn last_words(&mut self) -> String {
-        let _ = self.closed.take().map(|closed| closed.recv_timeout(TIME_TO_CLOSE));
+    /// Waits until everything has been read and logged. Call it only after the bot has ended.
+    pub(super) fn wait_for_end(&mut self) {
+        if let Some(closed) = self.closed.take() {
+            let _ = closed.recv_timeout(TIME_TO_CLOSE);
+        }
+    }
+
+    /// The end of what the bot wrote. Call it only after the bot has ended.
+    pub(super) fn tail(&mut self) -> String {
+        self.wait_for_end();
         String::from_utf8_lossy(&self.tail.lock().unwrap_or_else(PoisonError::into_inner)).into_owned()
     }
 }

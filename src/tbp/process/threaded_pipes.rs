@@ -1,14 +1,14 @@
-//! Reads and writes that give up after a wait, where pipes cannot be polled. A thread blocks on each.
+//! Reads and writes with a timeout, for systems that cannot poll pipes. Each pipe has its own thread.
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender, TrySendError};
 use std::thread;
 use std::time::Duration;
 
-/// How many writes or reads may be on their way.
+/// How many writes or reads may be queued.
 const DEPTH: usize = 16;
 
-/// `read` and `write` give the number of bytes, or `None` if the wait was in vain.
+/// `read` and `write` return the number of bytes, or `None` if the wait timed out.
 pub(super) struct Pipes {
     input: Option<SyncSender<Vec<u8>>>,
     output: Receiver<Vec<u8>>,
@@ -43,7 +43,7 @@ impl Pipes {
         }
     }
 
-    /// Appends to `bytes`. No bytes means the end.
+    /// Appends to `bytes`. Zero bytes means the end of the output.
     pub(super) fn read(&mut self, bytes: &mut Vec<u8>, wait: Duration) -> io::Result<Option<usize>> {
         match self.output.recv_timeout(wait) {
             Ok(chunk) => bytes.write(&chunk).map(Some),
@@ -75,7 +75,7 @@ mod tests {
     }
 
     #[test]
-    fn a_write_that_nobody_reads_gives_up() {
+    fn a_write_that_nobody_reads_times_out() {
         let (_unread, input) = io::pipe().unwrap();
         let mut pipes = Pipes::new(input, io::empty()).unwrap();
         assert!((0..100).any(|_| pipes.write(&[0; 1 << 16], Duration::ZERO).unwrap().is_none()));
