@@ -17,7 +17,7 @@ use crate::results::{Outcome, on_or_off};
 use crate::versus::{Standings, Tournament};
 
 pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
-    let rules = args.rules.load()?;
+    let rules = args.rules.load()?.with_backend(args.backend.evaluator);
     let tournament = args.tournament(&rules, registry)?;
     let (plan, players) = (args.plan(&tournament), tournament.run().players());
     let standings = Standings::new(players.len(), args.until_decided);
