@@ -31,25 +31,52 @@ pub(crate) fn write_atomically<T>(
     overwrite: Overwrite,
     fill: impl FnOnce(&mut dyn Write) -> Result<T, Error>,
 ) -> Result<T, Error> {
-    let failed = |error| Error::write(path.display(), error);
-    let write_to = |file: &File| -> Result<T, Error> {
-        let mut writer = BufWriter::with_capacity(1 << 16, file);
-        let result = fill(&mut writer)?;
-        writer.flush().map_err(failed)?;
-        Ok(result)
-    };
     if is_stream(path) {
-        return write_to(&File::options().write(true).open(path).map_err(|error| unwritable(path, &error))?);
+        let stream = File::options().write(true).open(path).map_err(|error| unwritable(path, &error))?;
+        return fill_buffered(path, &stream, fill);
     }
     check_overwrite(path, overwrite)?;
-    let target = follow_links(path);
-    let draft = create_draft(&target).map_err(|error| unwritable(path, &error))?;
-    let result = write_to(draft.as_file())?;
-    draft.as_file().sync_data().map_err(failed)?;
+    let (draft, result) = Draft::write(path, fill)?;
+    draft.commit(overwrite)?;
+    Ok(result)
+}
 
-    // A job may have started on the file while it was being filled.
-    check_overwrite(path, overwrite)?;
-    draft.persist(&target).map_err(|error| failed(error.error))?;
+/// A complete temporary file, which is deleted unless it is committed. These are the two steps of
+/// [`write_atomically`], for a job that has something to do between them.
+pub(crate) struct Draft {
+    path: PathBuf,
+    file: tempfile::NamedTempFile,
+}
+
+impl Draft {
+    /// Has `fill` write a temporary file beside `path`. It does not touch `path` itself.
+    pub(crate) fn write<T>(
+        path: &Path,
+        fill: impl FnOnce(&mut dyn Write) -> Result<T, Error>,
+    ) -> Result<(Self, T), Error> {
+        let file = create_temporary(&follow_links(path)).map_err(|error| unwritable(path, &error))?;
+        let result = fill_buffered(path, file.as_file(), fill)?;
+        file.as_file().sync_data().map_err(|error| Error::write(path.display(), error))?;
+        Ok((Self { path: path.to_owned(), file }, result))
+    }
+
+    /// Renames it to its path.
+    pub(crate) fn commit(self, overwrite: Overwrite) -> Result<(), Error> {
+        // A job may have started on the file while the draft was being written.
+        check_overwrite(&self.path, overwrite)?;
+        let renamed = self.file.persist(follow_links(&self.path));
+        renamed.map(drop).map_err(|error| Error::write(self.path.display(), error.error))
+    }
+}
+
+fn fill_buffered<T>(
+    path: &Path,
+    file: &File,
+    fill: impl FnOnce(&mut dyn Write) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let mut writer = BufWriter::with_capacity(1 << 16, file);
+    let result = fill(&mut writer)?;
+    writer.flush().map_err(|error| Error::write(path.display(), error))?;
     Ok(result)
 }
 
@@ -78,7 +105,7 @@ pub(crate) fn check_overwrite(path: &Path, overwrite: Overwrite) -> Result<(), I
 }
 
 /// The temporary file has the permissions of the file that it replaces, or those of any new file.
-fn create_draft(target: &Path) -> io::Result<tempfile::NamedTempFile> {
+fn create_temporary(target: &Path) -> io::Result<tempfile::NamedTempFile> {
     let folder = target.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let draft = tempfile::Builder::new()

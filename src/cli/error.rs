@@ -34,7 +34,7 @@ impl CliError {
         match error.into() {
             Self::Input(error) if error.kind() == ErrorKind::AlreadyExists => {
                 let advice = format!("choose another {flag}, or add --force to overwrite it");
-                InputError::new(format!("{error}; {advice}")).with_kind(ErrorKind::AlreadyExists).into()
+                error.map_cause(|cause| format!("{cause}; {advice}")).into()
             }
             other => other,
         }

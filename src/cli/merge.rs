@@ -1,18 +1,14 @@
-//! `tetris-sim merge`: shards into the file that a single run writes.
+//! `tetris-sim merge`: joins shards into the file that a single run would write.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::PathBuf;
 
 use super::error::CliError;
 use super::interrupt::Interrupt;
 use super::{shell, terminal};
-use crate::input::InputError;
+use crate::input::ErrorKind;
 use crate::input::printable::printable;
-use crate::output::is_same_file;
-use crate::results::file::RowSink;
-use crate::results::manifest::{self, Manifest};
-use crate::results::merge::{Merge, Merged};
-use crate::results::write::RowEncoder;
+use crate::results::Merge;
 use crate::text::counted;
 
 const EXAMPLES: &str = "\
@@ -25,7 +21,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// The CSVs of the shards, or of runs over neighbouring seeds, in any order
+    /// The CSVs of the shards, or of runs over adjacent seeds, in any order
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// The CSV to write, or - for standard output
@@ -37,65 +33,29 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn main(args: &Args) -> Result<(), CliError> {
-    // A pattern such as shards/* also brings the manifests.
-    let is_csv = |path: &&Path| !path.to_string_lossy().ends_with(manifest::SUFFIX);
-    let paths: Vec<&Path> = args.files.iter().map(PathBuf::as_path).filter(is_csv).collect();
-    if paths.is_empty() {
-        return Err(InputError::new("give the CSV files; their manifests are found beside them").into());
-    }
-    if paths.iter().any(|path| is_same_file(&args.out, path)) {
-        let cause = "this file is one of the parts, so it cannot also be the --out";
-        return Err(InputError::new(cause).in_file(&args.out).into());
-    }
-    let merge = Merge::new(&paths)?;
-    // Every row is checked before the output is touched.
-    let merged = merge.read(|_| Ok::<(), InputError>(()))?;
-
     let interrupt = Interrupt::listen();
-    let to_stdout = args.out == Path::new("-");
-    let mut sink = if to_stdout { RowSink::stdout() } else { RowSink::create(&args.out, args.force)? };
-    if let Err(error) = write(&merge, merged, &mut sink, &interrupt) {
-        // Half of a merge would pass for a shorter run.
-        let _ = sink.disk_path().map(fs::remove_file);
-        return Err(error);
-    }
+    let merge = Merge::new(&args.files).overwrite(args.force).command(shell::invocation());
+    let (name, merged) = if args.out.as_os_str() == "-" {
+        let name = "standard output";
+        (name.to_owned(), merge.write_to(name, &mut io::stdout(), interrupt.cancel()))
+    } else {
+        (args.out.display().to_string(), merge.write_csv(&args.out, interrupt.cancel()))
+    };
+    let merged = merged.map_err(|error| match error.kind() {
+        ErrorKind::Cancelled => CliError::Interrupted("nothing was merged".to_owned()),
+        _ => CliError::with_overwrite_advice(error, "--out"),
+    })?;
 
-    merge.loss().inspect(|loss| terminal::warn(loss));
-    if merge.manifest(merged).is_none() {
-        terminal::warn("the files have no manifests, so seeds lost at either end cannot be noticed");
+    for warning in &merged.warnings {
+        terminal::warn(&warning.to_string());
     }
     terminal::note(&format!(
         "Merged {}: {} to {}, seeds {} to {}",
-        counted(paths.len() as u64, "file"),
+        counted(merged.files as u64, "file"),
         counted(merged.rows, "row"),
-        printable(&sink.name()),
+        printable(&name),
         merged.first_seed,
         merged.last_seed,
     ));
     Ok(())
-}
-
-fn write(
-    merge: &Merge<'_>,
-    checked: Merged,
-    sink: &mut RowSink,
-    interrupt: &Interrupt,
-) -> Result<(), CliError> {
-    let (encoder, name) = (RowEncoder::new(merge.labels()), sink.name());
-    let failed = |error| CliError::on_write(&name, error);
-    sink.push(|rows| rows.extend(encoder.header())).map_err(failed)?;
-    let written = merge.read(|outcome| {
-        if interrupt.is_requested() {
-            return Err(CliError::Interrupted("nothing was merged".to_owned()));
-        }
-        sink.push(|rows| encoder.encode(outcome, rows)).map_err(failed)
-    })?;
-    if written != checked {
-        return Err(CliError::Failed("a file changed while it was being merged".to_owned()));
-    }
-    sink.flush().map_err(failed)?;
-    let Some((csv, manifest)) = sink.disk_path().zip(merge.manifest(written)) else { return Ok(()) };
-    let (manifest, path) =
-        (Manifest { command: shell::invocation(), ..manifest }, manifest::path_beside(csv));
-    manifest.save(&path).map_err(|error| CliError::on_write(&path.display().to_string(), error))
 }

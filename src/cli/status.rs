@@ -1,5 +1,6 @@
 //! Progress on standard error: a bar in a terminal, and otherwise a plain line now and then.
 
+use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
@@ -48,15 +49,37 @@ impl StatusLine {
         }
     }
 
-    /// Runs `write`, with the bar off the screen meanwhile if `needed`.
-    pub(crate) fn out_of_the_way<T>(&self, needed: bool, write: impl FnOnce() -> T) -> T {
-        if needed { self.bar.suspend(write) } else { write() }
+    /// Standard output, for text that is written while the bar is shown.
+    pub(crate) fn stdout(&self) -> impl Write + use<> {
+        SharedStdout(io::stdout().is_terminal().then(|| self.bar.clone()))
+    }
+
+    pub(crate) fn clear(&self) {
+        self.bar.finish_and_clear();
     }
 }
 
 impl Drop for StatusLine {
     fn drop(&mut self) {
-        self.bar.finish_and_clear();
+        self.clear();
+    }
+}
+
+/// Standard output. If that is a terminal, the bar is hidden during each write, so that the two do not mix.
+struct SharedStdout(Option<ProgressBar>);
+
+impl Write for SharedStdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let write = || io::stdout().write_all(bytes).and_then(|()| io::stdout().flush());
+        match &self.0 {
+            Some(bar) => bar.suspend(write)?,
+            None => write()?,
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

@@ -1,7 +1,6 @@
 //! Targets for results and manifests. What is read can be used, and is written again without a change.
 
 use std::fs;
-use std::io::Cursor;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -9,16 +8,13 @@ use serde_json::json;
 
 use super::play::seed_of;
 use super::{Verdict, assert_printable};
-use crate::input::InputError;
+use crate::cancel::Cancel;
 use crate::input::encoding::decode;
-use crate::results::Outcome;
 use crate::results::difference::Differences;
 use crate::results::manifest::Manifest;
-use crate::results::merge::Merge;
-use crate::results::read::RowReader;
-use crate::results::resume::Claimed;
-use crate::results::shard::Shard;
-use crate::results::write::RowEncoder;
+use crate::results::resume::LockedCsv;
+use crate::results::write::{RowEncoder, as_read};
+use crate::results::{Merge, Reader, Shard, Warning};
 
 use super::support::in_file;
 
@@ -29,55 +25,51 @@ const MANIFEST: &str = include_str!("../../tests/data/formats/results-1.manifest
 pub(super) fn results(bytes: &[u8]) -> Verdict {
     resume(bytes);
     let path = in_file("results.csv", bytes);
-    let _ = merge(&path).inspect_err(|error| assert_printable(&error.to_string()));
+    merge(&path);
     super::compare::reports(path, seed_of(bytes))
 }
 
-/// A file that is refused is left as it was. One that is taken up ends as the run would have written it.
+/// A file that is refused is left as it was. A file that is resumed ends as the run would have written it.
 fn resume(bytes: &[u8]) {
     static RUN: LazyLock<Manifest> =
         LazyLock::new(|| Manifest::parse(MANIFEST).expect("the sample is valid"));
     let (path, labels) = (in_file("resumed.csv", bytes), RUN.settings.labels().expect("the sample is valid"));
     let encoder = RowEncoder::new(&labels);
     let mut written = encoder.header();
-    let recovered = Claimed::new(&path).and_then(|file| {
-        file.recover(&labels, Shard::WHOLE.seeds(0, 100), |outcome| {
-            encoder.encode(&outcome, &mut written);
-            Ok::<(), InputError>(())
-        })
+    let file = LockedCsv::open(&path).expect("the file can be locked");
+    let recovered = file.recover(&labels, Shard::WHOLE.seeds(0, 100), &mut |outcome| {
+        encoder.encode(&outcome, &mut written);
+        Ok(())
     });
+    let warnings = recovered.map(|recovered| recovered.warnings);
     let kept = fs::read(&path).expect("the file is still there");
-    match recovered {
-        Ok(recovered) => {
-            assert!(kept == written || kept.is_empty() && recovered.rows == 0);
-            recovered
-                .original
-                .inspect(|copy| assert_eq!(fs::read(copy).ok().as_deref(), Some(bytes)))
-                .map(fs::remove_file);
+    let Ok(warnings) = warnings else { return assert_eq!(kept, bytes) };
+    assert!(kept == written || kept.is_empty() && written == encoder.header());
+    for warning in warnings {
+        if let Warning::Rewritten { backup, .. } = warning {
+            assert_eq!(fs::read(&backup).expect("there is a backup"), bytes);
+            fs::remove_file(backup).expect("the backup can be removed");
         }
-        Err(_) => assert_eq!(kept, bytes),
     }
 }
 
 /// The merged file has the games of its part, and the merged manifest can be read.
-fn merge(path: &Path) -> Verdict {
-    let paths = [path];
-    let merge = Merge::new(&paths)?;
-    let encoder = RowEncoder::new(merge.labels());
-    let (mut written, mut games) = (encoder.header(), Vec::new());
-    let game = |outcome: &Outcome| (outcome.bot, outcome.seed, outcome.totals, outcome.end);
-    let merged = merge.read(|outcome| {
-        encoder.encode(outcome, &mut written);
-        games.push(game(outcome));
-        Ok::<(), InputError>(())
-    })?;
-    let mut reader = RowReader::new(Cursor::new(written), path).expect("our header can be read");
-    let rows = std::iter::from_fn(|| reader.next_exact_row().expect("our rows can be read"));
-    assert_eq!(rows.map(|row| game(&row.outcome)).collect::<Vec<_>>(), games);
-    if let Some(manifest) = merge.manifest(merged) {
-        Manifest::parse(&json!(manifest).to_string()).expect("our manifest can be read");
+fn merge(path: &Path) {
+    let out = path.with_file_name("merged.csv");
+    if let Err(error) = Merge::new([path]).overwrite(true).write_csv(&out, &Cancel::new()) {
+        return assert_printable(&error.to_string());
     }
-    Ok(())
+    let games = |path: &Path| -> Vec<_> {
+        let rows = Reader::open(path).expect("the header can be read");
+        let rows = rows.map(|row| row.expect("the rows can be read"));
+        rows.map(|row| (row.bot, row.seed, row.totals, row.end)).collect()
+    };
+    let (merged, part) = (games(&out), games(path));
+    assert_eq!(merged.len(), part.len());
+    for ((bot, seed, totals, end), expected) in part.into_iter().zip(merged) {
+        assert_eq!((as_read(&bot), seed, totals, end), expected);
+    }
+    Manifest::beside(&out).expect("our manifest can be read");
 }
 
 pub(super) fn manifest(bytes: &[u8]) -> Verdict {
@@ -87,6 +79,6 @@ pub(super) fn manifest(bytes: &[u8]) -> Verdict {
     let both = [&manifest.settings, &Manifest::parse(MANIFEST)?.settings];
     Differences::between("here", "there").of_settings(both).of_seeds(both).sentence();
     in_file("part.manifest.json", bytes);
-    let _ = merge(&in_file("part.csv", RESULTS.as_bytes()));
+    merge(&in_file("part.csv", RESULTS.as_bytes()));
     Ok(())
 }

@@ -30,7 +30,7 @@ impl<'a> Differences<'a> {
 
     /// Compares everything but the seeds.
     pub(crate) fn of_settings(mut self, both: [&Settings; 2]) -> Self {
-        if self.other_subcommand(both.map(|run| run.versus.map(|versus| versus.garbage))) {
+        if self.different_jobs(both.map(|run| run.versus.map(|versus| versus.garbage))) {
             return self;
         }
         if !self.check("the number of bots", both.map(|run| run.bots.len())) {
@@ -38,29 +38,29 @@ impl<'a> Differences<'a> {
                 self.bots(i + 1, [a, b]);
             }
         }
-        let renamed = self.check("--rules", both.map(|run| quoted(&run.rules)));
+        let renamed = self.check("the rule set", both.map(|run| quoted(&run.rules)));
         if !renamed && both[0].rules_id != both[1].rules_id {
             let keys = both.map(|run| pairs(run.rules_toml.lines().filter(|line| !line.starts_with('#'))));
             if !self.keys(&keys, "not set", |key| format!("the rules' {key}")) {
                 self.check("rules_id", both.map(|run| &run.rules_id));
             }
         }
-        self.check("--max-pieces", both.map(|run| or_none(run.max_pieces)));
-        self.check("the fingerprint of --sequence", both.map(|run| or_none(run.sequence_id.as_ref())));
+        self.check("the cap on pieces", both.map(|run| or_none(run.max_pieces)));
+        self.check("the fingerprint of the sequence", both.map(|run| or_none(run.sequence_id.as_ref())));
         self
     }
 
     /// Compares which seeds are played, apart from how many.
     pub(crate) fn of_seeds(mut self, both: [&Settings; 2]) -> Self {
-        self.check("--seed", both.map(|run| run.seed));
-        self.check("--shard", both.map(|run| or_none(run.shard.filter(|shard| shard.count > 1))));
+        self.check("the first seed", both.map(|run| run.seed));
+        self.check("the shard", both.map(|run| or_none(run.shard.filter(|shard| shard.count > 1))));
         self
     }
 
     /// Compares two rows, which only have fingerprints to show for most settings.
     pub(crate) fn of_labels(mut self, both: [&Labels; 2]) -> Self {
         let sides = both.map(|row| row.side.as_ref());
-        if self.other_subcommand(sides.map(|side| side.map(|side| side.garbage))) {
+        if self.different_jobs(sides.map(|side| side.map(|side| side.garbage))) {
             return self;
         }
         if let [Some(one), Some(other)] = sides {
@@ -71,15 +71,18 @@ impl<'a> Differences<'a> {
             let what = format!("the bot_id of {} (its weights or parameters)", quoted(&both[0].bot));
             self.check(&what, both.map(|row| &row.bot_id));
         }
-        let explained = self.check("--rules", both.map(|row| format!("\"{}\"", row.rules)))
-            | self.check("--width", both.map(|row| or_none(row.width)))
-            | self.check("--height", both.map(|row| or_none(row.height)));
+        let explained = self.check("the rule set", both.map(|row| format!("\"{}\"", row.rules)))
+            | self.check("the width", both.map(|row| or_none(row.width)))
+            | self.check("the height", both.map(|row| or_none(row.height)));
         if !explained {
             self.check("the rules_id (the settings of the rules)", both.map(|row| &row.rules_id));
         }
-        self.check("--max-pieces", both.map(|row| row.max_pieces.map_or("not given".to_owned(), or_none)));
+        self.check(
+            "the cap on pieces",
+            both.map(|row| row.max_pieces.map_or("not given".to_owned(), or_none)),
+        );
         let sequences = both.map(|row| or_none(Some(&row.sequence_id).filter(|id| !id.is_empty())));
-        self.check("the fingerprint of --sequence", sequences);
+        self.check("the fingerprint of the sequence", sequences);
         self
     }
 
@@ -91,15 +94,12 @@ impl<'a> Differences<'a> {
         (!self.found.is_empty()).then(|| self.found.join("; "))
     }
 
-    /// Compares `--garbage`, which only `versus` has. Returns whether just one side is from `versus`.
-    fn other_subcommand(&mut self, garbage: [Option<bool>; 2]) -> bool {
+    /// Compares the garbage setting, which only `versus` has. Returns whether just one side is from `versus`.
+    fn different_jobs(&mut self, garbage: [Option<bool>; 2]) -> bool {
         if let [Some(one), Some(other)] = garbage {
-            self.check("--garbage", [one, other].map(on_or_off));
+            self.check("garbage", [one, other].map(on_or_off));
         }
-        self.check(
-            "the subcommand",
-            garbage.map(|garbage| if garbage.is_some() { "`versus`" } else { "`run`" }),
-        )
+        self.check("the job", garbage.map(|garbage| if garbage.is_some() { "`versus`" } else { "`run`" }))
     }
 
     fn bots(&mut self, number: usize, both: [&BotSettings; 2]) {

@@ -1,17 +1,20 @@
 //! The JSON beside a CSV: the full settings, and everything that varies from one run to the next.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
 use super::difference::pairs;
+use super::read::RowReader;
 use super::shard::Shard;
 use super::{BotLabels, RunLabels};
 use crate::engine::Rules;
-use crate::input::file::parse_file;
-use crate::input::{InputError, format};
+use crate::error::Error;
+use crate::input::file::load_file;
+use crate::input::{ErrorKind, InputError, InputWarning, format};
+use crate::output::{Draft, Overwrite, already_exists};
 
 pub(crate) const SUFFIX: &str = ".manifest.json";
 const SIZE_LIMIT: u64 = 16 << 20;
@@ -37,14 +40,23 @@ pub(crate) struct Manifest {
     /// The file that `--record` saved the moves in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) record: Option<String>,
+    /// The warnings from reading the file.
+    #[serde(skip)]
+    pub(crate) warnings: Vec<InputWarning>,
 }
 
+/// The state of a run, as in the `status` key of its manifest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Status {
+#[non_exhaustive]
+pub enum Status {
+    /// The run is in progress, or its process was killed.
     Running,
+    /// Every game was played, or the run's observer needed no more games.
     Complete,
+    /// The run was cancelled. It can be resumed.
     Interrupted,
+    /// The harness failed, or a file could not be written. The run can be resumed.
     Failed,
 }
 
@@ -94,8 +106,9 @@ pub(crate) struct Host {
 
 impl Settings {
     pub(crate) fn rules(&self) -> Result<Rules, InputError> {
-        Rules::parse(&self.rules, &self.rules_toml)
-            .map_err(|error| InputError::new(format!("in the manifest's rules_toml, {error}")))
+        Rules::parse(&self.rules, &self.rules_toml).map_err(|error| {
+            InputError::new(format!("in the manifest's rules_toml, {error}")).with_kind(error.kind())
+        })
     }
 
     pub(crate) fn labels(&self) -> Result<RunLabels, InputError> {
@@ -130,6 +143,32 @@ pub(crate) fn path_beside(csv: &Path) -> PathBuf {
     with_suffix(stem, SUFFIX)
 }
 
+/// Fails if the manifest of a new CSV at this path would replace a file that must be kept.
+pub(super) fn check_overwrite_beside(csv: &Path, overwrite: Overwrite) -> Result<(), InputError> {
+    let manifest = path_beside(csv);
+    if !fs::metadata(&manifest).is_ok_and(|found| found.len() > 0) {
+        return Ok(());
+    }
+    // The manifest of a deleted CSV describes nothing any more, but any other file belongs to the user.
+    if overwrite == Overwrite::Refuse && !csv.exists() && Manifest::beside(csv).is_err() {
+        return Err(already_exists(&manifest));
+    }
+    // Results in `run` and in `run.csv` would have the same manifest. Any other file with such a name, for
+    // example the bot's program, has no manifest.
+    for other in [csv.with_extension(""), csv.with_added_extension("csv")] {
+        if other != csv
+            && path_beside(&other) == manifest
+            && other.is_file()
+            && RowReader::open(&other).is_ok()
+        {
+            let cause =
+                format!("its manifest would replace that of {}; choose another name", other.display());
+            return Err(InputError::new(cause).in_file(csv));
+        }
+    }
+    Ok(())
+}
+
 pub(super) fn with_suffix(path: PathBuf, suffix: &str) -> PathBuf {
     let mut path = path.into_os_string();
     path.push(suffix);
@@ -138,7 +177,9 @@ pub(super) fn with_suffix(path: PathBuf, suffix: &str) -> PathBuf {
 
 impl Manifest {
     pub(crate) fn load(path: &Path) -> Result<Manifest, InputError> {
-        parse_file(path, SIZE_LIMIT, Self::parse)
+        let mut warnings = Vec::new();
+        let manifest = load_file(path, SIZE_LIMIT, &mut warnings, |text, _| Self::parse(text))?;
+        Ok(Manifest { warnings, ..manifest })
     }
 
     pub(crate) fn parse(text: &str) -> Result<Manifest, InputError> {
@@ -147,26 +188,39 @@ impl Manifest {
 
     /// The manifest of a CSV, if it has one.
     pub(crate) fn beside(csv: &Path) -> Result<Option<Manifest>, InputError> {
-        Some(path_beside(csv)).filter(|path| path.is_file()).map(|path| Self::load(&path)).transpose()
+        let path = path_beside(csv);
+        if path.is_file() { Self::load(&path).map(Some) } else { Ok(None) }
     }
 
     fn checked(self) -> Result<Self, InputError> {
-        let Settings { bots, seed, games, .. } = &self.settings;
-        let possible = !bots.is_empty() && *games > 0 && seed.checked_add(games - 1).is_some();
-        // Beyond this, a sum of many parts could be infinite, which JSON cannot hold.
+        // Beyond this, the sum for many parts could be infinite, which JSON cannot hold.
         if !(0.0..1e300).contains(&self.seconds) {
             return Err(InputError::new(format!("not a manifest: no run takes {:e} seconds", self.seconds)));
         }
-        possible
-            .then_some(self)
-            .ok_or_else(|| InputError::new("not a manifest: no run has such bots and seeds"))
+        let Settings { bots, seed, games, .. } = &self.settings;
+        if bots.is_empty() || *games == 0 || seed.checked_add(games - 1).is_none() {
+            return Err(InputError::new(
+                "not a manifest: it has no bots, no games, or seeds that are too large",
+            ));
+        }
+        Ok(self)
     }
 
     /// Replaces the file in one step, so that a reader never sees half of it.
-    pub(crate) fn save(&self, path: &Path) -> io::Result<()> {
-        let draft = with_suffix(path.to_owned(), &format!(".{}.tmp", std::process::id()));
-        let saved = fs::write(&draft, serde_json::to_string_pretty(self)? + "\n")
-            .and_then(|()| fs::rename(&draft, path));
-        saved.inspect_err(|_| _ = fs::remove_file(&draft))
+    pub(crate) fn save(&self, path: &Path) -> Result<(), Error> {
+        let saved = self.draft(path).and_then(|draft| draft.commit(Overwrite::Allow));
+        // The work has begun by now, so this is a failure of the job, not an error in its input.
+        saved.map_err(|error| match error.as_input() {
+            Some(_) => Error::new(ErrorKind::Io, error.to_string()),
+            None => error,
+        })
+    }
+
+    pub(super) fn draft(&self, path: &Path) -> Result<Draft, Error> {
+        let json = serde_json::to_string_pretty(self).expect("a manifest is valid JSON");
+        let (draft, ()) = Draft::write(path, |out| {
+            writeln!(out, "{json}").map_err(|error| Error::write(path.display(), error))
+        })?;
+        Ok(draft)
     }
 }

@@ -1,19 +1,30 @@
-//! The files that a run writes.
+//! The files that a run writes: the CSV, its manifest and the move record.
+//!
+//! [`Reader`] reads a results CSV, and [`Merge`] joins the CSVs of a run's [`Shard`]s.
 
+pub(crate) mod csv_file;
 pub(crate) mod difference;
 pub(crate) mod escape;
 pub(crate) mod file;
-pub(crate) mod lock;
+mod lock;
 pub(crate) mod manifest;
 pub(crate) mod merge;
 pub(crate) mod read;
+mod reader;
 pub(crate) mod record;
 pub(crate) mod resume;
 mod row;
 pub(crate) mod shard;
 mod side;
+mod warning;
 pub(crate) mod write;
 
+pub use manifest::Status;
+pub use merge::{Merge, Merged};
+pub use reader::{Reader, Row, VersusColumns};
 pub(crate) use row::{BotLabels, COLUMNS, FORMAT, RUN_COLUMNS, RunLabels};
 pub use row::{End, Outcome};
-pub(crate) use side::{GameResult, Side, on_or_off};
+pub use shard::Shard;
+pub use side::GameResult;
+pub(crate) use side::{Side, on_or_off};
+pub use warning::Warning;

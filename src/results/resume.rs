@@ -1,154 +1,186 @@
-//! Taking up a CSV where its run stopped.
+//! Preparing a CSV so that its run can be resumed.
 //!
-//! The rows alone say how far the run got, and every one is checked against the row that belongs in
-//! its place. Nothing is changed until all of them have passed.
+//! The rows alone show how far the run got. Each one is compared with the row that the run would write in
+//! that place, and the file is not changed until all of them match.
 
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use super::difference::Differences;
-use super::lock::claim;
+use super::lock::open_locked;
 use super::manifest::with_suffix;
 use super::read::{Row, RowReader};
 use super::shard::Seeds;
 use super::write::RowEncoder;
-use super::{Outcome, RunLabels};
+use super::{Outcome, RunLabels, Warning};
+use crate::error::Error;
 use crate::input::InputError;
 use crate::input::file::unwritable;
+use crate::output::{Draft, Overwrite, in_use, write_atomically};
 
-/// A results file that this process alone may write, with its rows as yet unread.
-pub(crate) struct Claimed {
+/// Why a file with too many rows is refused.
+pub(crate) const TOO_MANY_GAMES: &str =
+    "cannot resume: the file has more games than this run; increase the number of games";
+
+/// A results file that this process has locked, and whose rows have not been checked yet.
+pub(crate) struct LockedCsv {
     path: PathBuf,
     file: File,
 }
 
-/// A file that ends on a whole row, or is empty.
+/// A locked file that is empty, or that ends with a whole game.
 pub(crate) struct Recovered {
     pub(crate) file: File,
-    pub(crate) rows: u64,
-    /// Where the file was copied before it was put back into its own form, if another program had saved it.
-    pub(crate) original: Option<PathBuf>,
+    pub(crate) warnings: Vec<Warning>,
 }
 
-impl Claimed {
-    pub(crate) fn new(path: &Path) -> Result<Self, InputError> {
-        Ok(Self { path: path.to_owned(), file: claim(path, true)? })
+impl LockedCsv {
+    pub(crate) fn open(path: &Path) -> Result<Self, InputError> {
+        Ok(Self { path: path.to_owned(), file: open_locked(path, Overwrite::Allow)? })
     }
 
-    /// Checks that the rows are the first of this run, hands on each, and removes a row or a game cut short.
-    pub(crate) fn recover<E: From<InputError>>(
-        self,
+    /// Checks that the rows are the first rows of this run, and passes those of whole games to `each`.
+    /// An incomplete row or game at the end is removed from the file.
+    pub(crate) fn recover(
+        mut self,
         run: &RunLabels,
         seeds: Seeds,
-        mut each: impl FnMut(Outcome) -> Result<(), E>,
-    ) -> Result<Recovered, E> {
-        let failed = |error: io::Error| unwritable(&self.path, &error);
+        each: &mut dyn FnMut(Outcome) -> Result<(), Error>,
+    ) -> Result<Recovered, Error> {
+        let path = self.path.clone();
+        let failed = |error: io::Error| unwritable(&path, &error);
         let encoder = RowEncoder::new(run);
         let header = encoder.header();
         let mut end = end_of_whole_rows(&self.file, &header).map_err(failed)?;
-        let (mut rows, mut original) = (0, None);
+        let mut warnings = Vec::new();
         if end > 0 {
-            let mut saved = BufReader::new(Stretch::new(&self.file, end).map_err(failed)?);
-            let mut as_written = next_is(&mut saved, &header);
-            let (mut encoded, mut game, mut game_bytes) = (Vec::new(), Vec::new(), 0);
-            let reader = RowReader::new(Stretch::new(&self.file, end).map_err(failed)?, &self.path)?;
-            rows = check_rows(reader, &self.path, run, seeds, |outcome| {
-                encoded.clear();
+            // The file is read twice in step: as rows, and as bytes to compare with those rows encoded again.
+            let mut reader = self.rows(end)?;
+            let mut bytes = BufReader::new(FileSlice::new(&self.file, end).map_err(failed)?);
+            let mut is_standard = continues_with(&mut bytes, &header);
+            // The rows of the game that is being read, and the same rows encoded.
+            let (mut game, mut encoded) = (Vec::new(), Vec::new());
+            check_rows(&mut reader, run, seeds, &mut |outcome| {
+                let start = encoded.len();
                 encoder.encode(&outcome, &mut encoded);
-                as_written = as_written && next_is(&mut saved, &encoded);
-                game_bytes += encoded.len() as u64;
+                is_standard = is_standard && continues_with(&mut bytes, &encoded[start..]);
                 game.push(outcome);
                 if game.len() < run.boards() {
                     return Ok(());
                 }
-                game_bytes = 0;
-                game.drain(..).try_for_each(&mut each)
+                encoded.clear();
+                game.drain(..).try_for_each(&mut *each)
             })?;
-            if !as_written || !saved.fill_buf().map_err(failed)?.is_empty() {
-                original = Some(self.rewrite(end, run, seeds)?);
-                end = self.file.metadata().map_err(failed)?.len();
+            is_standard = is_standard && bytes.fill_buf().map_err(failed)?.is_empty();
+            warnings.extend(reader.warnings().into_iter().map(Warning::Input));
+            // Their handles share the lock, which a rewrite must release.
+            drop((reader, bytes));
+            if !is_standard {
+                warnings.push(Warning::Rewritten { path: path.clone(), backup: self.back_up()? });
+                (self, end) = self.rewrite(end, run, seeds)?;
             }
-            (rows, end) = (rows - game.len() as u64, end - game_bytes);
+            end -= encoded.len() as u64;
         }
         self.file.set_len(end).map_err(failed)?;
-        Ok(Recovered { file: self.file, rows, original })
+        Ok(Recovered { file: self.file, warnings })
     }
 
-    /// Writes the rows again as a run does, and returns the path of a copy of the file as it was.
-    fn rewrite(&self, end: u64, run: &RunLabels, seeds: Seeds) -> Result<PathBuf, InputError> {
-        let failed = |error: io::Error| unwritable(&self.path, &error);
-        let numbered = (2..).map(|number| format!(".orig{number}"));
-        let names = [".orig".to_owned()].into_iter().chain(numbered);
-        let mut copies = names.map(|suffix| with_suffix(self.path.clone(), &suffix));
-        let copy_path = copies.find(|path| path.symlink_metadata().is_err()).expect("some number is free");
-        let mut copy = claim(&copy_path, false)?;
-        Stretch::new(&self.file, u64::MAX)
-            .and_then(|mut all| io::copy(&mut all, &mut copy))
-            .and_then(|_| copy.sync_all())
-            .inspect_err(|_| _ = fs::remove_file(&copy_path))
-            .map_err(|error| unwritable(&copy_path, &error))?;
+    /// The rows in the first `end` bytes.
+    fn rows(&self, end: u64) -> Result<RowReader, InputError> {
+        let slice = FileSlice::new(&self.file, end).map_err(|error| unwritable(&self.path, &error))?;
+        RowReader::new(slice, &self.path)
+    }
 
-        let reader = RowReader::new(Stretch::new(&copy, end).map_err(failed)?, &copy_path)?;
-        let (mut file, encoder, mut encoded) = (BufWriter::new(&self.file), RowEncoder::new(run), Vec::new());
-        self.file.set_len(0).and_then(|()| file.rewind()).map_err(failed)?;
-        file.write_all(&encoder.header()).map_err(failed)?;
-        check_rows(reader, &copy_path, run, seeds, |outcome| {
-            encoded.clear();
-            encoder.encode(&outcome, &mut encoded);
-            file.write_all(&encoded).map_err(failed)
+    /// Copies the file to `NAME.orig`, or to `NAME.orig2` and so on if that exists.
+    fn back_up(&self) -> Result<PathBuf, Error> {
+        let mut backup = with_suffix(self.path.clone(), ".orig");
+        let mut number = 1;
+        while backup.symlink_metadata().is_ok() {
+            number += 1;
+            backup = with_suffix(self.path.clone(), &format!(".orig{number}"));
+        }
+        write_atomically(&backup, Overwrite::Refuse, |out| {
+            let copied = FileSlice::new(&self.file, u64::MAX).and_then(|mut all| io::copy(&mut all, out));
+            copied.map_err(|error| Error::write(backup.display(), error))
         })?;
-        file.flush().map_err(failed)?;
-        Ok(copy_path)
+        Ok(backup)
+    }
+
+    /// Replaces the file with the rows in its first `end` bytes, written as a run writes them. Returns the
+    /// new file and its length.
+    fn rewrite(self, end: u64, run: &RunLabels, seeds: Seeds) -> Result<(Self, u64), Error> {
+        let failed = |error| Error::write(self.path.display(), error);
+        let encoder = RowEncoder::new(run);
+        let (draft, length) = Draft::write(&self.path, |out| {
+            let mut encoded = encoder.header();
+            let mut length = encoded.len() as u64;
+            out.write_all(&encoded).map_err(failed)?;
+            check_rows(&mut self.rows(end)?, run, seeds, &mut |outcome| {
+                encoded.clear();
+                encoder.encode(&outcome, &mut encoded);
+                length += encoded.len() as u64;
+                out.write_all(&encoded).map_err(failed)
+            })?;
+            Ok(length)
+        })?;
+        // A locked file cannot be replaced. If another run takes it in this moment, this one stops.
+        let _ = self.file.unlock();
+        drop(self.file);
+        draft.commit(Overwrite::Allow)?;
+        let rewritten = Self::open(&self.path)?;
+        if rewritten.file.metadata().map_err(failed)?.len() != length {
+            return Err(in_use(&self.path).into());
+        }
+        Ok((rewritten, length))
     }
 }
 
-/// Hands on each row, and returns their number.
-fn check_rows<E: From<InputError>>(
-    mut reader: RowReader,
-    path: &Path,
+/// Checks each row against the run's settings and seeds, and passes it to `each`.
+fn check_rows(
+    reader: &mut RowReader,
     run: &RunLabels,
     seeds: Seeds,
-    mut each: impl FnMut(Outcome) -> Result<(), E>,
-) -> Result<u64, E> {
-    let wanted = run.as_read();
-    // For each bot, its index among the reader's labels, once they are known to agree.
-    let mut agreed = vec![None; wanted.len()];
+    each: &mut dyn FnMut(Outcome) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let expected = run.as_read();
+    // For each bot, the index of the reader's labels that are known to match it.
+    let mut matched = vec![None; expected.len()];
     let mut rows = 0;
     while let Some(Row { line, outcome, .. }) = reader.next_exact_row()? {
-        let refuse = |cause: String| InputError::new(cause).at_line(line).in_file(path);
-        if rows / wanted.len() as u64 >= seeds.count {
-            let cause = "cannot resume: the file has more games than this run, from here on; raise --games";
-            return Err(refuse(cause.to_owned()).into());
+        let refuse = |cause: String| Err(InputError::new(cause).at_line(line).in_file(reader.path()).into());
+        if rows / expected.len() as u64 >= seeds.count {
+            return refuse(TOO_MANY_GAMES.to_owned());
         }
-        let (bot, seed) = seeds.of_row(rows, wanted.len());
-        if agreed[bot] != Some(outcome.bot) {
-            let both = [&reader.labels()[outcome.bot], &wanted[bot]];
+        let (bot, seed) = seeds.of_row(rows, expected.len());
+        if matched[bot] != Some(outcome.bot) {
+            let both = [&reader.labels()[outcome.bot], &expected[bot]];
             if let Some(found) = Differences::between("in this row", "now").of_labels(both).sentence() {
-                return Err(refuse(format!("cannot resume with other settings: {found}")).into());
+                return refuse(format!("cannot resume with other settings: {found}"));
             }
-            agreed[bot] = Some(outcome.bot);
+            matched[bot] = Some(outcome.bot);
         }
         if outcome.seed != seed {
-            return Err(refuse(format!(
-                "cannot resume: this row has seed {}, where the run would have seed {seed}; \
-                 --seed or --shard differs, or rows were moved",
+            return refuse(format!(
+                "cannot resume: this row has seed {}, but the run would have seed {seed} here; \
+                 the first seed or the shard differs, or rows were moved",
                 outcome.seed
-            ))
-            .into());
+            ));
         }
         each(Outcome { bot, ..outcome })?;
         rows += 1;
     }
-    Ok(rows)
+    Ok(())
 }
 
-/// Where what is worth keeping ends: at 0 in a header cut short, and after the last line end below a
-/// whole one. In a file that starts otherwise it is the end, and the reader will judge it.
+/// The length of the part of the file to keep.
+///
+/// That is nothing if the file ends inside our header, and everything up to the last line end if it has our
+/// whole header. A file that starts in any other way is kept whole, for the reader to accept or reject.
 fn end_of_whole_rows(file: &File, header: &[u8]) -> io::Result<u64> {
     let mut block = Vec::new();
     let length = file.metadata()?.len();
-    Stretch::new(file, header.len() as u64)?.read_to_end(&mut block)?;
+    FileSlice::new(file, header.len() as u64)?.read_to_end(&mut block)?;
     if block != header {
         return Ok(if header.starts_with(&block) { 0 } else { length });
     }
@@ -156,7 +188,7 @@ fn end_of_whole_rows(file: &File, header: &[u8]) -> io::Result<u64> {
     while end > 0 {
         let offset = end.saturating_sub(1 << 16);
         block.clear();
-        Stretch { offset, ..Stretch::new(file, end)? }.read_to_end(&mut block)?;
+        FileSlice { offset, ..FileSlice::new(file, end)? }.read_to_end(&mut block)?;
         if let Some(at) = memchr::memrchr(b'\n', &block) {
             return Ok(offset + at as u64 + 1);
         }
@@ -165,25 +197,27 @@ fn end_of_whole_rows(file: &File, header: &[u8]) -> io::Result<u64> {
     Ok(0)
 }
 
-fn next_is(source: &mut impl Read, bytes: &[u8]) -> bool {
-    let mut next = smallvec::SmallVec::<[u8; 256]>::from_elem(0, bytes.len());
-    source.read_exact(&mut next).is_ok() && next[..] == *bytes
+/// Reads as many bytes as `expected` has, and returns whether they are the same.
+fn continues_with(source: &mut impl Read, expected: &[u8]) -> bool {
+    let mut next = smallvec::SmallVec::<[u8; 256]>::from_elem(0, expected.len());
+    source.read_exact(&mut next).is_ok() && next[..] == *expected
 }
 
-/// Part of a file, read through the handle that holds its lock, since Windows lets no other read it.
-struct Stretch {
+/// Part of a file. It is read through the handle that holds the lock, since Windows lets no other handle
+/// read a locked file.
+struct FileSlice {
     file: File,
     offset: u64,
     end: u64,
 }
 
-impl Stretch {
+impl FileSlice {
     fn new(file: &File, end: u64) -> io::Result<Self> {
         Ok(Self { file: file.try_clone()?, offset: 0, end })
     }
 }
 
-impl Read for Stretch {
+impl Read for FileSlice {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         // Clones of a handle share one position.
         self.file.seek(SeekFrom::Start(self.offset))?;

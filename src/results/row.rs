@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::Serialize;
+
 use super::{GameResult, Side};
 use crate::engine::Totals;
 
@@ -40,7 +42,8 @@ pub(crate) const COLUMNS: [&str; 24] = [
 pub(crate) const RUN_COLUMNS: usize = 20;
 
 /// Why a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum End {
     /// The stack reached the top.
@@ -110,7 +113,7 @@ impl fmt::Display for End {
 }
 
 /// One finished game.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Outcome {
     /// Which of the run's bots played it, counted from 0.
@@ -124,6 +127,7 @@ pub struct Outcome {
     /// What went wrong, if the bot failed. Otherwise empty.
     pub detail: String,
     /// Only a board of a versus game has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) result: Option<GameResult>,
 }
 

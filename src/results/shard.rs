@@ -1,4 +1,4 @@
-//! Which seeds a run plays, and how they are dealt out among shards.
+//! Which seeds a run plays, and how they are divided among shards.
 
 use std::fmt;
 use std::str::FromStr;
@@ -9,22 +9,53 @@ use crate::input::InputError;
 use crate::input::number::parse_count;
 use crate::input::printable::quoted;
 
-/// One part of a run, written `2/8`. Seeds are dealt out in turn, like cards.
+/// One part of a run, written as `2/8`. Shard `I` of `N` plays every `N`th game, starting with game `I`.
 ///
-/// So a shard keeps its seeds when the run is extended, and any shard that is lost leaves a gap.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// So a shard keeps its seeds when more games are added to the run, and a lost shard always leaves a gap
+/// that [`Merge`](super::Merge) reports.
+///
+/// ```
+/// use tetris_sim::results::Shard;
+///
+/// assert_eq!("2/8".parse(), Shard::new(2, 8));
+/// assert!(Shard::new(0, 8).is_err());
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub(crate) struct Shard {
-    /// From 1.
+pub struct Shard {
     pub(crate) index: u64,
     pub(crate) count: u64,
 }
 
 impl Shard {
     pub(crate) const WHOLE: Shard = Shard { index: 1, count: 1 };
-    pub(crate) const MOST: u64 = 10_000;
+    pub(crate) const MAX_COUNT: u64 = 10_000;
 
-    /// Its part of `games` games from `seed`.
+    /// Part `index` of `count`, counted from 1. There may be up to 10,000 parts.
+    pub fn new(index: u64, count: u64) -> Result<Self, InputError> {
+        if !(1..=Self::MAX_COUNT).contains(&count) {
+            return Err(InputError::new(format!(
+                "the number of shards must be from 1 to {}",
+                Self::MAX_COUNT
+            )));
+        }
+        if !(1..=count).contains(&index) {
+            return Err(InputError::new(format!("shards are numbered from 1/{count} to {count}/{count}")));
+        }
+        Ok(Self { index, count })
+    }
+
+    /// Which part it is, counted from 1.
+    pub fn index(self) -> u64 {
+        self.index
+    }
+
+    /// The number of parts.
+    pub fn count(self) -> u64 {
+        self.count
+    }
+
+    /// Its part of the `games` games that start at `seed`.
     pub(crate) fn seeds(self, seed: u64, games: u64) -> Seeds {
         let count = games.saturating_sub(self.index - 1).div_ceil(self.count);
         Seeds { first: seed.saturating_add(self.index - 1), step: self.count, count }
@@ -40,7 +71,7 @@ pub(crate) struct Seeds {
 }
 
 impl Seeds {
-    /// The bot and the seed of a row, counted from 0. Rows go by seed and then by bot.
+    /// The bot and the seed of a row, counted from 0. Rows are ordered by seed and then by bot.
     pub(crate) fn of_row(self, row: u64, bots: usize) -> (usize, u64) {
         ((row % bots as u64) as usize, self.first + row / bots as u64 * self.step)
     }
@@ -53,14 +84,7 @@ impl FromStr for Shard {
         let (index, count) = typed.split_once('/').ok_or_else(|| {
             InputError::new(format!("cannot read the shard {}; write it like 2/8", quoted(typed)))
         })?;
-        let (index, count) = (parse_count(index)?, parse_count(count)?);
-        if !(1..=Self::MOST).contains(&count) {
-            return Err(InputError::new(format!("a run has from 1 to {} shards", Self::MOST)));
-        }
-        if !(1..=count).contains(&index) {
-            return Err(InputError::new(format!("shards count from 1/{count} to {count}/{count}")));
-        }
-        Ok(Self { index, count })
+        Self::new(parse_count(index)?, parse_count(count)?)
     }
 }
 

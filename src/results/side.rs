@@ -1,5 +1,7 @@
 //! What a row of a versus game holds beyond a row of a run.
 
+use serde::Serialize;
+
 use super::End;
 
 /// Where a board stands in a versus game. It is the same for every seed.
@@ -16,16 +18,20 @@ pub(crate) fn on_or_off(garbage: bool) -> &'static str {
     if garbage { "on" } else { "off" }
 }
 
-/// How a versus game went for one of its two boards.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum GameResult {
+/// The result of a versus game for one of its two boards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum GameResult {
     /// It outlasted the other board.
     Win,
+    /// The other board outlasted it.
     Loss,
-    /// Both were alive at the cap, or topped out on the same piece.
+    /// Both were alive at the cap, or both topped out on the same piece.
     Draw,
-    /// Its bot failed while the game was still open.
+    /// Its bot failed before the game was decided.
     Forfeit,
+    /// The other bot failed before the game was decided.
     WinByForfeit,
 }
 
@@ -34,7 +40,7 @@ impl GameResult {
         [GameResult::Win, GameResult::Loss, GameResult::Draw, GameResult::Forfeit, GameResult::WinByForfeit];
 
     /// The word in the `result` column.
-    pub(crate) fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             GameResult::Win => "win",
             GameResult::Loss => "loss",

@@ -1,15 +1,41 @@
-//! The parallel batch runner. It knows no concrete bot.
+//! Plays seeded games in parallel, and writes them to a CSV that can be resumed.
+//!
+//! Build a [`Run`], and then call one of these:
+//!
+//! | Method | Result |
+//! | --- | --- |
+//! | [`Run::play`] | Passes each game's outcome to a closure |
+//! | [`Run::write_csv`] | Writes or resumes a CSV, and returns a [`Summary`] |
+//! | [`Run::write`] | The same for any [`Output`]: a writer, a file with a default name, or a move record too |
+//!
+//! An [`Observer`] receives the rows, progress and warnings. The [`results`](crate::results) module reads
+//! and merges the files.
 
 pub(crate) mod driver;
+mod files;
 pub(crate) mod interleave;
+mod observer;
+mod output;
+mod plan;
 pub(crate) mod play;
+mod progress;
 mod recorded;
+mod resume;
+mod session;
+mod summary;
 mod window;
 mod workers;
 
 use std::ops::ControlFlow;
+use std::path::Path;
 
+pub use observer::{Observer, Start};
+pub use output::{Existing, Output};
+pub(crate) use plan::Plan;
+pub use progress::Progress;
 pub(crate) use recorded::Finished;
+pub(crate) use session::{Collector, Session};
+pub use summary::{BotSummary, Summary};
 
 use self::driver::{Consumer, Driver, ThreadError};
 use self::play::Ending;
@@ -18,10 +44,11 @@ use crate::cancel::Cancel;
 use crate::engine::{Game, Position, Rules, Sequence, Totals};
 use crate::error::Error;
 use crate::eval::Evaluator;
-use crate::input::InputError;
 use crate::input::printable::quoted;
-use crate::results::shard::{Seeds, Shard};
+use crate::input::{ErrorKind, InputError};
+use crate::results::shard::Seeds;
 use crate::results::{BotLabels, Outcome, RunLabels};
+pub use crate::results::{Shard, Status, Warning};
 
 pub(crate) const MAX_THREADS: usize = 1024;
 pub(crate) const MAX_PLAYERS: usize = 256;
@@ -50,7 +77,8 @@ pub struct Run<'r> {
     sequence: Option<Sequence>,
     evaluator: Evaluator,
     batching: bool,
-    shard: Shard,
+    shard: Option<Shard>,
+    cancel: Option<Cancel>,
     /// How many of the first rows are not played, since a file has them already.
     rows_kept: u64,
 }
@@ -68,12 +96,18 @@ pub enum RunError {
     /// The harness failed after the run had started, so the remaining games have no outcome.
     #[error(transparent)]
     Harness(Error),
+    /// The run was cancelled: see [`Run::cancel_with`].
+    #[error("the run was cancelled")]
+    Cancelled,
 }
 
 impl From<Error> for RunError {
     fn from(error: Error) -> Self {
         if let Some(input) = error.as_input() {
             return Self::Settings(input.clone());
+        }
+        if error.kind() == ErrorKind::Cancelled {
+            return Self::Cancelled;
         }
         match std::error::Error::source(&error).and_then(|source| source.downcast_ref::<ThreadError>()) {
             Some(refusal) => Self::Threads(refusal.to_string()),
@@ -98,7 +132,8 @@ impl<'r> Run<'r> {
             sequence: None,
             evaluator: Evaluator::default(),
             batching: true,
-            shard: Shard::WHOLE,
+            shard: None,
+            cancel: None,
             rows_kept: 0,
         }
     }
@@ -145,19 +180,68 @@ impl<'r> Run<'r> {
         Self { batching, ..self }
     }
 
-    /// Plays only this part of the seeds.
-    pub(crate) fn shard(self, shard: Shard) -> Self {
-        Self { shard, ..self }
+    /// Plays only one part of the games. Every shard takes the settings of the whole run, and
+    /// [`Merge`](crate::results::Merge) joins their CSVs.
+    pub fn shard(self, shard: Shard) -> Self {
+        Self { shard: Some(shard), ..self }
     }
 
-    /// Leaves out the first rows.
-    pub(crate) fn after(self, rows_kept: u64) -> Self {
-        Self { rows_kept, ..self }
+    /// Makes the run stop when `cancel` is set. The rows that were finished in order are kept.
+    pub fn cancel_with(self, cancel: &Cancel) -> Self {
+        Self { cancel: Some(cancel.clone()), ..self }
+    }
+
+    /// Plays the games, and writes them to a CSV with a manifest beside it. This is short for
+    /// [`write`](Self::write) with [`Output::file`].
+    ///
+    /// ```
+    /// use tetris_sim::run::Existing;
+    /// use tetris_sim::{Registry, Rules, Run};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("dt20.csv");
+    /// let rules = Rules::default();
+    /// let run = Run::new(&rules).player(Registry::builtin().find("dt20")?).max_pieces(Some(100));
+    /// run.clone().games(10).write_csv(&path, Existing::Refuse, &mut ())?;
+    ///
+    /// // Only the 20 new games are played.
+    /// let summary = run.games(30).write_csv(&path, Existing::Resume, &mut ())?;
+    /// assert_eq!((summary.rows_kept, summary.rows), (10, 30));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn write_csv(
+        &self,
+        path: impl AsRef<Path>,
+        existing: Existing,
+        observer: &mut dyn Observer,
+    ) -> Result<Summary, Error> {
+        self.write(Output::file(path.as_ref()).existing(existing), observer)
+    }
+
+    /// Plays the games, and writes each row to `output` as soon as the rows before it are written.
+    ///
+    /// A bot's failure is not an error: it is a row, and [`Summary::failed_games`] counts it. If the run is
+    /// cancelled, if the harness fails or if a file cannot be written, the run stops with an error. The rows
+    /// so far are then kept, the manifest says why the run stopped, and [`Existing::Resume`] continues it.
+    pub fn write(&self, output: Output<'_>, observer: &mut dyn Observer) -> Result<Summary, Error> {
+        let plan = Plan {
+            run: self,
+            labels: self.labels(),
+            games: self.games,
+            total_games: self.rows()?,
+            versus: None,
+        };
+        let session = Session::open(&plan, output, observer)?;
+        let remaining = Self { rows_kept: session.games_kept(), ..self.clone() };
+        session.play(observer, |collector, spool_folder, cancel| match spool_folder {
+            Some(folder) => remaining.play_recorded(folder, cancel, collector),
+            None => remaining.play_unrecorded(cancel, collector),
+        })
     }
 
     /// Plays the games, and gives each outcome to `each` on this thread, by seed and then by player.
     ///
-    /// With one thread or one game, the bots run on this thread too.
+    /// With one thread or one game, the bots run on this thread too, unless the run can be cancelled.
     pub fn play(&self, mut each: impl FnMut(Outcome)) -> Result<(), RunError> {
         struct Each<F>(F);
         impl<F: FnMut(Outcome)> Consumer<Outcome> for Each<F> {
@@ -166,10 +250,10 @@ impl<'r> Run<'r> {
                 ControlFlow::Continue(())
             }
         }
-        Ok(match self.thread_count() {
-            1 => self.play_here(&mut each),
-            _ => self.play_unrecorded(&Cancel::new(), &mut Each(each)),
-        }?)
+        if self.thread_count() == 1 && self.cancel.is_none() {
+            return Ok(self.play_here(&mut each)?);
+        }
+        Ok(self.play_unrecorded(&self.cancel_flag(), &mut Each(each))?)
     }
 
     /// The number of games to play, or what is wrong with the settings.
@@ -211,7 +295,12 @@ impl<'r> Run<'r> {
     }
 
     pub(crate) fn seeds(&self) -> Seeds {
-        self.shard.seeds(self.seed, self.games)
+        self.shard.unwrap_or(Shard::WHOLE).seeds(self.seed, self.games)
+    }
+
+    /// The flag that stops the run. If it was given none, this one is never set.
+    pub(crate) fn cancel_flag(&self) -> Cancel {
+        self.cancel.clone().unwrap_or_default()
     }
 
     pub(crate) fn rules(&self) -> &'r Rules {

@@ -1,4 +1,6 @@
-//! What to try next, when games have reached the cap.
+//! Commands to suggest after a run.
+
+use std::path::{Path, PathBuf};
 
 use super::Args;
 use crate::cli::options::RulesArgs;
@@ -6,25 +8,51 @@ use crate::cli::shell;
 use crate::engine::Rules;
 
 /// On a board this low, even the best one-piece bots die within a few thousand lines.
-const TELLING_HEIGHT: usize = 10;
-const TELLING_HEIGHT_WHEN_WIDE: usize = 6;
+const LOW_HEIGHT: usize = 10;
+const LOW_HEIGHT_OF_WIDE_BOARD: usize = 6;
 
-pub(super) fn on_the_cap(args: &Args, rules: &Rules) -> String {
+/// How to compare bots whose games reach the cap on pieces. It is empty if the run already does that.
+pub(super) fn for_capped_games(args: &Args, rules: &Rules) -> String {
     if rules.forgives() && args.sequence.is_none() {
-        return "With a hold or an even deal, bots may never die even on a low board. To tell them apart,\n\
+        if args.compares_scores() {
+            return String::new();
+        }
+        return "With hold or a 7-bag, bots may never die, even on a low board. To tell them apart,\n\
                 compare the CSV with --metric score.\n"
             .to_owned();
     }
-    let telling = if rules.width() > 10 { TELLING_HEIGHT_WHEN_WIDE } else { TELLING_HEIGHT };
-    let lower = rules.height() > telling && args.sequence.is_none();
-    let rules = RulesArgs { height: lower.then_some(telling).or(args.rules.height), ..args.rules.clone() };
+    let low_height = if rules.width() > 10 { LOW_HEIGHT_OF_WIDE_BOARD } else { LOW_HEIGHT };
+    let can_lower = rules.height() > low_height && args.sequence.is_none();
+    let height = if can_lower { Some(low_height) } else { args.rules.height };
     let option = |flag: &str, value: &str| [flag.to_owned(), value.to_owned()];
     let words = (args.bots.iter().flat_map(|spec| option("--bot", spec)))
         .chain(args.labels.iter().flat_map(|label| option("--label", label)))
         .chain(option("--games", &args.games().to_string()))
-        .chain(rules.words())
+        .chain(RulesArgs { height, ..args.rules.clone() }.words())
         .chain(args.sequence.iter().flat_map(|path| option("--sequence", &path.to_string_lossy())))
         .chain(option("--max-pieces", "none"));
-    let how = if lower { "on a lower board, where they die sooner" } else { "to the end" };
-    format!("To tell such bots apart, play {how}:\n  {}\n", shell::command(words))
+    let how = if can_lower { "on a lower board, where they die sooner" } else { "without a cap" };
+    format!("To compare bots that reach the cap, play {how}:\n  {}\n", shell::command(words))
+}
+
+/// How to resume a run that stopped early. `csv` is its file, if the rows went to one.
+pub(super) fn to_resume(csv: Option<&Path>) -> String {
+    let (mut words, mut typed) = (Vec::new(), shell::invocation().into_iter().skip(1));
+    while let Some(word) = typed.next() {
+        match word.as_str() {
+            // The only option whose value may look like another option.
+            "--label" => words.extend([word].into_iter().chain(typed.next())),
+            "--out" => drop(typed.next()),
+            "--force" | "--resume" => {}
+            _ if word.starts_with("--out=") => {}
+            _ => words.push(word),
+        }
+    }
+    let (lead_in, out) = match csv {
+        Some(csv) if csv.to_string_lossy().starts_with('-') => ("To resume", Path::new(".").join(csv)),
+        Some(csv) => ("To resume", csv.to_owned()),
+        None => ("To resume, if you saved the rows in FILE", PathBuf::from("FILE")),
+    };
+    words.extend(["--out".to_owned(), out.display().to_string(), "--resume".to_owned()]);
+    format!("{lead_in}:\n  {}", shell::command(words))
 }

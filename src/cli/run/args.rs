@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::plan::{FileArgs, Plan};
+use super::files::{FileArgs, Inputs};
 use crate::bot::Registry;
 use crate::cli::compare::{Metric, Tally};
 use crate::cli::options::{
@@ -75,7 +75,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     pub(super) rules: RulesArgs,
     #[command(flatten)]
-    outside: ExternalArgs,
+    external: ExternalArgs,
 }
 
 impl Args {
@@ -103,12 +103,14 @@ impl Args {
             .games(self.games())
             .seed(self.seed)
             .max_pieces(self.max_pieces.0)
-            .shard(self.shard.unwrap_or(Shard::WHOLE))
             .batching(self.batch.batching())
             .evaluator(self.backend.evaluator);
+        if let Some(shard) = self.shard {
+            run = run.shard(shard);
+        }
         let players = match self.sequence {
-            None => self.outside.players(registry, &self.bots, rules)?,
-            Some(_) => self.outside.players_dealt(registry, &self.bots, rules, PieceSource::Fixed)?,
+            None => self.external.players(registry, &self.bots, rules)?,
+            Some(_) => self.external.players_dealt(registry, &self.bots, rules, PieceSource::Fixed)?,
         };
         for (i, player) in players.into_iter().enumerate() {
             run = run.player(player.labelled(self.labels.get(i).unwrap_or(&self.bots[i])));
@@ -119,23 +121,16 @@ impl Args {
         Ok(run)
     }
 
-    pub(super) fn plan<'a>(&'a self, run: &'a Run<'a>) -> Plan<'a> {
-        Plan {
-            run,
-            labels: run.labels(),
-            files: &self.files,
+    pub(super) fn compares_scores(&self) -> bool {
+        self.metric == Metric::Score
+    }
+
+    pub(super) fn inputs(&self) -> Inputs<'_> {
+        Inputs {
             specs: &self.bots,
             rules_spec: &self.rules.rules,
             sequence: self.sequence.as_deref(),
-            protocol_log: self.outside.protocol_log.as_deref(),
-            seed: self.seed,
-            games: self.games(),
-            until_decided: self.until_decided,
-            shard: self.shard,
-            versus: None,
-            backend: self.backend.evaluator,
-            threads: run.thread_count(),
-            quiet: self.work.quiet,
+            protocol_log: self.external.protocol_log.as_deref(),
         }
     }
 }

@@ -1,46 +1,57 @@
-//! `tetris-sim run`: seeded games into a CSV.
+//! `tetris-sim run`: plays seeded games and writes them to a CSV.
 
 mod advice;
 mod args;
-mod output;
-mod plan;
-mod progress;
-mod resume;
+mod console;
+mod files;
 mod session;
-mod summary;
 
 pub(crate) use args::{Args, EXAMPLES, GAMES_UNTIL_DECIDED, check_labels};
-pub(crate) use plan::{FileArgs, Plan};
-pub(crate) use session::{Judge, Session};
+pub(crate) use console::{Console, print_json, print_report};
+pub(crate) use files::{FileArgs, Inputs};
+pub(crate) use session::{Judge, Plan, Session};
 
 use super::compare::{self, Tally};
 use super::error::CliError;
+use super::interrupt::Interrupt;
 use crate::bot::Registry;
 use crate::results::Outcome;
+use crate::run::Observer;
 
 pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let rules = args.rules.load()?;
-    let run = args.run(&rules, registry)?;
-    let games = run.rows()?;
-    let session = Session::open(&args.plan(&run), games, args.tally(&run))?;
-    let run = run.after(session.games_kept());
-    let (done, tally) = session.play(|session, spool_folder, cancel| match spool_folder {
-        Some(folder) => run.play_recorded(folder, cancel, session),
-        None => run.play_unrecorded(cancel, session),
-    })?;
-    let comparison = tally.and_then(Tally::finish);
+    let run = args.run(&rules, registry)?.cancel_with(Interrupt::listen().cancel());
+    run.rows()?;
+    let mut console =
+        Console::new(&args.files, args.work.quiet, args.until_decided, Comparing(args.tally(&run)));
+    let output = console.output(&args.inputs())?;
+    let summary = run.write(output, &mut console).map_err(|error| console.explain(error))?;
+
+    let comparison = console.inner.0.and_then(Tally::finish);
     if args.json {
-        return done.report_json(&compare::json(args.metric, comparison.as_ref()));
+        return print_json(&args.files, &summary, &compare::json(args.metric, comparison.as_ref()));
     }
-    done.report(&done.summary.report(args, &run, done.elapsed, comparison.as_ref()))
+    let results = match &comparison {
+        Some(comparison) => comparison.to_string() + "\n",
+        None => summary.results().to_string(),
+    };
+    let reached_cap = summary.bots.iter().any(|bot| bot.at_max_pieces > 0);
+    let advice = if reached_cap { advice::for_capped_games(args, &rules) } else { String::new() };
+    let report = format!("{}\n{results}{advice}", summary.heading(""));
+    print_report(&args.files, &summary, &format!("{}\n", report.trim_end()))
 }
 
-impl Judge for Option<Tally> {
-    fn add(&mut self, outcome: &Outcome) {
-        self.iter_mut().for_each(|tally| tally.add(outcome));
+/// Compares the bots as their rows arrive, if there is anything to compare.
+struct Comparing(Option<Tally>);
+
+impl Observer for Comparing {
+    fn row(&mut self, outcome: &Outcome) {
+        if let Some(tally) = &mut self.0 {
+            tally.add(outcome);
+        }
     }
 
-    fn is_decided(&self) -> bool {
-        self.as_ref().is_some_and(Tally::is_decided)
+    fn should_stop(&self) -> bool {
+        self.0.as_ref().is_some_and(Tally::is_decided)
     }
 }

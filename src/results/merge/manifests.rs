@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use super::faults::Faults;
-use crate::input::InputError;
+use super::problems::Problems;
+use crate::input::{InputError, InputWarning};
 use crate::results::difference::Differences;
 use crate::results::manifest::{Manifest, Settings, Status};
 
@@ -18,18 +18,21 @@ pub(super) struct Manifests<'a> {
     pub seeds: Option<RangeInclusive<u64>>,
     /// The shards of the first one's run.
     shards: BTreeSet<u64>,
-    unfinished: Faults,
+    unfinished: Problems,
     some_are_absent: bool,
+    pub warnings: Vec<InputWarning>,
 }
 
 impl<'a> Manifests<'a> {
     pub fn add(&mut self, csv: &'a Path) -> Result<(), InputError> {
-        let unreadable =
-            |error| InputError::new(format!("{error}. Without that file, merge goes by the rows alone"));
+        let unreadable = |error: InputError| {
+            error.map_cause(|cause| format!("{cause}. If you remove that file, only the rows are checked"))
+        };
         let Some(manifest) = Manifest::beside(csv).map_err(unreadable)? else {
             self.some_are_absent = true;
             return Ok(());
         };
+        self.warnings.extend_from_slice(&manifest.warnings);
         let (settings, own) = (&manifest.settings, seeds(&manifest));
         let all = self.seeds.clone().unwrap_or(own.clone());
         self.seeds = Some(*all.start().min(own.start())..=*all.end().max(own.end()));
@@ -49,25 +52,25 @@ impl<'a> Manifests<'a> {
             && own.start() <= other.end()
             && other.start() <= own.end()
         {
-            differences.check("--seed", both.map(|run| run.seed));
-            differences.check("--games", both.map(|run| run.games));
+            differences.check("the first seed", both.map(|run| run.seed));
+            differences.check("the number of games", both.map(|run| run.games));
             if shard_count(both[0]) == shard_count(both[1]) {
                 self.shards.extend(settings.shard.map(|shard| shard.index));
             }
         }
-        differences.sentence().map_or(Ok(()), |found| Err(super::mismatch(&found)))
+        differences.sentence().map_or(Ok(()), |found| Err(super::parts::mismatch(&found)))
     }
 
     /// The likely reasons for a gap.
     pub fn explain_gaps(&self) -> impl Iterator<Item = String> {
-        let mut absent = Faults::default();
+        let mut absent = Problems::default();
         if let Some((_, Manifest { settings, .. })) = self.first.as_ref().filter(|_| !self.some_are_absent) {
             let count = shard_count(settings);
             for index in (1..=count.min(settings.games)).filter(|index| !self.shards.contains(index)) {
                 absent.add(1, || format!("{index}/{count}"));
             }
         }
-        let unfinished = self.unfinished.sentence("run", "unfinished, and can go on with --resume");
+        let unfinished = self.unfinished.sentence("run", "unfinished and can be resumed");
         absent.sentence("shard", "not among the files").into_iter().chain(unfinished)
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::TITLE;
-use crate::input::{InputError, file};
+use crate::input::{InputError, file, is_invisible};
 use crate::results::read::lines::Lines;
 
 /// The most lines of notes above the title.
@@ -50,6 +50,6 @@ impl Entries {
 }
 
 pub(super) fn first_word(text: &str) -> (&str, &str) {
-    let text = text.trim();
+    let text = text.trim_matches(|c: char| c.is_whitespace() || is_invisible(c));
     text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }

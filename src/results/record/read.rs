@@ -7,7 +7,7 @@ use super::{FORMAT, TITLE};
 use crate::engine::{Piece, Rules, Sequence, Totals};
 use crate::input::number::parse_count;
 use crate::input::printable::quoted;
-use crate::input::{InputError, format, name};
+use crate::input::{InputError, InputWarning, format, name};
 use crate::results::{BotLabels, End, Outcome};
 
 const RULES_LIMIT: usize = 1 << 20;
@@ -23,6 +23,7 @@ pub(crate) struct Record {
     pub(crate) garbage: Option<bool>,
     pub(crate) sequence: Option<Sequence>,
     pub(crate) games: Vec<RecordedGame>,
+    pub(crate) warnings: Vec<InputWarning>,
 }
 
 pub(crate) struct RecordedGame {
@@ -41,21 +42,26 @@ impl Record {
 
     /// Finds the whole games of `seed`, of which there must be one.
     pub(crate) fn find(path: &Path, seed: u64) -> Result<Self, InputError> {
-        let read = || {
-            if path.exists() && !path.is_file() {
-                return Err(InputError::new("a move record is read twice, so it must be a file"));
-            }
-            let mut entries = Entries::open(path)?;
-            let untitled = || InputError::new(format!("not a move record, which starts with \"{TITLE}\""));
-            let version = entries.version().ok_or_else(untitled)?;
-            let found = Self::heading(&mut entries, &version)
-                .and_then(|record| record.with_games(&mut entries, seed));
-            found.map_err(|error| match entries.word.is_empty() || error.line().is_some() {
-                true => error,
-                false => error.at_line(entries.lines.number),
-            })
+        Self::read(path, seed).map_err(|error| error.in_file(path))
+    }
+
+    fn read(path: &Path, seed: u64) -> Result<Self, InputError> {
+        if path.exists() && !path.is_file() {
+            return Err(InputError::new("a move record is read twice, so it must be a file"));
+        }
+        let mut entries = Entries::open(path)?;
+        let Some(version) = entries.version() else {
+            return Err(InputError::new(format!("not a move record: it does not start with \"{TITLE}\"")));
         };
-        read().map_err(|error| error.in_file(path))
+        match Self::heading(&mut entries, &version).and_then(|record| record.with_games(&mut entries, seed)) {
+            Ok(mut record) => {
+                record.warnings.extend(entries.lines.warning().map(|warning| warning.in_file(path)));
+                Ok(record)
+            }
+            // An error at the end of the file is about the whole file.
+            Err(error) if entries.word.is_empty() => Err(error),
+            Err(error) => Err(error.at_line(entries.lines.number)),
+        }
     }
 
     /// Reads up to the first game.
@@ -102,7 +108,7 @@ impl Record {
             rules.check_dealt("the sequence", &[*piece]).map_err(|error| error.at_line(line()))?;
         }
         let sequence = (!pieces.is_empty()).then(|| pieces.into_iter().collect());
-        Ok(Self { rules, max_pieces, garbage, sequence, games: Vec::new() })
+        Ok(Self { rules, max_pieces, garbage, sequence, games: Vec::new(), warnings: Vec::new() })
     }
 
     fn with_games(mut self, entries: &mut Entries, seed: u64) -> Result<Self, InputError> {

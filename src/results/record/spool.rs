@@ -1,53 +1,69 @@
-//! The moves of a game, kept until its turn to be written comes.
+//! The moves of a game, kept until the games before it have been written.
 
 use std::fs::File;
-use std::io::{self, Seek, Write};
+use std::io::{self, Cursor, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::notation;
 use crate::engine::Move;
 
-const MOVES_A_LINE: u64 = 16;
-/// About 50,000 moves. More go to a file without a name, which even a killed run does not leave behind.
-const MAX_IN_MEMORY: usize = 256 << 10;
+const MOVES_PER_LINE: u64 = 16;
+/// About 50,000 moves. More go to an unnamed temporary file, which even a killed run does not leave behind.
+const MAX_BYTES_IN_MEMORY: usize = 256 << 10;
 
 pub(crate) struct Spool {
     folder: PathBuf,
-    earlier: io::Result<Option<File>>,
-    latest: Vec<u8>,
+    /// The earlier moves of a long game.
+    file: Option<File>,
+    /// The moves after those in the file.
+    buffer: Vec<u8>,
     moves: u64,
+    error: Option<io::Error>,
 }
 
 impl Spool {
     pub(crate) fn new(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), earlier: Ok(None), latest: Vec::new(), moves: 0 }
+        Self { folder: folder.to_owned(), file: None, buffer: Vec::new(), moves: 0, error: None }
     }
 
     pub(crate) fn push(&mut self, chosen: Move) {
         if self.moves > 0 {
-            self.latest.push(if self.moves.is_multiple_of(MOVES_A_LINE) { b'\n' } else { b' ' });
+            self.buffer.push(if self.moves.is_multiple_of(MOVES_PER_LINE) { b'\n' } else { b' ' });
         }
-        notation::write(chosen, &mut self.latest);
+        notation::write(chosen, &mut self.buffer);
         self.moves += 1;
-        if self.latest.len() >= MAX_IN_MEMORY {
-            self.earlier = std::mem::replace(&mut self.earlier, Ok(None)).and_then(|file| {
-                let mut file = file.map_or_else(|| tempfile::tempfile_in(&self.folder), Ok)?;
-                file.write_all(&self.latest).map(|()| Some(file))
-            });
-            self.latest.clear();
+        if self.buffer.len() >= MAX_BYTES_IN_MEMORY {
+            if self.error.is_none() {
+                self.error = self.write_to_file().err();
+            }
+            self.buffer.clear();
         }
     }
 
-    /// Whether moves were lost, to a full disk say. [`into_lines`](Self::into_lines) gives the error.
-    pub(crate) fn has_failed(&self) -> bool {
-        self.earlier.is_err()
+    fn write_to_file(&mut self) -> io::Result<()> {
+        let file = match &mut self.file {
+            Some(file) => file,
+            None => self.file.insert(tempfile::tempfile_in(&self.folder)?),
+        };
+        file.write_all(&self.buffer)
     }
 
-    /// The moves as whole lines: those in a file, and those after them.
-    pub(super) fn into_lines(mut self) -> io::Result<(Option<File>, Vec<u8>)> {
-        let mut earlier = self.earlier?;
-        earlier.iter_mut().try_for_each(Seek::rewind)?;
-        self.latest.extend((self.moves > 0).then_some(b'\n'));
-        Ok((earlier, self.latest))
+    /// Whether moves were lost, for example to a full disk. [`into_reader`](Self::into_reader) gives the error.
+    pub(crate) fn has_failed(&self) -> bool {
+        self.error.is_some()
+    }
+
+    /// All the moves, as whole lines.
+    pub(super) fn into_reader(mut self) -> io::Result<Box<dyn Read>> {
+        if let Some(error) = self.error {
+            return Err(error);
+        }
+        if self.moves > 0 {
+            self.buffer.push(b'\n');
+        }
+        let in_memory = Cursor::new(self.buffer);
+        let Some(mut file) = self.file else { return Ok(Box::new(in_memory)) };
+        file.rewind()?;
+        Ok(Box::new(file.chain(in_memory)))
     }
 }

@@ -1,16 +1,16 @@
-//! Gaps and duplicates, counted in full and named in part.
+//! Counts gaps and duplicates, and names the first few.
 
 const MAX_NAMED: usize = 5;
 
-/// Faults of one kind.
+/// Problems of one kind, such as missing seeds.
 #[derive(Default)]
-pub(super) struct Faults {
+pub(super) struct Problems {
     count: u64,
     named: Vec<String>,
     more: bool,
 }
 
-impl Faults {
+impl Problems {
     /// Notes `count` of them, which `name` describes together.
     pub fn add(&mut self, count: u64, name: impl FnOnce() -> String) {
         self.count = self.count.saturating_add(count);
