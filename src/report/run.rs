@@ -77,17 +77,19 @@ impl Summary {
             return document.push(Block::Lines(vec![note.to_owned()]));
         }
         document.push(Table::new(&COLUMNS, &[0], self.bots.iter().map(table_row)));
-        let capped: u64 = self.bots.iter().map(|bot| bot.capped).sum();
-        if capped > 0 {
-            let note =
-                format!("≥ marks a lower bound: {} stopped before the bot died.", counted(capped, "game"));
+        let incomplete: u64 = self.bots.iter().map(BotSummary::incomplete_games).sum();
+        if incomplete > 0 {
+            let note = format!(
+                "≥ marks a lower bound: {} stopped before the bot died.",
+                counted(incomplete, "game")
+            );
             document.push(Block::Lines(vec![note]));
         }
     }
 }
 
 fn table_row(bot: &BotSummary) -> Vec<String> {
-    let bound = if bot.capped > 0 { "≥ " } else { "" };
+    let bound = if bot.incomplete_games() > 0 { "≥ " } else { "" };
     let counts = [bot.games, bot.deaths, bot.capped, bot.failures].map(grouped);
     let means =
         [bot.mean_lines, bot.mean_score, bot.mean_pieces].map(|mean| format!("{bound}{}", tenths(mean)));

@@ -50,8 +50,7 @@ pub struct Summary {
     pub backend: &'static str,
 }
 
-/// The totals of one bot in a run. If any of its games was capped, the means are lower bounds. They are zero
-/// if it has no games.
+/// The totals of one bot in a run. The means are zero if it has no games.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct BotSummary {
@@ -67,6 +66,8 @@ pub struct BotSummary {
     pub capped: u64,
     /// The capped games that reached the cap on pieces.
     pub at_max_pieces: u64,
+    /// The capped games that reached the rules' limit on lines. Such a game is complete.
+    pub at_line_limit: u64,
     /// The games in which it failed: see [`End::is_failure`].
     pub failures: u64,
     /// The pieces in all its games.
@@ -77,6 +78,13 @@ pub struct BotSummary {
     pub mean_score: f64,
     /// The mean pieces per game.
     pub mean_pieces: f64,
+}
+
+impl BotSummary {
+    /// The games that were stopped before the rules ended them. If there are any, the means are lower bounds.
+    pub fn incomplete_games(&self) -> u64 {
+        self.capped - self.at_line_limit
+    }
 }
 
 /// The totals while rows are still being added.
@@ -182,6 +190,7 @@ impl BotCounts {
         bot.deaths += u64::from(!row.end.is_capped());
         bot.capped += u64::from(row.end.is_capped());
         bot.at_max_pieces += u64::from(row.end == End::PieceLimit);
+        bot.at_line_limit += u64::from(row.end == End::LineLimit);
         bot.failures += u64::from(row.end.is_failure());
         bot.pieces = bot.pieces.saturating_add(row.totals.pieces);
         self.lines.add(row.totals.lines as f64);

@@ -41,7 +41,7 @@ fn a_shard_has_every_nth_seed() {
     let seeds: Vec<_> = rows(&sandbox.read("2.csv")).iter().map(|row| row["seed"].clone()).collect();
     assert_eq!(seeds, ["101", "101", "104", "104", "107", "107"]);
     for (shard, message) in
-        [("0/3", "count from 1/3"), ("4/3", "to 3/3"), ("1/0", "from 1 to 10000"), ("2", "like 2/8")]
+        [("0/3", "numbered from 1/3"), ("4/3", "to 3/3"), ("1/0", "from 1 to 10000"), ("2", "like 2/8")]
     {
         sandbox.fails(&format!("{RUN} --shard {shard}"), 2, message);
     }
@@ -59,7 +59,7 @@ fn parts_merge_without_manifests_and_after_a_spreadsheet() {
 }
 
 #[test]
-fn runs_over_neighbouring_seeds_merge_too() {
+fn runs_over_adjacent_seeds_merge_too() {
     let (sandbox, _) = sharded(2);
     sandbox.ok(&format!("{} --out next.csv", RUN.replace("100", "110")));
     sandbox.ok(&format!("{} --out far.csv", RUN.replace("100", "150")));
@@ -88,7 +88,7 @@ fn gaps_and_duplicates_are_named_and_nothing_is_written() {
     for (text, message) in [
         (lines[..7].concat(), "1 seed is missing: seed 109"),
         (lines[..8].concat(), "seed 109 of \"random\" in 1.csv"),
-        (first[..first.len() - 30].to_owned(), "1.csv, line 9: the last row is cut short"),
+        (first[..first.len() - 30].to_owned(), "1.csv, line 9: the last row is incomplete"),
         (first.clone() + lines[8], "line 10: cannot merge: seed 109 of \"random\" is a duplicate of line 9"),
         (first.clone() + lines[1], "line 10: seed 100 comes after seed 109"),
         (first.replace("attack", "sent"), "its column \"attack\""),
@@ -107,13 +107,17 @@ fn other_settings_are_named_with_or_without_manifests() {
         (
             "--height 6",
             "--height 7",
-            ["height is 6 in 1.csv, but 7 in 2.csv", "--height is 7 here, but 6 in 1.csv"],
+            ["height is 6 in 1.csv, but 7 in 2.csv", "the height is 7 here, but 6 in 1.csv"],
         ),
         ("dt10", "dt20", ["bot 1 is \"dt10\"", "the bot is \"dt20\" here"]),
         ("dt10", "dt10:holes=-1 --label dt10 --label random", ["holes is", "its weights"]),
-        ("--seed", "--max-pieces 50 --seed", ["--max-pieces is 10000", "--max-pieces is 50"]),
-        ("--games 10", "--games 14", ["--games is 10 in 1.csv, but 14", "missing: seed 110, seed 112"]),
-        ("--seed 100", "--seed 101", ["--seed is 100 in 1.csv, but 101", "duplicated: seed 102"]),
+        ("--seed", "--max-pieces 50 --seed", ["the cap on pieces is 10000", "the cap on pieces is 50"]),
+        (
+            "--games 10",
+            "--games 14",
+            ["the number of games is 10 in 1.csv, but 14", "missing: seed 110, seed 112"],
+        ),
+        ("--seed 100", "--seed 101", ["the first seed is 100 in 1.csv, but 101", "duplicated: seed 102"]),
     ] {
         let sandbox = Sandbox::new();
         sandbox.ok(&format!("{RUN} --shard 1/2 --out 1.csv"));

@@ -36,7 +36,7 @@ fn the_zeros_and_the_empty_manifest_that_a_power_cut_leaves_are_replaced() {
     let (sandbox, whole) = finished();
     sandbox.write("a.csv", whole[..900].to_owned() + &"\0".repeat(100_000)).write("a.manifest.json", "");
     let resumed = sandbox.ok(&format!("{RUN} --games 12 --out a.csv --resume"));
-    assert!(resumed.stderr.contains("going by the rows alone"), "{resumed:?}");
+    assert!(resumed.stderr.contains("only the rows are checked"), "{resumed:?}");
     assert_eq!(sandbox.read("a.csv"), whole);
 }
 
@@ -72,7 +72,7 @@ fn a_finished_run_is_extended_and_its_report_covers_the_whole_file() {
             let resumed = sandbox.ok(&format!("{run} --games 30 --out {name}.csv --resume")).stdout;
             assert_eq!(sandbox.read(&format!("{name}.csv")), sandbox.read("whole.csv"));
             let figures = |report: &str| {
-                let varies = |line: &&str| line.contains("a second") || line.starts_with("Wrote");
+                let varies = |line: &&str| line.contains("per second") || line.starts_with("Wrote");
                 report.lines().filter(|line| !varies(line)).collect::<Vec<_>>().join("\n")
             };
             assert_eq!(figures(&resumed), figures(&unbroken));
@@ -103,15 +103,19 @@ fn other_settings_are_refused_by_name_and_the_file_is_left_alone() {
     sandbox.write("a.csv", cut).write("pieces.txt", "IOT");
     // What is named with the manifest, and what without.
     let changes = [
-        ("--seed 7", "--seed 8", ["--seed is 7 in the file, but 8 now", "would have seed 8"]),
-        ("--height 6", "--height 7", ["height is 6 in the file, but 7", "--height is 6 in this row, but 7"]),
+        ("--seed 7", "--seed 8", ["the first seed is 7 in the file, but 8 now", "would have seed 8"]),
+        (
+            "--height 6",
+            "--height 7",
+            ["height is 6 in the file, but 7", "the height is 6 in this row, but 7"],
+        ),
         ("--bot random", "", ["number of bots is 2", "line 3: cannot resume with other settings: the bot"]),
         ("dt10", "dt20", ["bot 1 is \"dt10\" in the file, but \"dt20\"", "the bot is \"dt10\""]),
         ("dt10", "dt10:holes=-1 --label dt10 --label random", ["weights of \"dt10\", holes", "its weights"]),
-        ("--seed", "--rules research --seed", ["--rules is \"classic\""; 2]),
-        ("--seed", "--max-pieces none --seed", ["--max-pieces is 10000"; 2]),
-        ("--seed", "--sequence pieces.txt --seed", ["--sequence is none"; 2]),
-        ("--seed", "--shard 1/2 --seed", ["--shard is none in the file, but 1/2", "--shard differs"]),
+        ("--seed", "--rules research --seed", ["the rule set is \"classic\""; 2]),
+        ("--seed", "--max-pieces none --seed", ["the cap on pieces is 10000"; 2]),
+        ("--seed", "--sequence pieces.txt --seed", ["the sequence is none"; 2]),
+        ("--seed", "--shard 1/2 --seed", ["the shard is none in the file, but 1/2", "the shard differs"]),
         ("--games 12", "--games 5", ["line 12: cannot resume: the file has more games"; 2]),
     ];
     for without_manifest in [0, 1] {
@@ -138,7 +142,7 @@ fn what_is_not_the_start_of_the_run_is_refused() {
         sandbox.write("a.csv", &text).fails(&format!("{RUN} --out a.csv --resume"), 2, message);
         assert_eq!(sandbox.read("a.csv"), text);
     }
-    sandbox.fails(&format!("{RUN} --out - --resume"), 2, "--out must be a file");
+    sandbox.fails(&format!("{RUN} --out - --resume"), 2, "the output must be a file");
     sandbox.write("a.manifest.json", r#"{"format": 2}"#);
     sandbox.fails(&format!("{RUN} --out a.csv --resume"), 2, "upgrade tetris-sim");
 }
@@ -155,7 +159,11 @@ fn a_file_that_a_spreadsheet_saved_is_restored_and_its_copy_kept() {
 #[test]
 fn without_out_it_finds_the_run_with_the_same_settings() {
     let (sandbox, whole) = finished();
-    sandbox.fails(&format!("{RUN} --resume"), 2, "found no run to resume in results/");
+    sandbox.fails(
+        &format!("{RUN} --resume"),
+        2,
+        "results/: found no run to resume in this folder; name its file with --out",
+    );
     sandbox.ok(&format!("{RUN} --games 5"));
     let names = sandbox.list("results");
     sandbox.ok("--bot random");

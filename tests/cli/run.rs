@@ -37,7 +37,7 @@ fn capped_games_are_marked_and_the_advised_command_plays_them_to_the_end() {
     let sandbox = Sandbox::new();
     let summary = sandbox.ok("--bot dellacherie --games 4 --max-pieces 100").stdout;
     assert!(
-        summary.contains("≥ 100.0") && summary.contains("lower bound: 4 games stopped alive"),
+        summary.contains("≥ 100.0") && summary.contains("lower bound: 4 games stopped before the bot died"),
         "{summary}"
     );
     let advice = summary.lines().find_map(|line| line.split_once(" --bot")).unwrap().1;

@@ -59,7 +59,7 @@ pub fn shell(sandbox: &Sandbox, line: &str) -> Finished {
 }
 
 fn advised_command(stopped: &Finished) -> &str {
-    stopped.stderr.split_once("To go on:\n").unwrap_or_else(|| panic!("{stopped:?}")).1.trim()
+    stopped.stderr.split_once("To resume:\n").unwrap_or_else(|| panic!("{stopped:?}")).1.trim()
 }
 
 #[test]

@@ -7,10 +7,10 @@ use crate::run::{MAX_THREADS, Run};
 
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub(crate) struct WorkArgs {
-    /// Threads to play on; the results are the same for any number [default: one a core]
+    /// The number of threads; the results are the same for any number [default: one per core]
     #[arg(long, value_name = "N", value_parser = parse_threads)]
     pub(crate) threads: Option<usize>,
-    /// Show no progress
+    /// Do not show progress
     #[arg(long, short)]
     pub(crate) quiet: bool,
 }
@@ -23,16 +23,27 @@ impl WorkArgs {
 }
 
 fn parse_threads(typed: &str) -> Result<usize, InputError> {
-    Some(parse_size(typed)?)
-        .filter(|threads| (1..=MAX_THREADS).contains(threads))
-        .ok_or_else(|| InputError::new(format!("the number of threads must be from 1 to {MAX_THREADS}")))
+    let threads = parse_size(typed)?;
+    if !(1..=MAX_THREADS).contains(&threads) {
+        return Err(InputError::new(format!("the number of threads must be from 1 to {MAX_THREADS}")));
+    }
+    Ok(threads)
 }
 
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub(crate) struct BackendArgs {
-    /// The evaluator's back end: auto, scalar, avx2, avx512 or neon; the results are the same for each
-    #[arg(id = "backend", long, value_name = "NAME", default_value = "auto", value_parser = Evaluator::find)]
+    /// CPU instructions for move generation and scoring: auto, scalar, avx2, avx512 or neon; the results are the same for each
+    #[arg(id = "backend", long, value_name = "NAME", default_value = "auto", value_parser = parse_backend)]
     pub(crate) evaluator: Evaluator,
+}
+
+/// With `TETRIS_SIM_NO_AVX512` set, AVX2 is used in place of AVX-512.
+fn parse_backend(name: &str) -> Result<Evaluator, InputError> {
+    let backend = Evaluator::find(name)?;
+    if backend.name() == "avx512" && std::env::var_os("TETRIS_SIM_NO_AVX512").is_some() {
+        return Evaluator::find("avx2");
+    }
+    Ok(backend)
 }
 
 #[derive(clap::Args, Clone, Copy, Debug)]

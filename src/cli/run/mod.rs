@@ -19,7 +19,7 @@ use crate::results::Outcome;
 use crate::run::Observer;
 
 pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
-    let rules = args.rules.load()?;
+    let rules = args.rules.load()?.with_backend(args.backend.evaluator);
     let run = args.run(&rules, registry)?.cancel_with(Interrupt::listen().cancel());
     run.rows()?;
     let mut console =
