@@ -1,14 +1,14 @@
-//! What the fields of a row mean.
+//! Parsing the fields of a row into values.
 
-use super::fields::Fields;
 use super::header::{Column, Header};
 use super::notation::{self, Notation};
+use super::records::Fields;
 use crate::engine::Totals;
 use crate::input::{InputError, format, name};
 use crate::results::escape::unescape;
 use crate::results::{End, FORMAT, GameResult, Side};
 
-/// The columns that stay the same for one bot all through a run.
+/// The columns that stay the same for one bot throughout a run.
 ///
 /// Text that the file lacks is empty, and a number that it lacks is `None`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -76,7 +76,7 @@ impl Cells<'_> {
             |column| if self.is_missing(column) { String::new() } else { self.text(column).to_lowercase() };
         let uncapped = self.bytes(column!("max_pieces")).eq_ignore_ascii_case(b"none");
         Ok(Labels {
-            bot: Some(self.text(column!("bot"))).filter(|bot| !bot.is_empty()).ok_or_else(|| empty("bot"))?,
+            bot: self.required_text(column!("bot"))?,
             bot_id: id(column!("bot_id")),
             rules: self.text(column!("rules")),
             rules_id: id(column!("rules_id")),
@@ -84,21 +84,20 @@ impl Cells<'_> {
             width: self.optional(column!("width"))?,
             height: self.optional(column!("height"))?,
             max_pieces: if uncapped { Some(None) } else { self.optional(column!("max_pieces"))?.map(Some) },
-            side: self.is_versus().then(|| self.side()).transpose()?,
+            side: if self.is_versus() { Some(self.side()?) } else { None },
         })
     }
 
-    /// One such column is not enough, since a user may have added it to the rows of a run.
+    /// Two versus columns are needed, because a user may have added one of the same name to a run.
     fn is_versus(&self) -> bool {
         let columns = [column!("opponent"), column!("seat"), column!("garbage")];
         columns.into_iter().filter(|&column| !self.is_missing(column)).count() > 1
     }
 
     fn side(&mut self) -> Result<Side, InputError> {
-        let opponent = Some(self.text(column!("opponent"))).filter(|name| !name.is_empty());
         let words = [("on", true), ("off", false), ("true", true), ("false", false)];
         Ok(Side {
-            opponent: opponent.ok_or_else(|| empty("opponent"))?,
+            opponent: self.required_text(column!("opponent"))?,
             garbage: self.choice(column!("garbage"), words)?,
             seat: match self.number(column!("seat"))? {
                 seat @ 0..=1 => seat as usize,
@@ -142,28 +141,28 @@ impl Cells<'_> {
         })
     }
 
-    /// A failure's reason may well be "NaN".
+    /// "NaN" counts as missing, except for a failure, whose reason it may really be.
     pub fn detail(&self, end: End) -> String {
         let absent = !end.is_failure() && self.is_missing(column!("detail"));
         if absent { String::new() } else { self.text(column!("detail")) }
     }
 
-    /// Why the game ended, and the file's own word if that is a guess.
+    /// Why the game ended, and the file's own word if this release does not know it.
     ///
-    /// The set of words is open. One that ends in `limit` is taken for a cap and any other for a
-    /// loss, unless it looks like a damaged form of a known word.
+    /// Later releases may add words. An unknown word that ends in `limit` counts as a cap, and any other
+    /// as a loss. One that looks like a misspelling of a known word is an error.
     pub fn end(&self) -> Result<(End, Option<String>), InputError> {
         let bytes = self.bytes(column!("end"));
         if let Some(&end) = End::ALL.iter().find(|end| end.name().as_bytes() == bytes) {
             return Ok((end, None));
         }
         let word = self.text(column!("end")).to_lowercase();
-        let damaged =
+        let is_misspelled =
             |end: &End| end.name().starts_with(&word) || strsim::osa_distance(end.name(), &word) <= 2;
         match name::choose("end", &word, End::ALL.iter().map(|&end| (end.name(), end))) {
             Ok(end) => Ok((end, None)),
             Err(_) if self.is_missing(column!("end")) => Err(empty("end")),
-            Err(error) if !is_word(&word) || End::ALL.iter().any(damaged) => Err(error),
+            Err(error) if !is_word(&word) || End::ALL.iter().any(is_misspelled) => Err(error),
             Err(_) if word.ends_with("limit") => Ok((End::PieceLimit, Some(word))),
             Err(_) => Ok((End::TopOut, Some(word))),
         }
@@ -177,21 +176,20 @@ impl Cells<'_> {
         match notation::plain(self.bytes(column)) {
             Some(number) => Ok(Some(number)),
             None if self.is_missing(column) => Ok(None),
-            None => self.spelled_out(column).map(Some),
+            None => self.formatted_number(column).map(Some),
         }
     }
 
     #[cold]
-    fn spelled_out(&mut self, column: Column) -> Result<u64, InputError> {
-        let text = self.fields.text(self.header.place(column).unwrap_or(usize::MAX));
+    fn formatted_number(&mut self, column: Column) -> Result<u64, InputError> {
+        let text = self.fields.text(self.header.position(column).unwrap_or(usize::MAX));
         self.notation.parse(&text).or_else(|_| {
-            // The rest of the row may show which mark the file puts between thousands.
+            // The rest of the row may show which thousands separator the file uses.
             for other in [column!("pieces"), column!("lines"), column!("score")] {
                 self.notation.learn(&self.text(other));
             }
-            let in_column =
-                |error: InputError| format!("in the column \"{}\", {}", column.name(), error.cause());
-            self.notation.parse(&text).map_err(|error| InputError::new(in_column(error)))
+            let in_column = |cause: &str| format!("in the column \"{}\", {cause}", column.name());
+            self.notation.parse(&text).map_err(|error| error.map_cause(in_column))
         })
     }
 
@@ -200,14 +198,19 @@ impl Cells<'_> {
         matches!(self.bytes(column), b"" | b"NA" | b"NaN" | b"nan" | b"<NA>")
     }
 
+    fn required_text(&self, column: Column) -> Result<String, InputError> {
+        let text = self.text(column);
+        if text.is_empty() { Err(empty(column.name())) } else { Ok(text) }
+    }
+
     fn text(&self, column: Column) -> String {
         self.header
-            .place(column)
-            .map_or_else(String::new, |place| unescape(&self.fields.text(place)).to_owned())
+            .position(column)
+            .map_or_else(String::new, |position| unescape(&self.fields.text(position)).to_owned())
     }
 
     fn bytes(&self, column: Column) -> &[u8] {
-        self.header.place(column).map_or(&[], |place| self.fields.bytes(place))
+        self.header.position(column).map_or(&[], |position| self.fields.bytes(position))
     }
 }
 

@@ -1,17 +1,29 @@
-//! Finding the row that names the columns.
+//! Finding the header row, which names the columns.
 
-use super::fields::Fields;
-use crate::input::{InputError, name};
-use crate::results::COLUMNS;
+use super::lines::Lines;
+use super::records::Fields;
+use crate::input::encoding::check_is_text;
+use crate::input::{InputError, InputWarning, WarningKind, name};
+use crate::results::{COLUMNS, record};
 
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
+
+/// The maximum number of title lines above the header.
+const TITLE_LIMIT: u64 = 100;
+
+/// A file must have these columns. All others are optional.
+const REQUIRED: [&str; 6] = ["bot", "seed", "pieces", "lines", "score", "end"];
+
+/// How many of [`COLUMNS`] the first release wrote for a run. It never grows, because `--resume` and `merge`
+/// must accept that release's files.
+const ALWAYS_WRITTEN: usize = 20;
 
 /// One of [`COLUMNS`].
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Column(usize);
 
 impl Column {
-    /// Meant for constants, where a name that is no column stops the build.
+    /// Use it in a constant, so that an unknown name is a compile error.
     pub const fn named(name: &str) -> Self {
         let mut index = 0;
         while !COLUMNS[index].eq_ignore_ascii_case(name) {
@@ -25,78 +37,133 @@ impl Column {
     }
 }
 
-/// A file without one of these is refused. Any other column may be absent.
-pub(super) const REQUIRED: [&str; 6] = ["bot", "seed", "pieces", "lines", "score", "end"];
-
-/// How many of [`COLUMNS`] the first release wrote for a run. It never grows, since `--resume` and `merge`
-/// must take that release's files.
-const ALWAYS_WRITTEN: usize = 20;
-
-/// Where the columns are.
+/// The position of each column in a row.
 pub(super) struct Header {
     pub separator: u8,
-    /// The number of fields, known or not.
+    /// The number of fields, including unknown columns.
     pub width: usize,
-    /// The titles that are none of [`COLUMNS`].
+    /// The number of fields up to and including the last known column.
+    pub known_width: usize,
+    /// The column names that are not in [`COLUMNS`].
     pub unknown: Vec<String>,
-    places: [Option<usize>; COLUMNS.len()],
-    repeated: Option<&'static str>,
+    positions: [Option<usize>; COLUMNS.len()],
+    duplicate: Option<&'static str>,
 }
 
 impl Header {
-    /// Reads a line as a header, with the separator that finds the most required columns.
-    pub fn best_reading(line: &[u8]) -> Self {
-        let readings = SEPARATORS.map(|separator| Self::read(line, separator));
-        readings.into_iter().min_by_key(|header| header.missing().len()).expect("there are separators")
+    /// Reads past any title lines to the header. Without one, the error says what the closest line lacks.
+    pub fn find(lines: &mut Lines, warnings: &mut Vec<InputWarning>) -> Result<Self, InputError> {
+        let mut titles = Vec::new();
+        let mut line = Vec::new();
+        let mut error = InputError::new("the file is empty");
+        let mut fewest_missing = usize::MAX;
+        while lines.number <= TITLE_LIMIT && lines.read(&mut line)? {
+            check_is_text(&line)?;
+            if line.starts_with(record::TITLE.as_bytes()) {
+                return Err(InputError::new("this is a move record, not a results file; give the run's CSV"));
+            }
+            let header = Self::with_best_separator(&line);
+            let missing = header.missing();
+            if missing.is_empty() {
+                warnings.extend(header.warning_for_rows_among(&titles));
+                return header.without_duplicates().map_err(|error| error.at_line(lines.number));
+            }
+            if missing.len() < fewest_missing && !line.trim_ascii().is_empty() {
+                fewest_missing = missing.len();
+                error = missing_columns(&missing, lines.number);
+            }
+            titles.push(line.clone());
+        }
+        Err(error)
     }
 
-    fn read(line: &[u8], separator: u8) -> Self {
-        let mut fields = Fields::default();
-        fields.split(line, separator);
+    /// The header on a line in the middle of a file, where two files were joined, if that line is one.
+    pub fn repeated(line: &[u8]) -> Result<Option<Self>, InputError> {
+        // This quick test keeps a file with many comment lines fast.
+        if !line.windows(4).any(|word| word.eq_ignore_ascii_case(b"seed")) {
+            return Ok(None);
+        }
+        let header = Self::with_best_separator(line);
+        if header.missing().is_empty() { header.without_duplicates().map(Some) } else { Ok(None) }
+    }
+
+    /// Reads a line as a header, with the separator that finds the most required columns.
+    fn with_best_separator(line: &[u8]) -> Self {
+        let separators = SEPARATORS.into_iter().filter(|separator| line.contains(separator));
+        let candidates = separators.map(|separator| Self::parse(line, separator));
+        candidates.min_by_key(|header| header.missing().len()).unwrap_or_else(|| Self::parse(line, b','))
+    }
+
+    fn parse(line: &[u8], separator: u8) -> Self {
+        let fields = Fields::of_line(line, separator);
         let mut header = Self {
             separator,
             width: fields.count(),
+            known_width: 0,
             unknown: Vec::new(),
-            places: [None; COLUMNS.len()],
-            repeated: None,
+            positions: [None; COLUMNS.len()],
+            duplicate: None,
         };
-        for place in (0..fields.count()).filter(|&place| !fields.bytes(place).is_empty()) {
-            let title = fields.text(place);
-            match COLUMNS.iter().position(|column| name::same(column, title.trim())) {
-                Some(column) if header.places[column].replace(place).is_some() => {
-                    header.repeated = Some(COLUMNS[column]);
-                }
-                Some(_) => {}
-                None => header.unknown.push(title.into_owned()),
+        for position in (0..fields.count()).filter(|&position| !fields.bytes(position).is_empty()) {
+            let title = fields.text(position);
+            let Some(column) = COLUMNS.iter().position(|column| name::same(column, title.trim())) else {
+                header.unknown.push(title.into_owned());
+                continue;
+            };
+            if header.positions[column].replace(position).is_some() {
+                header.duplicate = Some(COLUMNS[column]);
             }
+            header.known_width = position + 1;
         }
         header
     }
 
+    /// Sorting a file's lines moves rows above its header, where they would pass for titles.
+    fn warning_for_rows_among(&self, titles: &[Vec<u8>]) -> Option<InputWarning> {
+        let is_row = |line: &[u8]| {
+            let fields = Fields::of_line(line, self.separator);
+            let is_number = |name| {
+                let position = self.position(Column::named(name));
+                position
+                    .is_some_and(|position| fields.bytes(position).first().is_some_and(u8::is_ascii_digit))
+            };
+            is_number("pieces") && is_number("lines")
+        };
+        let rows: Vec<u64> =
+            (1..).zip(titles).filter(|(_, line)| is_row(line)).map(|(line, _)| line).collect();
+        let cause = format!(
+            "ignored {} of results above the header; move the header to the top",
+            crate::text::counted(rows.len() as u64, "row")
+        );
+        Some(InputWarning::new(WarningKind::IgnoredText, cause).at_line(*rows.first()?))
+    }
+
     /// The required columns that it lacks.
-    pub fn missing(&self) -> Vec<&'static str> {
-        REQUIRED.into_iter().filter(|name| self.place(Column::named(name)).is_none()).collect()
+    fn missing(&self) -> Vec<&'static str> {
+        REQUIRED.into_iter().filter(|name| self.position(Column::named(name)).is_none()).collect()
     }
 
-    /// The first column that it lacks, of those that a row needs to be written again.
+    /// The first column that it lacks, among those that are needed to write a row again.
     pub fn first_absent(&self) -> Option<&'static str> {
-        self.places[..ALWAYS_WRITTEN].iter().position(Option::is_none).map(|column| COLUMNS[column])
+        self.positions[..ALWAYS_WRITTEN].iter().position(Option::is_none).map(|column| COLUMNS[column])
     }
 
-    /// Refuses a header in which a name could mean either of two columns.
-    pub fn unambiguous(self) -> Result<Self, InputError> {
-        match self.repeated {
+    fn without_duplicates(self) -> Result<Self, InputError> {
+        match self.duplicate {
             Some(name) => Err(InputError::new(format!("two columns are called \"{name}\""))),
             None => Ok(self),
         }
     }
 
-    pub fn place(&self, column: Column) -> Option<usize> {
-        self.places[column.0]
+    #[inline]
+    pub fn position(&self, column: Column) -> Option<usize> {
+        self.positions[column.0]
     }
+}
 
-    /// The number of fields up to the last column that we know.
-    pub fn known_width(&self) -> usize {
-        self.places.iter().flatten().max().map_or(0, |last| last + 1)
+fn missing_columns(missing: &[&str], line: u64) -> InputError {
+    if missing.len() == REQUIRED.len() {
+        return InputError::new(format!("found no header with the columns {}", REQUIRED.join(", ")));
     }
+    InputError::new(format!("the header has no column \"{}\"", missing.join("\" or \""))).at_line(line)
 }

@@ -1,36 +1,42 @@
-//! A stream of bytes as numbered lines of text, whatever its encoding and line ends.
+//! A results file or a move record as numbered lines of text.
 
-use std::io::{Cursor, Read};
+use std::io::{self, BufRead, Cursor, Read};
 
 use crate::input::encoding::TextReader;
 use crate::input::file::unreadable;
-use crate::input::line::{is_line_end, read_line};
 use crate::input::{InputError, InputWarning};
 
-/// The most bytes in one row.
+/// The maximum number of bytes in one line or row.
 pub(super) const ROW_LIMIT: usize = 1 << 20;
 
 pub(in crate::results) struct Lines {
     source: TextReader<Box<dyn Read>>,
-    /// The number of the line last read, from 1.
+    /// The number of the line that was read last, counted from 1.
     pub number: u64,
     /// Whether that line had a line end. Only the last line of a file can lack one.
     pub terminated: bool,
 }
 
 impl Lines {
+    /// Rejects a workbook or a compressed file with advice on what to do.
     pub fn new(mut source: impl Read + 'static) -> Result<Self, InputError> {
-        let mut start = Vec::new();
-        source.by_ref().take(4).read_to_end(&mut start).map_err(unreadable)?;
-        match start[..] {
+        let mut magic = Vec::new();
+        source.by_ref().take(4).read_to_end(&mut magic).map_err(unreadable)?;
+        match magic[..] {
             [b'P', b'K', 3, 4] | [0xd0, 0xcf, 0x11, 0xe0] => {
-                return Err(InputError::new("this is a workbook or an archive; save it as CSV"));
+                Err(InputError::new("this is a workbook or an archive; save it as CSV"))
             }
-            [0x1f, 0x8b, ..] => return Err(InputError::new("this is compressed; unpack it first")),
-            _ => {}
+            [0x1f, 0x8b, ..] => Err(InputError::new("this file is compressed; unpack it first")),
+            _ => Ok(Self::from_text(Box::new(Cursor::new(magic).chain(source)))),
         }
-        let source = TextReader::new(Box::new(Cursor::new(start).chain(source)) as Box<dyn Read>);
-        Ok(Self { source, number: 0, terminated: true })
+    }
+
+    pub(super) fn empty() -> Self {
+        Self::from_text(Box::new(io::empty()))
+    }
+
+    fn from_text(source: Box<dyn Read>) -> Self {
+        Self { source: TextReader::new(source), number: 0, terminated: true }
     }
 
     /// The warning for the stream, if the lines so far had bytes that are not valid text.
@@ -38,17 +44,20 @@ impl Lines {
         self.source.warning()
     }
 
-    /// Replaces `line` with the next line, without its line end. False at the end of the stream.
+    /// Replaces `line` with the next line as UTF-8, without its line end. Returns false at the end.
     pub fn read(&mut self, line: &mut Vec<u8>) -> Result<bool, InputError> {
-        read_line(&mut self.source, line, false, ROW_LIMIT).map_err(unreadable)?;
-        let end = line.pop_if(|byte| is_line_end(*byte));
-        self.terminated = end.is_some();
+        line.clear();
+        self.source.by_ref().take(ROW_LIMIT as u64 + 1).read_until(b'\n', line).map_err(unreadable)?;
+        if line.is_empty() {
+            self.terminated = false;
+            return Ok(false);
+        }
+        self.number += 1;
+        self.terminated = line.pop_if(|byte| *byte == b'\n').is_some();
         if line.len() > ROW_LIMIT {
             let cause = "the line is longer than the limit of 1 MiB; is this the right file?";
-            return Err(InputError::too_large(cause).at_line(self.number + 1));
+            return Err(InputError::too_large(cause).at_line(self.number));
         }
-        let found = self.terminated || !line.is_empty();
-        self.number += u64::from(found);
-        Ok(found)
+        Ok(true)
     }
 }

@@ -4,20 +4,20 @@ use crate::input::InputError;
 use crate::input::number::parse_count;
 use crate::input::printable::quoted;
 
-/// Marks that only ever stand between thousands.
-const SPACES: [char; 7] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’', '_'];
+/// Characters that are only ever thousands separators, and never decimal marks.
+const THOUSANDS_SEPARATORS: [char; 7] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’', '_'];
 
-/// From here up a spreadsheet shows a number as `1.23457E+11`, and saves what it shows.
+/// From this value up, a spreadsheet shows a number as `1.23457E+11`, and saves what it shows.
 const SHOWN_ROUNDED: u64 = 100_000_000_000;
 
-/// Past this, a number that was held as a float has lost digits.
+/// Above this, a number that was stored as a float may have lost digits.
 const EXACT_AS_FLOAT: u64 = 1 << 53;
 
-/// What is known of how one file marks its thousands. That decides whether `12.000` is twelve.
+/// What is known about a file's thousands separator. It decides whether `12.000` means twelve.
 pub(super) struct Notation {
     comma_groups: bool,
     dot_groups: bool,
-    /// Semicolons come from locales where either mark may be the one.
+    /// A file with semicolons comes from a locale that may use either the dot or the comma.
     any_locale: bool,
 }
 
@@ -27,7 +27,7 @@ impl Notation {
         Self { comma_groups: !any_locale, dot_groups: false, any_locale }
     }
 
-    /// Takes note of a number whose mark can only stand between thousands.
+    /// Remembers the mark in `text` if it can only be a thousands separator.
     pub fn learn(&mut self, text: &str) {
         for (mark, other, groups) in [(',', '.', &mut self.comma_groups), ('.', ',', &mut self.dot_groups)] {
             let whole = text.split(other).next().unwrap_or_default();
@@ -39,13 +39,13 @@ impl Notation {
     }
 
     pub fn parse(&mut self, field: &str) -> Result<u64, InputError> {
-        let refuse = |why: &str| InputError::new(format!("{} {why}", quoted(field)));
+        let invalid = |why: &str| InputError::new(format!("{} {why}", quoted(field)));
         let text = field.trim().trim_start_matches(['\'', '+']);
         if text.starts_with('-') && text.contains(|c: char| c.is_ascii_digit()) {
-            return Err(refuse("is negative"));
+            return Err(invalid("is negative"));
         }
         if text.contains(['e', 'E']) && text.starts_with(|c: char| c.is_ascii_digit()) {
-            return scientific(text).map_err(refuse);
+            return scientific(text).map_err(invalid);
         }
         self.learn(text);
         let (whole, has_fraction) = match text.rsplit_once(['.', ',']) {
@@ -59,28 +59,28 @@ impl Notation {
         };
         let grouped = |mark, known| known && is_grouped(whole, &[mark]);
         let is_whole = is_digits(whole)
-            || is_grouped(whole, &SPACES)
+            || is_grouped(whole, &THOUSANDS_SEPARATORS)
             || grouped(',', self.comma_groups)
             || grouped('.', self.dot_groups);
         if !is_whole {
-            return Err(refuse(if is_grouped(whole, &['.', ',']) {
-                "is ambiguous, since the mark may stand for thousands or for decimals; save the file with plain numbers"
+            return Err(invalid(if is_grouped(whole, &['.', ',']) {
+                "is ambiguous, because the mark may be a thousands separator or a decimal point; save the file with plain numbers"
             } else {
                 "is not a whole number"
             }));
         }
         let digits: String = whole.chars().filter(char::is_ascii_digit).collect();
         match digits.parse() {
-            Ok(number) if has_fraction && number >= EXACT_AS_FLOAT => Err(refuse(ROUNDED)),
+            Ok(number) if has_fraction && number >= EXACT_AS_FLOAT => Err(invalid(ROUNDED)),
             Ok(number) => Ok(number),
-            Err(_) => Err(refuse("is too large")),
+            Err(_) => Err(invalid("is too large")),
         }
     }
 }
 
 const ROUNDED: &str = "has been rounded; use the original file, or import the column as text";
 
-/// The usual case, and the only one that needs to be fast.
+/// Parses plain digits, which is the usual case and the only one that needs to be fast.
 pub(super) fn plain(field: &[u8]) -> Option<u64> {
     let step = |number: u64, byte: &u8| byte.is_ascii_digit().then(|| number * 10 + u64::from(byte - b'0'));
     (1..20).contains(&field.len()).then(|| field.iter().try_fold(0, step))?
@@ -101,7 +101,7 @@ fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Whether `marks` cut the digits into threes, or in the Indian way into twos before the last three.
+/// Whether `marks` split the digits into groups of three, or in the Indian way: pairs, then a final three.
 fn is_grouped(text: &str, marks: &[char]) -> bool {
     let Some((front, last)) = text.rsplit_once(marks) else { return false };
     let in_groups_of = |size| {
@@ -141,7 +141,7 @@ mod tests {
     }
 
     #[test]
-    fn anything_else_is_refused_with_its_cause() {
+    fn anything_else_is_rejected_with_its_cause() {
         for (text, cause) in [
             ("1.23457E+11", "rounded"),
             ("1.8446744073709552e+19", "rounded"),

@@ -132,7 +132,7 @@ fn a_bad_row_is_named_by_its_line_whatever_the_line_ends() {
 }
 
 #[test]
-fn a_file_that_is_no_results_csv_is_refused_with_the_cause() {
+fn a_file_that_is_no_results_csv_is_rejected_with_the_cause() {
     for (bytes, cause) in [
         (&b"\n\n"[..], "empty"),
         (b"PK\x03\x04", "save it as CSV"),
@@ -150,7 +150,7 @@ fn a_file_that_is_no_results_csv_is_refused_with_the_cause() {
 }
 
 #[test]
-fn a_last_row_cut_anywhere_is_left_out_or_whole() {
+fn a_last_row_cut_anywhere_is_ignored_or_read_whole() {
     let outcomes = [outcome(End::TopOut), outcome(End::Crash)];
     let (whole, start) = (written("h,\"v2\"", &outcomes), written("h,\"v2\"", &outcomes[..1]).len());
     for length in start + 2..whole.len() {
@@ -169,6 +169,30 @@ fn joined_files_are_sections_with_headers_of_their_own() {
         rows.iter().map(|row| (row.section, row.outcome.seed)).collect::<Vec<_>>(),
         [(0, 0), (0, 1), (1, 4)]
     );
+}
+
+#[test]
+fn joining_files_does_not_change_the_name_of_a_bot() {
+    let (labels, outcomes) = read(format!("{CLEAN}\u{feff}\"b\",classic,2,50,12,0,top_out\n\u{1a}")).unwrap();
+    assert_eq!((labels.len(), outcomes.len()), (2, 3));
+}
+
+#[test]
+fn rows_above_the_header_get_a_warning_and_titles_do_not() {
+    let sorted = format!("My results\na,r,0,5,1,0,top_out\na,r,1,5,1,0,top_out\n{CLEAN}");
+    let warnings: Vec<_> = reader(sorted).unwrap().warnings().iter().map(ToString::to_string).collect();
+    assert_eq!(
+        warnings,
+        ["r.csv, line 2: ignored 2 rows of results above the header; move the header to the top"]
+    );
+    assert_eq!(reader(format!("My results,,,,,,\n2026,12,25\n{CLEAN}")).unwrap().warnings(), []);
+}
+
+#[test]
+fn a_quote_that_is_never_closed_stops_at_the_size_limit() {
+    let endless = Cursor::new(format!("{CLEAN}\"a")).chain(std::io::repeat(b'\n'));
+    let error = rows(&mut RowReader::new(endless, Path::new("r.csv")).unwrap()).unwrap_err();
+    assert_eq!(error.to_string(), "r.csv, line 4: a quotation mark is never closed");
 }
 
 #[test]
