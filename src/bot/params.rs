@@ -2,13 +2,13 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use crate::eval::{Feature, Weights};
-use crate::input::number::parse_count;
+use crate::input::number::{parse_count, parse_flag};
 use crate::input::printable::quoted;
-use crate::input::{InputError, name};
+use crate::input::{InputError, InputWarning, name};
 
 /// The `key=value` pairs of a bot spec such as `mine:depth=2,greed=0.5`.
 ///
-/// A bot asks for each parameter that it has. One that was typed but never asked for is an error.
+/// A bot asks for each parameter that it has. It is an error to type one that the bot does not ask for.
 ///
 /// ```
 /// use tetris_sim::Registry;
@@ -23,17 +23,19 @@ use crate::input::{InputError, name};
 /// ```
 #[derive(Debug, Default)]
 pub struct Params {
-    /// Those not yet asked for.
+    /// The pairs that were typed and that the bot has not asked for yet.
     typed: Vec<(String, String)>,
     /// Each key asked for, with its default as text.
     asked: Vec<(String, String)>,
-    /// The values in force, which are part of the bot's identity.
-    settled: BTreeMap<String, String>,
+    /// The effective values, which are part of the bot's identity.
+    values: BTreeMap<String, String>,
     takes_weights: bool,
     pub(super) tunable: Tunable,
+    /// The warnings about the files that the base weights came from.
+    pub(super) file_warnings: Vec<InputWarning>,
 }
 
-/// The values in force that a tuner can vary.
+/// The effective values that a tuner can vary.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Tunable {
     pub(super) numbers: Vec<(String, f64)>,
@@ -72,34 +74,31 @@ impl Params {
 
     /// `true` or `false`, which may be typed `yes`, `no`, `on`, `off`, `1` or `0`.
     pub fn flag(&mut self, key: &str, default: bool) -> Result<bool, InputError> {
-        self.value(key, default, "true or false", |typed| match typed.to_ascii_lowercase().as_str() {
-            "true" | "yes" | "on" | "1" => Some(true),
-            "false" | "no" | "off" | "0" => Some(false),
-            _ => None,
-        })
+        self.value(key, default, "true or false", parse_flag)
     }
 
     /// Any text without a comma or a semicolon.
     pub fn text(&mut self, key: &str, default: &str) -> String {
         let text = self.take(key, default).unwrap_or_else(|| default.to_owned());
-        self.settled.insert(key.to_owned(), text.clone());
+        self.values.insert(key.to_owned(), text.clone());
         text
     }
 
     /// `base`, with any weights that were typed by their feature's name, as in `dt20:holes=-1`.
     pub fn weights(&mut self, base: &Weights) -> Result<Weights, InputError> {
         self.takes_weights = true;
+        self.file_warnings.extend_from_slice(&base.file_warnings);
         let mut weights: Vec<(Feature, f64)> = base.iter().collect();
         for &feature in Feature::ALL {
             if let Some(typed) = self.remove(feature.name()) {
                 weights.push((
                     feature,
-                    finite(&typed).ok_or_else(|| refuse(feature.name(), "a number", &typed))?,
+                    finite(&typed).ok_or_else(|| invalid_value(feature.name(), "a number", &typed))?,
                 ));
             }
         }
         let weights = Weights::new(weights)?;
-        self.settled.insert("weights".to_owned(), weights.identity());
+        self.values.insert("weights".to_owned(), weights.identity());
         self.tunable.weights = Some(weights.clone());
         Ok(weights)
     }
@@ -112,10 +111,10 @@ impl Params {
         parse: impl FnOnce(&str) -> Option<T>,
     ) -> Result<T, InputError> {
         let value = match self.take(key, &default.to_string()) {
-            Some(typed) => parse(&typed).ok_or_else(|| refuse(key, wanted, &typed))?,
+            Some(typed) => parse(&typed).ok_or_else(|| invalid_value(key, wanted, &typed))?,
             None => default,
         };
-        self.settled.insert(key.to_owned(), value.to_string());
+        self.values.insert(key.to_owned(), value.to_string());
         Ok(value)
     }
 
@@ -129,17 +128,18 @@ impl Params {
         Some(self.typed.remove(at).1)
     }
 
-    /// The values in force, or an error if something typed was never asked for.
+    /// The effective values, or an error if the bot never asked for a key that was typed.
     pub(super) fn finish(self) -> Result<BTreeMap<String, String>, InputError> {
-        let Some((stray, _)) = self.typed.first() else {
-            return Ok(self.settled);
+        let Some((unknown, _)) = self.typed.first() else {
+            return Ok(self.values);
         };
         let features = Feature::ALL.iter().filter(|_| self.takes_weights).map(|feature| feature.name());
         let known: Vec<&str> = self.asked.iter().map(|(key, _)| key.as_str()).chain(features).collect();
-        Err(name::unknown("parameter", stray, &known))
+        let suggestion = if self.takes_weights { Feature::name_for_synonym(unknown) } else { None };
+        Err(name::unknown_with_suggestion("parameter", unknown, &known, suggestion))
     }
 
-    /// What was asked for, with the defaults, for a listing.
+    /// The keys that the bot asked for and their defaults, for the list of bots.
     pub(super) fn summary(&self) -> String {
         let asked = self.asked.iter().map(|(key, default)| format!("{key}={default}"));
         asked.chain(self.takes_weights.then(|| "FEATURE=WEIGHT".to_owned())).collect::<Vec<_>>().join(",")
@@ -150,6 +150,6 @@ fn finite(typed: &str) -> Option<f64> {
     typed.replace('_', "").parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-fn refuse(key: &str, wanted: &str, typed: &str) -> InputError {
+fn invalid_value(key: &str, wanted: &str, typed: &str) -> InputError {
     InputError::new(format!("the parameter {key} must be {wanted}, not {}", quoted(typed)))
 }

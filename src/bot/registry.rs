@@ -13,7 +13,7 @@ use crate::input::{InputError, InputWarning, WarningKind, name};
 type Build = dyn Fn(&mut Params) -> Result<Factory, InputError> + Send + Sync;
 type BuildFromWeights = fn(&Weights, &mut Params) -> Result<Factory, InputError>;
 
-/// The bots that can be asked for by name. [`Registry::builtin`] has ours; add your own to it.
+/// The bots that can be chosen by name. Start from [`Registry::builtin`] and register your own.
 ///
 /// ```
 /// use tetris_sim::Registry;
@@ -34,12 +34,12 @@ struct Entry {
 }
 
 impl Registry {
-    /// A registry with no names yet, in which `from_weights` plays weights files.
+    /// An empty registry. `from_weights` builds the bot for a weights file.
     pub(crate) fn new(from_weights: BuildFromWeights) -> Self {
         Self { entries: Vec::new(), from_weights }
     }
 
-    /// Adds a bot, in place of any other with that name. `build` reads its parameters, once a run.
+    /// Adds a bot, replacing any other with that name. `build` reads its parameters, once per run.
     pub fn register(
         &mut self,
         name: &str,
@@ -54,42 +54,55 @@ impl Registry {
         });
     }
 
-    /// The bot that a spec means: `name`, `name:key=value,...`, or the path of a weights file or a bot file.
+    /// Finds the bot for a spec: `name`, `name:key=value,...`, or the path of a weights file or a bot file.
+    ///
+    /// Any warnings about the file are in [`Player::warnings`].
     pub fn find(&self, spec: &str) -> Result<Player, InputError> {
         spec::check_length(spec)?;
         if spec::outside_command(spec).is_some() {
             return Err(InputError::new(format!(
-                "bot {}: an outside bot only plays whole games, as in `run`. It may keep state and go by the \
-                 clock, and has no weights or parameters to show, so it cannot be estimated, tuned or served",
+                "bot {}: an external bot only plays whole games, as in `run`. It may keep state or depend on \
+                 time, and it has no weights or parameters to show, so it cannot be estimated, tuned or served",
                 quoted(spec)
             )));
         }
         let (name, typed) = spec.split_once(':').unwrap_or((spec, ""));
-        let in_spec = |error: InputError| match error.file() {
-            Some(_) => error,
-            None => error.map_cause(|cause| format!("bot {}: {cause}", quoted(spec))),
-        };
-        match name::choose("bot", name.trim(), self.entries.iter().map(|entry| (entry.name.as_str(), entry)))
-        {
-            Ok(entry) => Player::build(spec, &entry.name, typed, &entry.build).map_err(in_spec),
-            Err(_) if is_path(name) || Path::new(spec).exists() => {
-                let (path, typed) = match spec.rsplit_once(':') {
-                    Some((path, typed)) if typed.contains('=') && !Path::new(spec).exists() => (path, typed),
-                    _ => (spec, ""),
-                };
-                let mut file_warnings = Vec::new();
-                let player = load_file(Path::new(path), TYPED_FILE_LIMIT, &mut file_warnings, |text, _| {
-                    Ok(match spec::from_toml(text)? {
-                        Some((named, line)) => Ok(self
-                            .find_registered(&spec::with_parameters(&named, typed))
-                            .map_err(|error| error.at_line(line))?),
-                        None => self.build_weighted(spec, &Weights::parse(text)?, typed),
-                    })
-                })?;
-                Ok(Player { file_warnings, ..player.map_err(in_spec)?.labelled(spec) })
+        let entries = self.entries.iter().map(|entry| (entry.name.as_str(), entry));
+        match name::choose("bot", name.trim(), entries) {
+            Ok(entry) => {
+                Player::build(spec, &entry.name, typed, &entry.build).map_err(|error| in_spec(error, spec))
             }
+            Err(_) if is_path(name) || Path::new(spec).exists() => self.find_file(spec),
             Err(unknown) => Err(unknown),
         }
+    }
+
+    /// The bot for `path` or `path:key=value,...`.
+    fn find_file(&self, spec: &str) -> Result<Player, InputError> {
+        enum Contents {
+            Bot(Box<Player>),
+            Weights(Box<Weights>),
+        }
+        let (path, typed) = match spec.rsplit_once(':') {
+            Some((path, typed)) if typed.contains('=') && !Path::new(spec).exists() => (path, typed),
+            _ => (spec, ""),
+        };
+        let mut warnings = Vec::new();
+        let contents = load_file(Path::new(path), TYPED_FILE_LIMIT, &mut warnings, |text, warnings| {
+            let Some((named, line)) = spec::from_toml(text, warnings)? else {
+                return Ok(Contents::Weights(Box::new(Weights::parse_with_warnings(text, warnings)?)));
+            };
+            let player = self.find_registered(&spec::with_parameters(&named, typed));
+            Ok(Contents::Bot(Box::new(player.map_err(|error| error.at_line(line))?)))
+        })?;
+        let mut player = match contents {
+            Contents::Bot(player) => *player,
+            Contents::Weights(weights) => {
+                self.build_weighted(spec, &weights, typed).map_err(|error| in_spec(error, spec))?
+            }
+        };
+        player.file_warnings.splice(0..0, warnings);
+        Ok(player.labelled(spec))
     }
 
     /// A bot file may only name a registered bot, so it can neither run a command nor name itself.
@@ -99,7 +112,7 @@ impl Registry {
         self.find(spec)
     }
 
-    /// The bot that a file with these weights would be.
+    /// The same bot as a weights file with these weights.
     pub(crate) fn with_weights(&self, weights: &Weights) -> Result<Player, InputError> {
         self.build_weighted("weights", weights, "")
     }
@@ -119,20 +132,28 @@ impl Registry {
     }
 }
 
+/// Names the spec in an error that does not name a file.
+fn in_spec(error: InputError, spec: &str) -> InputError {
+    match error.file() {
+        Some(_) => error,
+        None => error.map_cause(|cause| format!("bot {}: {cause}", quoted(spec))),
+    }
+}
+
 impl fmt::Debug for Registry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.entries.iter().map(|entry| &entry.name)).finish()
     }
 }
 
-/// A bot as a run knows it: a name for the results, a fingerprint, and its factory.
+/// A bot that is ready to play in a run: its name in the results, its fingerprint and its factory.
 #[derive(Clone, Debug)]
 pub struct Player {
     name: String,
     identity: String,
     parameters: BTreeMap<String, String>,
     factory: Factory,
-    /// What found it, whatever its label.
+    /// The spec that it was built from. A label does not change this.
     spec: String,
     tunable: Tunable,
     file_warnings: Vec<InputWarning>,
@@ -163,10 +184,11 @@ impl Player {
         let mut params = Params::parse(typed)?;
         let player = Player::new(name, build(&mut params)?).labelled(spec);
         let tunable = std::mem::take(&mut params.tunable);
-        Ok(Self { parameters: params.finish()?, spec: spec.to_owned(), tunable, ..player })
+        let file_warnings = std::mem::take(&mut params.file_warnings);
+        Ok(Self { parameters: params.finish()?, spec: spec.to_owned(), tunable, file_warnings, ..player })
     }
 
-    /// The same bot with settings that its spec does not hold, for the manifest and the fingerprint.
+    /// The same bot with settings that are not in its spec, for the manifest and the fingerprint.
     pub(crate) fn with_parameters<const N: usize>(self, parameters: [(&str, String); N]) -> Self {
         Self { parameters: parameters.map(|(key, value)| (key.to_owned(), value)).into(), ..self }
     }
@@ -177,18 +199,18 @@ impl Player {
         Self { name: label.to_owned(), ..self }
     }
 
-    /// What the `bot` column holds: the spec as typed, or the label.
+    /// The value of the `bot` column: the spec as typed, or the label.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// What the `bot_id` column holds: a fingerprint of the bot and its parameters, whatever its name.
+    /// The value of the `bot_id` column: a fingerprint of the bot and its parameters. Labels do not affect it.
     pub fn id(&self) -> String {
         let parameters = self.parameters.iter().map(|(key, value)| format!("\n{key}: {value}"));
         Fingerprint::of(&(self.identity.clone() + &parameters.collect::<String>())).with_prefix('b')
     }
 
-    /// What makes its bots.
+    /// The factory that makes a bot for each game.
     pub fn factory(&self) -> &Factory {
         &self.factory
     }

@@ -1,14 +1,15 @@
-//! Specs as text, and the file that holds one.
+//! Bot specs such as `beam:nodes=10k`, and bot files, which contain one spec.
 
-use crate::input::document;
-use crate::input::{InputError, name};
+use crate::eval::Weights;
+use crate::input::toml_file::{self, Schema};
+use crate::input::{InputError, InputWarning, name};
 
 const FORMAT: u32 = 1;
-const LONGEST: usize = 4096;
+const MAX_LENGTH: usize = 4096;
 
 pub(crate) fn check_length(spec: &str) -> Result<(), InputError> {
-    if spec.len() > LONGEST {
-        return Err(InputError::too_large(format!("a bot spec may have at most {LONGEST} bytes")));
+    if spec.len() > MAX_LENGTH {
+        return Err(InputError::too_large(format!("a bot spec may have at most {MAX_LENGTH} bytes")));
     }
     Ok(())
 }
@@ -19,7 +20,7 @@ pub(crate) fn outside_command(spec: &str) -> Option<&str> {
     name::same(kind.trim(), "tbp").then_some(command)
 }
 
-/// `spec` with the `key=value,...` of `typed`, which replace any of its own with the same key.
+/// Adds the `key=value,...` pairs in `typed` to `spec`. They replace any pairs that have the same key.
 pub(crate) fn with_parameters(spec: &str, typed: &str) -> String {
     let (bot, own) = spec.split_once(':').unwrap_or((spec, ""));
     let is_replaced = |pair: &str| pairs(typed).any(|other| name::same(key(other), key(pair)));
@@ -35,26 +36,36 @@ fn key(pair: &str) -> &str {
     pair.split_once('=').map_or(pair, |(key, _)| key)
 }
 
-/// A bot file: TOML that stands for a spec. Several parameters get a line each.
+/// The text of a bot file for `spec`. If there are several parameters, each gets its own line.
 pub(crate) fn to_toml(spec: &str) -> String {
     let (bot, typed) = spec.split_once(':').unwrap_or((spec, ""));
     let needs_escapes = spec.contains(|c: char| c.is_control() || c == '"' || c == '\\');
     if needs_escapes || pairs(typed).count() < 2 {
-        return format!("format = {FORMAT}\nbot = {}\n", document::string(spec));
+        return format!("format = {FORMAT}\nbot = {}\n", toml_file::string(spec));
     }
     let lines: String = pairs(typed).map(|pair| format!("{pair},\n")).collect();
     format!("format = {FORMAT}\nbot = \"\"\"{bot}:\n{lines}\"\"\"\n")
 }
 
-/// The spec of a bot file with its line, or `None` for a file with no `bot` key.
-pub(super) fn from_toml(text: &str) -> Result<Option<(String, u64)>, InputError> {
-    let document = document::parse(text, &["bot"])?;
-    document::check_format(&document, FORMAT)?;
-    let Some(bot) = document.iter().find(|entry| name::same(&entry.key, "bot")) else { return Ok(None) };
-    for entry in &document {
-        entry.key_among("key", [("format", ()), ("bot", ())])?;
+/// The spec in a bot file and its line, or `None` if the file has no `bot` key and so may be weights.
+pub(super) fn from_toml(
+    text: &str,
+    warnings: &mut Vec<InputWarning>,
+) -> Result<Option<(String, u64)>, InputError> {
+    // A file with a syntax error is more often meant as weights, so the error describes those.
+    let schema = Schema { keys: &["bot"], newest_format: FORMAT, ..Weights::SCHEMA };
+    let mut title_warnings = Vec::new();
+    let spec = schema.read(text, &mut title_warnings, |entries| {
+        let Some(bot) = toml_file::find(entries, "bot") else { return Ok(None) };
+        for entry in entries {
+            entry.key_among("key", [("format", ()), ("bot", ())])?;
+        }
+        Ok(Some((bot.text()?, bot.line)))
+    })?;
+    if spec.is_some() {
+        warnings.append(&mut title_warnings);
     }
-    Ok(Some((bot.text()?.to_owned(), bot.line)))
+    Ok(spec)
 }
 
 #[cfg(test)]
@@ -73,6 +84,6 @@ mod tests {
     #[test]
     fn a_spec_comes_back_from_its_file() {
         let spec = r#"mine:book=C:\a "b".txt"#;
-        assert_eq!(from_toml(&to_toml(spec)), Ok(Some((spec.to_owned(), 2))));
+        assert_eq!(from_toml(&to_toml(spec), &mut Vec::new()), Ok(Some((spec.to_owned(), 2))));
     }
 }

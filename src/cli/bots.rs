@@ -14,15 +14,15 @@ Examples:
   tetris-sim bots beam                # all its parameters
   tetris-sim bots dt20 > mine.toml    # edit it, and play it with --bot mine.toml";
 
-/// What stands among a bot's parameters for its weights.
+/// The placeholder for the weights in a list of parameters.
 const ANY_WEIGHT: &str = "FEATURE=WEIGHT";
-/// The list names this many parameters of a bot.
+/// The list of bots shows all of a bot's parameters if it has at most this many.
 const MAX_LISTED: usize = 4;
 
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// Print this bot's weights or parameters as a file to start your own from
+    /// Print this bot's weights or parameters as a file that you can edit
     #[arg(value_name = "SPEC")]
     bot: Option<String>,
 }
@@ -30,16 +30,16 @@ pub(crate) struct Args {
 pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     match &args.bot {
         None => terminal::print(&listing(registry)),
-        Some(spec) => terminal::print(&file(&find_player(registry, spec)?, registry)),
+        Some(spec) => terminal::print(&to_file(&find_player(registry, spec)?, registry)),
     }
 }
 
-/// A file that plays as `player` does: its weights if they are all there is to it, or else a bot file.
-fn file(player: &Player, registry: &Registry) -> String {
+/// A file for the same bot as `player`: a weights file if it has only weights, or else a bot file.
+fn to_file(player: &Player, registry: &Registry) -> String {
     let (bot, typed) = player.spec().split_once(':').unwrap_or((player.spec(), ""));
-    let is_all_of_it =
+    let is_whole_bot =
         |weights: &&Weights| registry.with_weights(weights).is_ok_and(|it| it.id() == player.id());
-    if let Some(weights) = player.weights().filter(is_all_of_it) {
+    if let Some(weights) = player.weights().filter(is_whole_bot) {
         return weights.to_toml();
     }
     let listed = registry.listing().find(|(name, ..)| name::same(name, bot));
@@ -49,21 +49,21 @@ fn file(player: &Player, registry: &Registry) -> String {
 
 fn listing(registry: &Registry) -> String {
     let bots = registry.listing().flat_map(|(name, description, params)| {
-        let takes = takes(&params).map(|takes| [String::new(), takes]);
-        [[name.to_owned(), description.to_owned()]].into_iter().chain(takes)
+        let parameters = parameter_summary(&params).map(|summary| [String::new(), summary]);
+        [[name.to_owned(), description.to_owned()]].into_iter().chain(parameters)
     });
     let features =
         Feature::ALL.iter().map(|feature| [feature.name().to_owned(), feature.description().to_owned()]);
     format!(
         "{}\nChange a weight or a parameter as in --bot dt20:holes=-1 or beam:nodes=10k.\n\
          `tetris-sim bots NAME` prints them all, as a file to edit and give to --bot.\n\n{}",
-        table::glossary(["bot", "what it is"], bots, terminal::width()),
+        table::glossary(["bot", "description"], bots, terminal::width()),
         table::glossary(["feature", "what it counts"], features, terminal::width()),
     )
 }
 
-/// The first of a bot's parameters, unless it has only weights.
-fn takes(params: &str) -> Option<String> {
+/// A line with a bot's first parameters, unless it has only weights.
+fn parameter_summary(params: &str) -> Option<String> {
     let all: Vec<_> = spec::pairs(params).filter(|&pair| pair != ANY_WEIGHT).collect();
     match all.len() {
         0 => None,

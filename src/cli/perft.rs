@@ -12,8 +12,8 @@ use crate::input::printable::quoted;
 use crate::report::table;
 use crate::text::{compact, grouped};
 
-/// Only a board with hardly any room finishes a queue half as long.
-const LONGEST_QUEUE: usize = 64;
+/// Even half of this finishes only on a board with very few legal moves.
+const MAX_QUEUE: usize = 64;
 /// On an open board, a longer queue takes minutes at least.
 const QUICK_QUEUE: usize = 7;
 
@@ -28,10 +28,10 @@ pub(crate) struct Args {
     /// The pieces to place, in order and without hold, such as IOLJSZT
     #[arg(long, value_name = "PIECES")]
     queue: Sequence,
-    /// Rows of # and ., top first [default: an empty board]
+    /// A board file: rows of # and ., top row first [default: an empty board]
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
-    /// Count a T once for each of no spin, mini and full that it can be
+    /// Count a T placement once for each way to reach it: no spin, mini T-spin and full T-spin
     #[arg(long)]
     spins: bool,
     /// Print one JSON object
@@ -51,7 +51,7 @@ pub(crate) fn main(args: &Args) -> Result<(), CliError> {
     }
     if queue.len() > QUICK_QUEUE {
         terminal::note(
-            "note: on an open board, 7 pieces take seconds and each one more takes 25 times as long",
+            "note: on an open board, 7 pieces take seconds and each further piece takes 25 times as long",
         );
     }
 
@@ -70,14 +70,14 @@ pub(crate) fn main(args: &Args) -> Result<(), CliError> {
     terminal::print(&table::render(&["depth", "piece", "nodes"], rows, |column| column != 1))?;
     // A shorter time says more about starting up than about the generator.
     if let (Some(&leaves), true) = (nodes.last(), seconds >= 0.01) {
-        terminal::note(&format!("{seconds:.2} s, {} nodes a second", compact(leaves as f64 / seconds)));
+        terminal::note(&format!("{seconds:.2} s, {} nodes per second", compact(leaves as f64 / seconds)));
     }
     Ok(())
 }
 
 fn check_queue(queue: &[Piece], rules: &Rules) -> Result<(), InputError> {
-    if queue.len() > LONGEST_QUEUE {
-        let cause = format!("--queue has {} pieces, but the most is {LONGEST_QUEUE}", queue.len());
+    if queue.len() > MAX_QUEUE {
+        let cause = format!("--queue has {} pieces, but the maximum is {MAX_QUEUE}", queue.len());
         return Err(InputError::new(cause));
     }
     rules.check_dealt("--queue", queue)

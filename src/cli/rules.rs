@@ -14,7 +14,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// Print this rule set as a file to start your own from
+    /// Print this rule set as a file that you can edit
     #[arg(value_name = "NAME|FILE")]
     rules: Option<String>,
 }
@@ -24,5 +24,5 @@ pub(crate) fn main(args: &Args) -> Result<(), CliError> {
         return terminal::print(&find_rules(name)?.to_toml());
     }
     let presets = Rules::presets().map(|rules| [rules.name().to_owned(), rules.description().to_owned()]);
-    terminal::print(&table::glossary(["rules", "what they are"], presets, terminal::width()))
+    terminal::print(&table::glossary(["rules", "description"], presets, terminal::width()))
 }

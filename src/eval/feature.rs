@@ -36,11 +36,11 @@ features! {
     LandingHeight "landing_height" "Mean of the piece's lowest and highest y, before lines clear.",
     ErodedCells "eroded_cells" "Lines cleared, times the piece's cells in those lines.",
     RowTransitions "row_transitions" "Changes between filled and empty along the rows; walls are filled.",
-    ColumnTransitions "column_transitions" "The same up the columns; the floor is filled and the sky is empty.",
+    ColumnTransitions "column_transitions" "Changes between filled and empty up the columns; the floor is filled and the space above is empty.",
     Holes "holes" "Empty cells with a filled cell anywhere above.",
     CumulativeWells "cumulative_wells" "For each empty cell between two filled ones: 1, plus the empty run below it.",
     HoleDepth "hole_depth" "Filled cells above their column's lowest hole.",
-    RowsWithHoles "rows_with_holes" "Rows that hold a hole.",
+    RowsWithHoles "rows_with_holes" "Rows that contain a hole.",
     PatternDiversity "pattern_diversity" "How many of -2, -1, 0, 1, 2 occur as steps between neighbouring columns.",
     LinesCleared "lines_cleared" "Lines that the piece clears.",
     UnclearedHeight "uncleared_height" "The sum of the column heights, before lines clear.",
@@ -51,24 +51,39 @@ features! {
     MaxHeight "max_height" "The height of the tallest column.",
     FlatSteps "flat_steps" "Neighbouring columns of the same height.",
     Cliffs "cliffs" "Neighbouring columns whose heights differ by 3 or more.",
-    CliffExcess "cliff_excess" "What those differences have beyond 5 rows, up to 127 in all.",
-    DeepWells "deep_wells" "Columns 3 or more below both neighbours, which only I fills; walls are high.",
+    CliffExcess "cliff_excess" "The amount by which neighbouring heights differ beyond 5 rows, summed, up to 127.",
+    DeepWells "deep_wells" "Columns 3 or more rows below both neighbours, which only an I can fill; walls count as high.",
     BlockedSz "blocked_sz" "How many of S and Z have no drop without a gap.",
     BlockedJl "blocked_jl" "How many of J and L have no drop without a gap.",
     ScarceSz "scarce_sz" "How many of S and Z have fewer than two drops without a gap.",
-    ScarceJl "scarce_jl" "For J and for L, how far short of three are the steps that it can stand upright on.",
+    ScarceJl "scarce_jl" "For each of J and L: three minus the number of steps that it can stand upright on, if positive.",
     EdgeHeight "edge_height" "The sum of the heights of the two columns at the walls.",
     MinHeight "min_height" "The height of the lowest column.",
     HasHoles "has_holes" "1 if there is any hole.",
     TopHole "top_hole" "One more than the y of the highest hole, or 0.",
-    HoleLids "hole_lids" "Filled cells above each column's highest hole, up to 2 a column.",
+    HoleLids "hole_lids" "Filled cells above each column's highest hole, up to 2 per column.",
     DigCells "dig_cells" "Empty cells in the rows that must clear to open the highest holes, up to 127.",
 }
 
 impl Feature {
-    /// How many integer steps make one of this feature. Landing height moves in half rows.
+    /// The number of integer steps in one unit of this feature. Landing height moves in half rows.
     pub(crate) fn steps_per_unit(self) -> f64 {
         if self == Feature::LandingHeight { 2.0 } else { 1.0 }
+    }
+
+    /// Our name for a feature that papers and other bots call `synonym`. It is only suggested, never
+    /// assumed, because their definition may differ from ours.
+    pub(crate) fn name_for_synonym(synonym: &str) -> Option<&'static str> {
+        const SYNONYMS: [(Feature, &[&str]); 6] = [
+            (Feature::AggregateHeight, &["total_height", "sum_height", "height_sum", "sum_of_heights"]),
+            (Feature::LinesCleared, &["lines", "complete_lines", "cleared_lines", "rows_cleared"]),
+            (Feature::ErodedCells, &["eroded_piece_cells"]),
+            (Feature::CumulativeWells, &["wells", "well_sums", "board_wells"]),
+            (Feature::Bumpiness, &["roughness"]),
+            (Feature::MaxHeight, &["pile_height", "stack_height"]),
+        ];
+        let found = SYNONYMS.iter().find(|(_, names)| names.iter().any(|name| name::same(name, synonym)));
+        found.map(|(feature, _)| feature.name())
     }
 }
 
@@ -82,7 +97,11 @@ impl FromStr for Feature {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        name::choose("feature", text, Feature::ALL.iter().map(|&feature| (feature.name(), feature)))
+        if let Some(&feature) = Feature::ALL.iter().find(|feature| name::same(feature.name(), text)) {
+            return Ok(feature);
+        }
+        let known: Vec<&str> = Feature::ALL.iter().map(|feature| feature.name()).collect();
+        Err(name::unknown_with_suggestion("feature", text, &known, Feature::name_for_synonym(text)))
     }
 }
 

@@ -3,18 +3,20 @@ use std::fmt;
 use super::feature::ByFeature;
 use super::kernel::KernelWeights;
 use super::{Feature, Features};
-use crate::input::InputError;
+use crate::input::{InputError, InputWarning};
 
-/// Integer weights stay below this in size.
+/// Integer weights stay below this in absolute value.
 const INTEGER_LIMIT: f64 = (1 << 14) as f64;
-const LARGEST: f64 = 1e12;
-const SMALLEST_LARGEST: f64 = 1e-12;
+const MAX_WEIGHT: f64 = 1e12;
+/// At least one weight must be this large, unless all are 0.
+const MIN_LARGEST_WEIGHT: f64 = 1e-12;
 
 /// A weight for each feature. A placement's value is the weighted sum, and higher is better.
 ///
-/// The sum is taken in integers, so that it is the same on every machine. Landing height's weight
-/// is halved, since it counts half rows. All are then multiplied by the largest power of two that
-/// keeps each under 16,384 in size once rounded, and rounded with halves away from zero.
+/// The sum is computed in integers, so that it is the same on every machine. To get them, the weight of
+/// landing height is first halved, because that feature is counted in half rows. All weights are then
+/// multiplied by the same power of two and rounded, with halves away from zero. The power is the largest
+/// that keeps every rounded weight below 16,384 in absolute value.
 ///
 /// ```
 /// use tetris_sim::{Feature, Weights};
@@ -30,10 +32,12 @@ pub struct Weights {
     pub(super) integers: ByFeature<i32>,
     given: ByFeature<f64>,
     scale: f64,
+    /// The warnings about the file that the weights were loaded from.
+    pub(crate) file_warnings: Vec<InputWarning>,
 }
 
 impl Weights {
-    /// Weights for these features, and 0 for the rest. Each must be finite and at most 10¹² in size.
+    /// Weights for these features, and 0 for the rest. Each must be finite and between -10¹² and 10¹².
     pub fn new(weights: impl IntoIterator<Item = (Feature, f64)>) -> Result<Weights, InputError> {
         let mut given = ByFeature::default();
         for (feature, weight) in weights {
@@ -47,7 +51,13 @@ impl Weights {
         for &feature in Feature::ALL {
             integers[feature] = (per_step(feature) * scale).round() as i32;
         }
-        Ok(Weights { kernel: KernelWeights::new(&integers), integers, given, scale })
+        Ok(Weights {
+            kernel: KernelWeights::new(&integers),
+            integers,
+            given,
+            scale,
+            file_warnings: Vec::new(),
+        })
     }
 
     /// The weight as it was given.
@@ -55,7 +65,7 @@ impl Weights {
         self.given[feature]
     }
 
-    /// The weight as it counts after rounding, in the units that it was given in.
+    /// The effective weight after rounding, in the units that it was given in.
     pub fn rounded(&self, feature: Feature) -> f64 {
         f64::from(self.integers[feature]) * feature.steps_per_unit() / self.scale
     }
@@ -79,13 +89,16 @@ impl Weights {
         self.scale
     }
 
-    /// A sentence about each weight that is so small beside the largest that it rounds to 0.
+    /// The warnings about the file, if the weights came from one, and a message for each weight that is so
+    /// much smaller than the largest that it rounds to 0.
     pub fn warnings(&self) -> Vec<String> {
-        let lost = self.iter().filter(|&(feature, _)| self.integers[feature] == 0);
-        lost.map(|(feature, _)| {
-            format!("the weight of {feature} is so small beside the largest that it counts as 0")
-        })
-        .collect()
+        let mut warnings: Vec<String> = self.file_warnings.iter().map(InputWarning::to_string).collect();
+        for (feature, _) in self.iter().filter(|&(feature, _)| self.integers[feature] == 0) {
+            warnings.push(format!(
+                "the weight of {feature} is so small compared with the largest that it rounds to 0"
+            ));
+        }
+        warnings
     }
 
     /// The integer weights as text. Weights with the same identity play the same moves.
@@ -96,7 +109,7 @@ impl Weights {
 }
 
 pub(super) fn check(feature: Feature, weight: f64) -> Result<(), InputError> {
-    if weight.abs() <= LARGEST {
+    if weight.abs() <= MAX_WEIGHT {
         return Ok(());
     }
     Err(InputError::new(format!(
@@ -108,7 +121,7 @@ fn scale_for(largest: f64) -> Result<f64, InputError> {
     if largest == 0.0 {
         return Ok(1.0);
     }
-    if largest < SMALLEST_LARGEST {
+    if largest < MIN_LARGEST_WEIGHT {
         return Err(InputError::new("every weight is smaller than 1e-12; scale them up"));
     }
     let mut scale = (1u64 << 60) as f64;
@@ -151,13 +164,13 @@ mod tests {
     }
 
     #[test]
-    fn a_weight_that_rounds_to_nothing_is_reported() {
+    fn a_weight_that_rounds_to_zero_is_reported() {
         let weights = Weights::new([(Holes, -1e6), (Bumpiness, -1.0)]).unwrap();
         assert!(matches!(&weights.warnings()[..], [only] if only.contains("bumpiness")));
     }
 
     #[test]
-    fn weights_that_are_no_usable_numbers_are_refused() {
+    fn weights_that_are_not_usable_numbers_are_rejected() {
         for weight in [f64::NAN, f64::INFINITY, -1e13, 1e-300] {
             assert!(Weights::new([(Holes, weight)]).is_err(), "{weight}");
         }

@@ -3,57 +3,58 @@
 use std::path::Path;
 
 use super::{Feature, Weights, weights};
-use crate::input::document::{self, Entry, Value};
 use crate::input::file::{TYPED_FILE_LIMIT, load_file};
-use crate::input::name;
-use crate::input::{InputError, InputWarning};
+use crate::input::toml_file::{Entry, Schema};
+use crate::input::{InputError, InputWarning, name};
 
 const FORMAT: u32 = 1;
 
+/// Top-level keys that describe a file and do not change play.
+const NOTES: [&str; 7] = ["format", "name", "title", "description", "source", "author", "date"];
+
 impl Weights {
+    /// How a weights file is written. Its `keys` are filled in when a file is read.
+    pub(crate) const SCHEMA: Schema<'static> = Schema {
+        name: "weights files",
+        example: ["[weights]", "holes = -4"],
+        keys: &[],
+        newest_format: FORMAT,
+    };
+
     /// Reads TOML with a `[weights]` table of `feature_name = number`.
     pub fn parse(text: &str) -> Result<Weights, InputError> {
+        let mut warnings = Vec::new();
+        let mut weights = Weights::parse_with_warnings(text, &mut warnings)?;
+        weights.file_warnings = warnings;
+        Ok(weights)
+    }
+
+    pub(crate) fn parse_with_warnings(
+        text: &str,
+        warnings: &mut Vec<InputWarning>,
+    ) -> Result<Weights, InputError> {
         let keys: Vec<&str> = Feature::ALL.iter().map(|feature| feature.name()).collect();
-        let document = document::parse(text, &keys)?;
-        document::check_format(&document, FORMAT)?;
-        let mut weights = Vec::new();
-        for entry in &document {
-            match (&entry.value, entry.key.parse::<Feature>()) {
-                _ if name::same(&entry.key, "weights") => {
-                    entry.table()?.iter().try_for_each(|entry| add(&mut weights, entry))?;
-                }
-                // The heading is easy to forget, and a feature's name can mean nothing else.
-                (_, Ok(_)) => add(&mut weights, entry)?,
-                (Value::Table(notes), _) => {
-                    entry.key_among("table", [("weights", ()), ("about", ())])?;
-                    if let Some(stray) = notes.iter().find(|note| note.key.parse::<Feature>().is_ok()) {
-                        return Err(stray
-                            .refuse("is under [about], where it would not count; move it under [weights]"));
-                    }
-                }
-                _ if NOTES.iter().any(|note| name::same(&entry.key, note)) => {}
-                _ => add(&mut weights, entry)?,
-            }
-        }
+        let weights = Schema { keys: &keys, ..Weights::SCHEMA }.read(text, warnings, from_entries)?;
         if weights.is_empty() {
-            return Err(InputError::new(
-                "there are no weights in it; it needs a [weights] table of feature = number",
-            ));
+            return Err(InputError::new(format!("there are no weights in it; {}", Weights::SCHEMA.advice())));
         }
         Weights::new(weights)
     }
 
-    /// Reads a weights file of at most 1 MiB.
+    /// Reads a weights file of at most 1 MiB. [`warnings`](Self::warnings) includes any about the file.
     pub fn load(path: impl AsRef<Path>) -> Result<Weights, InputError> {
-        Weights::load_with_warnings(path, &mut Vec::new())
+        let mut warnings = Vec::new();
+        let mut weights = Weights::load_with_warnings(path, &mut warnings)?;
+        weights.file_warnings = warnings;
+        Ok(weights)
     }
 
-    /// Like [`load`](Self::load), and adds any warnings about the file to `warnings`.
+    /// Like [`load`](Self::load), but adds the warnings about the file to `warnings`, as typed values.
     pub fn load_with_warnings(
         path: impl AsRef<Path>,
         warnings: &mut Vec<InputWarning>,
     ) -> Result<Weights, InputError> {
-        load_file(path.as_ref(), TYPED_FILE_LIMIT, warnings, |text, _| Weights::parse(text))
+        load_file(path.as_ref(), TYPED_FILE_LIMIT, warnings, Weights::parse_with_warnings)
     }
 
     /// TOML that [`Weights::parse`] reads back to the same weights.
@@ -67,16 +68,36 @@ impl Weights {
     }
 }
 
-/// Top-level keys that describe a file and do not change play.
-const NOTES: [&str; 7] = ["format", "name", "title", "description", "source", "author", "date"];
+fn from_entries(entries: &[Entry<'_>]) -> Result<Vec<(Feature, f64)>, InputError> {
+    let is_feature = |entry: &Entry<'_>| entry.key.parse::<Feature>().is_ok();
+    let mut weights = Vec::new();
+    for entry in entries {
+        if name::same(&entry.key, "weights") {
+            for entry in entry.table()? {
+                add(&mut weights, &entry)?;
+            }
+        } else if entry.is_table() && !is_feature(entry) {
+            entry.key_among("table", [("weights", ()), ("about", ())])?;
+            if let Some(misplaced) = entry.table()?.into_iter().find(is_feature) {
+                return Err(
+                    misplaced.error("is under [about], where it would be ignored; move it under [weights]")
+                );
+            }
+        } else if !NOTES.iter().any(|note| name::same(&entry.key, note)) {
+            // The `[weights]` heading is easy to forget, and a feature's name can mean nothing else.
+            add(&mut weights, entry)?;
+        }
+    }
+    Ok(weights)
+}
 
-fn add(weights: &mut Vec<(Feature, f64)>, entry: &Entry) -> Result<(), InputError> {
+fn add(weights: &mut Vec<(Feature, f64)>, entry: &Entry<'_>) -> Result<(), InputError> {
     let feature: Feature = entry.key.parse().map_err(|error: InputError| error.at_line(entry.line))?;
     if weights.iter().any(|&(other, _)| other == feature) {
-        return Err(entry.refuse("is given twice"));
+        return Err(entry.error("is given twice"));
     }
-    let number = entry.value.digits().and_then(|digits| digits.replace('_', "").parse().ok());
-    let weight = number.ok_or_else(|| entry.refuse("must be a number, such as -4 or 0.5"))?;
+    let number = entry.word().and_then(|digits| digits.replace('_', "").parse().ok());
+    let weight = number.ok_or_else(|| entry.error("must be a number, such as -4 or 0.5"))?;
     weights::check(feature, weight).map_err(|error| error.at_line(entry.line))?;
     weights.push((feature, weight));
     Ok(())
@@ -100,7 +121,7 @@ mod tests {
     }
 
     #[test]
-    fn a_fault_is_named_with_its_line() {
+    fn an_error_names_its_line() {
         for (text, message) in [
             ("[weights]\nhols = -4", "line 2: unknown feature \"hols\"; did you mean \"holes\"?"),
             ("[wieghts]\nholes = -4", "line 1: unknown table \"wieghts\"; did you mean \"weights\"?"),
@@ -110,6 +131,10 @@ mod tests {
             ("holes = 1\n[weights]\nholes = 2", "line 3: \"holes\" is given twice"),
             ("format = 2\n[weights]\nnew = 1", "line 1: its format is 2, and this release reads up to 1"),
             ("[weights]\nholes = 1\n[about]\ncliffs = 2", "line 4: \"cliffs\" is under [about]"),
+            (
+                "total_height = -1",
+                "line 1: unknown feature \"total_height\"; did you mean \"aggregate_height\"?",
+            ),
             ("[weights]", "there are no weights"),
         ] {
             let error = Weights::parse(text).unwrap_err().to_string();

@@ -1,6 +1,6 @@
 //! A fuzz target for each parser. The tests mutate their samples, and `fuzz/` runs them under libFuzzer.
 //!
-//! A target returns the refusal of its input, if there is one, and panics if a property does not hold.
+//! A target returns the error for its input, if the parser rejects it, and panics if a property does not hold.
 
 mod compare;
 mod messages;
@@ -27,7 +27,7 @@ type Verdict = Result<(), InputError>;
 struct Target {
     name: &'static str,
     read: fn(&[u8]) -> Verdict,
-    /// Inputs that are accepted, for mutation to start from.
+    /// Valid inputs, which mutation starts from.
     samples: fn() -> Vec<String>,
 }
 

@@ -1,4 +1,4 @@
-//! Whatever is accepted can be played.
+//! Checks that every accepted input can be played.
 
 use std::sync::LazyLock;
 
@@ -12,7 +12,7 @@ pub(super) static PLAYERS: LazyLock<[Player; 3]> = LazyLock::new(|| {
     ["heuristic", "lookahead:width=2", "beam:nodes=300"].map(|spec| BOTS.find(spec).expect("it is built in"))
 });
 
-/// By each kind of built-in bot, by keys, and over the protocol.
+/// Plays the game with each kind of built-in bot, with keys, and over the protocol.
 pub(super) fn every_way(game: &Game<'_>, seed: u64) {
     let mut game = game.clone();
     by_keys(game.clone(), seed);
@@ -22,7 +22,7 @@ pub(super) fn every_way(game: &Game<'_>, seed: u64) {
     tbp::fuzz::tell(&game);
 }
 
-/// The bot's moves must be legal. Some garbage comes between them.
+/// Checks that the bot's moves are legal. Some garbage arrives between them.
 pub(super) fn by_bot(game: &mut Game<'_>, player: &Player, moves: u64, seed: u64) {
     let (mut bot, mut garbage) = (player.factory().make(game.position().rules(), seed), Garbage::new(seed));
     for _ in 0..moves {

@@ -1,4 +1,4 @@
-//! What the targets share.
+//! Helpers for the fuzz targets.
 
 use std::fs;
 use std::path::PathBuf;
@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::Parser;
 use tempfile::TempDir;
 
-/// Writes a file in a folder of this thread's own.
+/// Writes a file in this thread's temporary folder.
 pub(super) fn in_file(name: &str, bytes: &[u8]) -> PathBuf {
     thread_local!(static FOLDER: TempDir = TempDir::new().expect("there is a folder for temporary files"));
     let path = FOLDER.with(|folder| folder.path().join(name));

@@ -12,10 +12,10 @@ use crate::run::play::panic_message;
 const CASES: u64 = 100;
 
 #[test]
-fn mutated_samples_are_refused_or_keep_every_property() {
+fn mutated_samples_are_rejected_or_keep_every_property() {
     let cases = env::var("FUZZ_CASES").map_or(CASES, |typed| parse_count(&typed).unwrap());
     let chosen = env::var("FUZZ_TARGET").ok().map(|name| Target::named(&name).name);
-    let mut faults = BTreeMap::new();
+    let mut failures = BTreeMap::new();
     for target in TARGETS.iter().filter(|target| chosen.is_none_or(|name| name == target.name)) {
         let samples = (target.samples)();
         for sample in &samples {
@@ -31,18 +31,18 @@ fn mutated_samples_are_refused_or_keep_every_property() {
                 Ok(verdict) => accepted += u64::from(verdict.is_ok()),
                 Err(panic) => {
                     let kind: String = panic_message(&*panic).chars().take(50).collect();
-                    faults.entry((target.name, kind)).or_insert_with(|| bytes.escape_ascii().to_string());
+                    failures.entry((target.name, kind)).or_insert_with(|| bytes.escape_ascii().to_string());
                 }
             }
         }
         println!("{}: {accepted} of {cases} accepted", target.name);
         assert!(accepted > 0, "no mutant gets past the parser of {}", target.name);
     }
-    assert!(faults.is_empty(), "{faults:#?}");
+    assert!(failures.is_empty(), "{failures:#?}");
 }
 
 #[test]
-fn deep_nesting_is_refused_without_overflowing_the_stack() {
+fn deep_nesting_is_rejected_without_overflowing_the_stack() {
     let key = ["a"; 70].join(".");
     let toml = format!("{key} = {}1{}", format!("{{ {key} = ").repeat(70), " }".repeat(70));
     for name in ["weights", "rules", "options"] {
@@ -59,19 +59,19 @@ fn deep_nesting_is_refused_without_overflowing_the_stack() {
 }
 
 #[test]
-fn a_delete_code_in_a_description_survives_printing() {
+fn a_del_character_in_a_description_survives_printing() {
     assert_eq!(Target::named("rules").run(br#"description = "a\u007fb""#), Ok(()));
 }
 
 #[test]
-fn a_row_of_sums_is_not_taken_for_a_later_format() {
+fn a_row_of_totals_is_not_taken_for_a_newer_format() {
     let csv = "bot,seed,pieces,lines,score,end,format\na,0,9,1,1,top_out,1\nb,0,9,1,1,top_out,1\nTotal,0,18,2,2,,2\n";
     let error = Target::named("results").run(csv.as_bytes()).unwrap_err();
     assert_eq!((error.line(), error.cause()), (Some(4), "the column \"end\" has no value"));
 }
 
 #[test]
-fn the_last_score_can_be_struck_out() {
+fn the_last_score_can_be_deleted_by_hand() {
     let target = Target::named("scores");
     let sample = (target.samples)().remove(0);
     let mut lines: Vec<&str> = sample.lines().collect();
@@ -81,7 +81,7 @@ fn the_last_score_can_be_struck_out() {
 }
 
 #[test]
-fn seconds_that_no_run_takes_are_refused() {
+fn impossible_durations_are_rejected() {
     let target = Target::named("manifest");
     let mut manifest: serde_json::Value = (target.samples)()[0].parse().unwrap();
     for seconds in [-1.0, 1e308] {
@@ -91,7 +91,7 @@ fn seconds_that_no_run_takes_are_refused() {
 }
 
 #[test]
-fn a_refusal_stays_short_however_long_the_value_at_fault() {
+fn an_error_stays_short_however_long_the_invalid_value_is() {
     let text = format!(r#"{{"format":"{}"}}"#, "é".repeat(100_000));
     let error = Target::named("manifest").run(text.as_bytes()).unwrap_err().to_string();
     assert!(error.len() < 5000 && error.ends_with("é..."), "{error}");

@@ -1,4 +1,4 @@
-//! Targets for what people type. What parses prints, parses back the same, and can be played.
+//! Targets for what people type. Whatever parses must print, parse back the same, and be playable.
 
 use std::sync::LazyLock;
 
@@ -24,7 +24,7 @@ fn owned<const N: usize>(samples: [&str; N]) -> Vec<String> {
     samples.map(str::to_owned).into()
 }
 
-/// A word of the command line. One that could lead to a file in another folder is not tried.
+/// A command-line argument. One that could name a file in another folder is skipped.
 fn argument(bytes: &[u8]) -> Result<&str, InputError> {
     let word = str::from_utf8(bytes).ok().filter(|word| !word.contains(['/', '\\']));
     word.ok_or_else(|| InputError::new("not tried"))
@@ -49,21 +49,21 @@ pub(super) fn spec(bytes: &[u8]) -> Verdict {
     let player = BOTS.find(typed)?;
     let saved = in_file("bot.toml", spec::to_toml(typed).as_bytes());
     assert_eq!(BOTS.find(&saved.to_string_lossy()).map(|again| again.id()), Ok(player.id()));
-    try_out(&player, bytes);
+    check_player(&player, bytes);
     Ok(())
 }
 
 pub(super) fn bot_file(bytes: &[u8]) -> Verdict {
     let player = BOTS.find(&in_file("bot.toml", bytes).to_string_lossy())?;
-    try_out(&player, bytes);
+    check_player(&player, bytes);
     Ok(())
 }
 
-fn try_out(player: &Player, bytes: &[u8]) {
+fn check_player(player: &Player, bytes: &[u8]) {
     if let Some(weights) = player.weights() {
         assert_eq!(Weights::parse(&weights.to_toml()).as_ref(), Ok(weights));
     }
-    // A search may rightly be asked to take hours.
+    // Valid parameters can make a search take hours, so only small searches are played.
     let is_at_most =
         |key, most| player.parameters().get(key).is_none_or(|n| n.parse().is_ok_and(|n: u64| n <= most));
     if is_at_most("nodes", 300) && (player.parameters().contains_key("nodes") || is_at_most("depth", 2)) {
@@ -73,7 +73,13 @@ fn try_out(player: &Player, bytes: &[u8]) {
 
 pub(super) fn boards() -> Vec<String> {
     let tower = "#.##..#.##\n.####.#...\n".repeat(9);
-    owned(["My board\n\n####......\n###...####\n####.#####\n", "|J_________|\r\nj;.;X;G;.;.;#;#;#;#", &tower])
+    owned([
+        "```\n[[0. 1. 1. 0. 0. 0. 0. 0. 0. 0.]\n [1. 1. 1. 0. 1. 1. 1. 1. 1. 1.]]\n```",
+        "   1 played\n 1 # T T T . . . . . . <- a note\n 0 # # T # # # . # # #\n   0 1 2 3 4 5 6 7 8 9\n",
+        "My board\n\n####......\n###...####\n####.#####\n",
+        "|J_________|\r\nj;.;X;G;.;.;#;#;#;#",
+        &tower,
+    ])
 }
 
 pub(super) fn board(bytes: &[u8]) -> Verdict {
@@ -128,7 +134,7 @@ pub(super) fn rule_specs() -> Vec<String> {
     ])
 }
 
-/// The name that rules get is what the `rules` column holds, so it must lead back to them.
+/// The name of a rule set goes in the `rules` column, so it must give the same rules again.
 pub(super) fn settings(bytes: &[u8]) -> Verdict {
     let rules = Rules::find(argument(bytes)?)?;
     assert_eq!(Rules::find(rules.name()).as_ref(), Ok(&rules));

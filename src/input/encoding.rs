@@ -7,7 +7,7 @@ use encoding_rs::{Decoder, UTF_8};
 use super::file::unreadable;
 use super::{InputError, InputWarning, WarningKind};
 
-const BUFFER_SIZE: usize = 1 << 16;
+const BUFFER_SIZE: usize = 1 << 14;
 
 /// Reads a stream as valid UTF-8 in which every line ends with `\n`.
 ///

@@ -66,7 +66,7 @@ pub struct InputError {
 }
 
 impl InputError {
-    /// An error with this cause and no place yet.
+    /// An error with this cause, and no file or line yet.
     pub fn new(cause: impl Into<String>) -> Self {
         Self {
             kind: ErrorKind::InvalidInput,
@@ -100,26 +100,26 @@ impl InputError {
         self.kind
     }
 
-    /// Names the line, counted from 1, unless one is named already.
+    /// Sets the line, counted from 1, unless the error already has one.
     #[must_use]
     pub fn at_line(mut self, line: u64) -> Self {
         self.line.get_or_insert(line);
         self
     }
 
-    /// Names the file, unless one is named already.
+    /// Sets the file, unless the error already has one.
     #[must_use]
     pub fn in_file(mut self, file: &Path) -> Self {
         self.file.get_or_insert_with(|| file.to_owned());
         self
     }
 
-    /// The file at fault.
+    /// The file that has the error.
     pub fn file(&self) -> Option<&Path> {
         self.file.as_deref()
     }
 
-    /// The line at fault, counted from 1.
+    /// The line that has the error, counted from 1.
     pub fn line(&self) -> Option<u64> {
         self.line
     }

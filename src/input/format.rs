@@ -1,4 +1,4 @@
-//! The version that a file states. `docs/reference/formats.md` lists the formats.
+//! The format version of a file. `docs/reference/formats.md` lists the formats.
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -24,7 +24,7 @@ pub(crate) fn is_newer(error: &InputError) -> bool {
 
 /// Reads a JSON object with a `format` key. `kind` says what it should be, such as `a manifest`.
 ///
-/// The version is read on its own first, since a later format need not fit `T`.
+/// The version is read first, because a newer format may not fit `T`.
 pub(crate) fn parse_json<T: DeserializeOwned>(text: &str, kind: &str, newest: u32) -> Result<T, InputError> {
     #[derive(Deserialize)]
     #[serde(expecting = "a JSON object")]

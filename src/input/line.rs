@@ -6,11 +6,11 @@ pub(crate) fn is_line_end(byte: u8) -> bool {
     matches!(byte, b'\n' | b'\r')
 }
 
-/// Replaces `line` with the next one and its LF or CR, or with enough to show that it has over `limit` bytes.
-/// It is left empty at the end of the stream.
+/// Replaces `line` with the next line, including its LF or CR. It stops early if the line has more than
+/// `limit` bytes, and leaves `line` empty at the end of the stream.
 ///
-/// `after_cr` says that the line before ended in CR. The LF of a CRLF is dropped only now, since to wait for
-/// one then could have been to wait for ever.
+/// `after_cr` says that the previous line ended in CR. The LF of a CRLF is dropped only in this call, because
+/// waiting for it in the previous call could have blocked for ever.
 #[inline]
 pub(crate) fn read_line(
     source: &mut impl BufRead,
@@ -20,14 +20,14 @@ pub(crate) fn read_line(
 ) -> io::Result<()> {
     line.clear();
     while line.len() <= limit && !line.last().copied().is_some_and(is_line_end) {
-        let at_hand = match source.fill_buf() {
+        let available = match source.fill_buf() {
             Ok([]) => break,
             Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
             read => read?,
         };
-        let length = memchr::memchr2(b'\n', b'\r', at_hand).map_or(at_hand.len(), |end| end + 1);
-        if !(std::mem::take(&mut after_cr) && at_hand[0] == b'\n') {
-            line.extend(&at_hand[..length]);
+        let length = memchr::memchr2(b'\n', b'\r', available).map_or(available.len(), |end| end + 1);
+        if !(std::mem::take(&mut after_cr) && available[0] == b'\n') {
+            line.extend(&available[..length]);
         }
         source.consume(length);
     }

@@ -1,4 +1,4 @@
-//! Whole numbers as people type them.
+//! Numbers and switches as people type them.
 
 use std::ops::RangeInclusive;
 
@@ -7,21 +7,23 @@ use super::printable::quoted;
 
 /// Reads `10000`, `10_000`, `10,000`, `10k`, `1.5M`, `2B` (or `2G`) and `1e4`, all exactly.
 pub(crate) fn parse_count(typed: &str) -> Result<u64, InputError> {
-    let refuse = |why: &str| InputError::new(format!("{} {why}", quoted(typed)));
-    let malformed = || refuse("is not a whole number; write it like 10000, 10_000, 10k or 1e4");
-    let too_large = || refuse(&format!("is too large; the most is {}", u64::MAX));
+    let invalid = |why: &str| InputError::new(format!("{} {why}", quoted(typed)));
+    let malformed = || invalid("is not a whole number; write it like 10000, 10_000, 10k or 1e4");
+    let too_large = || invalid(&format!("is too large; the maximum is {}", u64::MAX));
 
     let text = typed.trim().trim_start_matches('+').replace('_', "").to_ascii_lowercase();
     if text.starts_with('-') {
-        return Err(refuse("is negative"));
+        return Err(invalid("is negative"));
     }
     let (mantissa, exponent) = split_exponent(&text).ok_or_else(malformed)?;
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     if exponent == 0 && fraction.len() == 3 {
-        return Err(refuse("is ambiguous: the dot may mark thousands or decimals; leave it out"));
+        return Err(invalid(
+            "is ambiguous: the dot may be a thousands separator or a decimal point; leave it out",
+        ));
     }
     let fraction = fraction.trim_end_matches('0');
-    let digits = ungrouped(whole).ok_or_else(malformed)? + fraction;
+    let digits = without_commas(whole).ok_or_else(malformed)? + fraction;
     if digits.is_empty() || !digits.bytes().all(|b| b.is_ascii_digit()) {
         return Err(malformed());
     }
@@ -42,23 +44,33 @@ fn split_exponent(text: &str) -> Option<(&str, u32)> {
     }
 }
 
-/// Drops commas, if they stand where thousands are marked.
-fn ungrouped(whole: &str) -> Option<String> {
+/// Removes the commas, provided that they are in the places of thousands separators.
+fn without_commas(whole: &str) -> Option<String> {
     let Some((head, groups)) = whole.split_once(',') else { return Some(whole.to_owned()) };
     let in_threes = (1..=3).contains(&head.len()) && groups.split(',').all(|group| group.len() == 3);
     in_threes.then(|| whole.replace(',', ""))
 }
 
-/// A number that may have a fraction.
+/// Reads a number within `range`, which may have a fraction.
 pub(crate) fn parse_within(typed: &str, range: RangeInclusive<f64>) -> Result<f64, InputError> {
-    typed.trim().parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
-        InputError::new(format!(
+    match typed.trim().parse() {
+        Ok(number) if range.contains(&number) => Ok(number),
+        _ => Err(InputError::new(format!(
             "{} is not a number from {} to {}",
             quoted(typed),
             range.start(),
             range.end()
-        ))
-    })
+        ))),
+    }
+}
+
+/// Reads `true`, `yes`, `on` or `1`, and their opposites.
+pub(crate) fn parse_flag(typed: &str) -> Option<bool> {
+    match typed.trim().to_ascii_lowercase().as_str() {
+        "true" | "yes" | "on" | "1" => Some(true),
+        "false" | "no" | "off" | "0" => Some(false),
+        _ => None,
+    }
 }
 
 #[cfg(test)]
@@ -79,7 +91,7 @@ mod tests {
     }
 
     #[test]
-    fn anything_else_is_refused_with_its_cause() {
+    fn anything_else_is_rejected_with_its_cause() {
         for (typed, cause) in [
             ("18446744073709551616", "too large"),
             ("1e400", "too large"),

@@ -1,6 +1,6 @@
 //! Users' text, made safe to show in a terminal.
 
-/// Spells out the characters that a terminal would obey instead of showing.
+/// Escapes the characters that a terminal would interpret instead of showing.
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
@@ -14,10 +14,10 @@ pub(crate) fn printable(text: &str) -> String {
     shown
 }
 
-/// Quotes text for a message, cut short if it is long.
+/// Quotes text for a message, and truncates it if it is long.
 pub(crate) fn quoted(text: &str) -> String {
-    const LONGEST: usize = 60;
-    match text.char_indices().nth(LONGEST) {
+    const MAX_CHARS: usize = 60;
+    match text.char_indices().nth(MAX_CHARS) {
         Some((end, _)) => format!("\"{}...\"", printable(&text[..end])),
         None => format!("\"{}\"", printable(text)),
     }
@@ -28,12 +28,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn control_codes_are_spelled_out_and_other_scripts_are_kept() {
+    fn control_codes_are_escaped_and_other_scripts_are_kept() {
         assert_eq!(printable("\u{1b}[2J테트리스\n"), "\\u{1b}[2J테트리스\\n");
     }
 
     #[test]
-    fn long_text_is_cut_between_characters() {
+    fn long_text_is_truncated_between_characters() {
         assert_eq!(quoted(&"é".repeat(61)), format!("\"{}...\"", "é".repeat(60)));
     }
 }

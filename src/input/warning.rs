@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::error::write_located;
+use super::printable::quoted;
 
 /// What an [`InputWarning`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,6 +47,15 @@ pub struct InputWarning {
 impl InputWarning {
     pub(crate) fn new(kind: WarningKind, cause: impl Into<String>) -> Self {
         Self { kind, file: None, line: None, cause: cause.into() }
+    }
+
+    /// The warning for a line that was taken for a title. `data` says what else it could have been.
+    pub(crate) fn ignored_title(line: &str, data: &str) -> Self {
+        let cause = format!(
+            "ignored {} as a title; correct the line if it is {data}, or else remove it",
+            quoted(line.trim())
+        );
+        Self::new(WarningKind::IgnoredText, cause)
     }
 
     pub(crate) fn at_line(self, line: u64) -> Self {

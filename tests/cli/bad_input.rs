@@ -6,7 +6,7 @@ use std::process::Stdio;
 use crate::harness::{Finished, Sandbox};
 
 #[test]
-fn bad_settings_are_refused_before_any_file_is_made() {
+fn bad_settings_are_rejected_before_any_file_is_made() {
     let sandbox = Sandbox::new();
     for (arguments, message) in [
         ("--bot heurstic", "unknown bot \"heurstic\"; did you mean \"heuristic\"?"),
@@ -36,7 +36,7 @@ fn bad_settings_are_refused_before_any_file_is_made() {
 }
 
 #[test]
-fn a_fault_in_a_file_is_named_with_the_file_and_the_line() {
+fn an_error_in_a_file_names_the_file_and_the_line() {
     let sandbox = Sandbox::new();
     sandbox
         .write("w.toml", "[weights]\nholes = nan")
@@ -51,7 +51,7 @@ fn a_fault_in_a_file_is_named_with_the_file_and_the_line() {
 }
 
 #[test]
-fn a_weight_too_small_to_count_gets_a_warning() {
+fn a_weight_that_rounds_to_zero_gets_a_warning() {
     let warning = Sandbox::new().ok("--bot lee:holes=-1e9 --games 1 --out -").stderr;
     assert!(warning.contains("the weight of lines_cleared is so small"), "{warning}");
 }
@@ -73,7 +73,7 @@ fn a_closed_pipe_stops_the_run_with_a_message() {
 }
 
 #[test]
-fn a_piece_that_the_rules_never_deal_is_refused() {
+fn a_piece_that_the_rules_never_deal_is_rejected() {
     let sandbox = Sandbox::new();
     sandbox.write("s.txt", "Opening\nSZ\nZT").write("sz.txt", "SZ");
     sandbox.ok("--bot lee --rules sz --sequence sz.txt --games 1 --out a.csv --record a.moves");
@@ -114,7 +114,7 @@ fn a_limit_on_file_size_fails_the_run_and_leaves_whole_rows() {
 
 #[test]
 #[cfg(unix)]
-fn a_file_without_an_end_is_refused() {
+fn a_file_without_an_end_is_rejected() {
     let sandbox = Sandbox::new();
     for arguments in [
         "--bot /dev/zero",

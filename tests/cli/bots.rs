@@ -23,13 +23,13 @@ fn any_bot_is_printed_as_a_file_that_is_the_same_bot() {
 }
 
 #[test]
-fn a_bot_with_many_parameters_shows_one_a_line() {
+fn a_bot_with_many_parameters_shows_one_per_line() {
     let file = Sandbox::new().ok("bots beam").stdout;
     assert!(file.lines().count() > 30 && file.lines().all(|line| line.len() < 40), "{file}");
 }
 
 #[test]
-fn a_file_without_its_ending_and_a_program_without_its_prefix_get_the_spec_that_was_meant() {
+fn a_file_without_its_extension_and_a_program_without_its_prefix_get_the_spec_that_was_meant() {
     let sandbox = Sandbox::new();
     sandbox.write("mine.toml", "holes = -1").write("bot.py", "import json");
     sandbox.fails("--bot mine", 2, "write --bot mine.toml");

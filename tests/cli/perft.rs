@@ -21,20 +21,20 @@ fn perft_reads_a_board_and_counts_spins_when_asked() {
 }
 
 #[test]
-fn perft_refuses_a_queue_that_it_cannot_count() {
+fn perft_rejects_a_queue_that_it_cannot_count() {
     let sandbox = Sandbox::new();
     sandbox.fails("perft --queue IOX", 2, "\"X\" is not a piece");
     sandbox.fails("perft --rules six-piece --queue IT", 2, "has T, which \"six-piece\" does not deal");
-    sandbox.fails(&format!("perft --queue {}", "I".repeat(65)), 2, "the most is 64");
+    sandbox.fails(&format!("perft --queue {}", "I".repeat(65)), 2, "the maximum is 64");
 }
 
 #[test]
-fn perft_warns_of_spins_that_the_rules_do_not_have() {
+fn perft_warns_about_spins_that_the_rules_do_not_have() {
     assert!(Sandbox::new().ok("perft --queue T --spins").stderr.contains("has no T-spins"));
 }
 
 #[test]
-fn a_board_may_reach_into_the_hidden_rows_only_where_play_goes_on_there() {
+fn a_board_may_reach_into_the_hidden_rows_only_where_play_can_continue_there() {
     let sandbox = Sandbox::new();
     sandbox.write("tower.txt", "#.........\n".repeat(21)).write("spire.txt", "#.........\n".repeat(41));
     assert_eq!(

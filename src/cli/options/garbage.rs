@@ -7,7 +7,7 @@ use crate::input::printable::quoted;
 
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub(crate) struct GarbageArgs {
-    /// Whether clears send garbage to the other board. Off, the game is a race [default: on, if the rules have attack]
+    /// Whether line clears send garbage to the other board. If off, the game is a race [default: on, if the rules have attack]
     #[arg(id = "garbage", long, value_name = "on|off", value_parser = parse_switch)]
     #[arg(num_args = 0..=1, default_missing_value = "on")]
     pub(crate) given: Option<bool>,

@@ -5,12 +5,10 @@ use std::path::Path;
 use crate::bot::{Player, Registry, spec};
 use crate::cli::{shell, terminal};
 use crate::engine::{Position, Rules, Sequence};
-use crate::input::file::{TYPED_FILE_LIMIT, load_file};
 use crate::input::{InputError, InputWarning};
 
-const SEQUENCE_LIMIT: u64 = 256 << 20;
-const SCRIPTS: [&str; 8] = ["py", "js", "ts", "rb", "sh", "jl", "jar", "exe"];
-const OUTSIDE_BOT: &str = "'tbp:python3 bot.py'";
+const PROGRAM_EXTENSIONS: [&str; 8] = ["py", "js", "ts", "rb", "sh", "jl", "jar", "exe"];
+const EXTERNAL_BOT_EXAMPLE: &str = "'tbp:python3 bot.py'";
 
 /// The bot that `spec` means. Its warnings are printed.
 pub(crate) fn find_player(registry: &Registry, spec: &str) -> Result<Player, InputError> {
@@ -38,38 +36,38 @@ pub(crate) fn print_warnings(warnings: &[InputWarning]) {
     }
 }
 
-/// Adds what was probably meant, for a file without its ending or a program without its `tbp:`.
+/// Adds what was probably meant, for a file without its extension or a program without its `tbp:`.
 fn with_hint(error: InputError, spec: &str) -> InputError {
     let is_program = |word: &str| {
-        let ending = Path::new(word).extension().and_then(|ending| ending.to_str());
-        ending.is_some_and(|ending| SCRIPTS.contains(&ending)) && Path::new(word).is_file()
+        let extension = Path::new(word).extension().and_then(|extension| extension.to_str());
+        extension.is_some_and(|extension| PROGRAM_EXTENSIONS.contains(&extension))
+            && Path::new(word).is_file()
     };
     let file = format!("{spec}.toml");
     let hint = if Path::new(&file).is_file() {
         format!("For the file, write --bot {}", shell::quote(&file))
     } else if spec::outside_command(spec).is_none() && spec.split(' ').any(is_program) {
-        format!("For a program, write tbp: before the command that starts it, as in --bot {OUTSIDE_BOT}")
+        format!(
+            "For a program, write tbp: before the command that starts it, as in --bot {EXTERNAL_BOT_EXAMPLE}"
+        )
     } else {
         return error;
     };
     error.map_cause(|cause| format!("{cause}. {hint}"))
 }
 
+/// The sequence in a file. Its warnings are printed.
 pub(crate) fn load_sequence(rules: &Rules, path: &Path) -> Result<Sequence, InputError> {
-    printing_warnings(|warnings| {
-        load_file(path, SEQUENCE_LIMIT, warnings, |text, _| Sequence::parse_under(rules, text))
-    })
+    printing_warnings(|warnings| Sequence::load(rules, path, warnings))
 }
 
-/// The position in a board file, or the empty one.
+/// The position in a board file, or the empty position if there is no file. Its warnings are printed.
 pub(crate) fn load_position<'r>(rules: &'r Rules, board: Option<&Path>) -> Result<Position<'r>, InputError> {
     let Some(path) = board else { return Ok(Position::new(rules)) };
-    printing_warnings(|warnings| {
-        load_file(path, TYPED_FILE_LIMIT, warnings, |text, _| Position::parse(rules, text))
-    })
+    printing_warnings(|warnings| Position::load(rules, path, warnings))
 }
 
-/// Every part of the bots' specs and of `--rules` that may be a file, which no output may then replace.
+/// Every part of the bot specs and of `--rules` that may name a file. No output may overwrite these.
 pub(crate) fn files_named<'a>(specs: &'a [String], rules: &'a str) -> Vec<&'a Path> {
     // A spec may name a file before its parameters, as the value of one, or in a command.
     let in_specs = specs.iter().flat_map(|spec| {

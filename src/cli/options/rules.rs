@@ -5,7 +5,7 @@ use super::values::parse_size;
 use crate::engine::Rules;
 use crate::input::InputError;
 
-/// Which rule set, on which board.
+/// The rule set and the size of the board.
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Rules")]
 pub(crate) struct RulesArgs {
@@ -32,7 +32,7 @@ impl RulesArgs {
         rules.with_size(width, height)
     }
 
-    /// The words that give these options again.
+    /// The command-line arguments that reproduce these options.
     pub(crate) fn words(&self) -> Vec<String> {
         let options = [
             ("--rules", Some(self.rules.clone()).filter(|rules| rules != Self::DEFAULT)),

@@ -1,22 +1,23 @@
-//! The syntax of options' values: counts, caps, times and switches.
+//! The syntax of option values: counts, caps, times and switches.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use crate::input::InputError;
-use crate::input::number::parse_count;
+use crate::input::number::{parse_count, parse_flag};
 use crate::input::printable::quoted;
 use crate::text::grouped;
 
 const DAY: Duration = Duration::from_secs(24 * 3600);
 
-/// A cap that may be lifted with `none`.
+/// A limit, which `none` removes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cap(pub(crate) Option<u64>);
 
 pub(crate) fn parse_cap(typed: &str) -> Result<Cap, InputError> {
-    let lifted = ["none", "unlimited", "inf"].iter().any(|word| typed.trim().eq_ignore_ascii_case(word));
-    if lifted { Ok(Cap(None)) } else { parse_count(typed).map(|cap| Cap(Some(cap))) }
+    let is_unlimited =
+        ["none", "unlimited", "inf"].iter().any(|word| typed.trim().eq_ignore_ascii_case(word));
+    if is_unlimited { Ok(Cap(None)) } else { parse_count(typed).map(|cap| Cap(Some(cap))) }
 }
 
 pub(crate) fn parse_size(typed: &str) -> Result<usize, InputError> {
@@ -25,28 +26,26 @@ pub(crate) fn parse_size(typed: &str) -> Result<usize, InputError> {
 
 pub(crate) fn count_in(range: RangeInclusive<u64>) -> impl Fn(&str) -> Result<u64, InputError> + Clone {
     move |typed| {
-        let refuse = || format!("it must be from {} to {}", grouped(*range.start()), grouped(*range.end()));
-        Some(parse_count(typed)?)
-            .filter(|count| range.contains(count))
-            .ok_or_else(|| InputError::new(refuse()))
+        let count = parse_count(typed)?;
+        if !range.contains(&count) {
+            let (min, max) = (grouped(*range.start()), grouped(*range.end()));
+            return Err(InputError::new(format!("it must be from {min} to {max}")));
+        }
+        Ok(count)
     }
 }
 
 pub(super) fn parse_switch(typed: &str) -> Result<bool, InputError> {
-    match typed.trim().to_ascii_lowercase().as_str() {
-        "on" | "true" | "yes" | "1" => Ok(true),
-        "off" | "false" | "no" | "0" => Ok(false),
-        _ => Err(InputError::new("it must be on or off")),
-    }
+    parse_flag(typed).ok_or_else(|| InputError::new("it must be on or off"))
 }
 
-/// A number with a decimal point or comma. `1,000` is not one: it may as well be a thousand.
+/// A number with a decimal point or comma. `1,000` is rejected, because it could also mean a thousand.
 pub(crate) fn decimal(text: &str) -> Option<f64> {
     let is_grouped = text.split_once(',').is_some_and(|(whole, rest)| whole != "0" && rest.trim().len() == 3);
-    text.trim().replace(',', ".").parse().ok().filter(|_| !is_grouped)
+    if is_grouped { None } else { text.trim().replace(',', ".").parse().ok() }
 }
 
-/// Reads `500ms`, `30s`, `1.5 min` or `2h`. A bare number is of seconds.
+/// Reads `500ms`, `30s`, `1.5 min` or `2h`. A number without a unit means seconds.
 fn duration(typed: &str) -> Option<Duration> {
     let text = typed.trim().to_ascii_lowercase();
     let number = text.trim_end_matches(char::is_alphabetic);
@@ -70,19 +69,20 @@ pub(crate) fn parse_time(typed: &str) -> Result<Duration, InputError> {
     })
 }
 
-/// A time whose bare number is of milliseconds. `5m` is five minutes here too, and not a count.
-pub(super) fn parse_millis<const LEAST: u64>(typed: &str) -> Result<Duration, InputError> {
+/// Reads a time in which a number without a unit means milliseconds. `5m` is five minutes, not five million.
+pub(super) fn parse_millis<const MIN: u64>(typed: &str) -> Result<Duration, InputError> {
     let text = typed.trim().to_ascii_lowercase();
-    let with_unit = duration(&text).filter(|_| text.ends_with(char::is_alphabetic));
-    let time = with_unit.or_else(|| parse_count(text.trim_end_matches("ms")).ok().map(Duration::from_millis));
-    let is_whole = |time: &Duration| time.subsec_nanos().is_multiple_of(1_000_000);
-    time.filter(|time| is_whole(time) && (Duration::from_millis(LEAST)..=DAY).contains(time)).ok_or_else(
-        || {
-            InputError::new(format!(
-                "it takes whole milliseconds, from {LEAST} up to a day; write it like 500 or 2s"
-            ))
-        },
-    )
+    let time = match duration(&text) {
+        Some(time) if text.ends_with(char::is_alphabetic) => Some(time),
+        _ => parse_count(text.trim_end_matches("ms")).ok().map(Duration::from_millis),
+    };
+    let is_whole = |time: Duration| time.subsec_nanos().is_multiple_of(1_000_000);
+    match time {
+        Some(time) if is_whole(time) && (Duration::from_millis(MIN)..=DAY).contains(&time) => Ok(time),
+        _ => Err(InputError::new(format!(
+            "it must be a whole number of milliseconds, from {MIN} up to one day; write it like 500 or 2s"
+        ))),
+    }
 }
 
 #[cfg(test)]

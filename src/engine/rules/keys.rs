@@ -1,17 +1,17 @@
-//! The keys of a rules file: what each means, what it takes, and when it changes a bot's game.
+//! The keys of a rules file: what each one means, which values it accepts, and when it affects a bot's game.
 
 use super::settings::{Levels, Movement, Multiplier, Settings};
 use super::values::Setting;
 use crate::engine::Board;
 use crate::engine::queue::Queue;
 use crate::input::InputError;
-use crate::input::document::Entry;
+use crate::input::toml_file::Entry;
 
 pub(super) struct Key {
     pub(super) name: &'static str,
     /// The comment above it in a printed file.
     pub(super) help: &'static str,
-    pub(super) read: fn(&mut Settings, &Entry) -> Result<(), InputError>,
+    pub(super) read: fn(&mut Settings, &Entry<'_>) -> Result<(), InputError>,
     pub(super) write: fn(&Settings) -> String,
     /// Whether it has any effect on a bot's game, given the other settings.
     pub(super) matters: fn(&Settings) -> bool,
@@ -40,7 +40,7 @@ fn always(_: &Settings) -> bool {
     true
 }
 
-fn by_hand_only(_: &Settings) -> bool {
+fn only_for_humans(_: &Settings) -> bool {
     false
 }
 
@@ -68,7 +68,7 @@ fn spins_attack(settings: &Settings) -> bool {
     settings.attack && settings.has_spins()
 }
 
-/// Every key, under the heading that a printed file gives it.
+/// Every key, under its heading in a printed file.
 #[rustfmt::skip]
 pub(super) const GROUPS: [(&str, &[Key]); 7] = [
     ("Board and pieces", &[
@@ -80,18 +80,18 @@ pub(super) const GROUPS: [(&str, &[Key]); 7] = [
         key!(randomizer, always, "uniform, bag, nes or history."),
         key!(preview in 0..=Queue::CAPACITY as u64 - 1, always,
             "Pieces shown after the current one, up to 14."),
-        key!(hold, always, "none, once (a piece), or swap (in place, any number of times)."),
+        key!(hold, always, "none, once (per piece), or swap (in place, any number of times)."),
     ]),
     ("Movement", &[
         key!(movement, always,
-            "What a bot is offered: drop (straight down), reachable (by any keys) or timed (under gravity)."),
-        key!(rotation, pieces_move, "Spawns, turns and kicks: pivot, six-piece, box, push, srs or nes."),
-        key!(turns, pieces_move, "clockwise, both, or usual: both under box, srs and nes."),
-        key!(tap_rate in 1..=60, timed, "A bot's taps a second under timed movement, up to 60."),
+            "The moves that a bot can make: drop (straight down), reachable (by any keys) or timed (under gravity)."),
+        key!(rotation, pieces_move, "The rotation system (spawns, rotations and kicks): pivot, six-piece, box, push, srs or nes."),
+        key!(turns, pieces_move, "The directions of rotation: clockwise, both, or usual (both under box, srs and nes)."),
+        key!(tap_rate in 1..=60, timed, "A bot's key presses per second under timed movement, up to 60."),
     ]),
     ("The end of a game", &[
         key!(top_out, always,
-            "What loses: a cell above the board (after_clear, before_clear), a cell in the top row\n\
+            "What loses the game: a cell above the board (after_clear, before_clear), a cell in the top row\n\
              (top_row_after_clear, top_row_before_clear), only a blocked_spawn, or only a lock in overlap."),
         key!(line_limit in 1..=1_000_000_000_000_000, always, "The game stops at this many lines, or none."),
     ]),
@@ -102,14 +102,14 @@ pub(super) const GROUPS: [(&str, &[Key]); 7] = [
         key!(max_level in 0..=MAX_LEVEL, level_rises, "The last level, or none."),
     ]),
     ("Gravity and keys", &[
-        key!(gravity in 1..=60_000, timed, "Seconds a row, or the guideline or nes curve by level."),
-        key!(gravity_factor in 1..=1000, timed, "Each level above 1 multiplies the time of a row by this."),
-        key!(lock_delay in 0..=60_000, by_hand_only,
+        key!(gravity in 1..=60_000, timed, "Seconds per row, or guideline or nes for a speed that depends on the level."),
+        key!(gravity_factor in 1..=1000, timed, "Each level above 1 multiplies the time per row by this."),
+        key!(lock_delay in 0..=60_000, only_for_humans,
             "Seconds that a piece may rest before it locks. With 0 it locks when a fall fails."),
-        key!(lock_resets in 0..=1000, by_hand_only, "How many moves may start the lock delay again."),
-        key!(hard_drop, by_hand_only, "Whether there is a hard drop key."),
-        key!(soft_drop_restarts_gravity, by_hand_only, "Whether a soft drop starts the row's time again."),
-        key!(key_repeat in 1..=600, by_hand_only,
+        key!(lock_resets in 0..=1000, only_for_humans, "How many moves may reset the lock delay."),
+        key!(hard_drop, only_for_humans, "Whether there is a hard drop key."),
+        key!(soft_drop_restarts_gravity, only_for_humans, "Whether a soft drop resets the gravity timer."),
+        key!(key_repeat in 1..=600, only_for_humans,
             "Frames until a held left or right key repeats, and frames between repeats."),
     ]),
     ("Score", &[
@@ -121,20 +121,20 @@ pub(super) const GROUPS: [(&str, &[Key]); 7] = [
         key!(mini_t_spin_scores, Settings::has_spins, "Points for a mini T-spin with 0 to 2 lines."),
         key!(back_to_back_factor in 1000..=10_000, always,
             "Multiplies the points of a tetris or line-clearing T-spin that follows another."),
-        key!(combo_score, always, "Points added for each clear in the unbroken run just before this one."),
+        key!(combo_score, always, "Points added for each earlier clear in the current combo."),
         key!(perfect_clear_scores, always,
             "Points added for an empty board after 1 to 4 lines, and after a back-to-back tetris."),
     ]),
     ("Attack", &[
         key!(attack, always, "Whether clears earn lines of garbage."),
-        key!(line_attack in 0..=MAX_ATTACK, attacks, "For 1 to 4 lines."),
-        key!(t_spin_attack in 0..=MAX_ATTACK, spins_attack, "For a T-spin with 1 to 3 lines."),
-        key!(mini_t_spin_attack in 0..=MAX_ATTACK, spins_attack, "For a mini T-spin with 1 or 2 lines."),
-        key!(back_to_back_attack in 0..=MAX_ATTACK, attacks, "Added for a back-to-back clear."),
+        key!(line_attack in 0..=MAX_ATTACK, attacks, "Garbage for clearing 1 to 4 lines."),
+        key!(t_spin_attack in 0..=MAX_ATTACK, spins_attack, "Garbage for a T-spin with 1 to 3 lines."),
+        key!(mini_t_spin_attack in 0..=MAX_ATTACK, spins_attack, "Garbage for a mini T-spin with 1 or 2 lines."),
+        key!(back_to_back_attack in 0..=MAX_ATTACK, attacks, "Garbage added for a back-to-back clear."),
         key!(combo_attack in 0..=MAX_ATTACK, attacks,
-            "Added by the number of clears just before, from 0. The last figure repeats."),
+            "Garbage added for 0, 1, 2, ... earlier clears in the current combo. The last value repeats."),
         key!(perfect_clear_attack in 0..=MAX_ATTACK, attacks,
-            "Sent instead of all that for an empty board, unless it is 0."),
+            "Garbage for a perfect clear. Unless it is 0, it replaces all the other garbage."),
     ]),
 ];
 

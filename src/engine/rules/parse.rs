@@ -3,16 +3,16 @@
 use super::keys::{self, Key};
 use super::settings::Settings;
 use super::{Rules, conflicts};
-use crate::input::document::{self, Entry, Value};
 use crate::input::printable::quoted;
-use crate::input::{InputError, name};
+use crate::input::toml_file::{self, Entry, Schema};
+use crate::input::{InputError, InputWarning, name};
 
 /// The version in the `format` key.
 pub(super) const FORMAT: u32 = 1;
 
-/// What a key of a file stands for.
+/// What a key in a rules file means.
 #[derive(Clone, Copy)]
-enum Meaning {
+enum FileKey {
     Format,
     Base,
     Description,
@@ -20,40 +20,62 @@ enum Meaning {
 }
 
 pub(super) fn rules(name: &str, text: &str) -> Result<Rules, InputError> {
-    let known: Vec<&str> = keys::all().map(|key| key.name).chain(["base"]).collect();
-    let entries = document::parse(text, &known)?;
-    if entries.is_empty() {
-        return Err(InputError::new("there are no settings in it"));
+    Rules::parse_with_warnings(name, text, &mut Vec::new())
+}
+
+impl Rules {
+    /// Like [`parse`](Self::parse), and warns about a title that could have been a setting.
+    pub(crate) fn parse_with_warnings(
+        name: &str,
+        text: &str,
+        warnings: &mut Vec<InputWarning>,
+    ) -> Result<Rules, InputError> {
+        let keys: Vec<&str> = keys::all().map(|key| key.name).chain(["base"]).collect();
+        let example = ["base = \"guideline\"", "preview = 3"];
+        let schema = Schema { name: "rules files", example, keys: &keys, newest_format: FORMAT };
+        schema.read(text, warnings, |entries| {
+            if entries.is_empty() {
+                return Err(InputError::new(format!("there are no settings in it; {}", schema.advice())));
+            }
+            from_entries(name, entries)
+        })
     }
-    let given = |key: &str| entries.iter().find(|entry| name::same(&entry.key, key));
-    document::check_format(&entries, FORMAT)?;
-    let mut settings = match given("base") {
-        Some(base) => Rules::preset(base.text()?).map_err(|error| error.at_line(base.line))?.settings,
+}
+
+fn from_entries(name: &str, entries: &[Entry<'_>]) -> Result<Rules, InputError> {
+    let mut settings = match toml_file::find(entries, "base") {
+        Some(base) => Rules::preset(&base.text()?).map_err(|error| error.at_line(base.line))?.settings,
         None => Settings::default(),
     };
 
-    let mut description = "";
+    let mut description = String::new();
     let about_the_file =
-        [("format", Meaning::Format), ("base", Meaning::Base), ("description", Meaning::Description)];
-    for entry in &entries {
-        if let Value::Table(_) = entry.value {
-            return Err(entry.refuse("is a table, and a rules file has none: put its keys at the top level"));
+        [("format", FileKey::Format), ("base", FileKey::Base), ("description", FileKey::Description)];
+    for entry in entries {
+        if entry.is_table() {
+            return Err(
+                entry.error("is a table, but a rules file has no tables; put its keys at the top level")
+            );
         }
-        let setting_keys = keys::all().map(|key| (key.name, Meaning::Setting(key)));
+        let setting_keys = keys::all().map(|key| (key.name, FileKey::Setting(key)));
         match entry.key_among("key", about_the_file.into_iter().chain(setting_keys))? {
-            Meaning::Format | Meaning::Base => {}
-            Meaning::Description => description = entry.text()?,
-            Meaning::Setting(key) => {
+            FileKey::Format | FileKey::Base => {}
+            FileKey::Description => description = entry.text()?,
+            FileKey::Setting(key) => {
                 (key.read)(&mut settings, entry).map_err(|error| error.at_line(entry.line))?
             }
         }
     }
 
-    conflicts::check(&settings).map_err(|conflict| {
-        let line = conflict.keys.into_iter().filter_map(given).map(|entry| entry.line).max();
-        line.into_iter().fold(InputError::new(conflict.cause), InputError::at_line)
-    })?;
-    Rules::assemble(name.to_owned(), description.to_owned(), settings)
+    if let Err(conflict) = conflicts::check(&settings) {
+        let in_conflict = conflict.keys.into_iter().filter_map(|key| toml_file::find(entries, key));
+        let error = InputError::new(conflict.cause);
+        return Err(match in_conflict.map(|entry| entry.line).max() {
+            Some(line) => error.at_line(line),
+            None => error,
+        });
+    }
+    Rules::assemble(name.to_owned(), description, settings)
 }
 
 /// `rules` with each `key=value` applied, and named `name:key=value,...`.
@@ -65,12 +87,12 @@ pub(super) fn overridden<'a>(
     let mut changed: Vec<&Key> = Vec::new();
     for typed in overrides.into_iter().flat_map(assignments) {
         let key = set(&mut settings, typed)
-            .map_err(|error| InputError::new(format!("cannot set {}: {}", quoted(typed), error.cause())))?;
+            .map_err(|error| error.map_cause(|cause| format!("cannot set {}: {cause}", quoted(typed))))?;
         changed.push(key);
     }
     conflicts::check(&settings).map_err(|conflict| InputError::new(conflict.cause))?;
 
-    // One order and one spelling, so that the same settings get the same name.
+    // The name uses a fixed order and spelling, so that the same settings always get the same name.
     for key in keys::all().filter(|key| changed.iter().any(|changed| changed.name == key.name)) {
         name.push(if split_overrides(&name).is_some() { ',' } else { ':' });
         name += &format!("{}={}", key.name, (key.write)(&settings).replace(['"', ' '], ""));
@@ -78,12 +100,12 @@ pub(super) fn overridden<'a>(
     Rules::assemble(name, description, settings)
 }
 
-/// The two parts of `name:key=value,...`.
+/// Splits off the overrides of `name:key=value,...`.
 pub(crate) fn split_overrides(spec: &str) -> Option<(&str, &str)> {
     spec.rsplit_once(':').filter(|(_, overrides)| overrides.contains('=') && !overrides.contains(['/', '\\']))
 }
 
-/// Splits at the commas that a `key=` follows. The others are inside values.
+/// Splits at each comma that is followed by `key=`. Other commas are inside values.
 fn assignments(text: &str) -> impl Iterator<Item = &str> {
     let starts_key =
         move |&at: &usize| text[at + 1..].split(',').next().is_some_and(|next| next.contains('='));
@@ -99,7 +121,6 @@ fn set(settings: &mut Settings, assignment: &str) -> Result<&'static Key, InputE
     let (typed_key, value) =
         assignment.split_once('=').ok_or_else(|| InputError::new("write it as key=value, like preview=2"))?;
     let key = name::choose("key", typed_key.trim(), keys::all().map(|key| (key.name, key)))?;
-    let value = Value::Text(value.trim().trim_matches(['"', '\'']).to_owned());
-    (key.read)(settings, &Entry { key: key.name.to_owned(), value, line: 0 })?;
+    (key.read)(settings, &Entry::from_argument(key.name, value.trim().trim_matches(['"', '\''])))?;
     Ok(key)
 }

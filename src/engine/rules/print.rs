@@ -4,12 +4,12 @@ use super::parse::FORMAT;
 use super::settings::{Hold, Settings, Turns};
 use super::{Rules, keys};
 use crate::engine::Fingerprint;
-use crate::input::document;
+use crate::input::toml_file;
 
 impl Rules {
     /// Every setting as a commented TOML file, which [`Rules::parse`] reads back.
     pub fn to_toml(&self) -> String {
-        let description = document::string(&self.description);
+        let description = toml_file::string(&self.description);
         let mut text = format!("format = {FORMAT}\ndescription = {description}\n");
         for (heading, keys) in keys::GROUPS {
             text += &format!("\n## {heading}\n");
@@ -21,15 +21,15 @@ impl Rules {
         text
     }
 
-    /// What the `rules_id` column holds. Rules under which bots play alike share it, whatever their names.
+    /// The value of the `rules_id` column. Rule sets that give bots the same games share it, whatever their names.
     ///
-    /// It covers only the differences from the defaults, so that new keys leave it as it is.
+    /// It covers only the differences from the defaults, so that adding a key does not change it.
     pub(crate) fn id(&self) -> String {
-        let settings = as_a_bot_meets_them(&self.settings);
+        let settings = normalized_for_bots(&self.settings);
         fingerprint(&settings, |key| (key.matters)(&settings)).with_prefix('r')
     }
 
-    /// The same for a person at the keys, to whom every setting matters.
+    /// The same for a human player, for whom every setting matters.
     pub(crate) fn id_by_hand(&self) -> String {
         fingerprint(&self.settings, |_| true).with_prefix('h')
     }
@@ -45,8 +45,8 @@ fn fingerprint(settings: &Settings, matters: impl Fn(&keys::Key) -> bool) -> Fin
     Fingerprint::of(&differences.concat())
 }
 
-/// One spelling for the values that a bot cannot tell apart.
-fn as_a_bot_meets_them(settings: &Settings) -> Settings {
+/// Replaces the values that a bot cannot tell apart with a single one.
+fn normalized_for_bots(settings: &Settings) -> Settings {
     Settings {
         hold: if settings.hold == Hold::None { Hold::None } else { Hold::Once },
         turns: if settings.turns_both_ways() { Turns::Both } else { Turns::Clockwise },

@@ -6,18 +6,18 @@ use std::ops::RangeInclusive;
 use super::settings::{Gravity, Hold, Levels, Movement, Multiplier, Randomizer, TopOut, Turns};
 use crate::engine::rotation::System;
 use crate::engine::{Piece, Sequence};
-use crate::input::document::{Entry, Value};
 use crate::input::number::parse_count;
+use crate::input::toml_file::{Entry, OneOrMany};
 use crate::input::{InputError, name};
 
-/// The least and the most of a number, or of each number in a list.
+/// The minimum and maximum of a number, or of each number in a list.
 pub(super) type Limits = RangeInclusive<u64>;
 
 /// The type of a setting.
 pub(super) trait Setting: Sized {
-    fn read(entry: &Entry, limits: Limits) -> Result<Self, InputError>;
+    fn read(entry: &Entry<'_>, limits: Limits) -> Result<Self, InputError>;
 
-    /// The one spelling of this value, as TOML.
+    /// The canonical form of this value, as TOML.
     fn write(&self) -> String;
 }
 
@@ -52,13 +52,14 @@ impl fmt::Display for Decimal {
 
 /// Its limits are in thousandths.
 impl Setting for Decimal {
-    fn read(entry: &Entry, limits: Limits) -> Result<Self, InputError> {
-        let [least, most] = [*limits.start(), *limits.end()].map(Decimal::thousandths);
-        let number = entry.value.digits().and_then(|digits| digits.parse::<f64>().ok());
-        let number = number.filter(|number| (least.to_f64()..=most.to_f64()).contains(number));
-        number
-            .map(|number| Decimal((number * Decimal::ONE.0 as f64).round() as u64))
-            .ok_or_else(|| entry.refuse(&format!("takes a number from {least} to {most}")))
+    fn read(entry: &Entry<'_>, limits: Limits) -> Result<Self, InputError> {
+        let [min, max] = [*limits.start(), *limits.end()].map(Decimal::thousandths);
+        match entry.word().and_then(|digits| digits.parse::<f64>().ok()) {
+            Some(number) if (min.to_f64()..=max.to_f64()).contains(&number) => {
+                Ok(Decimal((number * Decimal::ONE.0 as f64).round() as u64))
+            }
+            _ => Err(entry.error(&format!("takes a number from {min} to {max}"))),
+        }
     }
 
     fn write(&self) -> String {
@@ -66,17 +67,18 @@ impl Setting for Decimal {
     }
 }
 
-fn count(entry: &Entry, digits: Option<&str>, limits: &Limits) -> Result<u64, InputError> {
-    digits.and_then(|digits| parse_count(digits).ok()).filter(|count| limits.contains(count)).ok_or_else(
-        || entry.refuse(&format!("takes whole numbers from {} to {}", limits.start(), limits.end())),
-    )
+fn count(entry: &Entry<'_>, digits: &str, limits: &Limits) -> Result<u64, InputError> {
+    match parse_count(digits) {
+        Ok(count) if limits.contains(&count) => Ok(count),
+        _ => Err(entry.error(&format!("takes whole numbers from {} to {}", limits.start(), limits.end()))),
+    }
 }
 
 macro_rules! whole_numbers {
     ($($type:ty),*) => {$(
         impl Setting for $type {
-            fn read(entry: &Entry, limits: Limits) -> Result<Self, InputError> {
-                count(entry, entry.value.digits(), &limits).map(|count| count as $type)
+            fn read(entry: &Entry<'_>, limits: Limits) -> Result<Self, InputError> {
+                count(entry, &entry.word().unwrap_or_default(), &limits).map(|count| count as $type)
             }
 
             fn write(&self) -> String {
@@ -89,13 +91,13 @@ whole_numbers!(u32, u64, usize);
 
 /// A limit, or `"none"`.
 impl<T: Setting> Setting for Option<T> {
-    fn read(entry: &Entry, limits: Limits) -> Result<Self, InputError> {
-        if entry.text().is_ok_and(|text| name::same(text, "none")) {
+    fn read(entry: &Entry<'_>, limits: Limits) -> Result<Self, InputError> {
+        if entry.text().is_ok_and(|text| name::same(&text, "none")) {
             return Ok(None);
         }
         T::read(entry, limits)
             .map(Some)
-            .map_err(|error| InputError::new(format!("{}, or \"none\"", error.cause())))
+            .map_err(|error| error.map_cause(|cause| format!("{cause}, or \"none\"")))
     }
 
     fn write(&self) -> String {
@@ -104,20 +106,20 @@ impl<T: Setting> Setting for Option<T> {
 }
 
 impl Setting for Vec<u32> {
-    fn read(entry: &Entry, limits: Limits) -> Result<Self, InputError> {
-        const LONGEST: usize = 64;
-        let items: Vec<Option<&str>> = match &entry.value {
-            Value::List(items) => items.iter().map(Value::digits).collect(),
-            Value::Text(text) | Value::Number(text) => {
+    fn read(entry: &Entry<'_>, limits: Limits) -> Result<Self, InputError> {
+        const MAX_LENGTH: usize = 64;
+        let items = match entry.get() {
+            Some(OneOrMany::Many(items)) => items,
+            Some(OneOrMany::One(text)) => {
                 let items = text.trim_matches(['[', ']']).split([',', ';', ' ']);
-                items.filter(|item| !item.is_empty()).map(Some).collect()
+                items.filter(|item| !item.is_empty()).map(str::to_owned).collect()
             }
-            _ => Vec::new(),
+            None => Vec::new(),
         };
-        if items.is_empty() || items.len() > LONGEST {
-            return Err(entry.refuse(&format!("must list from 1 to {LONGEST} numbers, like [1, 2, 3]")));
+        if items.is_empty() || items.len() > MAX_LENGTH {
+            return Err(entry.error(&format!("must list from 1 to {MAX_LENGTH} numbers, like [1, 2, 3]")));
         }
-        items.into_iter().map(|digits| count(entry, digits, &limits).map(|count| count as u32)).collect()
+        items.iter().map(|digits| count(entry, digits, &limits).map(|count| count as u32)).collect()
     }
 
     fn write(&self) -> String {
@@ -126,10 +128,10 @@ impl Setting for Vec<u32> {
 }
 
 impl<const N: usize> Setting for [u32; N] {
-    fn read(entry: &Entry, limits: Limits) -> Result<Self, InputError> {
+    fn read(entry: &Entry<'_>, limits: Limits) -> Result<Self, InputError> {
         Vec::<u32>::read(entry, limits)?
             .try_into()
-            .map_err(|given: Vec<u32>| entry.refuse(&format!("must list {N} numbers, not {}", given.len())))
+            .map_err(|given: Vec<u32>| entry.error(&format!("must list {N} numbers, not {}", given.len())))
     }
 
     fn write(&self) -> String {
@@ -138,8 +140,8 @@ impl<const N: usize> Setting for [u32; N] {
 }
 
 impl Setting for bool {
-    fn read(entry: &Entry, _: Limits) -> Result<Self, InputError> {
-        entry.value.flag().ok_or_else(|| entry.refuse("must be true or false"))
+    fn read(entry: &Entry<'_>, _: Limits) -> Result<Self, InputError> {
+        entry.flag()
     }
 
     fn write(&self) -> String {
@@ -148,17 +150,19 @@ impl Setting for bool {
 }
 
 impl Setting for Vec<Piece> {
-    fn read(entry: &Entry, _: Limits) -> Result<Self, InputError> {
-        let letters = match &entry.value {
-            Value::List(items) => items.iter().map(|item| item.digits().unwrap_or("?")).collect(),
-            _ => entry.text()?.replace(['\n', '\r'], " "),
+    fn read(entry: &Entry<'_>, _: Limits) -> Result<Self, InputError> {
+        let letters = match entry.get() {
+            Some(OneOrMany::One(letters)) => letters,
+            Some(OneOrMany::Many(items)) => items.concat(),
+            None => return Err(entry.error("must be piece letters, like \"IOT\"")),
         };
-        let letters = letters.parse::<Sequence>();
-        let letters = letters.map_err(|error| entry.refuse(&format!("is wrong: {}", error.cause())))?;
+        // This is a set of pieces, so `[SZ]` has only one meaning.
+        let letters = letters.replace(['\n', '\r', '[', ']'], " ").parse::<Sequence>();
+        let letters = letters.map_err(|error| entry.error(&format!("is not valid: {}", error.cause())))?;
         let mut pieces = letters.pieces().to_vec();
         pieces.sort();
         match pieces.windows(2).find(|pair| pair[0] == pair[1]) {
-            Some(pair) => Err(entry.refuse(&format!("has {} twice", pair[0]))),
+            Some(pair) => Err(entry.error(&format!("has {} twice", pair[0]))),
             None => Ok(pieces),
         }
     }
@@ -169,12 +173,12 @@ impl Setting for Vec<Piece> {
 }
 
 impl Setting for Gravity {
-    fn read(entry: &Entry, limits: Limits) -> Result<Self, InputError> {
+    fn read(entry: &Entry<'_>, limits: Limits) -> Result<Self, InputError> {
         match entry.text() {
-            Ok(text) if name::same(text, "guideline") => Ok(Gravity::Guideline),
-            Ok(text) if name::same(text, "nes") => Ok(Gravity::Nes),
+            Ok(text) if name::same(&text, "guideline") => Ok(Gravity::Guideline),
+            Ok(text) if name::same(&text, "nes") => Ok(Gravity::Nes),
             _ => Decimal::read(entry, limits).map(Gravity::Seconds).map_err(|error| {
-                InputError::new(format!("{} (seconds a row), \"guideline\" or \"nes\"", error.cause()))
+                error.map_cause(|cause| format!("{cause} (seconds per row), \"guideline\" or \"nes\""))
             }),
         }
     }
@@ -188,15 +192,12 @@ impl Setting for Gravity {
     }
 }
 
-/// Settings that are one of a few words. After a `|` come other spellings that are understood.
+/// Settings that are one of a few words. The words after a `|` are synonyms.
 macro_rules! words {
     ($($type:ident { $($variant:ident = $word:literal $(| $other:literal)*),* })*) => {$(
         impl Setting for $type {
-            fn read(entry: &Entry, _: Limits) -> Result<Self, InputError> {
-                let typed = match &entry.value {
-                    Value::Flag(flag) => if *flag { "true" } else { "false" },
-                    value => value.digits().ok_or_else(|| entry.refuse("must be one word"))?,
-                };
+            fn read(entry: &Entry<'_>, _: Limits) -> Result<Self, InputError> {
+                let typed = &entry.word().ok_or_else(|| entry.error("must be one word"))?;
                 $($(if name::same(typed, $other) {
                     return Ok($type::$variant);
                 })*)*
