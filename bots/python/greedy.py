@@ -1,4 +1,4 @@
-"""A whole bot, for any rule set: it asks for the legal moves and plays the best by Dellacherie's weights."""
+"""A complete bot for any rule set. It asks for the legal moves, and plays the best by Dellacherie's weights."""
 
 import json
 import sys
@@ -10,10 +10,12 @@ WEIGHTS = dict(
 
 
 def send(**message: object) -> None:
+    # Without the flush, the message would wait in a buffer and the front end would time out.
     print(json.dumps(message), flush=True)
 
 
-def merit(move: dict[str, Any]) -> tuple[bool, float]:
+def evaluate(move: dict[str, Any]) -> tuple[bool, float]:
+    """Higher is better. A move that loses comes last, whatever its features are."""
     return not move["loses"], sum(weight * move["features"][name] for name, weight in WEIGHTS.items())
 
 
@@ -23,6 +25,6 @@ for line in sys.stdin:
     if message["type"] == "rules":
         send(type="ready")
     elif message["type"] == "suggest":
-        send(type="suggestion", moves=[max(message["moves"], key=merit)])
+        send(type="suggestion", moves=[max(message["moves"], key=evaluate)])
     elif message["type"] == "quit":
         break

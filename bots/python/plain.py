@@ -11,7 +11,7 @@ Cells = frozenset[tuple[int, int]]
 WIDTH = 10
 DROP_FROM_ROW = 20
 ORIENTATIONS = ["north", "east", "south", "west"]
-# Around the centre, facing north.
+# Each piece's cells, relative to its centre, when it faces north.
 SHAPES = {
     "I": [(-1, 0), (0, 0), (1, 0), (2, 0)],
     "O": [(0, 0), (1, 0), (0, 1), (1, 1)],
@@ -57,7 +57,7 @@ def locked(board: Cells, location: Location) -> Cells:
     return frozenset((x, y - sum(row < y for row in full)) for x, y in board if y not in full)
 
 
-def badness(board: Cells) -> float:
+def cost(board: Cells) -> float:
     heights = [0] * WIDTH
     for x, y in board:
         heights[x] = max(heights[x], y + 1)
@@ -73,10 +73,10 @@ class Game:
     hold: str | None
 
     def suggest(self) -> list[Location]:
-        """Every drop, the best first. The front end plays the first that the piece can reach."""
+        """Every drop, best first. The front end plays the first one that the piece can reach."""
         pieces = self.queue[:1] + ([self.hold] if self.hold else self.queue[1:2])
         locations = [location for piece in pieces for location in drops(self.board, piece)]
-        return sorted(locations, key=lambda location: badness(locked(self.board, location)))
+        return sorted(locations, key=lambda location: cost(locked(self.board, location)))
 
     def play(self, location: Location) -> None:
         self.board = locked(self.board, location)

@@ -255,7 +255,11 @@ fn was_asked_to_stop(status: ExitStatus) -> bool {
 
 fn spawn_failure(program: &str, error: io::Error) -> Failure {
     if is_out_of_resources(&error) {
-        return Error::system("start a process for an external bot", error).into();
+        let message = format!(
+            "cannot start a process for an external bot: {}; use fewer threads, or raise the system's limit",
+            describe(&error)
+        );
+        return Error::new(crate::input::ErrorKind::Harness, message).with_source(error).into();
     }
     let hint = match error.kind() {
         ErrorKind::NotFound if program.contains(['~', '$', '=']) => "; the command is not run by a shell",

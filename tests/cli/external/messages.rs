@@ -27,6 +27,7 @@ fn a_plain_bot_gets_the_messages_of_the_specification_and_nothing_more() {
 
     // Each game has one `start`, and one first hold, which uses two pieces.
     let types = types(&sent);
+    assert!(types.contains("stop rules start"), "{types}");
     let count = |messages| types.matches(messages).count();
     assert_eq!([count("start"), count("play new_piece new_piece suggest"), count("suggest")], [2, 2, 30]);
     assert!(types.ends_with("stop quit"), "{types}");

@@ -1,7 +1,7 @@
-"""An outside bot that misbehaves to order: mock.py FAULT...
+"""An external bot that misbehaves on request: mock.py FAULT...
 
-It plays the lowest move. Most faults strike on the third move of a game with an even seed.
-Each process that it is or starts adds its id to the file `pids`.
+It plays the lowest move. Most faults happen on the third move of a game with an even seed.
+The ids of its own process and of the processes that it starts are appended to the file `pids`.
 """
 
 import json
@@ -14,21 +14,21 @@ from pathlib import Path
 from typing import Any
 
 FAULTS = sys.argv[1:]
-FOR_EVER = 600
+FOREVER = 600
 
 
 def send(**message: object) -> None:
     print(json.dumps(message), flush=True)
 
 
-def note(pid: int) -> None:
+def record_pid(pid: int) -> None:
     with Path("pids").open("a") as pids:
         pids.write(f"{pid}\n")
 
 
 def hang() -> None:
     Path("hung").touch()
-    time.sleep(FOR_EVER)
+    time.sleep(FOREVER)
 
 
 def misbehave(fault: str, move: dict[str, Any]) -> bool:
@@ -39,6 +39,14 @@ def misbehave(fault: str, move: dict[str, Any]) -> bool:
             sys.exit(3)
         case "abort":
             os.kill(os.getpid(), signal.SIGKILL)
+        case "signal_job":
+            # As a job scheduler does, but the harness gets its signal only after the bot has ended.
+            script = f"read -r line; kill -TERM {os.getppid()}"
+            helper = subprocess.Popen(["sh", "-c", script], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
+            record_pid(helper.pid)
+            os.kill(os.getpid(), signal.SIGTERM)
+        case "infinity":
+            send(type="suggestion", moves=[move], move_info={"value": float("inf")})
         case "sleep":
             hang()
         case "close":
@@ -49,7 +57,7 @@ def misbehave(fault: str, move: dict[str, Any]) -> bool:
         case "float":
             move["location"]["y"] += 5
             return False
-        case "shapeless":
+        case "no_x":
             del move["location"]["x"]
             return False
         case "print":
@@ -64,7 +72,7 @@ def misbehave(fault: str, move: dict[str, Any]) -> bool:
             send(type="error", reason="out of ideas")
         case "give_up":
             send(type="suggestion", moves=[])
-        case "shout":
+        case "flood_stderr":
             sys.stderr.write("x" * 10_000_000)
             return False
         case _:
@@ -73,39 +81,50 @@ def misbehave(fault: str, move: dict[str, Any]) -> bool:
 
 
 def main() -> None:
-    note(os.getpid())
+    is_restart = Path("pids").exists()
+    record_pid(os.getpid())
+    if "starts_once" in FAULTS and is_restart:
+        sys.exit("the port is in use")
     if "stubborn" in FAULTS:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
     if "child" in FAULTS:
-        note(subprocess.Popen(["sleep", str(FOR_EVER)]).pid)
+        record_pid(subprocess.Popen(["sleep", str(FOREVER)]).pid)
     if "daemon" in FAULTS:
-        script = f"sleep {FOR_EVER} & echo $! >> pids"
+        script = f"sleep {FOREVER} & echo $! >> pids"
         subprocess.run(["sh", "-c", script], start_new_session=True, check=True)
     if "mute" in FAULTS:
         hang()
-    send(type="info", name="mock", version=os.environ.get("VERSION", "1"), author="", features=["tetris_sim_moves"])
+    version = "2" if "new_version" in FAULTS and is_restart else os.environ.get("VERSION", "1")
+    send(type="info", name="mock", version=version, author="", features=["tetris_sim_moves"])
 
     seed = played = asked = 0
+    move: dict[str, Any] = {}
     for line in sys.stdin:
         message = json.loads(line)
         match message["type"]:
-            case "rules" if "fussy" in FAULTS:
+            case "rules" if "unsupported" in FAULTS:
                 send(type="error", reason="unsupported_rules")
+            case "rules" if "ignores_rules" in FAULTS and asked:
+                pass
+            case "rules" if "rejects_rules" in FAULTS and asked:
+                sys.exit("rules again")
             case "rules":
                 send(type="ready")
-                while "deaf" in FAULTS:
+                while "never_reads" in FAULTS:
                     send(type="suggestion", moves=[])
                     time.sleep(0.001)
             case "start":
+                if "late_after_start" in FAULTS and asked:
+                    send(type="suggestion", moves=[move])
                 seed, played = message["tetris_sim"]["seed"], 0
             case "play":
                 played += 1
             case "suggest":
                 asked += 1
-                if "litter" in FAULTS and asked == 1:
-                    subprocess.run(["sh", "-c", "sleep 0.1 & echo $! > litter"], check=True)
+                if "orphan" in FAULTS and asked == 1:
+                    subprocess.run(["sh", "-c", "sleep 0.1 & echo $! > orphan"], check=True)
                 move = min(message["moves"], key=lambda move: move["features"]["landing_height"])
-                if "hesitant" in FAULTS and asked % 3:
+                if "not_yet" in FAULTS and asked % 3:
                     send(type="suggestion", moves=[])
                 elif "twice" in FAULTS:
                     sys.stdout.write(2 * (json.dumps({"type": "suggestion", "moves": [move]}) + "\n"))
@@ -120,6 +139,9 @@ def main() -> None:
             case "quit":
                 Path("quit").touch()
                 break
+            case "stop" if "late" in FAULTS:
+                time.sleep(0.1)
+                send(type="suggestion", moves=[move])
             case "stop" | "new_piece":
                 pass
             case other if "strict" in FAULTS:

@@ -1,8 +1,9 @@
-//! Outside bots: real processes, most of them in Python.
+//! External bots: real processes, most of them in Python.
 #![cfg(unix)]
 
 mod check_bot;
 mod failures;
+mod harness_failures;
 mod messages;
 mod processes;
 mod serve;
@@ -25,7 +26,7 @@ fn sandbox() -> Sandbox {
     sandbox
 }
 
-/// The program with `arguments`, and a last bot that is this command.
+/// The program with `arguments`, and one more bot that runs the command `bot`.
 fn command(sandbox: &Sandbox, arguments: &str, bot: &str) -> Command {
     let mut command = sandbox.command(arguments);
     command.args(["--bot", &format!("tbp:{bot}")]);

@@ -5,7 +5,7 @@ use crate::harness::{Sandbox, rows};
 use crate::stops::{Running, shell, wait_until};
 
 /// It ignores `quit` and SIGTERM, and has a child. Only Linux lets us find one that has left its group.
-const FAMILY: &str = if cfg!(target_os = "linux") {
+const STUBBORN_BOT: &str = if cfg!(target_os = "linux") {
     "python3 mock.py stubborn child daemon"
 } else {
     "python3 mock.py stubborn child"
@@ -23,14 +23,17 @@ fn any_alive(sandbox: &Sandbox) -> bool {
 #[test]
 fn after_a_normal_end_the_bot_has_been_asked_to_quit_and_none_is_left() {
     let sandbox = sandbox();
-    play(&sandbox, "--games 2 --max-pieces 3", FAMILY, 0);
+    play(&sandbox, "--games 2 --max-pieces 3", STUBBORN_BOT, 0);
     assert!(sandbox.path("quit").exists() && !any_alive(&sandbox));
 }
 
 #[test]
 fn after_a_timeout_none_is_left() {
     let sandbox = sandbox();
-    assert_eq!(play(&sandbox, "--games 1 --timeout 200", &format!("{FAMILY} sleep"), 1)[0]["end"], "timeout");
+    assert_eq!(
+        play(&sandbox, "--games 1 --timeout 200", &format!("{STUBBORN_BOT} sleep"), 1)[0]["end"],
+        "timeout"
+    );
     assert!(!any_alive(&sandbox));
 }
 
@@ -39,8 +42,11 @@ fn a_signal_stops_a_hung_bot_records_no_failure_and_leaves_none() {
     let arguments = "--seed 1 --games 2 --threads 1 --max-pieces 5 --out a.csv";
     for signal in ["INT", "TERM"] {
         let sandbox = sandbox();
-        let running =
-            Running::of(command(&sandbox, &format!("{arguments} {PATIENT}"), &format!("{FAMILY} sleep")));
+        let running = Running::of(command(
+            &sandbox,
+            &format!("{arguments} {PATIENT}"),
+            &format!("{STUBBORN_BOT} sleep"),
+        ));
         wait_until(|| sandbox.path("hung").exists() && rows(&sandbox.read("a.csv")).len() == 1);
         let stopped = running.signal(signal);
         assert!(stopped.status == Some(130) && stopped.stderr.contains("--resume"), "{stopped:#?}");
@@ -57,8 +63,11 @@ fn a_signal_stops_every_command_that_waits_for_a_bot() {
         ("run --move-time 600000 --protocol-log hung", ""),
     ] {
         let sandbox = sandbox();
-        let running =
-            Running::of(command(&sandbox, &format!("{arguments} {PATIENT}"), &format!("{FAMILY} {fault}")));
+        let running = Running::of(command(
+            &sandbox,
+            &format!("{arguments} {PATIENT}"),
+            &format!("{STUBBORN_BOT} {fault}"),
+        ));
         wait_until(|| {
             sandbox.path("hung").exists() && (fault == "mute" || sandbox.read("hung").contains("queue"))
         });
@@ -70,9 +79,9 @@ fn a_signal_stops_every_command_that_waits_for_a_bot() {
 #[test]
 fn a_second_ctrl_c_leaves_none() {
     let sandbox = sandbox();
-    // Opening a pipe that nobody writes to keeps the first request from being heard.
+    // Opening a pipe that nobody writes to keeps the first request from taking effect.
     assert_eq!(shell(&sandbox, "mkfifo pieces").status, Some(0));
-    let mut running = Running::of(command(&sandbox, "--sequence pieces --protocol-log log", FAMILY));
+    let mut running = Running::of(command(&sandbox, "--sequence pieces --protocol-log log", STUBBORN_BOT));
     wait_until(|| sandbox.path("log").exists() && sandbox.read("log").contains("ready"));
     wait_until(|| running.send("INT"));
     assert!(!any_alive(&sandbox));
@@ -80,12 +89,12 @@ fn a_second_ctrl_c_leaves_none() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn an_orphan_that_exits_does_not_stay_a_zombie_while_the_run_goes_on() {
+fn an_orphan_that_exits_does_not_stay_a_zombie_during_the_run() {
     let sandbox = sandbox();
     let _running =
-        Running::of(command(&sandbox, "--games 1B --threads 1 --move-time 20", "python3 mock.py litter"));
-    wait_until(|| sandbox.path("litter").exists() && sandbox.read("litter").ends_with('\n'));
-    wait_until(|| !std::path::Path::new("/proc").join(sandbox.read("litter").trim()).exists());
+        Running::of(command(&sandbox, "--games 1B --threads 1 --move-time 20", "python3 mock.py orphan"));
+    wait_until(|| sandbox.path("orphan").exists() && sandbox.read("orphan").ends_with('\n'));
+    wait_until(|| !std::path::Path::new("/proc").join(sandbox.read("orphan").trim()).exists());
 }
 
 #[test]

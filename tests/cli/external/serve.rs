@@ -26,15 +26,15 @@ fn a_served_bot_makes_the_same_moves_as_in_process() {
         let starts = logged(&sandbox, "log", ">").into_iter().filter(|message| message["type"] == "start");
         assert_eq!(starts.count(), 2, "{rules}");
 
-        // The served bot is replayed against its row, and its moves are set beside those of the other.
+        // The served bot is replayed against its row, and its moves are compared with those of the other bot.
         let own = sandbox.ok("replay a.csv --seed 4 --moves --bot own").stdout;
-        let outside = run(&sandbox, &format!("replay a.csv --seed 4 --moves {PATIENT}"), &served(bot));
+        let external = run(&sandbox, &format!("replay a.csv --seed 4 --moves {PATIENT}"), &served(bot));
         let moves =
             |text: &str| text.lines().skip(1).filter(|line| !line.contains("a.csv")).collect::<String>();
         assert!(
-            outside.status == Some(0) && moves(&own) == moves(&outside.stdout),
+            external.status == Some(0) && moves(&own) == moves(&external.stdout),
             "{own}\n{}",
-            outside.stdout
+            external.stdout
         );
     }
 }
@@ -47,20 +47,20 @@ fn a_served_match_is_the_same_and_each_bot_is_told_early_and_started_again_only_
     let own = sandbox.ok(&format!("{options} --bot {} --bot {}", bots[0], bots[1]));
     let mut command = sandbox.command(&format!("{options} --protocol-log log"));
     command.args(bots.map(|bot| format!("--bot=tbp:{}", served(bot))));
-    let outside = Finished::from(command.output().unwrap());
+    let external = Finished::from(command.output().unwrap());
     let results = |csv| {
         rows(csv)
             .into_iter()
             .map(|row| ["bot", "pieces", "score", "attack", "end"].map(|key| row[key].clone()))
     };
-    assert!(results(&own.stdout).eq(results(&outside.stdout)), "{own:#?} {outside:#?}");
+    assert!(results(&own.stdout).eq(results(&external.stdout)), "{own:#?} {outside:#?}");
 
     let sent = logged(&sandbox, "log", ">");
     let has_garbage = |message: &&Value| message["pending_garbage"].as_u64() > Some(0);
     let restarts = sent.iter().filter(|message| message["tetris_sim"]["pieces"].as_u64() > Some(0)).count();
     assert!((1..=sent.iter().filter(has_garbage).count()).contains(&restarts), "{restarts}");
 
-    // One process hears of its move before the other is asked.
+    // One process is sent its next turn before the other is asked.
     let log = sandbox.read("log");
     let entries: Vec<Vec<&str>> = log.lines().map(|line| line.splitn(4, ' ').collect()).collect();
     let told =
@@ -95,7 +95,7 @@ fn play_at(piece: &str, orientation: &str, x: i64, y: i64) -> Value {
 }
 
 #[test]
-fn a_front_end_without_the_extension_is_served_in_plain_terms() {
+fn a_front_end_without_the_extension_gets_only_standard_messages() {
     let suggest = json!({"type": "suggest"});
     let messages = [
         json!({"type": "rules"}),
@@ -120,7 +120,7 @@ fn a_front_end_without_the_extension_is_served_in_plain_terms() {
 }
 
 #[test]
-fn a_message_that_makes_no_sense_is_refused_with_its_line() {
+fn an_invalid_message_is_rejected_with_its_line() {
     let with = |key: &str, value: Value| {
         let mut start = start("T");
         start[key] = value;
