@@ -28,6 +28,8 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(20);
 const WAIT_WHEN_LOST: Duration = Duration::from_millis(100);
 /// How long a bot gets to answer `rules` again between two games.
 const TIME_TO_RESET: Duration = Duration::from_secs(2);
+/// How long to wait for the real answer after an illegal one that may belong to the previous game.
+const WAIT_FOR_REAL_ANSWER: Duration = Duration::from_millis(200);
 
 /// Everything that is needed to start a process of a bot.
 pub(super) struct Config {
@@ -63,6 +65,8 @@ pub(super) struct Connection {
     pub(super) info: Info,
     /// Whether the bot asked for the extension.
     pub(super) extended: bool,
+    /// Whether the process has played an earlier game, from which a late answer could still arrive.
+    pub(super) is_reused: bool,
     options: Options,
     /// The bot's copy of the game, once it has read `outbox`. `None` between games.
     bot_state: Option<GameState>,
@@ -95,6 +99,7 @@ impl Connection {
             process,
             extended: info.has(extension::RULES) || info.has(extension::MOVES),
             info,
+            is_reused: false,
             options: options.clone(),
             bot_state: None,
             thinking_since: None,
@@ -194,8 +199,17 @@ impl Connection {
         }
         self.process.idle(self.options.move_time.saturating_sub(thought_for))?;
 
-        let moves = self.poll_for_moves(view)?;
-        let failure = match Answer::first_valid(&moves, view, self.extended) {
+        let mut moves = self.poll_for_moves(view)?;
+        let mut answer = Answer::first_valid(&moves, view, self.extended);
+        // A bot that answers from another thread can send a late answer even after `reset`.
+        if self.is_reused
+            && let Some(Err(_)) = answer
+            && let Some(next_moves) = self.next_suggestion()?
+            && let Some(Ok(next_answer)) = Answer::first_valid(&next_moves, view, self.extended)
+        {
+            (moves, answer) = (next_moves, Some(Ok(next_answer)));
+        }
+        let failure = match answer {
             Some(Ok(answer)) => return Ok(Reply::Suggested(answer, moves)),
             Some(Err(failure)) => failure,
             None => match forced_loss(view) {
@@ -238,6 +252,15 @@ impl Connection {
             pause = (2 * pause).min(LONGEST_PAUSE);
             self.send_suggest(view)?;
             asked_at = timer.elapsed();
+        }
+    }
+
+    /// Another suggestion, if one arrives soon. If the bot fails meanwhile, its earlier failure is the result.
+    fn next_suggestion(&mut self) -> Result<Option<Vec<Value>>, Error> {
+        match self.process.receive(&mut Timer::start(WAIT_FOR_REAL_ANSWER)) {
+            Ok(Some(FromBot::Suggestion { moves })) => Ok(Some(moves)),
+            Ok(_) | Err(Failure::Bot(_)) => Ok(None),
+            Err(Failure::Harness(error)) => Err(error),
         }
     }
 

@@ -70,9 +70,9 @@ impl GameBot {
 
     fn ask(&self, pooled: &mut PooledConnection, view: &View<'_>) -> Result<Move, Failure> {
         let mut reply = pooled.connection.ask(view, self.seed);
-        // An illegal first move may be a late answer from the previous game. A new process settles that.
+        // An illegal first move may be a late answer from the previous game, so a new process is asked instead.
         let is_illegal = matches!(&reply, Err(Failure::Bot(failure)) if failure.end == End::IllegalMove);
-        if is_illegal && pooled.is_reused && !self.has_moved {
+        if is_illegal && pooled.connection.is_reused && !self.has_moved {
             *pooled = self.pool.open(view.rules())?;
             reply = pooled.connection.ask(view, self.seed);
         }

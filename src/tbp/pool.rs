@@ -27,8 +27,6 @@ pub(super) struct PooledConnection {
     pub(super) connection: Connection,
     /// The rules that the process has accepted.
     rules: Rules,
-    /// Whether the process has played an earlier game.
-    pub(super) is_reused: bool,
 }
 
 impl Pool {
@@ -38,7 +36,7 @@ impl Pool {
         Ok(Self {
             config,
             title: connection.info.title(),
-            idle: Mutex::new(vec![PooledConnection { connection, rules: rules.clone(), is_reused: false }]),
+            idle: Mutex::new(vec![PooledConnection { connection, rules: rules.clone() }]),
             supports_reset: AtomicBool::new(true),
         })
     }
@@ -68,7 +66,7 @@ impl Pool {
             return Ok(false);
         }
         pooled.connection.discard_output()?;
-        if !pooled.is_reused || !self.supports_reset.load(Relaxed) {
+        if !pooled.connection.is_reused || !self.supports_reset.load(Relaxed) {
             return Ok(true);
         }
         let confirmed = pooled.connection.reset(rules);
@@ -93,13 +91,13 @@ impl Pool {
                 self.title
             )));
         }
-        Ok(PooledConnection { connection, rules: rules.clone(), is_reused: false })
+        Ok(PooledConnection { connection, rules: rules.clone() })
     }
 
     /// Ends the game of a process, and keeps the process for another game unless that fails.
     pub(super) fn put_back(&self, mut pooled: PooledConnection) {
         if pooled.connection.stop().is_ok() {
-            pooled.is_reused = true;
+            pooled.connection.is_reused = true;
             self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(pooled);
         }
     }

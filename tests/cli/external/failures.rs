@@ -90,7 +90,9 @@ fn a_bot_with_no_move_in_a_lost_match_does_not_forfeit() {
 #[test]
 fn a_late_answer_does_not_reach_the_next_game() {
     // After one piece the late answer is often a legal move in the next game. After 30 it never is.
-    for (fault, pieces, processes) in [("late", 1, 1), ("late", 30, 1), ("late_after_start", 30, 4)] {
+    for (fault, pieces, processes) in
+        [("late", 1, 1), ("late", 30, 1), ("late_after_start", 30, 4), ("late_in_next_game", 30, 1)]
+    {
         let (sandbox, arguments) =
             (sandbox(), format!("--rules guideline --games 4 --max-pieces {pieces} {PATIENT}"));
         let results = |sandbox, bot: &str| -> Vec<_> {

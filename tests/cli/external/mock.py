@@ -31,6 +31,10 @@ def hang() -> None:
     time.sleep(FOREVER)
 
 
+def lowest(moves: list[dict[str, Any]]) -> dict[str, Any]:
+    return min(moves, key=lambda move: move["features"]["landing_height"])
+
+
 def misbehave(fault: str, move: dict[str, Any]) -> bool:
     """Returns whether that was its answer."""
     match fault:
@@ -99,6 +103,7 @@ def main() -> None:
 
     seed = played = asked = 0
     move: dict[str, Any] = {}
+    last_of_previous_game = move
     for line in sys.stdin:
         message = json.loads(line)
         match message["type"]:
@@ -114,16 +119,22 @@ def main() -> None:
                     send(type="suggestion", moves=[])
                     time.sleep(0.001)
             case "start":
+                last_of_previous_game = move
                 if "late_after_start" in FAULTS and asked:
                     send(type="suggestion", moves=[move])
+                    time.sleep(60)
                 seed, played = message["tetris_sim"]["seed"], 0
             case "play":
                 played += 1
             case "suggest":
                 asked += 1
+                if "late_in_next_game" in FAULTS and last_of_previous_game and played == 2:
+                    moves = [last_of_previous_game], [lowest(message["moves"])]
+                    print("\n".join(json.dumps({"type": "suggestion", "moves": it}) for it in moves), flush=True)
+                    continue
                 if "orphan" in FAULTS and asked == 1:
                     subprocess.run(["sh", "-c", "sleep 0.1 & echo $! > orphan"], check=True)
-                move = min(message["moves"], key=lambda move: move["features"]["landing_height"])
+                move = lowest(message["moves"])
                 if "not_yet" in FAULTS and asked % 3:
                     send(type="suggestion", moves=[])
                 elif "twice" in FAULTS:

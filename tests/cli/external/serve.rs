@@ -53,7 +53,7 @@ fn a_served_match_is_the_same_and_each_bot_is_told_early_and_started_again_only_
             .into_iter()
             .map(|row| ["bot", "pieces", "score", "attack", "end"].map(|key| row[key].clone()))
     };
-    assert!(results(&own.stdout).eq(results(&external.stdout)), "{own:#?} {outside:#?}");
+    assert!(results(&own.stdout).eq(results(&external.stdout)), "{own:#?} {external:#?}");
 
     let sent = logged(&sandbox, "log", ">");
     let has_garbage = |message: &&Value| message["pending_garbage"].as_u64() > Some(0);
