@@ -7,7 +7,7 @@ use super::{Piece, Random, Rules, Sequence};
 
 /// The pieces that nobody has seen yet.
 #[derive(Clone, Debug)]
-pub(super) struct Dealer {
+pub(crate) struct Dealer {
     source: Source,
     memory: Memory,
     /// The memory before the last piece was dealt.

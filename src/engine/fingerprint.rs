@@ -5,8 +5,12 @@ pub(crate) struct Fingerprint(u64);
 
 impl Fingerprint {
     pub(crate) fn of(description: &str) -> Self {
+        Self::of_bytes(description.bytes())
+    }
+
+    pub(crate) fn of_bytes(bytes: impl Iterator<Item = u8>) -> Self {
         let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-        Self(description.bytes().fold(0xcbf2_9ce4_8422_2325, step))
+        Self(bytes.fold(0xcbf2_9ce4_8422_2325, step))
     }
 
     /// Sixteen hex digits behind a letter, which keeps a spreadsheet from reading them as a number.

@@ -112,6 +112,11 @@ impl<'r> Game<'r> {
         Self { position, queue, dealer, totals, held, hold_used: false, pending_garbage: 0 }
     }
 
+    /// A game in progress under plain rules. The next piece of `dealer` is the one to play.
+    pub(crate) fn resumed(position: Position<'r>, dealer: Dealer, totals: Totals) -> Self {
+        Self { totals, ..Self::dealt_by(position, dealer) }
+    }
+
     /// The same game with `piece` in hold, under rules that have one.
     pub(crate) fn holding(self, piece: Option<Piece>) -> Self {
         Self { held: piece, ..self }

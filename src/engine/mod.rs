@@ -27,6 +27,7 @@ mod timed;
 
 pub(crate) use board::Band;
 pub use board::Board;
+pub(crate) use dealer::Dealer;
 pub(crate) use fingerprint::Fingerprint;
 pub use game::{Game, Totals, Turn};
 pub use garbage::{Exchange, Garbage};
