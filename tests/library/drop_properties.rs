@@ -1,4 +1,4 @@
-//! The engine and every back end, held to the cell-by-cell rules.
+//! The engine and every back end, compared with the cell-by-cell reference in `grid.rs`.
 
 use proptest::prelude::*;
 use tetris_sim::{Evaluator, Feature, Piece, Placement, Position, Rules, Scored, Scores, Weights};
@@ -118,7 +118,7 @@ proptest! {
 proptest! {
     #![proptest_config(seeded(6000))]
 
-    /// Many more boards than the plain version has time for, against the features that it vouches for.
+    /// The reference is too slow for this many boards, so this uses the features that the test above checks.
     #[test]
     fn every_back_end_gives_the_weighted_sum_of_the_features(grid in grids(), clear_first: bool, weights in weights()) {
         let rules = rules_for(&grid, clear_first);
@@ -134,12 +134,28 @@ proptest! {
     }
 }
 
-/// Without this, a fault in detection would let the properties above pass on `scalar` alone.
+/// Without this, a bug in CPU detection would let the properties above pass on `scalar` alone.
 #[test]
 fn no_back_end_that_the_cpu_has_is_skipped() {
     let names: Vec<_> = Evaluator::available().map(Evaluator::name).collect();
+    let mut expected = Vec::new();
     #[cfg(target_arch = "x86_64")]
-    assert_eq!(names.contains(&"avx2"), is_x86_feature_detected!("avx2"));
-    assert_eq!(names.contains(&"neon"), cfg!(target_arch = "aarch64"));
-    assert_eq!(names.last(), Some(&"scalar"));
+    {
+        if is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vbmi")
+            && is_x86_feature_detected!("avx512bitalg")
+        {
+            expected.push("avx512");
+        }
+        if is_x86_feature_detected!("avx2") {
+            expected.push("avx2");
+        }
+    }
+    if cfg!(target_arch = "aarch64") {
+        expected.push("neon");
+    }
+    expected.push("scalar");
+    assert_eq!(names, expected);
 }

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use tetris_sim::{Effect, Game, Key, LiveGame, Move, Placement, Random, Rules, Spin, Turn};
+use tetris_sim::{Effect, Game, Key, LiveGame, Move, Placement, Position, Random, Rules, Spin, Turn};
 
 use crate::setup;
 
-/// Mixtures that no preset has, with the tap rate of those that are timed.
-const MIXTURES: [(&str, Option<u32>); 18] = [
+/// Combinations of settings that no preset has, with the tap rate of those that are timed.
+const CUSTOM_RULES: [(&str, Option<u32>); 18] = [
     ("classic hold=once rotation=srs top_out=top_row_after_clear", None),
     ("research rotation=box width=4 height=5", None),
     ("guideline movement=drop", None),
@@ -31,17 +31,21 @@ const MIXTURES: [(&str, Option<u32>); 18] = [
 /// Calls `check` on seeded games under each rule set, from low stacks to ones that are about to end.
 fn for_each_game(mut check: impl FnMut(&Game<'_>, Option<u32>)) {
     let presets = Rules::presets().map(|rules| ((rules.name() == "nes").then_some(12), rules));
-    for (tap_rate, rules) in presets.chain(MIXTURES.map(|(spec, tap_rate)| (tap_rate, setup::rules(spec)))) {
-        let mut random = Random::new(0);
+    for (tap_rate, rules) in
+        presets.chain(CUSTOM_RULES.map(|(spec, tap_rate)| (tap_rate, setup::rules(spec))))
+    {
+        let (mut random, mut checked) = (Random::new(0), 0);
         for seed in 0..12 {
             let rows = ragged_rows(rules.width(), rules.height() * (seed + 1) / 12, &mut random);
             let mut game = Game::from_position(setup::position(&rules, &rows), seed as u64);
             for _ in 0..4 {
                 let Some(&chosen) = random.choose(&game.moves()) else { break };
                 check(&game, tap_rate);
+                checked += 1;
                 game.play(chosen).unwrap();
             }
         }
+        assert!(checked >= 12, "only {checked} positions under {}", rules.name());
     }
 }
 
@@ -128,25 +132,30 @@ fn a_search_by_keys_finds_exactly_the_moves_that_are_offered() {
 
 #[test]
 fn a_placement_is_accepted_exactly_when_it_is_offered() {
+    let (mut acceptances, mut rejections) = (0, 0);
     for_each_game(|game, _| {
-        let (position, Turn::Play(piece)) = (game.position(), game.turn()) else { return };
+        let (position, Turn::Play(piece)) = (game.position(), game.turn()) else {
+            panic!("the game is over: {}", describe(game))
+        };
         let offered = position.placements(piece);
         assert!(offered.is_sorted_by(|a, b| a < b), "{}", describe(game));
 
         // Those that rest on the same stack under the freest rules, and each of them one row higher.
         let (width, height) = (game.board().width(), game.board().height());
         let freest = setup::rules("guideline").with_size(width, (height + 4).min(40)).unwrap();
-        let Ok(board) = tetris_sim::Board::parse(&game.board().to_string(), width, freest.height()) else {
-            return;
-        };
-        for resting in &tetris_sim::Position::with_board(&freest, board).unwrap().placements(piece) {
+        let same_stack = Position::parse(&freest, &game.board().to_string())
+            .unwrap_or_else(|error| panic!("{error}: {}", describe(game)));
+        for resting in &same_stack.placements(piece) {
             let floating = Placement::from_cells(resting.cells().map(|(x, y)| (x, y + 1)));
             for placement in [resting, resting.with_spin(Spin::Full)].into_iter().chain(floating) {
                 let accepted = { *position }.play(placement).is_ok();
                 assert_eq!(accepted, offered.contains(&placement), "{placement} {}", describe(game));
+                acceptances += u32::from(accepted);
+                rejections += u32::from(!accepted);
             }
         }
     });
+    assert!(acceptances > 10_000 && rejections > 10_000, "{acceptances} and {rejections}");
 }
 
 /// A game in the middle of a piece. Two states can have the same cells, so it counts the turns.
