@@ -21,13 +21,18 @@ pub struct Page {
 impl Page {
     /// The README, and the pages under `docs/`.
     pub fn all() -> Vec<Self> {
-        let pages_in = |folder: &'static str| {
-            let files = fs::read_dir(root().join(folder)).unwrap();
-            files.map(move |file| format!("{folder}/{}", file.unwrap().file_name().display()))
-        };
-        let docs = ["docs", "docs/reference", "docs/internals"].into_iter().flat_map(pages_in);
-        let names = docs.filter(|name| name.ends_with(".md")).chain(["README.md".to_owned()]);
-        names.map(|name| Self::read(&name)).collect()
+        let (mut pages, mut folders) = (vec![Self::read("README.md")], vec!["docs".to_owned()]);
+        while let Some(folder) = folders.pop() {
+            for entry in fs::read_dir(root().join(&folder)).unwrap() {
+                let name = format!("{folder}/{}", entry.unwrap().file_name().display());
+                if root().join(&name).is_dir() {
+                    folders.push(name);
+                } else if name.ends_with(".md") {
+                    pages.push(Self::read(&name));
+                }
+            }
+        }
+        pages
     }
 
     pub fn read(name: &str) -> Self {

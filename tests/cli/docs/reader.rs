@@ -1,4 +1,4 @@
-//! Someone who types a page's commands into a shell, in a copy of the checkout.
+//! Runs a page's commands in a shell, in a copy of the checkout, as a reader would.
 //!
 //! The shell can find only the programs that are listed here, so a new kind of command fails.
 
@@ -6,16 +6,30 @@ use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 use super::page::root;
 use crate::harness::{Finished, Sandbox};
 
-/// These are the real ones.
+/// The real programs are used for these.
 const TOOLS: [&str; 9] = ["bash", "cat", "cp", "grep", "head", "mkdir", "seq", "sh", "tail"];
-/// `stand_in.py` plays these, and every script under `scripts/`. It says what it does for each.
+/// `stand_in.py` replaces these, and every script under `scripts/`.
 const STAND_INS: [&str; 6] = ["tetris-sim", "cargo", "dask", "man", "parallel", "sbatch"];
 /// The parts of the checkout that commands read.
 const COPIED: [&str; 3] = ["bots/python", "bots/template", "bots/weights"];
+
+/// The program of `bots/template`. Cargo does not build another package's program for this test.
+static TEMPLATE_PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
+    // Selecting a test keeps the features of the dev-dependencies, so nothing else is built again.
+    let arguments = ["build", "--workspace", "--test", "plays", "--message-format", "json"];
+    let built =
+        Finished::from(Command::new(env!("CARGO")).args(arguments).current_dir(root()).output().unwrap());
+    assert_eq!(built.status, Some(0), "{}", built.stderr);
+    let mut messages =
+        built.stdout.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+    let program = messages.find(|it| it["target"]["name"] == "my-tetris-bot" && it["executable"].is_string());
+    program.unwrap()["executable"].as_str().unwrap().into()
+});
 
 pub struct Reader(Sandbox);
 
@@ -52,8 +66,8 @@ impl Reader {
         Self(home)
     }
 
-    /// Runs one block. If any command of it fails, the error has all that it said.
-    pub fn types(&self, script: &str) -> Result<(), String> {
+    /// Runs one block. If any command of it fails, the error contains its stderr.
+    pub fn run(&self, script: &str) -> Result<(), String> {
         let commands = script.lines().filter(|line| !line.starts_with("export "));
         if commands.flat_map(|line| line.split([' ', '>'])).any(|word| word.starts_with('/') && word != "/") {
             return Err(format!("{script}\nan absolute path would reach outside the sandbox"));
@@ -63,6 +77,7 @@ impl Reader {
         bash.args(["-euo", "pipefail", "-c", &format!("{script}\nwait ${{!:-}}")]).env_clear();
         bash.envs([("HOME", self.0.path("")), ("PATH", self.0.path("bin"))]);
         bash.env("REAL_PROGRAM", env!("CARGO_BIN_EXE_tetris-sim")).env("GITHUB_STEP_SUMMARY", "summary.md");
+        bash.env("TEMPLATE_PROGRAM", &*TEMPLATE_PROGRAM);
         let Finished { status, stderr, .. } =
             bash.current_dir(self.0.path("checkout")).stdin(Stdio::null()).output().unwrap().into();
         let succeeded = status == Some(0) && !stderr.contains("command not found");

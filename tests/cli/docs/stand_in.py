@@ -1,15 +1,25 @@
 #!/usr/bin/env python3
-"""Plays the program that it is called as, for the test that runs the docs' commands."""
+"""Stands in for the program that it is called as, in the test that runs the docs' commands."""
 
+import argparse
+import contextlib
+import importlib.abc
 import os
 import re
+import runpy
 import subprocess
 import sys
 from collections.abc import Callable
+from importlib.machinery import ModuleSpec
 from pathlib import Path
+from types import ModuleType
+from typing import Any, NoReturn
+from unittest import mock
 
 ROOT = Path(__file__).resolve().parents[3]
 PROGRAM = os.environ["REAL_PROGRAM"]
+TEMPLATE_PROGRAM = os.environ["TEMPLATE_PROGRAM"]
+TEMPLATE_PACKAGE = "my-tetris-bot"
 SHARDS = 2
 
 # What each subcommand is given in place of the docs' own values, or of its defaults.
@@ -21,7 +31,7 @@ SMALL = {
     "tune": {"--height": "4", "--budget": "500", "--generations": "1", "--population": "4", "--final-games": "2"},
 }
 
-# The files that the docs take the reader to have, and the arguments that make each.
+# The files that the docs assume the reader has, and the arguments that create each one.
 VERSUS = "versus --bot dt20 --bot lee"
 READERS_FILES = {
     "mine.toml": "bots dt20",
@@ -41,9 +51,9 @@ READERS_TEXTS = {
 }
 
 
-def require(is_true: object, fault: str) -> None:
+def require(is_true: object, message: str) -> None:
     if not is_true:
-        sys.exit(fault)
+        sys.exit(message)
 
 
 def value_of(flag: str, words: list[str]) -> str | None:
@@ -82,28 +92,33 @@ def provide(words: list[str]) -> None:
                 Path(name).write_bytes(printed)
 
 
-def parse(words: list[str]) -> None:
-    """The parser judges every value on its way to --help, and so sees the docs' own."""
-    require(subprocess.run([PROGRAM, *words, "--help"], stdout=subprocess.DEVNULL).returncode == 0, "bad usage")
+def parse(program: str, words: list[str]) -> None:
+    """Checks the docs' values before they are scaled down. The parser reads them all before it acts on --help."""
+    require(subprocess.run([program, *words, "--help"], stdout=subprocess.DEVNULL).returncode == 0, "bad usage")
 
 
-def stops_at(words: list[str], reason: str) -> None:
+def stops_at(program: str, words: list[str], reason: str) -> None:
     """For a command that cannot run here: nothing else may be wrong with it before `reason`."""
-    said = subprocess.run([PROGRAM, *words], capture_output=True, text=True).stderr
+    said = subprocess.run([program, *words], capture_output=True, text=True).stderr
     require(reason in said, f"{words} did not get as far as: {reason}\n{said}")
 
 
-def tetris_sim(words: list[str]) -> None:
-    parse(words)
+def tetris_sim(words: list[str], program: str = PROGRAM) -> None:
+    parse(program, words)
     provide(words)
     if words[0] in ("play", "watch") and "--svg" not in words:
-        stops_at(scaled(words), "needs a terminal")
+        stops_at(program, scaled(words), "needs a terminal")
     else:
-        os.execv(PROGRAM, [PROGRAM, *scaled(words)])
+        os.execv(program, [program, *scaled(words)])
+
+
+def is_in_copy_of_template() -> bool:
+    manifest = Path("Cargo.toml")
+    return manifest.exists() and f'name = "{TEMPLATE_PACKAGE}"' in manifest.read_text()
 
 
 def cargo(words: list[str]) -> None:
-    """`run` is the real program, which lacks only the template's bot. The others must name what exists."""
+    """`cargo run` starts the real program or the real template. Other commands must name targets that exist."""
     require(
         words[0] in ("run", "add", "build", "install", "test", "bench", "doc", "fuzz"), f"unknown: cargo {words[0]}"
     )
@@ -112,13 +127,12 @@ def cargo(words: list[str]) -> None:
         name = value_of(flag, words)
         require(name is None or (ROOT / place.format(name)).exists(), f"there is no {place.format(name)}")
     package = value_of("-p", words)
-    template = (ROOT / "bots/template/Cargo.toml").read_text()
-    require(package is None or f'name = "{package}"' in template, f"there is no package {package}")
+    require(package in (None, TEMPLATE_PACKAGE), f"there is no package {package}")
     if words[0] == "fuzz":
         targets = (ROOT / "fuzz/Cargo.toml").read_text()
         require(any(f'name = "{word}"' in targets for word in words), "there is no such fuzz target")
-    elif words[0] == "run" and any(re.fullmatch(r"mine(:.*)?", word) for word in ours):
-        stops_at(ours, 'unknown bot "mine"')
+    elif words[0] == "run" and (package == TEMPLATE_PACKAGE or is_in_copy_of_template()):
+        tetris_sim(ours, TEMPLATE_PROGRAM)
     elif words[0] == "run":
         tetris_sim(ours)
 
@@ -148,15 +162,54 @@ def peer(_: list[str]) -> None:
     os.execvp("python3", ["python3", str(ROOT / "bots/python/plain.py")])
 
 
+class MissingPackages(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+    """Supplies a mock for each package that only a real run of a script needs."""
+
+    NAMES = ("distributed", "lifelines", "numpy", "scipy")
+
+    def find_spec(self, fullname: str, *_: object, **__: object) -> ModuleSpec | None:
+        return ModuleSpec(fullname, self, is_package=True) if fullname.split(".")[0] in self.NAMES else None
+
+    def create_module(self, spec: ModuleSpec) -> mock.MagicMock:
+        return mock.MagicMock(__path__=[], __spec__=spec)
+
+    def exec_module(self, module: ModuleType) -> None:
+        pass
+
+
+class ArgumentsAccepted(BaseException):
+    """Stops a script as soon as its parser has accepted the arguments."""
+
+
+def parse_with_script(path: Path, words: list[str]) -> None:
+    """Runs a Python script up to the end of its `parse_args` call, which exits if an argument is wrong."""
+    require("parse_args(" in path.read_text(), f"{path.name} has no argument parser to check {words} with")
+    real_parse_args = argparse.ArgumentParser.parse_args
+
+    def parse_and_stop(parser: argparse.ArgumentParser, *args: Any) -> NoReturn:
+        real_parse_args(parser, *args)
+        raise ArgumentsAccepted
+
+    sys.dont_write_bytecode = True
+    sys.path.insert(0, str(path.parent))
+    sys.meta_path.append(MissingPackages())
+    with (
+        mock.patch.object(sys, "argv", [str(path), *words]),
+        mock.patch.object(argparse.ArgumentParser, "parse_args", parse_and_stop),
+        contextlib.suppress(ArgumentsAccepted),
+    ):
+        runpy.run_path(str(path), run_name="__main__")
+        sys.exit(f"{path.name} ended without parsing its arguments")
+
+
 def script(words: list[str]) -> None:
-    """One of ours, which would take long. It must be a program, and have the flags that it is given."""
+    """One of our scripts, which would take too long to run. Its own parser checks its arguments."""
     path = ROOT / sys.argv[0]
     require(os.access(path, os.X_OK), f"{sys.argv[0]} is not executable")
-    split = words.index("--") if "--" in words else len(words)
-    for flag in (word for word in words[:split] if word.startswith("--")):
-        require(flag in path.read_text(), f"{sys.argv[0]} has no {flag}")
-    if words[split + 1 :]:
-        parse(words[split + 1 :])
+    if words or "parse_args(" in path.read_text():
+        parse_with_script(path, words)
+    if "--" in words:
+        parse(PROGRAM, words[words.index("--") + 1 :])
 
 
 ROLES: dict[str, Callable[[list[str]], None]] = {
