@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -50,10 +49,8 @@ def installed_tool(crate: str, version: str) -> Path:
     home = ROOT / "target" / "tools" / f"{crate}-{version}"
     if not (home / "bin" / crate).exists():
         # An unoptimised build without debug information is by far the quickest to make.
-        env = {**os.environ, "CARGO_PROFILE_DEV_DEBUG": "false"}
-        output(
-            "cargo", "install", "--quiet", crate, "--debug", "--locked", "--version", version, "--root", home, env=env
-        )
+        quick = ["--debug", "--config", "profile.dev.debug=false", "--config", 'profile.dev.package."*".opt-level=0']
+        output("cargo", "install", "--quiet", "--locked", *quick, crate, "--version", version, "--root", home)
     return home / "bin" / crate
 
 

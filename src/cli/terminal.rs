@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 
+use serde::Serialize;
 use serde_json::Value;
 
 use super::error::CliError;
@@ -17,7 +18,8 @@ pub(crate) fn print(text: &str) -> Result<(), CliError> {
 }
 
 /// Writes one JSON object to standard output, with its `format` first. Its `warnings` also go to standard error.
-pub(crate) fn print_json(object: &Value) -> Result<(), CliError> {
+pub(crate) fn print_json(report: &impl Serialize) -> Result<(), CliError> {
+    let object = serde_json::to_value(report).expect("a report has only string keys");
     let keys = object.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value.clone()));
     print(&format!("{:#}\n", Value::from_iter([("format", JSON_FORMAT.into())].into_iter().chain(keys))))?;
     object["warnings"].as_array().into_iter().flatten().filter_map(Value::as_str).for_each(warn);

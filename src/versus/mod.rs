@@ -1,11 +1,12 @@
-//! Two bots on two boards.
+//! Plays bots against each other on two boards, and rates them.
 //!
-//! A [`Duel`] is one game, stepped a move at a time, and [`Duelists`] are the bots that play it. A
-//! [`Tournament`] plays every pair of bots on many seeds, and [`Standings`] count how that went.
+//! Start at [`Tournament`]. Its [`Report`] has each bot's record and a verdict on each pair.
 
 mod duel;
 mod duelists;
+mod referee;
 mod report;
+mod schedule;
 mod standings;
 mod tournament;
 
@@ -16,4 +17,4 @@ pub(crate) use duel::{Duel, Played};
 pub(crate) use duelists::Duelists;
 pub use report::{BotRecord, MatchScore, Pair, Report, Warning};
 pub(crate) use standings::{MAX_BOTS, Pairing, Standings};
-pub(crate) use tournament::Tournament;
+pub use tournament::Tournament;

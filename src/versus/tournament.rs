@@ -1,117 +1,145 @@
-//! Every pair of bots, on every seed, from both seats.
+//! The settings of a tournament, and playing it.
 
-use std::path::Path;
-
-use super::{Duel, Duelists, MAX_BOTS};
+use super::referee::Referee;
+use super::report::Report;
+use super::schedule::Schedule;
+use crate::bot::Player;
 use crate::cancel::Cancel;
+use crate::engine::Rules;
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::input::InputError;
-use crate::results::record::Spool;
-use crate::results::{BotLabels, Outcome, RunLabels, Side};
-use crate::run::driver::{Consumer, Worker};
-use crate::run::{Finished, Run};
+use crate::input::printable::quoted;
+use crate::results::manifest::VersusSettings;
+use crate::results::on_or_off;
+use crate::run::{Observer, Output, Plan, Run, Session, Summary};
 
-/// On each seed every pair plays with the earlier bot in seat 0, and then every pair the other way round.
-/// So a longer tournament starts with the games of a shorter one, even where that ends in half a seed.
-pub(crate) struct Tournament<'r> {
+/// A match of two bots, or a round robin of up to 20. Every pair plays each seed from both seats.
+///
+/// ```
+/// use tetris_sim::versus::Tournament;
+/// use tetris_sim::{Registry, Rules};
+///
+/// let (rules, bots) = (Rules::preset("guideline")?, Registry::builtin());
+/// let tournament = Tournament::new(&rules).player(bots.find("dt20")?).player(bots.find("random")?);
+/// let report = tournament.games(20).play(&mut ())?;
+/// assert_eq!(report.pairs[0].wins, [20, 0]);
+/// assert_eq!(report.worse_than_baseline(), ["random"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Tournament<'r> {
     run: Run<'r>,
-    labels: RunLabels,
-    /// The bots of each of a seed's games, by seat.
-    seatings: Vec<[usize; 2]>,
-    games: u64,
-    garbage: bool,
+    games: Option<u64>,
+    garbage: Option<bool>,
+    until_decided: bool,
     evaluator: Evaluator,
 }
 
 impl<'r> Tournament<'r> {
-    /// `games` for each pair of the players of `run`, with its rules, first seed, cap and threads.
-    pub(crate) fn new(
-        run: Run<'r>,
-        games: u64,
-        garbage: bool,
-        evaluator: Evaluator,
-    ) -> Result<Self, InputError> {
-        let bots = run.players().len();
-        if !(2..=MAX_BOTS).contains(&bots) {
+    /// Enough for the sequential test to find a win rate of 51%.
+    const MAX_GAMES_UNTIL_DECIDED: u64 = 100_000;
+
+    /// A tournament with no players yet: 100 games per pair from seed 0, capped at 10,000 pieces, on every core.
+    pub fn new(rules: &'r Rules) -> Self {
+        Self {
+            run: Run::new(rules),
+            games: None,
+            garbage: None,
+            until_decided: false,
+            evaluator: Evaluator::default(),
+        }
+    }
+
+    /// Adds a player. Each needs a name of its own. Ratings are relative to the first.
+    pub fn player(self, player: Player) -> Self {
+        Self { run: self.run.player(player), ..self }
+    }
+
+    /// Sets the number of games per pair of bots. They use half as many seeds.
+    pub fn games(self, games: u64) -> Self {
+        Self { games: Some(games), ..self }
+    }
+
+    /// Sets the first seed.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { run: self.run.seed(seed), ..self }
+    }
+
+    /// Sets the number of pieces per board at which a game is drawn, or lifts the cap.
+    pub fn max_pieces(self, max_pieces: Option<u64>) -> Self {
+        Self { run: self.run.max_pieces(max_pieces), ..self }
+    }
+
+    /// Sets whether clears send garbage. By default they do if the rules have attack. Without garbage,
+    /// the board that lasts longer wins.
+    pub fn garbage(self, garbage: bool) -> Self {
+        Self { garbage: Some(garbage), ..self }
+    }
+
+    /// Stops as soon as a sequential test has decided every pair. The number of games is then a limit, and
+    /// is 100,000 by default.
+    pub fn until_decided(self, until_decided: bool) -> Self {
+        Self { until_decided, ..self }
+    }
+
+    /// Sets the number of threads. It never changes the results.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { run: self.run.threads(threads), ..self }
+    }
+
+    /// Sets the back end that bots are offered. It never changes the results.
+    pub fn evaluator(self, evaluator: Evaluator) -> Self {
+        Self { run: self.run.evaluator(evaluator), evaluator, ..self }
+    }
+
+    /// Makes the tournament stop when `cancel` is set. The games that were finished in order are kept.
+    pub fn cancel_with(self, cancel: &Cancel) -> Self {
+        Self { run: self.run.cancel_with(cancel), ..self }
+    }
+
+    /// Plays the games without writing any file.
+    ///
+    /// The observer gets two rows per game, seat 0 first. The `bot` of each is the index of its player.
+    pub fn play(&self, observer: &mut dyn Observer) -> Result<Report, Error> {
+        Ok(self.write(Output::discard(), observer)?.0)
+    }
+
+    /// Plays the games and writes or resumes their CSV, as [`Run::write`] does.
+    pub fn write(&self, output: Output<'_>, observer: &mut dyn Observer) -> Result<(Report, Summary), Error> {
+        let default_games =
+            if self.until_decided { Self::MAX_GAMES_UNTIL_DECIDED } else { Run::DEFAULT_GAMES };
+        let (games, garbage) = (self.games.unwrap_or(default_games), self.sends_garbage()?);
+        let schedule = Schedule::new(self.run.clone(), games, garbage, self.evaluator)?;
+        let plan = Plan {
+            run: schedule.run(),
+            labels: schedule.labels().clone(),
+            games,
+            total_games: schedule.games(),
+            versus: Some(VersusSettings { garbage, until_decided: self.until_decided }),
+        };
+
+        let mut referee = Referee::new(&schedule, self.until_decided, observer);
+        let session = Session::open(&plan, output, &mut referee)?;
+        let kept = session.games_kept();
+        let summary = session.play(&mut referee, |collector, spool_folder, cancel| {
+            schedule.play(kept, spool_folder, cancel, collector)
+        })?;
+
+        let bots = self.run.players().iter().map(|player| (player.name().to_owned(), player.id())).collect();
+        let description = format!("{}, garbage {}", summary.rules, on_or_off(garbage));
+        Ok((Report::new(bots, garbage, referee.into_standings(), description), summary))
+    }
+
+    fn sends_garbage(&self) -> Result<bool, InputError> {
+        let rules = self.run.rules();
+        if self.garbage == Some(true) && !rules.has_attack() {
+            let name = quoted(rules.name());
             return Err(InputError::new(format!(
-                "versus takes from 2 to {MAX_BOTS} bots, each after a --bot"
+                "the rules {name} have no attack, so there is no garbage to send"
             )));
         }
-        let run = run.games(games.div_ceil(2));
-        run.rows()?;
-        let pairs = (0..bots).flat_map(|a| (a + 1..bots).map(move |b| [a, b]));
-        let seatings: Vec<_> = pairs.clone().chain(pairs.map(|[a, b]| [b, a])).collect();
-        let rows = games.checked_mul(seatings.len() as u64);
-        let games = rows.ok_or_else(|| InputError::new("that is too many games"))? / 2;
-
-        let alone = run.labels();
-        let boards = seatings.iter().flat_map(|seating| {
-            [0, 1].map(|seat| BotLabels {
-                side: Some(Side { opponent: alone.bots[seating[1 - seat]].name.clone(), seat, garbage }),
-                ..alone.bots[seating[seat]].clone()
-            })
-        });
-        let labels = RunLabels { bots: boards.collect(), ..alone };
-        Ok(Self { run, labels, seatings, games, garbage, evaluator })
-    }
-
-    /// Its players, rules and seeds.
-    pub(crate) fn run(&self) -> &Run<'r> {
-        &self.run
-    }
-
-    /// An [`Outcome`]'s `bot` is a place among these.
-    pub(crate) fn labels(&self) -> &RunLabels {
-        &self.labels
-    }
-
-    /// The games of all pairs together.
-    pub(crate) fn games(&self) -> u64 {
-        self.games
-    }
-
-    /// The players of a row's game, by seat.
-    pub(crate) fn seating(&self, row: &Outcome) -> [usize; 2] {
-        self.seatings[row.bot / 2]
-    }
-
-    /// Whether no game of its seed comes after this row.
-    pub(crate) fn ends_a_seed(&self, row: &Outcome) -> bool {
-        row.bot + 1 == self.labels.bots.len()
-    }
-
-    /// Plays all but the first `kept` games. Given a folder for the moves of long games to wait in, it
-    /// delivers the moves too.
-    pub(crate) fn play(
-        &self,
-        kept: u64,
-        spool_folder: Option<&Path>,
-        cancel: &Cancel,
-        consumer: &mut dyn Consumer<Finished>,
-    ) -> Result<(), Error> {
-        let backlog = Finished::backlog(spool_folder.is_some());
-        self.run.driver(cancel).for_each(self.games - kept, backlog, consumer, &|game, worker| {
-            self.play_game(kept + game, spool_folder.map(Spool::new), worker)
-        })
-    }
-
-    fn play_game(&self, game: u64, mut moves: Option<Spool>, worker: &Worker) -> Result<Finished, Error> {
-        let ((place, seed), rules) = (self.run.seeds().of_row(game, self.seatings.len()), self.run.rules());
-        let factories = self.seatings[place].map(|bot| self.run.players()[bot].factory());
-        let mut duel = Duel::new(rules, seed, self.garbage, self.labels.max_pieces);
-        let mut bots = Duelists::new(factories, rules, seed, self.evaluator);
-        let pieces = |duel: &Duel<'_>| duel.game(0).totals().pieces + duel.game(1).totals().pieces;
-        while duel.to_move().is_some() {
-            if !worker.should_continue(pieces(&duel)) || moves.as_ref().is_some_and(Spool::has_failed) {
-                return Finished::abandoned(moves);
-            }
-            if let (Some((chosen, _)), Some(moves)) = (bots.take_turn(&mut duel)?, &mut moves) {
-                moves.push(chosen);
-            }
-        }
-        worker.add_finished(pieces(&duel));
-        let row = |seat| Some(Outcome { bot: 2 * place + seat, ..duel.outcome(seat, bots.detail(seat))? });
-        Ok(Finished { rows: (0..2).filter_map(row).collect(), moves })
+        Ok(self.garbage.unwrap_or(rules.has_attack()))
     }
 }

@@ -4,12 +4,10 @@ mod advice;
 mod args;
 mod console;
 mod files;
-mod session;
 
-pub(crate) use args::{Args, EXAMPLES, GAMES_UNTIL_DECIDED, check_labels};
+pub(crate) use args::{Args, EXAMPLES, check_labels};
 pub(crate) use console::{Console, print_json, print_report};
 pub(crate) use files::{FileArgs, Inputs};
-pub(crate) use session::{Judge, Plan, Session};
 
 use super::compare::{self, Tally};
 use super::error::CliError;

@@ -1,11 +1,10 @@
 use crate::bot::Registry;
 use crate::cli::options::{BackendArgs, Cap, ExternalArgs, GarbageArgs, RulesArgs, WorkArgs, parse_cap};
-use crate::cli::run::{FileArgs, GAMES_UNTIL_DECIDED, Plan, check_labels};
+use crate::cli::run::{FileArgs, Inputs, check_labels};
 use crate::engine::Rules;
-use crate::input::InputError;
+use crate::error::Error;
 use crate::input::number::parse_count;
-use crate::results::manifest::VersusSettings;
-use crate::run::Run;
+use crate::tbp::PieceSource;
 use crate::versus::Tournament;
 
 const EXAMPLES: &str = "\
@@ -20,11 +19,11 @@ Examples:
 pub(crate) struct Args {
     /// A name from `tetris-sim bots`, name:key=value,..., a weights file, or tbp:COMMAND. Give two, or more for a round robin
     #[arg(long = "bot", value_name = "SPEC", required = true)]
-    bots: Vec<String>,
-    /// What the results call a bot instead of its spec. Give one for each --bot, in the same order
+    pub(super) bots: Vec<String>,
+    /// A name for a bot in the results, instead of its spec. Give one per --bot, in the same order
     #[arg(long = "label", value_name = "NAME", allow_hyphen_values = true)]
     labels: Vec<String>,
-    /// Games for each pair of bots, two to a seed [default: 100; 100k with --until-decided]
+    /// Games per pair of bots, two per seed [default: 100; 100k with --until-decided]
     #[arg(long, value_name = "N", value_parser = parse_count)]
     games: Option<u64>,
     /// Stop as soon as a sequential test has decided every pair of bots, or else at --games
@@ -35,11 +34,11 @@ pub(crate) struct Args {
     /// The first seed. Each is played from both seats
     #[arg(long, value_name = "S", default_value = "0", value_parser = parse_count)]
     seed: u64,
-    /// Call it a draw when both boards are alive after this many pieces each
+    /// A game is a draw if both boards are alive after this many pieces each
     #[arg(long, value_name = "N|none", default_value = "10000", value_parser = parse_cap)]
     max_pieces: Cap,
     #[command(flatten)]
-    files: FileArgs,
+    pub(super) files: FileArgs,
     /// Print one JSON object
     #[arg(long)]
     pub(super) json: bool,
@@ -50,28 +49,35 @@ pub(crate) struct Args {
     #[command(flatten)]
     pub(super) rules: RulesArgs,
     #[command(flatten)]
-    outside: ExternalArgs,
+    external: ExternalArgs,
 }
 
 impl Args {
-    fn games(&self) -> u64 {
-        self.games.unwrap_or(if self.until_decided { GAMES_UNTIL_DECIDED } else { Run::DEFAULT_GAMES })
-    }
-
     /// The tournament that they describe. This reads every file that they name.
     pub(super) fn tournament<'r>(
         &self,
         rules: &'r Rules,
         registry: &Registry,
-    ) -> Result<Tournament<'r>, InputError> {
+    ) -> Result<Tournament<'r>, Error> {
         check_labels(&self.labels, &self.bots)?;
         self.files.leave_stdout_to(self.json)?;
-        let garbage = self.garbage.under(rules)?;
-        let mut run = Run::new(rules).seed(self.seed).max_pieces(self.max_pieces.0);
-        for (i, player) in self.outside.players(registry, &self.bots, rules)?.into_iter().enumerate() {
-            run = run.player(player.labelled(&self.name(i)));
+        let mut tournament = Tournament::new(rules)
+            .garbage(self.garbage.under(rules)?)
+            .seed(self.seed)
+            .max_pieces(self.max_pieces.0)
+            .until_decided(self.until_decided)
+            .evaluator(self.backend.evaluator);
+        if let Some(games) = self.games {
+            tournament = tournament.games(games);
         }
-        Tournament::new(self.work.share_out(run), self.games(), garbage, self.backend.evaluator)
+        if let Some(threads) = self.work.threads {
+            tournament = tournament.threads(threads);
+        }
+        let players = self.external.find_players(registry, &self.bots, rules, PieceSource::Seeded)?;
+        for (index, player) in players.into_iter().enumerate() {
+            tournament = tournament.player(player.labelled(&self.name(index)));
+        }
+        Ok(tournament)
     }
 
     /// A spec that is given again is called `spec#2`, and so on.
@@ -85,26 +91,12 @@ impl Args {
         }
     }
 
-    pub(super) fn plan<'a>(&'a self, tournament: &'a Tournament<'a>) -> Plan<'a> {
-        let (run, labels) = (tournament.run(), tournament.labels().clone());
-        Plan {
-            versus: labels
-                .garbage()
-                .map(|garbage| VersusSettings { garbage, until_decided: self.until_decided }),
-            run,
-            labels,
-            files: &self.files,
+    pub(super) fn inputs(&self) -> Inputs<'_> {
+        Inputs {
             specs: &self.bots,
             rules_spec: &self.rules.rules,
             sequence: None,
-            protocol_log: self.outside.protocol_log.as_deref(),
-            seed: self.seed,
-            games: self.games(),
-            until_decided: self.until_decided,
-            shard: None,
-            backend: self.backend.evaluator,
-            threads: run.driver(&crate::cancel::Cancel::new()).threads_for(tournament.games()),
-            quiet: self.work.quiet,
+            protocol_log: self.external.protocol_log.as_deref(),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! `tetris-sim versus`: bots against each other, into a CSV and a report.
+//! `tetris-sim versus`: plays bots against each other, writes a CSV and prints a report.
 
 mod args;
 mod json;
@@ -10,60 +10,45 @@ pub(crate) use report::Report;
 pub(crate) use text::Block;
 
 use super::error::CliError;
-use super::run::{Judge, Session};
+use super::interrupt::Interrupt;
+use super::run::{Console, print_json, print_report};
 use crate::bot::Registry;
-use crate::input::printable::printable;
-use crate::results::{Outcome, on_or_off};
-use crate::versus::{Standings, Tournament};
+use crate::results::{GameResult, Outcome, on_or_off};
+use crate::run::Observer;
 
 pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let rules = args.rules.load()?.with_backend(args.backend.evaluator);
-    let tournament = args.tournament(&rules, registry)?;
-    let (plan, players) = (args.plan(&tournament), tournament.run().players());
-    let standings = Standings::new(players.len(), args.until_decided);
-    let referee = Referee { tournament: &tournament, standings, first_seat: None, decided: false };
-    let session = Session::open(&plan, tournament.games(), referee)?;
-    let kept = session.games_kept();
-    let (done, referee) =
-        session.play(|session, spool_folder, cancel| tournament.play(kept, spool_folder, cancel, session))?;
-
-    let garbage = plan.labels.garbage() == Some(true);
-    let bots = players.iter().map(|player| (printable(player.name()), player.id())).collect();
-    let report = Report::new(bots, garbage, referee.standings);
+    let tournament = args.tournament(&rules, registry)?.cancel_with(Interrupt::listen().cancel());
+    let mut console =
+        Console::new(&args.files, args.work.quiet, args.until_decided, Wins(vec![0; args.bots.len()]));
+    console.suffix = Wins::progress;
+    let output = console.output(&args.inputs())?;
+    let (mut report, summary) =
+        tournament.write(output, &mut console).map_err(|error| console.explain(error))?;
     if args.json {
-        return done.report_json(&report.json());
+        return print_json(&args.files, &summary, &serde_json::json!(report));
     }
-    let more = format!(", garbage {}", on_or_off(garbage));
-    done.report(&format!("{}\n{report}", done.summary.title(&more, done.elapsed, plan.threads, plan.backend)))
+    // The heading has the settings, and also the speed.
+    report.description.clear();
+    let heading = summary.heading(&format!(", garbage {}", on_or_off(report.garbage)));
+    print_report(&args.files, &summary, &format!("{heading}\n{}", report.document()))
 }
 
-/// Joins the rows into games.
-struct Referee<'a> {
-    tournament: &'a Tournament<'a>,
-    standings: Standings,
-    first_seat: Option<Outcome>,
-    decided: bool,
+/// The games that each bot has won so far.
+struct Wins(Vec<u64>);
+
+impl Wins {
+    /// The end of the progress line.
+    fn progress(&self) -> String {
+        match self.0[..] {
+            [first, second] => format!(", wins {first} to {second}"),
+            _ => String::new(),
+        }
+    }
 }
 
-impl Judge for Referee<'_> {
-    fn add(&mut self, row: &Outcome) {
-        let Some(first) = self.first_seat.take() else {
-            self.first_seat = Some(row.clone());
-            return;
-        };
-        self.standings.add(self.tournament.seating(row), [&first, row]);
-        self.decided = self.tournament.ends_a_seed(row) && {
-            self.standings.end_seed();
-            self.standings.is_decided()
-        };
-    }
-
-    fn is_decided(&self) -> bool {
-        self.decided
-    }
-
-    fn standing(&self) -> String {
-        let only = self.standings.pairings().next().filter(|_| self.tournament.run().players().len() == 2);
-        only.map_or(String::new(), |pairing| format!(", wins {} to {}", pairing.wins[0], pairing.wins[1]))
+impl Observer for Wins {
+    fn row(&mut self, outcome: &Outcome) {
+        self.0[outcome.bot] += u64::from(outcome.result == Some(GameResult::Win));
     }
 }

@@ -1,0 +1,115 @@
+//! The order of the games of a tournament, and playing each of them.
+
+use std::path::Path;
+
+use super::{Duel, Duelists, MAX_BOTS};
+use crate::cancel::Cancel;
+use crate::error::Error;
+use crate::eval::Evaluator;
+use crate::input::InputError;
+use crate::results::record::Spool;
+use crate::results::{BotLabels, Outcome, RunLabels, Side};
+use crate::run::driver::{Consumer, Worker};
+use crate::run::{Finished, Run};
+
+/// On each seed every pair plays with the earlier bot in seat 0, and then every pair the other way round.
+/// So a longer tournament starts with the games of a shorter one, even where that ends in half a seed.
+pub(super) struct Schedule<'r> {
+    run: Run<'r>,
+    labels: RunLabels,
+    /// The bots of each of a seed's games, by seat.
+    seatings: Vec<[usize; 2]>,
+    games: u64,
+    garbage: bool,
+    evaluator: Evaluator,
+}
+
+impl<'r> Schedule<'r> {
+    /// `games` for each pair of the players of `run`, with its rules, first seed, cap and threads.
+    pub(super) fn new(
+        run: Run<'r>,
+        games: u64,
+        garbage: bool,
+        evaluator: Evaluator,
+    ) -> Result<Self, InputError> {
+        let bots = run.players().len();
+        if !(2..=MAX_BOTS).contains(&bots) {
+            return Err(InputError::new(format!("versus takes from 2 to {MAX_BOTS} bots")));
+        }
+        let run = run.games(games.div_ceil(2));
+        run.rows()?;
+        let pairs = (0..bots).flat_map(|a| (a + 1..bots).map(move |b| [a, b]));
+        let seatings: Vec<_> = pairs.clone().chain(pairs.map(|[a, b]| [b, a])).collect();
+        let rows = games.checked_mul(seatings.len() as u64);
+        let games = rows.ok_or_else(|| InputError::new("that is too many games"))? / 2;
+
+        let alone = run.labels();
+        let boards = seatings.iter().flat_map(|seating| {
+            [0, 1].map(|seat| BotLabels {
+                side: Some(Side { opponent: alone.bots[seating[1 - seat]].name.clone(), seat, garbage }),
+                ..alone.bots[seating[seat]].clone()
+            })
+        });
+        let labels = RunLabels { bots: boards.collect(), ..alone };
+        Ok(Self { run, labels, seatings, games, garbage, evaluator })
+    }
+
+    /// Its players, rules and seeds.
+    pub(super) fn run(&self) -> &Run<'r> {
+        &self.run
+    }
+
+    /// An [`Outcome`]'s `bot` is an index into the `bots` of these.
+    pub(super) fn labels(&self) -> &RunLabels {
+        &self.labels
+    }
+
+    /// The games of all pairs together.
+    pub(super) fn games(&self) -> u64 {
+        self.games
+    }
+
+    /// The players of a row's game, by seat.
+    pub(super) fn seating(&self, row: &Outcome) -> [usize; 2] {
+        self.seatings[row.bot / 2]
+    }
+
+    /// Whether no game of its seed comes after this row.
+    pub(super) fn ends_a_seed(&self, row: &Outcome) -> bool {
+        row.bot + 1 == self.labels.bots.len()
+    }
+
+    /// Plays all but the first `kept` games. Given a folder for the moves of long games to wait in, it
+    /// delivers the moves too.
+    pub(super) fn play(
+        &self,
+        kept: u64,
+        spool_folder: Option<&Path>,
+        cancel: &Cancel,
+        consumer: &mut dyn Consumer<Finished>,
+    ) -> Result<(), Error> {
+        let backlog = Finished::backlog(spool_folder.is_some());
+        self.run.driver(cancel).for_each(self.games - kept, backlog, consumer, &|game, worker| {
+            self.play_game(kept + game, spool_folder.map(Spool::new), worker)
+        })
+    }
+
+    fn play_game(&self, game: u64, mut moves: Option<Spool>, worker: &Worker) -> Result<Finished, Error> {
+        let ((place, seed), rules) = (self.run.seeds().of_row(game, self.seatings.len()), self.run.rules());
+        let factories = self.seatings[place].map(|bot| self.run.players()[bot].factory());
+        let mut duel = Duel::new(rules, seed, self.garbage, self.labels.max_pieces);
+        let mut bots = Duelists::new(factories, rules, seed, self.evaluator);
+        let pieces = |duel: &Duel<'_>| duel.game(0).totals().pieces + duel.game(1).totals().pieces;
+        while duel.to_move().is_some() {
+            if !worker.should_continue(pieces(&duel)) || moves.as_ref().is_some_and(Spool::has_failed) {
+                return Finished::abandoned(moves);
+            }
+            if let (Some((chosen, _)), Some(moves)) = (bots.take_turn(&mut duel)?, &mut moves) {
+                moves.push(chosen);
+            }
+        }
+        worker.add_finished(pieces(&duel));
+        let row = |seat| Some(Outcome { bot: 2 * place + seat, ..duel.outcome(seat, bots.detail(seat))? });
+        Ok(Finished { rows: (0..2).filter_map(row).collect(), moves })
+    }
+}
