@@ -3,13 +3,12 @@
 
     dask_run.py --scheduler tcp://head:8786 --shards 200 --out all.csv -- --bot dt20 --games 1m
 
-Workers need the tetris-sim binary and no shared disk. After a stop, the same command goes on.
+Workers need the tetris-sim binary, but no shared disk. After an interruption, run the same command to resume.
 """
 
 import argparse
 import ctypes
 import hashlib
-import itertools
 import json
 import os
 import shutil
@@ -26,14 +25,14 @@ from pathlib import Path
 from distributed import Client, Future, as_completed, get_worker
 
 BAD_INPUT, INTERRUPTED = 2, 130
-MOST_SHARDS = 10_000
+MAX_SHARDS = 10_000
 OPTIONS_WITH_FILES = {"--bot", "--rules", "--sequence"}
 OPTIONS_NOT_FOR_SHARDS = {"--out", "--force", "--resume", "--shard", "--until-decided"}
 PR_SET_PDEATHSIG = 1
 
 
-class Refused(Exception):
-    """Bad usage or input, which trying again would not mend."""
+class InputError(Exception):
+    """Bad usage or input, which a retry would not fix."""
 
 
 @dataclass(frozen=True)
@@ -43,30 +42,30 @@ class Job:
     binary: str
     words: list[str]
     shards: int
-    files: dict[str, bytes]  # by the relative path that the words give
+    files: dict[str, bytes]  # by the relative path that the options use
 
 
 @dataclass(frozen=True)
-class Played:
+class ShardResult:
     """A finished shard."""
 
     compressed_csv: bytes
     manifest: bytes
-    failures: str  # what the run said, if a bot failed in it
+    failures: str  # the run's standard error, if a bot failed in it
 
 
 def end_with_parent() -> Callable[[], object] | None:
-    """What a child calls so that it does not play on for a worker that was killed. Linux only."""
+    """A function for the child process to call, so that it ends when its worker is killed. Linux only."""
     if sys.platform != "linux":
         return None
     prctl = ctypes.CDLL(None).prctl
     return lambda: prctl(PR_SET_PDEATHSIG, int(signal.SIGKILL))
 
 
-def play(job: Job, index: int) -> Played:
+def play(job: Job, index: int) -> ShardResult:
     """Plays one shard. This runs on a worker."""
     with tempfile.TemporaryDirectory(dir=get_worker().local_directory) as scratch:
-        # The rows hold paths as they were typed, so the files go to the same paths, even ../a.toml.
+        # The rows contain paths as they were typed, so each file goes to the same relative path, even ../a.toml.
         depth = max((Path(name).parts.count("..") for name in job.files), default=0)
         folder, csv = Path(scratch, "in", *["_"] * depth), Path(scratch, "shard.csv").absolute()
         folder.mkdir(parents=True)
@@ -77,30 +76,44 @@ def play(job: Job, index: int) -> Played:
         run = subprocess.run(
             command, cwd=folder, capture_output=True, text=True, errors="replace", preexec_fn=end_with_parent()
         )
-        said, manifest = run.stderr.strip(), csv.with_suffix(".manifest.json")
+        stderr, manifest = run.stderr.strip(), csv.with_suffix(".manifest.json")
         if run.returncode == BAD_INPUT:
-            raise Refused(said.removeprefix("error: "))
+            raise InputError(stderr.removeprefix("error: "))
         if not manifest.exists() or json.loads(manifest.read_bytes())["status"] != "complete":
-            raise RuntimeError(f"{job.binary} ended with status {run.returncode}: {said}")
-        return Played(zlib.compress(csv.read_bytes(), 1), manifest.read_bytes(), said if run.returncode else "")
+            raise RuntimeError(f"{job.binary} ended with status {run.returncode}: {stderr}")
+        return ShardResult(zlib.compress(csv.read_bytes(), 1), manifest.read_bytes(), stderr if run.returncode else "")
 
 
-def options(words: list[str]) -> Iterator[tuple[str, str]]:
-    """Each option among the words, with what follows it."""
-    for word, following in itertools.pairwise([*words, ""]):
-        if word.startswith("--"):
+def named_options(words: list[str]) -> Iterator[tuple[str, str]]:
+    """Each option among the words, with the word that follows it."""
+    for previous, word, following in zip(["", *words], words, [*words[1:], ""], strict=False):
+        # A label is the only value that may look like an option.
+        if word.startswith("--") and previous != "--label":
             name, equals, value = word.partition("=")
             yield name, value if equals else following
 
 
+def check_outputs(words: list[str]) -> None:
+    """Rejects the options whose output would be lost, since a shard runs in a temporary folder on a worker."""
+    for name, value in named_options(words):
+        if name == "--record":
+            raise InputError(
+                "--record is not supported, because only the CSVs come back from the workers; "
+                "record a game by playing its seed again with tetris-sim --seed S --games 1 --record FILE"
+            )
+        if name == "--protocol-log" and not os.path.isabs(value):
+            raise InputError("--protocol-log needs an absolute path, because each worker keeps its own log")
+
+
 def make_job(binary: str, words: list[str], shards: int) -> Job:
-    """Checks the run's options, and gathers the files that they name."""
-    given = {name for name, _ in options(words)}
-    if stray := sorted(given & OPTIONS_NOT_FOR_SHARDS):
-        raise Refused(f"{stray[0]} cannot be among the options of the run")
-    if not 1 <= shards <= MOST_SHARDS:
-        raise Refused(f"--shards must be from 1 to {MOST_SHARDS}")
-    specs = [value for name, value in options(words) if name in OPTIONS_WITH_FILES]
+    """Checks the run's options, and reads the files that they name."""
+    given = {name for name, _ in named_options(words)}
+    if rejected := sorted(given & OPTIONS_NOT_FOR_SHARDS):
+        raise InputError(f"{rejected[0]} cannot be among the options of the run")
+    check_outputs(words)
+    if not 1 <= shards <= MAX_SHARDS:
+        raise InputError(f"--shards must be from 1 to {MAX_SHARDS}")
+    specs = [value for name, value in named_options(words) if name in OPTIONS_WITH_FILES]
     paths = [Path(name) for spec in specs for name in (spec, spec.rpartition(":")[0])]
     files = {str(path): path.read_bytes() for path in paths if not path.is_absolute() and os.path.isfile(path)}
     # Dask gives a worker one task for each of its threads.
@@ -119,7 +132,9 @@ class Parts:
         self.stamp = json.dumps({"format": 1, "words": job.words, "shards": job.shards, "files": digests})
         saved = self.folder / "job.json"
         if any(self.folder.glob("*.csv")) and not (saved.exists() and saved.read_text() == self.stamp):
-            raise Refused(f"{self.folder} has shards of other options or files; remove it, or choose another --out")
+            raise InputError(
+                f"{self.folder} has shards from other options or files; remove it, or choose another --out"
+            )
 
     def csv(self, index: int) -> Path:
         """Where a shard is kept."""
@@ -129,16 +144,16 @@ class Parts:
         """The shards still to play."""
         return [index for index in range(1, self.shards + 1) if not self.csv(index).exists()]
 
-    def keep(self, index: int, played: Played) -> None:
-        """Saves a shard. Its CSV comes last and in one step, so that one that exists is whole."""
+    def save(self, index: int, result: ShardResult) -> None:
+        """Saves a shard. Its CSV is written last and atomically, so a CSV that exists is complete."""
         csv = self.csv(index)
         if not any(self.folder.glob("*.csv")):
             self.folder.mkdir(parents=True, exist_ok=True)
             (self.folder / "job.json").write_text(self.stamp)
-        if played.failures:
-            csv.with_suffix(".failures").write_text(played.failures, encoding="utf-8")
-        csv.with_suffix(".manifest.json").write_bytes(played.manifest)
-        csv.with_suffix(".tmp").write_bytes(zlib.decompress(played.compressed_csv))
+        if result.failures:
+            csv.with_suffix(".failures").write_text(result.failures, encoding="utf-8")
+        csv.with_suffix(".manifest.json").write_bytes(result.manifest)
+        csv.with_suffix(".tmp").write_bytes(zlib.decompress(result.compressed_csv))
         csv.with_suffix(".tmp").replace(csv)
 
     def merge(self, binary: str, out: Path, force: bool) -> int:
@@ -151,15 +166,15 @@ class Parts:
         failures = [path.read_text(encoding="utf-8") for path in sorted(self.folder.glob("*.failures"))]
         shutil.rmtree(self.folder)
         if failures:
-            note(f"A bot failed in {len(failures)} of the shards. One of them said:\n{failures[0]}")
+            note(f"A bot failed in {len(failures)} of the shards. One of them reported:\n{failures[0]}")
         return 1 if failures else 0
 
 
 def play_missing(client: Client, job: Job, parts: Parts, retries: int) -> None:
-    """Plays the shards not yet kept. Dask itself moves those of a lost worker to another."""
+    """Plays the shards that have not been saved yet. Dask itself moves those of a lost worker to another."""
     # A task of its own, so that the files are sent once and outlive any worker.
     shared = client.submit(lambda: job, pure=False)
-    waiting, index_of, failures = as_completed(), dict[Future[Played], int](), Counter[int]()
+    waiting, index_of, failures = as_completed(), dict[Future[ShardResult], int](), Counter[int]()
 
     def submit(index: int) -> None:
         future = client.submit(play, shared, index, pure=False)
@@ -171,8 +186,8 @@ def play_missing(client: Client, job: Job, parts: Parts, retries: int) -> None:
     for future in waiting:
         index = index_of.pop(future)
         try:
-            played = future.result()
-        except Refused:
+            result = future.result()
+        except InputError:
             raise
         except Exception as error:
             failures[index] += 1
@@ -181,7 +196,7 @@ def play_missing(client: Client, job: Job, parts: Parts, retries: int) -> None:
             note(f"shard {index}/{job.shards} failed, and will be tried again: {error}")
             submit(index)
         else:
-            parts.keep(index, played)
+            parts.save(index, result)
             note(f"{job.shards - len(index_of)} of {job.shards} shards done")
         future.release()
 
@@ -197,10 +212,10 @@ def parse_arguments() -> argparse.Namespace:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False
     )
     parser.add_argument("--scheduler", required=True, metavar="ADDRESS", help="such as tcp://head:8786")
-    parser.add_argument("--shards", required=True, type=int, metavar="N", help="a few for each worker thread")
+    parser.add_argument("--shards", required=True, type=int, metavar="N", help="use a few per worker thread")
     parser.add_argument("--out", required=True, type=Path, metavar="FILE", help="the CSV to write")
     parser.add_argument("--force", action="store_true", help="overwrite the --out file if it exists")
-    parser.add_argument("--retries", type=int, default=3, metavar="N", help="for each shard that fails (default: 3)")
+    parser.add_argument("--retries", type=int, default=3, metavar="N", help="retries per failed shard (default: 3)")
     parser.add_argument("--binary", default="tetris-sim", metavar="PATH", help="the program (default: tetris-sim)")
     parser.add_argument("--worker-binary", metavar="PATH", help="the program on the workers (default: --binary)")
     parser.add_argument("words", nargs="+", metavar="OPTION", help="after --, the options of the run")
@@ -210,11 +225,11 @@ def parse_arguments() -> argparse.Namespace:
 def drive(arguments: argparse.Namespace) -> int:
     """Returns the exit status."""
     if not (binary := shutil.which(arguments.binary)):
-        raise Refused(f"cannot find {arguments.binary}; give its path with --binary")
+        raise InputError(f"cannot find {arguments.binary}; give its path with --binary")
     if str(arguments.out) == "-" or arguments.out.is_dir():
-        raise Refused("--out must be a file")
+        raise InputError("--out must be a file")
     if arguments.out.exists() and not arguments.force:
-        raise Refused(f"{arguments.out} already exists; choose another --out, or add --force to overwrite it")
+        raise InputError(f"{arguments.out} already exists; choose another --out, or add --force to overwrite it")
     job = make_job(arguments.worker_binary or arguments.binary, arguments.words, arguments.shards)
     parts = Parts(arguments.out, job)
     if missing := parts.missing():
@@ -225,18 +240,18 @@ def drive(arguments: argparse.Namespace) -> int:
 
 
 def main() -> int:
-    """Returns the exit status, which means what tetris-sim's does."""
+    """Returns the exit status, which has the same meaning as that of tetris-sim."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         return drive(parse_arguments())
-    except (Refused, ValueError) as error:
+    except (InputError, ValueError) as error:
         note(f"error: {error}")
         return BAD_INPUT
     except (RuntimeError, OSError) as error:
-        note(f"error: {error}\nFinished shards are kept, and the same command goes on.")
+        note(f"error: {error}\nFinished shards are kept. Run the same command to resume.")
         return 1
     except KeyboardInterrupt:
-        note("interrupted: finished shards are kept, and the same command goes on.")
+        note("interrupted: finished shards are kept. Run the same command to resume.")
         return INTERRUPTED
 
 

@@ -106,8 +106,13 @@ pub(crate) fn check_overwrite(path: &Path, overwrite: Overwrite) -> Result<(), I
 
 /// The temporary file has the permissions of the file that it replaces, or those of any new file.
 fn create_temporary(target: &Path) -> io::Result<tempfile::NamedTempFile> {
-    let folder = target.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
+    let folder = match target.parent() {
+        Some(folder) if folder != "" => folder,
+        _ => Path::new("."),
+    };
+    if !folder.exists() {
+        fs::create_dir_all(folder)?;
+    }
     let draft = tempfile::Builder::new()
         .prefix(".tetris-sim-")
         .suffix(".partial")

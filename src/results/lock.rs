@@ -14,7 +14,9 @@ use crate::output::{Overwrite, already_exists, in_use, is_being_written};
 /// Opens and locks a file for reading and writing, without changing its content. The file and its folder
 /// are created if they do not exist.
 pub(super) fn open_locked(path: &Path, overwrite: Overwrite) -> Result<File, InputError> {
-    if let Some(folder) = path.parent() {
+    if let Some(folder) = path.parent()
+        && !folder.exists()
+    {
         fs::create_dir_all(folder).map_err(|error| unwritable(path, &error))?;
     }
     let mut options = File::options();

@@ -181,3 +181,79 @@ impl Consumer<Finished> for Collector<'_, '_> {
         self.report_progress(progress)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::bot::{Bot, BotError, Factory, Player, View};
+    use crate::engine::{Move, Rules};
+    use crate::results::manifest::Manifest;
+    use crate::run::{Existing, Run};
+
+    const GAMES: u64 = 8;
+    const FAILING_SEED: u64 = 5;
+
+    /// Plays its first legal move, unless the harness is to fail in its game.
+    struct FirstMove {
+        harness_fails: bool,
+    }
+
+    impl Bot for FirstMove {
+        fn choose(&mut self, view: &View<'_>) -> Result<Move, BotError> {
+            if self.harness_fails {
+                return Err(BotError::harness(Error::system(
+                    "start a process",
+                    std::io::Error::other("no files"),
+                )));
+            }
+            Ok(view.placements()[0].into())
+        }
+    }
+
+    fn run(rules: &Rules, failing_seed: Option<u64>) -> Run<'_> {
+        let factory =
+            Factory::new(move |game| FirstMove { harness_fails: Some(game.seed()) == failing_seed });
+        Run::new(rules).player(Player::new("first", factory)).games(GAMES).threads(1)
+    }
+
+    /// Checks what a run that failed in the game of `FAILING_SEED` has left, and then resumes it.
+    fn assert_failed_and_resumable(result: Result<Summary, Error>, path: &Path, rules: &Rules) {
+        assert_eq!(result.unwrap_err().kind(), ErrorKind::Harness);
+        let manifest = Manifest::beside(path).unwrap().unwrap();
+        assert_eq!((manifest.status, manifest.rows), (Status::Failed, FAILING_SEED));
+
+        let resumed = run(rules, None).write_csv(path, Existing::Resume, &mut ()).unwrap();
+        assert_eq!((resumed.rows_kept, resumed.rows, resumed.failed_games), (FAILING_SEED, GAMES, 0));
+        let mut uninterrupted = Vec::new();
+        run(rules, None).write(Output::writer("memory", &mut uninterrupted), &mut ()).unwrap();
+        assert_eq!(fs::read(path).unwrap(), uninterrupted);
+    }
+
+    #[test]
+    fn an_error_of_the_harness_stops_the_run_and_is_never_a_row() {
+        let (rules, folder) = (Rules::default(), tempfile::tempdir().unwrap());
+        let (plain, recorded) = (folder.path().join("plain.csv"), folder.path().join("recorded.csv"));
+        let with_record = Output::file(&recorded).record(folder.path().join("a.moves"));
+        for (output, path) in [(Output::file(&plain), &plain), (with_record, &recorded)] {
+            assert_failed_and_resumable(run(&rules, Some(FAILING_SEED)).write(output, &mut ()), path, &rules);
+        }
+    }
+
+    #[test]
+    fn a_panic_of_the_harness_stops_the_run_and_is_never_a_row() {
+        let (rules, folder) = (Rules::default(), tempfile::tempdir().unwrap());
+        let (run, path, mut games) = (run(&rules, None), folder.path().join("a.csv"), Vec::new());
+        run.play(|outcome| games.push(outcome)).unwrap();
+        let plan = Plan { run: &run, labels: run.labels(), games: GAMES, total_games: GAMES, versus: None };
+        let session = Session::open(&plan, Output::file(&path), &mut ()).unwrap();
+        let result = session.play(&mut (), |collector, _, cancel| {
+            run.driver(cancel).for_each::<Outcome>(GAMES, GAMES, collector, &|game, _| {
+                assert!(game != FAILING_SEED, "a bug in the engine");
+                Ok(games[game as usize].clone())
+            })
+        });
+        assert_failed_and_resumable(result, &path, &rules);
+    }
+}

@@ -51,6 +51,8 @@ fn capped_games_are_marked_and_the_advised_command_plays_them_to_the_end() {
 fn no_endless_run_is_advised_under_rules_that_forgive() {
     let summary = Sandbox::new().ok("--bot dt20 --rules guideline --games 1 --max-pieces 20").stdout;
     assert!(summary.contains("--metric score") && !summary.contains("--max-pieces none"), "{summary}");
+    let run = "--bot dt20 --rules guideline --games 1 --max-pieces 20 --metric score";
+    assert!(!Sandbox::new().ok(run).stdout.contains("--metric"));
 }
 
 #[test]
@@ -126,4 +128,17 @@ fn the_listings_name_what_there_is() {
         assert!(listed(&bots, name), "{name}");
     }
     assert!(["classic", "research", "sz"].iter().all(|name| listed(&rules, name)));
+}
+
+#[test]
+fn a_game_that_reaches_the_line_limit_is_complete() {
+    let summary = Sandbox::new().ok("--bot dt20 --set line_limit=5 --games 2").stdout;
+    assert!(summary.contains("mean lines") && !summary.contains('≥'), "{summary}");
+}
+
+#[test]
+fn no_batch_does_not_change_the_csv() {
+    let sandbox = Sandbox::new();
+    let run = "--bot dt20 --height 6 --games 40 --max-pieces 100 --out -";
+    assert_eq!(sandbox.ok(&format!("{run} --no-batch")).stdout, sandbox.ok(run).stdout);
 }

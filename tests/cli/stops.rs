@@ -68,8 +68,9 @@ fn a_signal_leaves_whole_rows_and_a_command_that_finishes_them() {
     for signal in ["INT", "TERM", "KILL"] {
         let sandbox = Sandbox::new();
         let running = Running::start(&sandbox, &format!("{RUN} {MANY} --force"));
-        wait_until(|| sandbox.path("results").exists() && !sandbox.list("results").is_empty());
-        let csv = format!("results/{}", sandbox.list("results")[0]);
+        let find_csv = || sandbox.list("results").into_iter().find(|name| name.ends_with(".csv"));
+        wait_until(|| sandbox.path("results").exists() && find_csv().is_some());
+        let csv = format!("results/{}", find_csv().unwrap());
         wait_until(|| sandbox.read(&csv).lines().count() > 5);
         let stopped = running.signal(signal);
 

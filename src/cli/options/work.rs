@@ -17,8 +17,15 @@ pub(crate) struct WorkArgs {
 
 impl WorkArgs {
     /// `run`, on the threads that were asked for.
+    pub(crate) fn apply_to(self, run: Run<'_>) -> Run<'_> {
+        match self.threads {
+            Some(threads) => run.threads(threads),
+            None => run,
+        }
+    }
+
     pub(crate) fn share_out(self, run: Run<'_>) -> Run<'_> {
-        self.threads.into_iter().fold(run, Run::threads)
+        self.apply_to(run)
     }
 }
 

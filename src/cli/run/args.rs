@@ -99,7 +99,7 @@ impl Args {
         }
         let mut run = self
             .work
-            .share_out(Run::new(rules))
+            .apply_to(Run::new(rules))
             .games(self.games())
             .seed(self.seed)
             .max_pieces(self.max_pieces.0)
