@@ -57,6 +57,13 @@ impl<'r> Duel<'r> {
         duel
     }
 
+    /// A copy that borrows `rules`, which must equal its own.
+    pub(crate) fn rebind<'s>(&self, rules: &'s Rules) -> Duel<'s> {
+        let Self { seed, boards, max_pieces, ends, to_move, .. } = *self;
+        let games = self.games.each_ref().map(|game| game.rebind(rules));
+        Duel { games, garbage: self.garbage.clone(), seed, boards, max_pieces, ends, to_move }
+    }
+
     /// Two, or one if it is [`alone`](Self::alone).
     pub(crate) fn boards(&self) -> usize {
         self.boards
