@@ -13,7 +13,6 @@ from typing import Any, TypeAlias
 import lifelines
 import numpy as np
 import scipy
-from lifelines.statistics import logrank_test
 from lifelines.utils import restricted_mean_survival_time
 from scipy import optimize, stats
 
@@ -46,47 +45,31 @@ def mean_interval(x: Sample) -> list[float]:
     return [optimize.brentq(excess, -1e6, 1e6, (q,)) for q in stats.t.ppf([0.975, 0.025], len(x) - 1)]
 
 
-def means(a: Sample, b: Sample, paired: bool) -> Case:
-    """Fieller's limits are the ratios at which scipy's own test of `a - ratio * b` just rejects."""
-    ratio = a.mean() / b.mean()
-    welch = stats.ttest_ind(a, b, equal_var=False)
-    test = stats.ttest_rel if paired else lambda x, y: stats.ttest_ind(x, y, equal_var=False)
-    critical = stats.t.isf(0.025, len(a) - 1 if paired else welch.df)
-
-    def excess(r: float) -> float:
-        return float(abs(test(a, r * b).statistic) - critical)
-
+def means(a: Sample) -> Case:
+    """The mean and the median of a sample, each with its interval."""
     median = stats.quantile_test(a).confidence_interval(0.95)
     return {
         "a": a.tolist(),
-        "b": b.tolist(),
-        "paired": paired,
         "mean": [a.mean(), *mean_interval(a)],
         "median": [np.median(a), float(median.low), float(median.high)],
-        "p": test(a, b).pvalue if paired else max(welch.pvalue, stats.ttest_ind(a, b).pvalue),
-        "ratio": [ratio, optimize.brentq(excess, 0.01, ratio), optimize.brentq(excess, ratio, 100)],
     }
 
 
-def survival(a: Sample, b: Sample, caps: tuple[int, int]) -> Case:
-    """Two capped samples: the curve and the expected lifetime of the first, and the log-rank test."""
-    times, died = np.minimum(a, caps[0]), a <= caps[0]
+def survival(a: Sample, cap: int) -> Case:
+    """The survival curve and the expected lifetime of a capped sample."""
+    times, died = np.minimum(a, cap), a <= cap
     curve = lifelines.KaplanMeierFitter().fit(times, died)
     deaths = np.sort(times[died])
     opening = int(min(3 * deaths[-(-len(deaths) // 50) - 1], deaths[len(deaths) // 2 - 1]))
     late = times > opening
     tail = lifelines.ExponentialFitter().fit(times[late] - opening, died[late]).lambda_
-    test = logrank_test(times, np.minimum(b, caps[1]), died, b <= caps[1])
     return {
         "a": a.tolist(),
-        "b": b.tolist(),
-        "caps": caps,
+        "cap": cap,
         "curve": [
             [int(t), curve.survival_function_.loc[t].item(), *curve.confidence_interval_.loc[t]] for t in deaths[::20]
         ],
         "expected": restricted_mean_survival_time(curve, t=opening) + curve.predict(opening) * tail,
-        "chi_squared": test.test_statistic,
-        "p": test.p_value,
     }
 
 
@@ -96,21 +79,11 @@ def main() -> None:
     def games(count: int, mean: float) -> Sample:
         return (20 + random.exponential(mean, count)).astype(np.int64)
 
-    shared = games(60, 300)
     pinned = {
         "made_with": {"scipy": scipy.__version__, "lifelines": lifelines.__version__},
         "distributions": distributions(),
-        "means": [
-            means(games(25, 500), games(25, 300), paired=True),
-            means(shared + games(60, 60), shared + games(60, 40), paired=True),
-            means(games(80, 500), games(80, 400), paired=False),
-            means(games(15, 300), games(120, 500), paired=False),
-        ],
-        "survival": [
-            survival(games(150, 900), games(150, 600), (500, 500)),
-            survival(games(120, 300), games(200, 350), (1000, 250)),
-            survival(games(150, 30), games(150, 25), (60, 60)),
-        ],
+        "means": [means(games(25, 500)), means(games(60, 60)), means(games(80, 500)), means(games(15, 300))],
+        "survival": [survival(games(150, 900), 500), survival(games(120, 300), 1000), survival(games(150, 30), 60)],
     }
     OUT.write_text(json.dumps(pinned, separators=(",", ":")) + "\n")
 

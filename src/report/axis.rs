@@ -1,4 +1,4 @@
-//! A scale from figures to positions, and its ticks.
+//! A scale from values to positions, and its ticks.
 
 /// Figures that span more than this factor get a logarithmic scale.
 const WIDE_SPAN: f64 = 30.0;
@@ -21,20 +21,19 @@ impl Axis {
         Self { low, high: high.max(10.0 * low), logarithmic: true }
     }
 
-    /// Whether these figures differ so much that a linear scale would squash the small ones.
-    pub fn is_wide(figures: impl Iterator<Item = f64> + Clone) -> bool {
-        figures.clone().fold(0.0, f64::max) > WIDE_SPAN * figures.fold(f64::MAX, f64::min).max(1.0)
+    /// Whether these values differ so much that a linear scale would squash the small ones.
+    pub fn is_wide(values: impl Iterator<Item = f64> + Clone) -> bool {
+        values.clone().fold(0.0, f64::max) > WIDE_SPAN * values.fold(f64::MAX, f64::min).max(1.0)
     }
 
-    /// The position of a figure, from 0 to 100.
-    pub fn at(&self, figure: f64) -> f64 {
-        let warp = |figure: f64| if self.logarithmic { figure.ln() } else { figure };
-        100.0 * (warp(figure.clamp(self.low, self.high)) - warp(self.low))
-            / (warp(self.high) - warp(self.low))
+    /// The position of a value, from 0 to 100.
+    pub fn at(&self, value: f64) -> f64 {
+        let warp = |value: f64| if self.logarithmic { value.ln() } else { value };
+        100.0 * (warp(value.clamp(self.low, self.high)) - warp(self.low)) / (warp(self.high) - warp(self.low))
     }
 
-    /// The figure at a position from 0 to 100.
-    pub fn figure_at(&self, position: f64) -> f64 {
+    /// The value at a position from 0 to 100.
+    pub fn value_at(&self, position: f64) -> f64 {
         if self.logarithmic {
             self.low * (self.high / self.low).powf(position / 100.0)
         } else {
@@ -42,7 +41,7 @@ impl Axis {
         }
     }
 
-    /// Up to seven round figures.
+    /// Up to seven round values.
     pub fn ticks(&self) -> Vec<f64> {
         let within = |tick: &f64| *tick <= self.high * (1.0 + 1e-9);
         if self.logarithmic {
@@ -85,9 +84,9 @@ mod tests {
     }
 
     #[test]
-    fn positions_and_figures_are_inverses() {
+    fn positions_and_values_are_inverses() {
         for axis in [Axis::linear(10.0, 5000.0), Axis::logarithmic(10.0, 5000.0)] {
-            assert!((axis.figure_at(axis.at(123.0)) - 123.0).abs() < 1e-9);
+            assert!((axis.value_at(axis.at(123.0)) - 123.0).abs() < 1e-9);
             assert_eq!((axis.at(0.0), axis.at(1e9)), (0.0, 100.0));
         }
     }

@@ -3,7 +3,7 @@
 use crate::stats::Estimate;
 use crate::text::grouped;
 
-/// What stands in a table for a figure that the games cannot support.
+/// What stands in a table for a value that the games cannot support.
 pub(crate) const UNKNOWN: &str = "-";
 
 /// Whole from 1,000 up, and with up to two decimals below.
@@ -28,7 +28,7 @@ pub(crate) fn ratio(value: f64) -> String {
     }
 }
 
-/// The figure itself, or the bound that is all that is known of it.
+/// The value itself, or the bound that is all that is known of it.
 pub(crate) fn value(estimate: Estimate, show: fn(f64) -> String) -> String {
     match estimate {
         Estimate { value: Some(value), .. } => show(value),
@@ -38,7 +38,7 @@ pub(crate) fn value(estimate: Estimate, show: fn(f64) -> String) -> String {
     }
 }
 
-/// The interval around a known figure.
+/// The interval around a known value.
 pub(crate) fn interval(estimate: Estimate, show: fn(f64) -> String) -> Option<String> {
     estimate.value?;
     match (estimate.low.map(show), estimate.high.map(show)) {

@@ -42,6 +42,12 @@ impl Counter {
         }
     }
 
+    /// The counts so far.
+    pub fn counts(&mut self) -> &Counts {
+        self.merge_batch();
+        &self.counts
+    }
+
     pub fn finish(mut self) -> Counts {
         self.merge_batch();
         self.counts
@@ -97,7 +103,7 @@ impl Counts {
     }
 
     /// The `rank`th smallest value that was not censored, counting from 1.
-    pub(super) fn nth_event(&self, rank: u64) -> Option<u64> {
+    pub fn nth_event(&self, rank: u64) -> Option<u64> {
         self.reach(rank, |bin| bin.events)
     }
 
@@ -122,14 +128,6 @@ impl Counts {
             None | Some(0) => Estimate::point(median),
             Some(rank) => Estimate::new(median, nth(rank), nth(n + 1 - rank)),
         }
-    }
-
-    /// This sample with its values rounded as coarsely as those of `other`, so that the two tie
-    /// where their observations do.
-    pub(super) fn on_grid_of(&self, other: &Self) -> Self {
-        let mut counts = self.clone();
-        counts.coarsen(other.dropped_bits);
-        counts
     }
 
     /// Drops at least `bits` bits, and joins the bins of equal value.

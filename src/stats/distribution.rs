@@ -15,12 +15,12 @@ pub(super) fn normal_quantile(p: f64) -> f64 {
 }
 
 /// The chance that a standard normal variable is at least as far from zero as `z`.
-pub(super) fn normal_two_sided(z: f64) -> f64 {
+fn normal_two_sided(z: f64) -> f64 {
     2.0 * Normal::standard().sf(z.abs())
 }
 
 /// The chance that Student's t is at least as far from zero as `t`.
-pub(super) fn student_two_sided(t: f64, freedom: f64) -> f64 {
+pub(crate) fn student_two_sided(t: f64, freedom: f64) -> f64 {
     if t.is_infinite() {
         0.0
     } else if freedom < LARGE {
@@ -31,8 +31,34 @@ pub(super) fn student_two_sided(t: f64, freedom: f64) -> f64 {
 }
 
 /// The distance from zero that Student's t exceeds with probability `alpha`.
-pub(super) fn student_critical(alpha: f64, freedom: f64) -> f64 {
+pub(crate) fn student_critical(alpha: f64, freedom: f64) -> f64 {
     solve(|t| student_two_sided(t, freedom) < alpha)
+}
+
+/// The value of Student's t that has the same tail as `z` has under the normal distribution, by Wallace's
+/// approximation. At the 95% level it is within 0.3% from five degrees of freedom on.
+pub(super) fn student_from_normal(z: f64, freedom: f64) -> f64 {
+    let freedom = freedom.max(2.0);
+    let exponent = z * z * (freedom - 1.5) / (freedom - 1.0).powi(2);
+    (freedom * libm::expm1(exponent.min(100.0))).sqrt()
+}
+
+/// The z-score at which `holds` turns false, or zero if it never holds.
+pub(super) fn largest_z(holds: impl Fn(f64) -> bool) -> f64 {
+    // A little further out, a p-value underflows.
+    let (mut low, mut high) = (0.0, 37.0);
+    if !holds(low) {
+        return low;
+    }
+    for _ in 0..44 {
+        let middle = (low + high) / 2.0;
+        if holds(middle) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    low
 }
 
 /// The value that a gamma variable of unit scale stays below with probability `p`.

@@ -36,21 +36,21 @@ impl Estimate {
         Self { value: self.value, low: low.and_then(supported), high: high.and_then(supported) }
     }
 
-    /// The estimate of `increasing` applied to this figure.
+    /// The estimate of `increasing` applied to this value.
     pub(crate) fn map(self, increasing: impl Fn(f64) -> f64) -> Self {
         let apply = |part: Option<f64>| part.map(&increasing).and_then(supported);
         Self { value: apply(self.value), low: apply(self.low), high: apply(self.high) }
     }
 
-    /// One over this figure.
+    /// One over this value.
     pub(crate) fn inverse(self) -> Self {
         Self { low: self.high, high: self.low, ..self }.map(f64::recip)
     }
 
-    /// The ratio of two independent figures.
+    /// The ratio of two independent values.
     ///
     /// Their margins add in quadrature on the log scale, each side on its own, which keeps the
-    /// skew of both intervals. Where one figure is only a bound, so is the ratio.
+    /// skew of both intervals. Where one value is only a bound, so is the ratio.
     pub(crate) fn over(self, other: Self) -> Self {
         let divide = |a: Option<f64>, b: Option<f64>| supported(a? / b?);
         let Some(value) = divide(self.value, other.value) else {
@@ -66,8 +66,8 @@ impl Estimate {
     }
 }
 
-fn supported(figure: f64) -> Option<f64> {
-    figure.is_finite().then_some(if figure > 0.0 { figure } else { 0.0 })
+fn supported(part: f64) -> Option<f64> {
+    part.is_finite().then_some(if part > 0.0 { part } else { 0.0 })
 }
 
 #[cfg(test)]
@@ -75,7 +75,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn dividing_by_an_exact_figure_scales_the_interval() {
+    fn dividing_by_an_exact_value_scales_the_interval() {
         let ratio = Estimate::new(8.0, 4.0, 32.0).over(Estimate::new(2.0, 2.0, 2.0));
         assert_eq!(ratio.map(f64::round), Estimate::new(4.0, 2.0, 16.0));
     }

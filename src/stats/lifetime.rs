@@ -5,7 +5,7 @@
 
 use super::distribution::gamma_quantile;
 use super::survival::Step;
-use super::{ALPHA, Counts, Estimate, kaplan_meier};
+use super::{ALPHA, Counts, Estimate, RateCheck, kaplan_meier};
 
 /// With fewer events than this the opening cannot be seen, and the whole life counts as tail.
 const EVENTS_TO_SEE_OPENING: u64 = 10;
@@ -14,38 +14,65 @@ const EVENTS_TO_SEE_OPENING: u64 = 10;
 /// steady rate that costs the tail 6% of its events; after a real opening it lands well past it.
 const OPENING_FACTOR: u64 = 3;
 
-/// An estimate of the mean lifetime, with what is needed to judge it.
+/// A trend in the rate beyond this many standard errors downwards raises the upper limit of the mean.
+const SUSPECT_TREND: f64 = 1.3;
+
+/// With more events than this, that allowance fades, since the check of the rate takes over.
+const EVENTS_TO_RELY_ON_CHECK: f64 = 40.0;
+
+/// The mean lifetime under the model, with its 95% interval.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lifetime {
     pub mean: Estimate,
-    /// The time after which the rate is taken to be steady.
-    pub opening: u64,
-    /// The rate in the later half of the tail's events over that in the earlier half, if they
-    /// differ by more than chance and by enough to matter.
-    pub drift: Option<f64>,
 }
 
 impl Lifetime {
-    /// Fits the model, if there is any event to fit it to.
-    ///
-    /// Where events are too few to show the opening, the lower limit allows for one as long as
-    /// `assumed_opening`.
+    /// Fits the model without checking it, if there is any event to fit it to.
+    pub fn fit(times: &Counts, assumed_opening: u64) -> Option<Self> {
+        SteadyRate::fit(times, assumed_opening).map(|model| Self { mean: model.estimate() })
+    }
+}
+
+/// The fitted model.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SteadyRate {
+    pub mean: f64,
+    /// The number of exponential observations whose mean would be as precise.
+    pub effective_events: f64,
+    /// The time after which the rate is taken to be steady, if there are enough events to tell.
+    pub opening: Option<u64>,
+    /// Whether the events fit the model.
+    pub check: RateCheck,
+    /// The mean of the times as they were observed.
+    observed_mean: f64,
+    /// The share of the exposure that is certainly past the opening.
+    exposure_at_risk: f64,
+}
+
+impl SteadyRate {
+    /// Fits the model, if there is any event to fit it to. `assumed_opening` is a generous guess at the
+    /// length of the opening.
     pub fn fit(times: &Counts, assumed_opening: u64) -> Option<Self> {
         let events = times.events();
         if events == 0 {
             return None;
         }
-        let opening = opening(times, events);
-        let tail = Stretch::after(times, opening);
+        let mut opening = opening(times, events);
+        // A longer opening in the check would hide the slow start of a lognormal or Weibull lifetime.
+        let check = RateCheck::new(times, opening.map(|opening| opening.min(assumed_opening / 2)));
+        // Where events are rare, the first ones come late by chance, and each one is needed for the tail.
+        if 2 * events < times.count() && assumed_opening > 0 {
+            opening = opening.map(|opening| opening.min(assumed_opening));
+        }
+        let tail = Period::after(times, opening);
         let tail_mean = tail.exposure / tail.events;
 
         // Walk back from the end of the opening, keeping the area under the curve to the right.
         // Each step adds that area, squared, times its term of Greenwood's sum to the variance.
-        let start = opening.unwrap_or(0);
         let steps: Vec<Step> = kaplan_meier(times).take_while(|step| Some(step.time) <= opening).collect();
         let mut area = steps.last().map_or(1.0, |step| step.surviving) * tail_mean;
         let mut variance = area * area / tail.events;
-        let mut right = start;
+        let mut right = opening.unwrap_or(0);
         for step in steps.iter().rev() {
             area += step.surviving * (right - step.time) as f64;
             variance += area * area * step.variance_term;
@@ -53,28 +80,42 @@ impl Lifetime {
         }
         let mean = area + right as f64;
 
-        // The interval is the one for an exponential mean, from as many events as would give this
-        // variance. It is skewed as it should be when events are few.
-        let worth = if variance > 0.0 { mean * mean / variance } else { tail.events };
-        let limit = |p| mean * worth / gamma_quantile(p, worth + 0.5);
-        let mut low = limit(1.0 - ALPHA / 2.0);
-        if opening.is_none() {
-            let at_risk = Stretch::after(times, Some(assumed_opening)).exposure / tail.exposure;
-            low = (low * at_risk).max(low.min(tail.exposure / times.count() as f64));
-        }
+        let at_risk = Period::after(times, Some(assumed_opening)).exposure;
         Some(Self {
-            mean: Estimate::new(mean, low, limit(ALPHA / 2.0)),
-            opening: start,
-            drift: drift(times, tail),
+            mean,
+            effective_events: if variance > 0.0 { mean * mean / variance } else { tail.events },
+            opening,
+            check,
+            observed_mean: Period::after(times, None).exposure / times.count() as f64,
+            exposure_at_risk: if opening.is_none() { at_risk / tail.exposure } else { 1.0 },
         })
     }
 
-    /// The lower limit of the mean of a sample with no event, whose time up to `opening` proves
-    /// nothing. It is never less than the mean of the times seen.
-    pub fn lower_limit(times: &Counts, opening: u64) -> f64 {
-        let seen = Stretch::after(times, None).exposure / times.count() as f64;
-        seen.max(Stretch::after(times, Some(opening)).exposure / -(ALPHA / 2.0).ln())
+    /// The mean with the gamma interval of an exponential mean. If there are too few events to show the
+    /// opening, the lower limit allows for the assumed one.
+    pub fn estimate(&self) -> Estimate {
+        let limit = |p| self.mean * self.effective_events / gamma_quantile(p, self.effective_events + 0.5);
+        let low = limit(1.0 - ALPHA / 2.0);
+        let low = (low * self.exposure_at_risk).max(low.min(self.observed_mean));
+        Estimate::new(self.mean, low, limit(ALPHA / 2.0))
     }
+
+    /// The share of the mean that the model adds to what was observed.
+    pub fn extrapolated_share(&self) -> f64 {
+        (1.0 - self.observed_mean / self.mean).max(0.0)
+    }
+
+    /// The share by which the mean may be too low, if a few events hint at a falling rate without failing
+    /// the check.
+    pub(super) fn tail_allowance(&self) -> f64 {
+        let tail_growth = libm::expm1(2.0 * (-self.check.trend - SUSPECT_TREND).clamp(0.0, 3.0));
+        self.extrapolated_share() * tail_growth * (EVENTS_TO_RELY_ON_CHECK / self.check.events).min(1.0)
+    }
+}
+
+/// The total time lived after `opening`.
+pub(crate) fn exposure_after(times: &Counts, opening: u64) -> f64 {
+    Period::after(times, Some(opening)).exposure
 }
 
 /// The end of the opening, which leaves at least one event to the tail.
@@ -87,35 +128,23 @@ fn opening(times: &Counts, events: u64) -> Option<u64> {
     (end < times.nth_event(events)?).then_some(end)
 }
 
-/// Splits the tail at its middle event, and compares the rates on the two sides.
-fn drift(times: &Counts, tail: Stretch) -> Option<f64> {
-    let middle = times.nth_event(times.events() - tail.events as u64 / 2)?;
-    let late = Stretch::after(times, Some(middle));
-    let early = Stretch { events: tail.events - late.events, exposure: tail.exposure - late.exposure };
-    // Half an event on each side keeps the ratio finite when one side has none.
-    let (late_events, early_events) = (late.events + 0.5, early.events + 0.5);
-    let ratio = (late_events / late.exposure) / (early_events / early.exposure);
-    let chance = 3.0 * (1.0 / late_events + 1.0 / early_events).sqrt();
-    (ratio.is_finite() && ratio.ln().abs() > chance.max(0.1)).then_some(ratio)
-}
-
-/// What was seen after some time.
+/// What was observed after some time.
 #[derive(Clone, Copy, Default)]
-struct Stretch {
+struct Period {
     events: f64,
     /// The total time lived.
     exposure: f64,
 }
 
-impl Stretch {
+impl Period {
     /// Everything after `start`, or everything at all.
     fn after(times: &Counts, start: Option<u64>) -> Self {
-        let mut stretch = Self::default();
+        let mut period = Self::default();
         for bin in times.bins().iter().filter(|bin| Some(bin.value) > start) {
-            stretch.events += bin.events as f64;
-            stretch.exposure += bin.count() as f64 * (bin.value - start.unwrap_or(0)) as f64;
+            period.events += bin.events as f64;
+            period.exposure += bin.count() as f64 * (bin.value - start.unwrap_or(0)) as f64;
         }
-        stretch
+        period
     }
 }
 
@@ -131,14 +160,14 @@ mod tests {
         })
     }
 
-    fn fit(times: impl IntoIterator<Item = (u64, bool)>) -> Lifetime {
-        Lifetime::fit(&times.into_iter().collect(), 0).unwrap()
+    fn fit(times: impl IntoIterator<Item = (u64, bool)>) -> SteadyRate {
+        SteadyRate::fit(&times.into_iter().collect(), 0).unwrap()
     }
 
     #[test]
     fn with_few_events_the_mean_is_the_total_time_over_the_events() {
         let life = fit([(100, false), (200, false), (300, false), (400, true)]);
-        assert_eq!(life.mean.value, Some(1000.0 / 3.0));
+        assert_eq!(life.mean, 1000.0 / 3.0);
     }
 
     #[test]
@@ -151,36 +180,34 @@ mod tests {
     #[test]
     fn the_opening_does_not_inflate_the_mean() {
         let life = fit(ideal(40.0, 1000.0, 200));
-        assert!((life.mean.value.unwrap() - 1040.0).abs() < 10.0, "{life:?}");
-        assert_eq!(life.drift, None);
+        assert!((life.mean - 1040.0).abs() < 10.0, "{life:?}");
     }
 
     #[test]
     fn different_caps_estimate_the_same_mean() {
         let life = fit(ideal(40.0, 1000.0, 60).chain(ideal(40.0, 1000.0, 900)));
-        assert!((life.mean.value.unwrap() - 1040.0).abs() < 10.0, "{life:?}");
+        assert!((life.mean - 1040.0).abs() < 10.0, "{life:?}");
     }
 
     #[test]
     fn a_falling_rate_is_noticed() {
         let life = fit(ideal(0.0, 100.0, 1000).chain(ideal(0.0, 5000.0, 1000)));
-        assert!(life.drift.unwrap() < 0.5, "{life:?}");
+        assert!(!life.check.is_steady && life.check.trend < 0.0, "{life:?}");
     }
 
     #[test]
-    fn events_that_all_fall_at_one_time_give_a_finite_mean_and_a_drift() {
+    fn events_that_all_fall_at_one_time_give_a_finite_mean_and_fail_the_check() {
         for time in [0, 2] {
             let life = fit([(time, false); 30].into_iter().chain([(1000, true); 30]));
-            assert_eq!(life.mean.value, Some((1000 + time) as f64));
-            assert!(life.drift.unwrap() < 0.01);
+            assert_eq!(life.mean, (1000 + time) as f64);
+            assert!(!life.check.is_steady);
         }
     }
 
     #[test]
-    fn no_event_gives_only_a_limit_to_which_the_opening_adds_nothing() {
+    fn no_event_gives_no_fit_and_the_opening_is_not_exposure() {
         let times: Counts = [(1000, true); 100].into_iter().collect();
         assert!(Lifetime::fit(&times, 0).is_none());
-        assert_eq!(Lifetime::lower_limit(&times, 200).round(), 21_687.0);
-        assert_eq!(Lifetime::lower_limit(&times, 1000), 1000.0);
+        assert_eq!([200, 1000].map(|opening| exposure_after(&times, opening)), [80_000.0, 0.0]);
     }
 }

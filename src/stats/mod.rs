@@ -5,13 +5,15 @@
 //! seen. `docs/internals/statistics.md` explains the choice of each method.
 
 mod counts;
-mod difference;
 mod distribution;
 mod interval;
 mod lifetime;
-mod log_rank;
+mod mean;
 mod moments;
+mod pairs;
+mod rate_check;
 mod ratings;
+mod ratio;
 mod score;
 mod sequential;
 mod significance;
@@ -21,13 +23,17 @@ mod survival;
 mod pinned;
 
 pub(crate) use counts::{Counter, Counts};
-pub(crate) use difference::{Difference, Pairs};
+pub(crate) use distribution::{student_critical, student_two_sided};
 pub use interval::Estimate;
-pub(crate) use lifetime::Lifetime;
-pub(crate) use log_rank::log_rank;
+pub(crate) use lifetime::{Lifetime, SteadyRate, exposure_after};
+pub(crate) use mean::{Limits, Lognormal, PowerTail, SampleMean};
 pub(crate) use moments::Moments;
-pub(crate) use ratings::{Elo, Ratings};
+pub(crate) use pairs::Pairs;
+pub(crate) use rate_check::RateCheck;
+pub use ratings::Elo;
+pub(crate) use ratings::Ratings;
+pub(crate) use ratio::{Mean, Ratio};
 pub(crate) use score::Score;
-pub(crate) use sequential::SequentialTest;
-pub(crate) use significance::{ALPHA, Decision, Test, decide, growth_to_settle, holm};
+pub(crate) use sequential::{Design, FIRST_LOOK};
+pub(crate) use significance::{ALPHA, Decision, Test, decide, required_growth};
 pub(crate) use survival::kaplan_meier;

@@ -45,11 +45,11 @@ impl Moments {
     }
 
     /// The squared standard error of the mean.
-    pub(super) fn variance_of_mean(&self) -> f64 {
+    fn variance_of_mean(&self) -> f64 {
         self.variance() / self.count.max(1) as f64
     }
 
-    pub(super) fn freedom(&self) -> f64 {
+    fn freedom(&self) -> f64 {
         (self.count.max(2) - 1) as f64
     }
 

@@ -2,7 +2,9 @@
 
 use serde_json::Value;
 
-use super::distribution::{binomial_at_most, gamma_quantile, student_critical, student_two_sided};
+use super::distribution::{
+    binomial_at_most, gamma_quantile, student_critical, student_from_normal, student_two_sided,
+};
 use super::*;
 
 fn pinned(path: &str) -> Vec<Value> {
@@ -42,39 +44,36 @@ fn distributions_match_scipy() {
 }
 
 #[test]
-fn means_medians_ratios_and_t_tests_match_scipy() {
-    for case in pinned("/means") {
-        let (a, b) = (numbers(&case["a"]), numbers(&case["b"]));
-        let (mut first, mut second, mut pairs) = (Moments::default(), Moments::default(), Pairs::default());
-        a.iter().for_each(|&value| first.add(value));
-        b.iter().for_each(|&value| second.add(value));
-        a.iter().zip(&b).for_each(|(&a, &b)| pairs.add(a, b));
-        let counts: Counts = a.iter().map(|&value| (value as u64, false)).collect();
-        let difference = match case["paired"].as_bool().unwrap() {
-            true => Difference::paired(&pairs),
-            false => Difference::independent(&first, &second),
-        };
-        assert_estimate(first.estimate(), &numbers(&case["mean"]));
-        assert_estimate(counts.median(), &numbers(&case["median"]));
-        assert_estimate(difference.ratio, &numbers(&case["ratio"]));
-        assert_close(difference.test.p, case["p"].as_f64().unwrap());
+fn the_closed_form_for_student_t_is_close_to_the_exact_quantile() {
+    for freedom in [5.0, 9.0, 35.0, 500.0, 1e7] {
+        assert!(
+            (student_from_normal(1.959_964, freedom) / student_critical(ALPHA, freedom) - 1.0).abs() < 0.003
+        );
     }
 }
 
 #[test]
-fn survival_curves_lifetimes_and_log_rank_tests_match_lifelines() {
+fn means_and_medians_match_scipy() {
+    for case in pinned("/means") {
+        let values = numbers(&case["a"]);
+        let mut moments = Moments::default();
+        values.iter().for_each(|&value| moments.add(value));
+        let counts: Counts = values.iter().map(|&value| (value as u64, false)).collect();
+        assert_estimate(moments.estimate(), &numbers(&case["mean"]));
+        assert_estimate(counts.median(), &numbers(&case["median"]));
+    }
+}
+
+#[test]
+fn survival_curves_and_lifetimes_match_lifelines() {
     for case in pinned("/survival") {
-        let [a, b]: [Counts; 2] = [("a", 0), ("b", 1)].map(|(sample, side)| {
-            let cap = numbers(&case["caps"])[side];
-            numbers(&case[sample]).into_iter().map(|time| (time.min(cap) as u64, time > cap)).collect()
-        });
+        let cap = case["cap"].as_f64().unwrap();
+        let a: Counts =
+            numbers(&case["a"]).into_iter().map(|time| (time.min(cap) as u64, time > cap)).collect();
         for point in case["curve"].as_array().unwrap().iter().map(numbers) {
             let step = kaplan_meier(&a).find(|step| step.time == point[0] as u64).unwrap();
             assert_estimate(step.estimate(), &point[1..]);
         }
         assert_close(Lifetime::fit(&a, 0).unwrap().mean.value.unwrap(), case["expected"].as_f64().unwrap());
-        let test = log_rank(&a, &b);
-        assert_close(test.z * test.z, case["chi_squared"].as_f64().unwrap());
-        assert_close(test.p, case["p"].as_f64().unwrap());
     }
 }

@@ -1,17 +1,17 @@
-//! What a test found, the correction for many tests, and how much more data would settle one.
+//! Verdicts from tests, the correction for multiple tests, and the sample size that a test needs.
 
 use super::distribution::normal_quantile;
 
-/// The chance of a false finding that every test and interval allows.
+/// The significance level of every test and interval.
 pub(crate) const ALPHA: f64 = 0.05;
 
-/// The chance of a finding at which a sample counts as large enough.
+/// The power at which a sample counts as large enough.
 const POWER: f64 = 0.8;
 
 /// The outcome of a two-sided test of two samples.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Test {
-    /// The gap in standard errors: positive when the first sample is the greater.
+    /// The difference in standard errors: positive when the first sample is the greater.
     pub z: f64,
     pub p: f64,
 }
@@ -56,23 +56,30 @@ pub(crate) fn decide(tests: &[Test]) -> Vec<Decision> {
     decisions
 }
 
-/// Holm's correction: the chance that any true null hypothesis gets a corrected p-value of at most
-/// `x` is at most `x`, however the tests depend on each other.
-pub(crate) fn holm(p_values: &[f64]) -> Vec<f64> {
-    let tests: Vec<_> = p_values.iter().map(|&p| Test { z: 0.0, p }).collect();
-    decide(&tests).iter().map(|decision| decision.p_corrected).collect()
-}
-
-/// How many times larger the samples must be for a gap of `z` standard errors to be found four
-/// times in five, as one of `tests` tests.
-pub(crate) fn growth_to_settle(z: f64, tests: usize) -> f64 {
-    let needed = normal_quantile(1.0 - ALPHA / (2.0 * tests as f64)) + normal_quantile(POWER);
-    (needed / z).powi(2)
+/// How many times larger the samples must be for a difference of `z` standard errors to reach `critical_z`
+/// four times in five.
+pub(crate) fn required_growth(z: f64, critical_z: f64) -> f64 {
+    ((critical_z + normal_quantile(POWER)) / z).powi(2)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn decisions(p_values: &[f64]) -> Vec<Decision> {
+        decide(&p_values.iter().map(|&p| Test { z: -1.0, p }).collect::<Vec<_>>())
+    }
+
+    fn holm(p_values: &[f64]) -> Vec<f64> {
+        decisions(p_values).iter().map(|decision| decision.p_corrected).collect()
+    }
+
+    #[test]
+    fn a_test_has_a_verdict_exactly_when_its_p_value_is_within_its_own_level() {
+        let decisions = decisions(&[0.03, 0.001, 0.02, 0.04]);
+        assert_eq!(decisions.iter().map(|test| test.better).collect::<Vec<_>>(), [None, Some(1), None, None]);
+        assert!(decisions.iter().all(|test| test.better.is_some() == (test.p <= test.alpha)));
+    }
 
     #[test]
     fn holm_multiplies_by_the_tests_left_and_keeps_the_order() {
@@ -81,8 +88,8 @@ mod tests {
     }
 
     #[test]
-    fn a_gain_of_five_percent_takes_about_6600_deaths_a_bot() {
+    fn a_gain_of_five_percent_takes_about_6600_deaths_per_bot() {
         let z_of_one_death_each = 1.05_f64.ln() / 2.0_f64.sqrt();
-        assert_eq!((growth_to_settle(z_of_one_death_each, 1) / 100.0).round(), 66.0);
+        assert_eq!((required_growth(z_of_one_death_each, 1.96) / 100.0).round(), 66.0);
     }
 }

@@ -1,41 +1,25 @@
-//! `tetris-sim compare`: which bot is better, and how sure that is.
-//!
-//! Games flow from files (`load`) or from a run into a `tally`, which becomes a `comparison` of
-//! each bot's `standing` and each pair's `matchup`. The reports only lay that out.
+//! `tetris-sim compare`: which bot is better, and how certain that is.
 
-mod caveats;
-mod comparison;
-#[cfg(any(test, fuzzing))]
-pub(crate) mod fuzz;
-mod game;
-pub(crate) mod html;
-mod json;
-mod load;
-mod markdown;
-mod matchup;
+mod gate;
 mod page_file;
-mod setting;
-mod standing;
-mod tables;
-mod tally;
-mod text;
-mod wording;
+mod shims;
 
-#[cfg(test)]
-mod calibration;
+pub(crate) use self::shims::*;
 
 use std::path::PathBuf;
 
-pub(crate) use self::comparison::Comparison;
-pub(crate) use self::game::Metric;
-pub(crate) use self::json::json;
-use self::load::Loaded;
-use self::page_file::{refuse_to_lose, write_page};
-pub(crate) use self::tables::{INTERVAL, Table};
-pub(crate) use self::tally::Tally;
+use serde::Serialize;
+use serde_json::Value;
+
+use self::gate::Gate;
 use super::error::CliError;
 use super::terminal;
-use super::versus::Report;
+use crate::compare::load::{Loaded, load};
+use crate::compare::{Advice, Comparison, Options};
+use crate::report::Document;
+use crate::report::compare::Json;
+use crate::results::read::RowReader;
+use crate::versus;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,18 +30,11 @@ Examples:
 #[derive(clap::Args, Debug)]
 #[command(before_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// CSVs of `run` or of `versus`, each with one or more bots, or - for standard input. The first bot is the baseline
+    /// CSV files written by `run` or `versus`, each with one or more bots, or - for standard input. The first bot is the baseline
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// What the bots are ranked and judged by: lines, score or pieces
-    #[arg(
-        long,
-        value_name = "NAME",
-        value_enum,
-        default_value_t,
-        ignore_case = true,
-        hide_possible_values = true
-    )]
+    #[arg(long, value_name = "NAME", default_value_t)]
     metric: Metric,
     /// Print one JSON object
     #[arg(long)]
@@ -65,16 +42,19 @@ pub(crate) struct Args {
     /// Print Markdown
     #[arg(long, conflicts_with = "json")]
     markdown: bool,
-    /// Also write a self-contained page with charts, or with - print only that
+    /// Also write a self-contained HTML page with charts. With -, print only the page
     #[arg(long, value_name = "FILE|-")]
     html: Option<PathBuf>,
-    /// Overwrite the --html file even if it is not an earlier page
+    /// Overwrite the --html file even if it is not a page that `compare` wrote
     #[arg(long, requires = "html")]
     force: bool,
-    /// Exit with status 1 if any bot is shown to be worse than the first
+    /// Exit with status 1 if any bot is significantly worse than the first
     #[arg(long)]
     fail_if_worse: bool,
-    /// Compare games of different rules, board sizes or piece sequences
+    /// Exit with status 1 if the games could not show that a bot is worse, for example because nobody died
+    #[arg(long)]
+    fail_if_untestable: bool,
+    /// Compare games that have different rules, board sizes or piece sequences
     #[arg(long)]
     allow_mixed: bool,
 }
@@ -86,52 +66,75 @@ impl Args {
 }
 
 pub(crate) fn main(args: &Args) -> Result<(), CliError> {
-    if let Some(page) = &args.html {
-        refuse_to_lose(page, args)?;
-    }
-    match load::load(&args.files, args.metric, args.allow_mixed)? {
-        Loaded::Runs(comparison) => report_runs(comparison, args),
-        Loaded::Versus(report, title) => report_versus(&report, &title, args),
+    page_file::check(args)?;
+    let open = |path: &PathBuf| {
+        if path == "-" { RowReader::new(std::io::stdin(), path) } else { RowReader::open(path) }
+    };
+    let options = Options::new().metric(args.metric).allow_mixed(args.allow_mixed).adviser(advise);
+    match load(&mut args.files.iter().map(open), &options)? {
+        Loaded::Runs(comparison) => {
+            let gate = Gate::of_runs(&comparison, args);
+            let document = || {
+                let mut document = comparison.document_with(advise);
+                document.warn(gate.warning());
+                document
+            };
+            let json = || {
+                let mut json = Json::new(&comparison, advise);
+                json.warnings.extend(gate.warning());
+                to_value(json)
+            };
+            show(args, &document, &json)?;
+            gate.check()
+        }
+        Loaded::Versus(mut report) => {
+            let gate = Gate::of_versus(&report, args);
+            report.warnings.extend(gate.warning().map(versus::Warning::Input));
+            show(args, &|| report.document(), &|| to_value(&report))?;
+            gate.check()
+        }
     }
 }
 
-fn report_versus(report: &Report, title: &str, args: &Args) -> Result<(), CliError> {
+/// Writes the forms of the report that were asked for, and builds no others.
+fn show(args: &Args, document: &dyn Fn() -> Document, json: &dyn Fn() -> Value) -> Result<(), CliError> {
     if let Some(page) = &args.html {
-        write_page(page, &html::render_versus(report, title))?;
+        page_file::write(page, &document().to_html(), args)?;
     }
     if args.json {
-        terminal::print_json(&report.json())?;
+        terminal::print_json(&json())
     } else if args.markdown {
-        terminal::print(&markdown::render_versus(report, title))?;
-    } else if !args.prints_page() {
-        terminal::print(&format!("{title}\n\n{report}"))?;
+        terminal::print(&document().to_markdown())
+    } else if args.prints_page() {
+        Ok(())
+    } else {
+        terminal::print(&document().to_string())
     }
-    gate(args, &report.worse_than_baseline(), report.baseline())
 }
 
-fn report_runs(mut comparison: Comparison, args: &Args) -> Result<(), CliError> {
-    if args.fail_if_worse && comparison.bots.len() == 1 {
-        comparison
-            .warnings
-            .push("The files hold only one bot, so --fail-if-worse has nothing to check.".to_owned());
-    }
-    if let Some(page) = &args.html {
-        write_page(page, &html::render(&comparison))?;
-    }
-    if args.json {
-        terminal::print_json(&json(args.metric, Some(&comparison)))?;
-    } else if args.markdown {
-        terminal::print(&markdown::render(&comparison))?;
-    } else if !args.prints_page() {
-        terminal::print(&comparison.to_string())?;
-    }
-    gate(args, &comparison.worse_than_baseline(), comparison.bots[0].name())
+/// The report as plain text, with advice that names flags.
+pub(crate) fn text(comparison: &Comparison) -> String {
+    comparison.document_with(advise).to_string()
 }
 
-fn gate(args: &Args, worse: &[&str], baseline: &str) -> Result<(), CliError> {
-    if !args.fail_if_worse || worse.is_empty() {
-        return Ok(());
+/// The report as JSON. A shard with no games has no comparison, and so has empty lists.
+pub(crate) fn json(metric: Metric, comparison: Option<&Comparison>) -> Value {
+    to_value(comparison.map_or(Json::empty(metric), |comparison| Json::new(comparison, advise)))
+}
+
+fn to_value(report: impl Serialize) -> Value {
+    serde_json::to_value(report).expect("a report has only string keys")
+}
+
+fn advise(advice: Advice) -> &'static str {
+    match advice {
+        Advice::RaiseCap => "Raise --max-pieces.",
+        Advice::UseSameCap => "Play both with the same --max-pieces.",
+        Advice::CompareScores => "Try --metric score.",
+        Advice::CompareScoresOrLetThemDie => {
+            "Use --metric score, or play where they die, for example with --height 10 --max-pieces none."
+        }
+        Advice::AllowMixed => "pass --allow-mixed to compare them anyway",
+        Advice::AllowRematches => "give each match a --seed of its own, or pass --allow-mixed to count both",
     }
-    let verb = if worse.len() == 1 { "is" } else { "are" };
-    Err(CliError::Failed(format!("{} {verb} worse than {baseline}", worse.join(", "))))
 }

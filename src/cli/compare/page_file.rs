@@ -1,53 +1,55 @@
 //! The file of `--html`: whether it may be replaced, and writing it.
 
-use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
-use super::{Args, html};
+use super::Args;
 use crate::cli::error::CliError;
 use crate::cli::terminal;
 use crate::input::InputError;
-use crate::input::file::unwritable;
 use crate::input::printable::printable;
-use crate::output::is_same_file;
+use crate::output::{Overwrite, check_overwrite, is_same_file, write_text};
+use crate::report::html::START;
 
-/// An earlier page may be replaced, and anything else only with `--force`. An input never may.
-pub(super) fn refuse_to_lose(page: &Path, args: &Args) -> Result<(), InputError> {
-    if args.prints_page() && (args.json || args.markdown) {
-        let other = if args.json { "--json" } else { "--markdown" };
-        return Err(InputError::new(format!("{other} and --html - both need standard output; choose one")));
-    }
-    // Reading a pipe would wait for ever, and writing to one loses nothing.
-    if args.prints_page() || !page.is_file() {
+/// Fails before the files are read if the page could not be written afterwards.
+pub(super) fn check(args: &Args) -> Result<(), CliError> {
+    let Some(page) = &args.html else { return Ok(()) };
+    if args.prints_page() {
+        if args.json || args.markdown {
+            let other = if args.json { "--json" } else { "--markdown" };
+            return Err(InputError::new(format!(
+                "{other} and --html - both need standard output; choose one"
+            ))
+            .into());
+        }
         return Ok(());
     }
-    if args.files.iter().any(|file| is_same_file(file, page)) {
-        return Err(
-            InputError::new("this file is being compared, so it cannot also be the --html").in_file(page)
-        );
+    if page.is_file() && args.files.iter().any(|file| is_same_file(file, page)) {
+        let cause = "this file is being compared, so it cannot also be the --html";
+        return Err(InputError::new(cause).in_file(page).into());
     }
-    let mut start = Vec::new();
-    let read = File::open(page).and_then(|file| file.take(html::START.len() as u64).read_to_end(&mut start));
-    let replaceable = read.is_ok() && html::START.as_bytes().starts_with(&start);
-    if replaceable || args.force {
-        return Ok(());
-    }
-    Err(InputError::new("already exists; choose another --html, or add --force to overwrite it")
-        .in_file(page))
+    check_overwrite(page, overwrite(page, args))
+        .map_err(|error| CliError::with_overwrite_advice(error, "--html"))
 }
 
-pub(super) fn write_page(path: &Path, page: &str) -> Result<(), CliError> {
-    if path == "-" {
+pub(super) fn write(path: &Path, page: &str, args: &Args) -> Result<(), CliError> {
+    if args.prints_page() {
         return terminal::print(page);
     }
-    let mut file = path
-        .parent()
-        .map_or(Ok(()), fs::create_dir_all)
-        .and_then(|()| File::create(path))
-        .map_err(|error| unwritable(path, &error))?;
-    let name = path.display().to_string();
-    file.write_all(page.as_bytes()).map_err(|error| CliError::on_write(&name, error))?;
-    terminal::note(&format!("Wrote {}", printable(&name)));
+    write_text(path, overwrite(path, args), page)
+        .map_err(|error| CliError::with_overwrite_advice(error, "--html"))?;
+    terminal::note(&format!("Wrote {}", printable(&path.display().to_string())));
     Ok(())
+}
+
+/// An earlier page or an empty file may be replaced, and any other file only with `--force`.
+fn overwrite(path: &Path, args: &Args) -> Overwrite {
+    // Reading a pipe would wait for ever.
+    if args.force || !path.is_file() {
+        return Overwrite::allow_if(args.force);
+    }
+    let mut start = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(START.len() as u64).read_to_end(&mut start));
+    Overwrite::allow_if(read.is_ok() && START.as_bytes().starts_with(&start))
 }

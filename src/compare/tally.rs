@@ -1,0 +1,172 @@
+//! A comparison in progress, which takes one game at a time in bounded memory.
+
+use super::comparison::Comparison;
+use super::game::{Game, Metric};
+use super::judge::judge;
+use super::pair::Pair;
+use super::record::{Identity, Record};
+use super::sample::Sample;
+use super::setting::Setting;
+use crate::input::printable::printable;
+use crate::results::{Outcome, RunLabels};
+use crate::run::{Observer, Run};
+use crate::stats::{FIRST_LOOK, Pairs};
+
+/// Two bots' results on the seeds that both played.
+#[derive(Clone, Debug)]
+pub(super) struct SharedSeeds {
+    /// The two bots, the earlier one first.
+    pub bots: [usize; 2],
+    pub values: Pairs,
+}
+
+/// Collects the outcomes of a [`Run`] into a [`Comparison`], in memory that does not grow with their number.
+///
+/// It is an [`Observer`], so it can watch a run that writes a CSV, and stop it once a sequential test has
+/// decided. If you need no file, [`Comparison::from_run`] is shorter.
+///
+/// ```
+/// use tetris_sim::compare::{Metric, Tally};
+/// use tetris_sim::{Registry, Rules, Run};
+///
+/// let (rules, bots) = (Rules::default().with_size(10, 6)?, Registry::builtin());
+/// let run = Run::new(&rules).player(bots.find("dt10")?).player(bots.find("lee")?);
+/// let mut tally = Tally::new(&run, Metric::Lines);
+/// run.play(|outcome| tally.add(&outcome))?;
+/// let comparison = tally.finish().expect("both bots have played");
+/// assert_eq!(comparison.worse_than_baseline(), ["lee"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Tally {
+    metric: Metric,
+    records: Vec<Record>,
+    /// Ordered by the first bot, and then by the second.
+    pairs: Vec<SharedSeeds>,
+    /// The games of the latest seed, with their bots.
+    round: Vec<(usize, Game)>,
+    sequential: bool,
+    /// The number of games per bot at which the sequential test runs next.
+    next_look: u64,
+    is_decided: bool,
+}
+
+impl Tally {
+    /// An empty tally for the players of a run.
+    pub fn new(run: &Run<'_>, metric: Metric) -> Self {
+        let labels = run.labels();
+        let bots = labels.bots.iter().map(|bot| Identity {
+            name: printable(&bot.name),
+            id: bot.id.clone(),
+            setting: Setting::from(&labels),
+            gravity_rises: run.rules().play_changes_with_level(),
+        });
+        Self::of_bots(bots.collect(), metric)
+    }
+
+    pub(crate) fn of_run(labels: &RunLabels, metric: Metric) -> Self {
+        let identity = |bot: &crate::results::BotLabels| Identity {
+            name: printable(&bot.name),
+            id: bot.id.clone(),
+            setting: Setting::from(labels),
+            gravity_rises: false,
+        };
+        Self::of_bots(labels.bots.iter().map(identity).collect(), metric)
+    }
+
+    pub(super) fn of_bots(bots: Vec<Identity>, metric: Metric) -> Self {
+        let count = bots.len();
+        let pair = |a, b| SharedSeeds { bots: [a, b], values: Pairs::default() };
+        Self {
+            metric,
+            records: bots.into_iter().map(Record::new).collect(),
+            pairs: (0..count).flat_map(|a| (a + 1..count).map(move |b| pair(a, b))).collect(),
+            round: Vec::new(),
+            sequential: false,
+            next_look: FIRST_LOOK,
+            is_decided: false,
+        }
+    }
+
+    /// Uses the sequential test, which allows you to stop as soon as [`is_decided`](Self::is_decided) is true.
+    #[must_use]
+    pub fn sequential(self) -> Self {
+        Self { sequential: true, ..self }
+    }
+
+    /// Adds one game. The games of a seed must be added one after another, as a run delivers them.
+    ///
+    /// # Panics
+    ///
+    /// If the outcome is of a player that the run does not have.
+    pub fn add(&mut self, outcome: &Outcome) {
+        self.add_game(outcome.bot, outcome.into());
+        self.look();
+    }
+
+    pub(super) fn add_game(&mut self, bot: usize, game: Game) {
+        self.records[bot].add(&game);
+        if self.round.last().is_some_and(|(_, last)| last.seed != game.seed) {
+            self.round.clear();
+        }
+        for &other in &self.round {
+            let [(a, first), (b, second)] =
+                if other.0 < bot { [other, (bot, game)] } else { [(bot, game), other] };
+            if a < b {
+                let earlier_pairs = a * (2 * self.records.len() - a - 1) / 2;
+                let values = &mut self.pairs[earlier_pairs + b - a - 1].values;
+                values.add(first.get(self.metric) as f64, second.get(self.metric) as f64);
+            }
+        }
+        self.round.push((bot, game));
+    }
+
+    /// Runs the sequential test, if every bot has played the latest seed and a test is due.
+    pub(super) fn look(&mut self) {
+        self.is_decided = false;
+        let games = self.records[0].games();
+        if !self.sequential || self.round.len() != self.records.len().max(2) || games < self.next_look {
+            return;
+        }
+        let (_, pairs) = self.judge();
+        self.is_decided = pairs.iter().all(|pair| pair.winner().is_some());
+        // A test takes time in proportion to the games so far, so it is repeated less often as they grow,
+        // and much less often while a verdict is far away.
+        let is_close = pairs.iter().all(|pair| pair.p_corrected.is_some_and(|p| p < 0.3));
+        self.next_look = games + 1 + games / if is_close { 500 } else { 25 };
+    }
+
+    /// Whether every bot has played the latest seed, and the sequential test has a verdict on every pair.
+    ///
+    /// It depends only on the games so far, so a run stops at the same game on any machine.
+    pub fn is_decided(&self) -> bool {
+        self.is_decided
+    }
+
+    pub(super) fn judge(&mut self) -> (Vec<Sample>, Vec<Pair>) {
+        let samples: Vec<_> =
+            self.records.iter_mut().map(|record| Sample::new(record, self.metric)).collect();
+        let names: Vec<_> = self.records.iter().map(|record| record.identity.name.as_str()).collect();
+        let pairs = judge(self.metric, self.sequential, &names, &samples, &self.pairs);
+        (samples, pairs)
+    }
+
+    /// The comparison of the bots, or `None` if one of them has no game yet.
+    pub fn finish(mut self) -> Option<Comparison> {
+        if self.records.is_empty() || self.records.iter().any(|record| record.games() == 0) {
+            return None;
+        }
+        let (samples, pairs) = self.judge();
+        Some(Comparison::new(self.metric, self.records, &samples, pairs))
+    }
+}
+
+impl Observer for Tally {
+    fn row(&mut self, outcome: &Outcome) {
+        self.add(outcome);
+    }
+
+    fn should_stop(&self) -> bool {
+        self.is_decided()
+    }
+}
