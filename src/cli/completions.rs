@@ -1,4 +1,4 @@
-//! `tetris-sim completions`: a script for a shell's Tab key.
+//! `tetris-sim completions`: a script for tab completion in a shell.
 
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, Command, ValueHint};
@@ -27,14 +27,14 @@ pub(crate) struct Args {
 
 type Names = Vec<&'static str>;
 
-pub(crate) fn main(args: &Args, grammar: Command, registry: &Registry) -> Result<(), CliError> {
-    let bots = lasting(registry.listing().map(|(name, ..)| name.to_owned()));
-    let rules = lasting(Rules::presets().map(|rules| rules.name().to_owned()));
+pub(crate) fn main(args: &Args, cli: Command, registry: &Registry) -> Result<(), CliError> {
+    let bots = leak_names(registry.listing().map(|(name, ..)| name.to_owned()));
+    let rules = leak_names(Rules::presets().map(|rules| rules.name().to_owned()));
     let with_names = |command: Command| command.mut_args(|arg| offer_names(arg, &bots, &rules));
-    let mut grammar = with_names(grammar).mut_subcommands(with_names);
+    let mut cli = with_names(cli).mut_subcommands(with_names);
 
     let (program, mut script) = (shell::program_name(), Vec::new());
-    clap_complete::generate(args.shell, &mut grammar, &program, &mut script);
+    clap_complete::generate(args.shell, &mut cli, &program, &mut script);
     // For Bash, the generator spells a hyphen in the program's name in two ways, so no subcommand would match.
     let script = String::from_utf8_lossy(&script)
         .replace(&program.replace('-', "__subcmd__"), &program.replace('-', "__"));
@@ -43,8 +43,8 @@ pub(crate) fn main(args: &Args, grammar: Command, registry: &Registry) -> Result
     )
 }
 
-/// The parser keeps names for good. One that a shell would not take as a plain word is left out.
-fn lasting(names: impl Iterator<Item = String>) -> Names {
+/// clap needs names that live for ever. A name that a shell would not take as a plain word is left out.
+fn leak_names(names: impl Iterator<Item = String>) -> Names {
     names.filter(|name| shell::is_plain(name)).map(|name| &*name.leak()).collect()
 }
 

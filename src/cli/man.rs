@@ -13,8 +13,8 @@ Examples:
   mkdir -p ~/.local/share/man/man1
   tetris-sim man > ~/.local/share/man/man1/tetris-sim.1    # then: man tetris-sim";
 
-const DESCRIPTION: &str = "It plays seeded games of Tetris with bots, on every core, and says how good the bots are. \
-    Rules, bot and seed fix a game on every machine. With no command, it does what run does. \
+const DESCRIPTION: &str = "Plays seeded games of Tetris with bots, on every core, and compares the bots. \
+    The same rules, bot and seed give the same game on every machine. The default command is run. \
     Results go to standard output, and progress and messages to standard error.";
 
 const VALUES: [(&str, &str); 5] = [
@@ -26,15 +26,15 @@ const VALUES: [(&str, &str); 5] = [
     ("N, S", "A count or a seed, such as 10000, 10_000, 10k, 1.5M, 2B or 1e4."),
     (
         "MS, TIME",
-        "A time, such as 500ms, 30s, 5m or 2h. A bare MS is of milliseconds, and a bare TIME of seconds.",
+        "A time, such as 500ms, 30s, 5m or 2h. Without a unit, MS is in milliseconds and TIME is in seconds.",
     ),
     ("P, PIECES", "One or more of the letters I, O, T, S, Z, J and L."),
     ("FILE|-", "A file, or - for a standard stream."),
 ];
 
 const STATUSES: [(&str, &str); 4] = [
-    ("0", "Done."),
-    ("1", "A gate failed, a bot failed, or the work could not finish."),
+    ("0", "Success."),
+    ("1", "A check such as --fail-if-worse failed, a bot failed, or the work could not finish."),
     ("2", "Bad usage or input."),
     ("130", "Interrupted."),
 ];
@@ -44,24 +44,24 @@ const FILES: [(&str, &str); 2] = [
     ("$XDG_DATA_HOME/tetris-sim/", "The scores and options of play. The default is under ~/.local/share."),
 ];
 
-pub(crate) fn main(grammar: Command) -> Result<(), CliError> {
-    let mut grammar = grammar.disable_help_subcommand(true).disable_help_flag(true);
-    grammar.build();
+pub(crate) fn main(cli: Command) -> Result<(), CliError> {
+    let mut cli = cli.disable_help_subcommand(true).disable_help_flag(true);
+    cli.build();
     // These are described once, and not under every command that takes them.
     let shared = [group::<RulesArgs>(), group::<ExternalArgs>()];
 
     let mut page = Page::default();
     let source = format!("tetris-sim {}", env!("CARGO_PKG_VERSION"));
     page.roff.control("TH", ["TETRIS-SIM", "1", "\"\"", &source]).control("nh", []).control("ad", ["l"]);
-    page.section("NAME").text([roman(format!("tetris-sim - {}", about(&grammar)))]);
+    page.section("NAME").text([roman(format!("tetris-sim - {}", about(&cli)))]);
     page.section("SYNOPSIS");
     page.verbatim(["tetris-sim [run] --bot SPEC [OPTIONS]", "tetris-sim COMMAND [OPTIONS]"]);
     page.section("DESCRIPTION").text([roman(DESCRIPTION)]);
     page.section("EXAMPLES");
-    page.examples(&grammar);
+    page.examples(&cli);
     page.terms("VALUES", &VALUES);
     page.section("COMMANDS");
-    grammar.get_subcommands().for_each(|command| page.command(command, &shared));
+    cli.get_subcommands().for_each(|command| page.command(command, &shared));
     for (heading, options) in &shared {
         page.section(&heading.to_uppercase());
         page.options(options.iter());
@@ -73,7 +73,7 @@ pub(crate) fn main(grammar: Command) -> Result<(), CliError> {
     terminal::print(&page.text)
 }
 
-/// The options that stand under one heading in the help, and its words before any remark.
+/// A heading of the help, without any remark in brackets, and the options under it.
 type Group = (String, Vec<Arg>);
 
 fn group<T: clap::Args>() -> Group {
@@ -152,7 +152,7 @@ impl Page {
         let plain = |arg: &Arg| arg.clone().help_heading(None);
         let holder = Command::new("").disable_help_flag(true).args(options.map(plain));
         let mut entries = Vec::new();
-        Man::new(holder).render_options_section(&mut entries).expect("memory takes any write");
+        Man::new(holder).render_options_section(&mut entries).expect("writing to memory cannot fail");
         self.flush();
         self.text += &String::from_utf8_lossy(&entries).replacen(".SH OPTIONS\n", "", 1);
     }

@@ -1,4 +1,4 @@
-//! One game on two boards, played a move at a time.
+//! One game on two boards, played one move at a time.
 
 use crate::engine::{Clear, Exchange, Game, Garbage, IllegalMove, Move, Rules};
 use crate::error::Error;
@@ -35,7 +35,7 @@ impl<'r> Duel<'r> {
         Self::start(Game::new(rules, seed), 2, seed, garbage, max_pieces)
     }
 
-    /// A game on one board, so that whoever steps through games has one kind to deal with.
+    /// A game on one board, so that replaying and watching need only one kind of game.
     pub(crate) fn alone(game: Game<'r>, seed: u64, max_pieces: Option<u64>) -> Self {
         Self::start(game, 1, seed, false, max_pieces)
     }
@@ -49,7 +49,7 @@ impl<'r> Duel<'r> {
             seed,
             boards,
             max_pieces,
-            // A second board that is not there has stopped before it starts.
+            // With one board, the second counts as already stopped.
             ends: [end, end.or((boards == 1).then_some(End::OpponentOut))],
             to_move: None,
         };
@@ -87,7 +87,7 @@ impl<'r> Duel<'r> {
         self.ends[seat]
     }
 
-    /// How it went for each seat, once the game is over.
+    /// The result of each seat, once the game is over.
     pub(crate) fn results(&self) -> Option<[GameResult; 2]> {
         let board = |seat: usize| Some((self.ends[seat]?, self.games[seat].totals().pieces));
         Some(GameResult::of([board(0)?, board(1)?]))
@@ -95,8 +95,8 @@ impl<'r> Duel<'r> {
 
     /// A seat's row, once the game is over. `detail` says why its bot failed.
     pub(crate) fn outcome(&self, seat: usize, detail: String) -> Option<Outcome> {
-        let (totals, result) =
-            (*self.games[seat].totals(), Some(self.results()?[seat]).filter(|_| self.boards == 2));
+        let (totals, results) = (*self.games[seat].totals(), self.results()?);
+        let result = (self.boards == 2).then_some(results[seat]);
         Some(Outcome { bot: seat, seed: self.seed, totals, end: self.ends[seat]?, detail, result })
     }
 
@@ -142,7 +142,9 @@ impl<'r> Duel<'r> {
     }
 
     fn start_round(&mut self) {
-        if let Some(end) = self.ends[0].or(self.ends[1]).filter(|_| self.garbage.is_some()) {
+        if self.garbage.is_some()
+            && let Some(end) = self.ends[0].or(self.ends[1])
+        {
             let other = if end.is_capped() { end } else { End::OpponentOut };
             self.ends = self.ends.map(|own| own.or(Some(other)));
         }

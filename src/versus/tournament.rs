@@ -38,7 +38,6 @@ pub struct Tournament<'r> {
 }
 
 impl<'r> Tournament<'r> {
-    /// Enough for the sequential test to find a win rate of 51%.
     const MAX_GAMES_UNTIL_DECIDED: u64 = 100_000;
 
     /// A tournament with no players yet: 100 games per pair from seed 0, capped at 10,000 pieces, on every core.
