@@ -55,6 +55,6 @@ pub(super) fn replies() -> Vec<String> {
 pub(super) fn from_bot(bytes: &[u8]) -> Verdict {
     static RULES: LazyLock<Rules> = LazyLock::new(|| Rules::preset("guideline").expect("it is a preset"));
     let slot = Position::parse(&RULES, "####......\n###...####\n####.#####")?;
-    tbp::fuzz::hear(bytes, &Game::from_sequence(slot, "TI".parse()?));
+    tbp::fuzz::read_reply(bytes, &Game::from_sequence(slot, "TI".parse()?));
     Ok(())
 }

@@ -32,7 +32,9 @@ impl Answer {
     fn of(tbp_move: &Value, view: &View<'_>, extended: bool) -> Result<Self, BotFailure> {
         let mut tbp_move = TbpMove::deserialize(tbp_move)
             .map_err(|error| BotFailure::crash(format!("it suggested a malformed move: {error}")))?;
-        tbp_move.hold = tbp_move.hold.filter(|_| extended);
+        if !extended {
+            tbp_move.hold = None;
+        }
         let illegal = |why: &dyn std::fmt::Display| {
             BotFailure::new(End::IllegalMove, format!("it suggested {}: {why}", tbp_move.location))
         };

@@ -5,9 +5,9 @@ use serde_json::{Map, Value};
 
 use super::location::{Letter, TbpMove};
 use crate::bot::View;
-use crate::engine::{Move, Rules, TopOut, Totals};
+use crate::engine::{Move, Rules, Totals};
 use crate::eval::Features;
-use crate::input::{InputError, document};
+use crate::input::{InputError, toml_file};
 
 /// The feature that asks for the rules, the game's progress and the pending garbage.
 pub(super) const RULES: &str = "tetris_sim";
@@ -28,7 +28,7 @@ pub(super) fn write_rules(rules: &Rules) -> Map<String, Value> {
 
 pub(super) fn read_rules(keys: &Map<String, Value>) -> Result<Rules, InputError> {
     let settings = keys.iter().filter(|(key, _)| *key != "name");
-    let as_toml = |value: &Value| value.as_str().map_or_else(|| value.to_string(), document::string);
+    let as_toml = |value: &Value| value.as_str().map_or_else(|| value.to_string(), toml_file::string);
     let file: String = settings.map(|(key, value)| format!("{key} = {}\n", as_toml(value))).collect();
     let name = keys.get("name").and_then(Value::as_str).unwrap_or_default();
     Rules::parse(name, &file).map_err(|error| InputError::new(error.cause()))
@@ -38,20 +38,27 @@ pub(super) fn read_rules(keys: &Map<String, Value>) -> Result<Rules, InputError>
 pub(super) fn differences_from_guideline(rules: &Rules) -> Vec<String> {
     let keys = write_rules(rules);
     let size = (rules.width(), rules.height());
-    let other = |key: &str, usual: &str| {
-        (keys[key] != usual)
-            .then(|| format!("{key} is {}, not {usual}", keys[key].as_str().unwrap_or_default()))
+    let unless = |key: &str, usual: &str| {
+        let value = keys[key].as_str().unwrap_or_default();
+        (value != usual).then(|| format!("{key} is {value}, not {usual}"))
     };
-    let pieces_turn = !rules.is_drop_movement();
-    let differences = [
-        (size != (10, 20)).then(|| format!("the board is {}x{}, not 10x20", size.0, size.1)),
-        (!rules.has_hold()).then(|| "there is no hold".to_owned()),
-        other("movement", "reachable"),
-        other("rotation", "srs").filter(|_| pieces_turn),
-        (pieces_turn && !rules.rotation().both_ways).then(|| "pieces turn one way only".to_owned()),
-        other("top_out", "blocked_spawn").filter(|_| pieces_turn && rules.top_out() != TopOut::BlockedSpawn),
-    ];
-    differences.into_iter().flatten().collect()
+    let mut differences = Vec::new();
+    if size != (10, 20) {
+        differences.push(format!("the board is {}x{}, not 10x20", size.0, size.1));
+    }
+    if !rules.has_hold() {
+        differences.push("there is no hold".to_owned());
+    }
+    differences.extend(unless("movement", "reachable"));
+    // A dropped piece neither spawns nor turns, so the other rules would add nothing to the message.
+    if !rules.is_drop_movement() {
+        differences.extend(unless("rotation", "srs"));
+        if !rules.rotation().both_ways {
+            differences.push("pieces turn one way only".to_owned());
+        }
+        differences.extend(unless("top_out", "blocked_spawn"));
+    }
+    differences
 }
 
 /// What `start` adds.

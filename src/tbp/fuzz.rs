@@ -8,7 +8,7 @@ use crate::engine::{Game, Rules};
 use crate::eval::Evaluator;
 
 /// Reads a line as a message from a bot. Any move that is accepted from it must be legal.
-pub(crate) fn hear(line: &[u8], game: &Game<'_>) {
+pub(crate) fn read_reply(line: &[u8], game: &Game<'_>) {
     let view = View::new(game, Evaluator::default()).expect("the game is not over");
     match messages::read(line) {
         Ok(Some(FromBot::Info(info))) => assert!(info.title().chars().count() <= 200),
@@ -24,12 +24,14 @@ pub(crate) fn hear(line: &[u8], game: &Game<'_>) {
 }
 
 /// The rules and each legal move survive a round trip through their messages.
-pub(crate) fn tell(game: &Game<'_>) {
+pub(crate) fn round_trip(game: &Game<'_>) {
     let rules: &Rules = game.position().rules();
     assert_eq!(read_rules(&write_rules(rules)).as_ref(), Ok(rules));
     let Some(view) = View::new(game, Evaluator::default()) else { return };
-    for (offer, play) in legal_moves(&view).iter().zip(view.moves()).step_by(7) {
-        let answer = Answer::first_valid(&[serde_json::json!(offer)], &view, true);
+    for (legal_move, play) in legal_moves(&view).iter().zip(view.moves()).step_by(7) {
+        let answer = Answer::first_valid(&[serde_json::json!(legal_move)], &view, true);
         assert_eq!(answer.and_then(Result::ok).map(|answer| answer.play), Some(play));
     }
 }
+
+pub(crate) use round_trip as tell;

@@ -137,11 +137,13 @@ impl GameState {
     pub(super) fn game<'r>(&self, rules: &'r Rules) -> Game<'r> {
         let (shown, hidden) = self.queue.split_at(self.queue.len().min(rules.preview() + 1));
         let mut bag = self.bag.clone();
-        for &piece in hidden.iter().rev().filter(|_| has_bag(rules)) {
-            if bag.len() >= rules.pieces().len() {
-                bag.clear();
+        if has_bag(rules) {
+            for &piece in hidden.iter().rev() {
+                if bag.len() >= rules.pieces().len() {
+                    bag.clear();
+                }
+                bag.push(piece);
             }
-            bag.push(piece);
         }
         Game::restored(self.position(rules), shown, self.hold, &bag, self.totals)
     }
@@ -149,8 +151,11 @@ impl GameState {
     /// Applies a `play`. Another front end may have other wall kicks, so any empty cells are accepted.
     pub(super) fn play(&mut self, play: Move, rules: &Rules) -> Result<(), String> {
         let placement = play.placement();
-        let used = if play.holds() && self.hold.is_none() { 2 } else { 1 };
-        let piece = self.hold.filter(|_| play.holds()).or(self.queue.get(used - 1).copied());
+        let (piece, used) = match (play.holds(), self.hold) {
+            (false, _) => (self.queue.first().copied(), 1),
+            (true, Some(held)) => (Some(held), 1),
+            (true, None) => (self.queue.get(1).copied(), 2),
+        };
         if piece != Some(placement.piece()) || self.queue.is_empty() {
             return Err(format!(
                 "{} is neither the piece to play nor the one that a hold brings",

@@ -178,8 +178,8 @@ fn resuming_needs_the_same_times_and_the_same_version() {
     for (options, version, named) in
         [("--move-time 1", "1", "--move-time"), ("--timeout 9999", "1", "--timeout"), ("", "2", "mock 2")]
     {
-        let refused = resume(options, version);
-        assert!(refused.status == Some(2) && refused.stderr.contains(named), "{refused:#?}");
+        let rejected = resume(options, version);
+        assert!(rejected.status == Some(2) && rejected.stderr.contains(named), "{rejected:#?}");
     }
     assert_eq!(resume("--games 2 --startup-timeout 99999", "1").status, Some(0));
 }

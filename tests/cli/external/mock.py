@@ -21,6 +21,12 @@ def send(**message: object) -> None:
     print(json.dumps(message), flush=True)
 
 
+def send_together(*moves: dict[str, Any]) -> None:
+    """Sends one suggestion for each move, all in one write."""
+    sys.stdout.write("".join(json.dumps({"type": "suggestion", "moves": [move]}) + "\n" for move in moves))
+    sys.stdout.flush()
+
+
 def record_pid(pid: int) -> None:
     with Path("pids").open("a") as pids:
         pids.write(f"{pid}\n")
@@ -36,7 +42,7 @@ def lowest(moves: list[dict[str, Any]]) -> dict[str, Any]:
 
 
 def misbehave(fault: str, move: dict[str, Any]) -> bool:
-    """Returns whether that was its answer."""
+    """Returns whether the fault replaces the answer."""
     match fault:
         case "exit":
             print("a line of the trace\n" * 100 + "KeyError: 'hold'", file=sys.stderr)
@@ -129,8 +135,7 @@ def main() -> None:
             case "suggest":
                 asked += 1
                 if "late_in_next_game" in FAULTS and last_of_previous_game and played == 2:
-                    moves = [last_of_previous_game], [lowest(message["moves"])]
-                    print("\n".join(json.dumps({"type": "suggestion", "moves": it}) for it in moves), flush=True)
+                    send_together(last_of_previous_game, lowest(message["moves"]))
                     continue
                 if "orphan" in FAULTS and asked == 1:
                     subprocess.run(["sh", "-c", "sleep 0.1 & echo $! > orphan"], check=True)
@@ -138,8 +143,7 @@ def main() -> None:
                 if "not_yet" in FAULTS and asked % 3:
                     send(type="suggestion", moves=[])
                 elif "twice" in FAULTS:
-                    sys.stdout.write(2 * (json.dumps({"type": "suggestion", "moves": [move]}) + "\n"))
-                    sys.stdout.flush()
+                    send_together(move, move)
                 elif "fractional" in FAULTS:
                     send(type="suggestion", moves=[move | {"location": move["location"] | {"x": 4.0}}, move])
                 elif "resign" in FAULTS:
