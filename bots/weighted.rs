@@ -18,6 +18,7 @@ impl Bot for Weighted {
 pub(super) fn factory(base: &Weights, params: &mut Params) -> Result<Factory, InputError> {
     let weights = params.weights(base)?;
     let warnings = weights.warnings();
-    let factory = Factory::new(move |_| Weighted(weights.clone())).identity("weighted").memoryless();
+    let declared = weights.clone();
+    let factory = Factory::new(move |_| Weighted(weights.clone())).identity("weighted").greedy(declared);
     Ok(warnings.into_iter().fold(factory, Factory::warning))
 }

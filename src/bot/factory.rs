@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use super::Bot;
 use crate::engine::{Random, Rules};
+use crate::eval::Weights;
 
 type Make = dyn Fn(&NewGame<'_>) -> Box<dyn Bot> + Send + Sync;
 
@@ -27,6 +28,7 @@ pub struct Factory {
     pub(super) identity: Option<String>,
     pub(super) warnings: Vec<String>,
     memoryless: bool,
+    greedy_weights: Option<Arc<Weights>>,
 }
 
 /// What a [`Factory`] is told about the game that its bot will play.
@@ -60,6 +62,7 @@ impl Factory {
             identity: None,
             warnings: Vec::new(),
             memoryless: false,
+            greedy_weights: None,
         }
     }
 
@@ -93,6 +96,21 @@ impl Factory {
 
     pub(crate) fn is_memoryless(&self) -> bool {
         self.memoryless
+    }
+
+    /// Declares that the bot always plays [`view.best_move(&weights)`](crate::View::best_move), which
+    /// implies [`memoryless`](Self::memoryless).
+    ///
+    /// Where the rules allow, a job may then play the bot's games without calling it, with one game in
+    /// each SIMD lane. That is about three times as fast.
+    #[must_use]
+    pub fn greedy(mut self, weights: Weights) -> Self {
+        self.greedy_weights = Some(Arc::new(weights));
+        self.memoryless()
+    }
+
+    pub(crate) fn greedy_weights(&self) -> Option<&Weights> {
+        self.greedy_weights.as_deref()
     }
 
     /// The bot for the game with this seed.

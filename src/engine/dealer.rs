@@ -25,7 +25,7 @@ enum Source {
 }
 
 impl Dealer {
-    pub(super) fn seeded(seed: u64) -> Self {
+    pub(crate) fn seeded(seed: u64) -> Self {
         Self::drawing_from(Source::Seeded(Random::stream(seed, Stream::Pieces)))
     }
 
@@ -59,6 +59,17 @@ impl Dealer {
                 random.choose(rules.pieces()).copied()
             }
             _ => self.deal_and_remember(rules),
+        }
+    }
+
+    /// Fills `pieces` with the next pieces of a seeded game.
+    #[inline]
+    pub(crate) fn deal_many(&mut self, rules: &Rules, pieces: &mut [Piece]) {
+        match &mut self.source {
+            Source::Seeded(random) if rules.settings().randomizer == Randomizer::Uniform => {
+                random.choose_many(rules.pieces(), pieces);
+            }
+            _ => pieces.fill_with(|| self.deal_and_remember(rules).expect("a seeded game never runs out")),
         }
     }
 

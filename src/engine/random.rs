@@ -63,6 +63,43 @@ impl Random {
         (product >> 32) as u32
     }
 
+    /// Fills `chosen` with what [`choose`](Self::choose) would give for each entry in turn, but faster.
+    /// There are from 1 to 8 items.
+    #[inline]
+    pub(super) fn choose_many<T: Copy>(&mut self, items: &[T], chosen: &mut [T]) {
+        let bound = items.len() as u32;
+        let table: [T; 8] = std::array::from_fn(|i| items[i.min(items.len() - 1)]);
+        for chosen in chosen.chunks_mut(64) {
+            let mut words = [[0; 4]; 64];
+            let words = &mut words[..chosen.len()];
+            self.0.fill_bytes(words.as_flattened_mut());
+            let (mut indices, mut least_low_half) = ([0u8; 64], u32::MAX);
+            for (index, &word) in indices.iter_mut().zip(&*words) {
+                let product = u64::from(u32::from_le_bytes(word)) * u64::from(bound);
+                *index = (product >> 32) as u8;
+                least_low_half = least_low_half.min(product as u32);
+            }
+            for (item, &index) in chosen.iter_mut().zip(&indices) {
+                *item = table[usize::from(index % 8)];
+            }
+            if least_low_half < bound {
+                self.choose_without_bias(items, words, chosen);
+            }
+        }
+    }
+
+    /// Chooses again from `words`, skipping those that [`below`](Self::below) rejects.
+    #[cold]
+    fn choose_without_bias<T: Copy>(&mut self, items: &[T], words: &[[u8; 4]], chosen: &mut [T]) {
+        let bound = items.len() as u32;
+        let products = words.iter().map(|&word| u64::from(u32::from_le_bytes(word)) * u64::from(bound));
+        let mut accepted = products.filter(|&product| product as u32 >= bound.wrapping_neg() % bound);
+        for item in chosen {
+            let index = accepted.next().map_or_else(|| self.below(bound), |product| (product >> 32) as u32);
+            *item = items[index as usize];
+        }
+    }
+
     /// One of `items`, each equally likely, or `None` if there are none.
     pub fn choose<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
         items.get(self.below(items.len() as u32) as usize)

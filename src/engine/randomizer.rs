@@ -21,7 +21,7 @@ const HISTORY_ROLLS: usize = 4;
 /// All that a randomizer remembers. It follows from the pieces dealt so far, which the player has
 /// seen, so a fork keeps it and gives nothing away.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Memory {
+pub(crate) struct Memory {
     /// A bit for each piece already taken from the current bag.
     taken: u8,
     /// The last four pieces, the latest first, or `None` before the first.
@@ -35,7 +35,7 @@ impl Memory {
     }
 
     /// The next piece. The caller then [`note`](Self::note)s it.
-    pub(super) fn draw(self, settings: &Settings, random: &mut Random) -> Option<Piece> {
+    pub(crate) fn draw(self, settings: &Settings, random: &mut Random) -> Option<Piece> {
         let pieces = settings.pieces.iter().copied();
         match (settings.randomizer, self.recent) {
             (Randomizer::Uniform, _) | (Randomizer::Nes, None) => one_of(pieces, random),
@@ -62,7 +62,7 @@ impl Memory {
     }
 
     /// Remembers a piece that was dealt, by this randomizer or by a fixed sequence.
-    pub(super) fn note(&mut self, settings: &Settings, piece: Piece) {
+    pub(crate) fn note(&mut self, settings: &Settings, piece: Piece) {
         let [first, second, third, _] = self.recent.unwrap_or([Z; 4]);
         self.recent = Some([piece, first, second, third]);
 

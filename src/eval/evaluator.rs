@@ -96,6 +96,11 @@ impl Evaluator {
         self.0.compiled_for(work)
     }
 
+    /// The kernel that gives each lane a board, unless this is the scalar back end.
+    pub(super) fn batch_kernel(self) -> Option<&'static dyn kernel::batch::Backend> {
+        self.0.drop_kernel().map(Simd::batch_kernel)
+    }
+
     #[inline(always)]
     fn kernel_for(self, position: &Position<'_>, weights: &Weights) -> Option<Simd> {
         self.0.drop_kernel().filter(|_| kernel::serves(position, weights))

@@ -17,5 +17,6 @@ mod weights_file;
 
 pub use evaluator::Evaluator;
 pub use feature::{Feature, Features};
+pub(crate) use kernel::batch::{LaneKernel, PackedBoard};
 pub use scores::{Scored, Scores};
 pub use weights::Weights;

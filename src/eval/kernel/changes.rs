@@ -1,7 +1,7 @@
 //! Scoring drops that clear nothing as changes to the board's value, with a byte lane for each drop.
 
 use super::lanes::{Pass, Probe};
-use super::surface::{Surface, TOO_DEEP, floors, level, step_bit};
+use super::surface::{Surface, TOO_DEEP, count_steps, floors, level, step_bit};
 use super::terrain;
 use super::vector::{Bytes, Words};
 use super::weights::{ChangeWeights, Needs};
@@ -219,8 +219,9 @@ impl<V> Sides<V> {
     }
 }
 
+/// 255 where a well is too deep for a lane to hold.
 #[inline(always)]
-fn too_deep<const N: usize, V: Bytes<N>>(depth: V) -> V {
+pub(super) fn too_deep<const N: usize, V: Bytes<N>>(depth: V) -> V {
     depth.min_unsigned(V::splat(TOO_DEEP)).equals(V::splat(TOO_DEEP))
 }
 
@@ -280,8 +281,7 @@ fn diversity<const N: usize, V: Bytes<N>, const BANDS: usize>(
         let kept = surface.steps_beyond[side].lookup(V::load(&edge.last_changed));
         bits = bits.or(kept.or(step_bit(steps[side]).and(V::load(&edge.open))));
     }
-    let counts = V::table(&[0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]);
-    counts.lookup(bits.and(V::splat(15))).sub(bits.greater_signed(V::splat(15)))
+    count_steps(bits)
 }
 
 #[inline(always)]

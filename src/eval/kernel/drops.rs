@@ -15,10 +15,10 @@ use crate::eval::{Scored, Scores};
 /// ```text
 /// | change in value + NO_CHANGE (24 bits) | 63 - slot (8 bits) |
 /// ```
-const NO_CHANGE: i32 = 1 << 23;
+pub(super) const NO_CHANGE: i32 = 1 << 23;
 
 /// For each slot, what turns 256 times a change into a key.
-static KEY_OFFSETS: [i32; SLOTS] = {
+pub(super) static KEY_OFFSETS: [i32; SLOTS] = {
     let (mut offsets, mut slot) = ([0; SLOTS], 0);
     while slot < SLOTS {
         offsets[slot] = NO_CHANGE << 8 | (SLOTS - 1 - slot) as i32;

@@ -8,6 +8,7 @@
 //! 3. The few other drops are each played out and scored on the whole board, by [`stack`].
 //! 4. In [`drops`], one maximum picks the move and breaks ties, since a lane's key ends in its place in the order.
 
+pub(super) mod batch;
 mod changes;
 mod drops;
 mod lanes;

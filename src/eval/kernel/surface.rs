@@ -1,7 +1,7 @@
 //! Tables about the board as it stands, made once a move for the lanes to look things up in.
 
 use super::stack::{Cells, Stack};
-use super::vector::{Bytes, Columns, NOWHERE};
+use super::vector::{Bytes, Columns, NIBBLE_COUNTS, NOWHERE};
 use super::weights::Needs;
 use crate::engine::{Band, Board};
 
@@ -62,6 +62,12 @@ pub(super) fn floors<const N: usize, V: Bytes<N>>(heights: V) -> V {
 pub(super) fn step_bit<const N: usize, V: Bytes<N>>(step: V) -> V {
     let index = step.add(V::splat(2)).min_unsigned(V::splat(5));
     V::table(&[1, 2, 4, 8, 16, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]).lookup(index)
+}
+
+/// The number of distinct steps in a union of [`step_bit`]s.
+#[inline(always)]
+pub(super) fn count_steps<const N: usize, V: Bytes<N>>(bits: V) -> V {
+    V::table(&NIBBLE_COUNTS).lookup(bits.and(V::splat(15))).sub(bits.greater_signed(V::splat(15)))
 }
 
 /// A table in which column `x` has what `x + offset` had, or 0.

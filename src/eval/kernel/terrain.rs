@@ -41,7 +41,7 @@ fn count_patterns<const N: usize, V: Bytes<N>>(counts: &mut [V; PATTERNS.len()],
     }
 }
 
-/// The features once each drop has landed on its row `y`, on a board with these `hole_tops`.
+/// The features once each drop of a pass has landed on its row `y`, on a board with these `hole_tops`.
 #[inline(always)]
 pub(super) fn measure<const N: usize, V: Bytes<N>>(
     pass: &Pass<N>,
@@ -49,53 +49,101 @@ pub(super) fn measure<const N: usize, V: Bytes<N>>(
     hole_tops: &Band,
     y: V,
 ) -> [V; FEATURES.len()] {
-    let (zero, fourth_row, width) = (V::splat(0), y.add(V::splat(4)), board.width());
-    let (mut counts, mut step_in) = ([zero; PATTERNS.len()], V::splat(WALL));
-    let (mut previous, mut lowest, mut cliff_excess, mut top_hole) = (zero, V::splat(255), zero, zero);
+    let (zero, fourth_row, mut scan) = (V::splat(0), y.add(V::splat(4)), Scan::new());
     let mut columns = [Column { height: zero, hole_top: zero }; Board::MAX_WIDTH];
-    for (x, (column, &old)) in columns.iter_mut().zip(board.heights()).enumerate() {
-        let height = V::splat(old).max_signed(fourth_row.saturating_sub(V::load(&pass.headroom[x])));
+    for (x, (column, &height)) in columns.iter_mut().zip(board.heights()).enumerate() {
+        let old = Column { height: V::splat(height), hole_top: V::splat(hole_tops[x] as u8) };
         let underside = fourth_row.saturating_sub(V::load(&pass.legroom[x]));
-        let new_hole = underside.and(underside.greater_signed(V::splat(old)));
-        *column = Column { height, hole_top: new_hole.max_signed(V::splat(hole_tops[x] as u8)) };
-        if x > 0 {
-            let step_out = height.add(V::splat(3)).saturating_sub(previous).min_unsigned(V::splat(6));
-            count_patterns(&mut counts, step_in, step_out);
-            step_in = step_out;
-            let excess = height.sub(previous).abs().saturating_sub(V::splat(TALL_CLIFF));
-            cliff_excess = cliff_excess.saturating_add(excess);
-        }
-        (previous, lowest, top_hole) =
-            (height, lowest.min_unsigned(height), top_hole.max_signed(column.hole_top));
+        *column = old.under_piece(underside, fourth_row.saturating_sub(V::load(&pass.headroom[x])));
+        scan.add(x, *column);
     }
-    count_patterns(&mut counts, step_in, V::splat(WALL));
-
-    let [(flat, cliffs), (j_spots, l_spots), (s_spots, z_spots)] =
-        [nibbles(counts[0]), nibbles(counts[1]), nibbles(counts[2].add(counts[3]))];
-    let (hole_lids, dig_cells) = digging(&columns[..width], top_hole);
-    [
-        flat,
-        cliffs,
-        cliff_excess.min_unsigned(V::splat(127)),
-        counts[4],
-        lacks(s_spots, 1).add(lacks(z_spots, 1)),
-        lacks(j_spots, 1).add(lacks(l_spots, 1)),
-        lacks(s_spots, 2).add(lacks(z_spots, 2)),
-        V::splat(3).saturating_sub(j_spots).add(V::splat(3).saturating_sub(l_spots)),
-        columns[0].height.add(previous),
-        lowest,
-        top_hole.min_unsigned(V::splat(1)),
-        top_hole,
-        hole_lids,
-        dig_cells,
-    ]
+    scan.finish(&columns[..board.width()])
 }
 
-/// A column once the drop has landed.
+/// What these features need to know about a column.
 #[derive(Clone, Copy)]
-struct Column<V> {
-    height: V,
-    hole_top: V,
+pub(super) struct Column<V> {
+    pub(super) height: V,
+    /// One more than the `y` of its highest hole, or 0.
+    pub(super) hole_top: V,
+}
+
+impl<V> Column<V> {
+    /// The column once a piece fills its rows `underside..top`. Both are 0 if the piece misses it.
+    #[inline(always)]
+    pub(super) fn under_piece<const N: usize>(self, underside: V, top: V) -> Self
+    where
+        V: Bytes<N>,
+    {
+        let new_hole = underside.and(underside.greater_signed(self.height));
+        Self { height: self.height.max_signed(top), hole_top: new_hole.max_signed(self.hole_top) }
+    }
+}
+
+/// A scan over the columns, from left to right.
+pub(super) struct Scan<const N: usize, V> {
+    counts: [V; PATTERNS.len()],
+    step_in: V,
+    previous_height: V,
+    min_height: V,
+    cliff_excess: V,
+    top_hole: V,
+}
+
+impl<const N: usize, V: Bytes<N>> Scan<N, V> {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        let zero = V::splat(0);
+        Self {
+            counts: [zero; PATTERNS.len()],
+            step_in: V::splat(WALL),
+            previous_height: zero,
+            min_height: V::splat(255),
+            cliff_excess: zero,
+            top_hole: zero,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn add(&mut self, x: usize, Column { height, hole_top }: Column<V>) {
+        if x > 0 {
+            let step_out =
+                height.add(V::splat(3)).saturating_sub(self.previous_height).min_unsigned(V::splat(6));
+            count_patterns(&mut self.counts, self.step_in, step_out);
+            self.step_in = step_out;
+            let excess = height.sub(self.previous_height).abs().saturating_sub(V::splat(TALL_CLIFF));
+            self.cliff_excess = self.cliff_excess.saturating_add(excess);
+        }
+        self.previous_height = height;
+        self.min_height = self.min_height.min_unsigned(height);
+        self.top_hole = self.top_hole.max_signed(hole_top);
+    }
+
+    /// The features, in the order of [`FEATURES`]. `columns` are all those that were added.
+    #[inline(always)]
+    pub(super) fn finish(mut self, columns: &[Column<V>]) -> [V; FEATURES.len()] {
+        count_patterns(&mut self.counts, self.step_in, V::splat(WALL));
+        let counts = self.counts;
+        let [(flat, cliffs), (j_spots, l_spots), (s_spots, z_spots)] =
+            [nibbles(counts[0]), nibbles(counts[1]), nibbles(counts[2].add(counts[3]))];
+        let (hole_lids, dig_cells) = digging(columns, self.top_hole);
+        [
+            flat,
+            cliffs,
+            self.cliff_excess.min_unsigned(V::splat(127)),
+            counts[4],
+            lacks(s_spots, 1).add(lacks(z_spots, 1)),
+            lacks(j_spots, 1).add(lacks(l_spots, 1)),
+            lacks(s_spots, 2).add(lacks(z_spots, 2)),
+            V::splat(3).saturating_sub(j_spots).add(V::splat(3).saturating_sub(l_spots)),
+            columns[0].height.add(self.previous_height),
+            self.min_height,
+            self.top_hole.min_unsigned(V::splat(1)),
+            self.top_hole,
+            hole_lids,
+            dig_cells,
+        ]
+    }
 }
 
 /// `hole_lids` and `dig_cells`.

@@ -13,14 +13,24 @@ pub(in crate::eval) struct PerLane<const N: usize>(pub(in crate::eval) [u8; N]);
 /// As a [`Bytes::lookup`] index, it finds 0.
 pub(super) const NOWHERE: u8 = 0x80;
 
+/// The number of bits set in each number below 16.
+pub(super) const NIBBLE_COUNTS: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+
 /// `N` lanes of one byte. Arithmetic wraps, and a comparison gives 255 for true and 0 for false.
 ///
 /// A *table* is a vector whose every 16 lanes hold the same 16 entries. A lookup stays within its 16.
-pub(in crate::eval) trait Bytes<const N: usize>: Copy {
+pub(in crate::eval) trait Bytes<const N: usize>: Copy + Send + 'static {
     type Words: Words;
     type Columns: Columns;
 
+    /// Runs `work` in a function of its own, which has this back end's CPU features enabled.
+    /// Mark the closure `#[inline(always)]`.
+    fn out_of_line<R>(work: impl FnOnce() -> R) -> R;
+
     fn load(lanes: &PerLane<N>) -> Self;
+    /// Lanes `16 * i` to `16 * i + 15` come from `block(i)`.
+    fn load_blocks<'a>(block: impl Fn(usize) -> &'a [u8; 16]) -> Self;
+    fn to_array(self) -> [u8; N];
     fn splat(value: u8) -> Self;
     fn table(entries: &[u8; 16]) -> Self;
     /// Two tables: the low bytes of 16 values, and their high bytes.
@@ -39,7 +49,15 @@ pub(in crate::eval) trait Bytes<const N: usize>: Copy {
     fn sub(self, other: Self) -> Self;
     /// Unsigned, and stopping at 0.
     fn saturating_sub(self, other: Self) -> Self;
+    /// Shifts right by one bit, filling with zero.
+    fn half(self) -> Self;
     fn high_nibble(self) -> Self;
+    /// The number of bits set in each lane.
+    #[inline(always)]
+    fn count_ones(self) -> Self {
+        let counts = Self::table(&NIBBLE_COUNTS);
+        counts.lookup(self.and(Self::splat(15))).add(counts.lookup(self.high_nibble()))
+    }
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
@@ -52,11 +70,31 @@ pub(in crate::eval) trait Bytes<const N: usize>: Copy {
     fn greater_signed(self, other: Self) -> Self;
     /// The top bit of each lane.
     fn signs(self) -> u64;
+    /// Whether any lane is not 0.
+    #[inline(always)]
+    fn any(self) -> bool {
+        self.equals(Self::splat(0)).signs() != u64::MAX >> (64 - N)
+    }
+
+    /// Interleaves the lanes of two vectors. Of every 16 lanes, the first eight go to the first result.
+    fn zip(self, other: Self) -> [Self; 2];
 
     /// Widens to four vectors, in which a lane has the bytes `[0, first, 0, second]`, the lowest first.
     ///
     /// Of every 16 lanes, the first four go to the first vector, the next four to the second, and so on.
-    fn widen_pairs(first: Self, second: Self) -> [Self::Words; 4];
+    #[inline(always)]
+    fn widen_pairs(first: Self, second: Self) -> [Self::Words; 4] {
+        let (zero, [low, high]) = (Self::splat(0), first.zip(second));
+        let ([a, b], [c, d]) = (zero.zip(low), zero.zip(high));
+        [a.into_words(), b.into_words(), c.into_words(), d.into_words()]
+    }
+    /// Widens in the same order, to the bytes `[first, 0, second, 0]`.
+    #[inline(always)]
+    fn widen_unsigned_pairs(first: Self, second: Self) -> [Self::Words; 4] {
+        let (zero, [low, high]) = (Self::splat(0), first.zip(second));
+        let ([a, b], [c, d]) = (low.zip(zero), high.zip(zero));
+        [a.into_words(), b.into_words(), c.into_words(), d.into_words()]
+    }
     /// Widens in the same order, with a lane's byte in all four places.
     #[inline(always)]
     fn widen(self) -> [Self::Words; 4] {
@@ -72,7 +110,7 @@ pub(in crate::eval) trait Bytes<const N: usize>: Copy {
 }
 
 /// `N / 4` lanes of 32 bits.
-pub(in crate::eval) trait Words: Copy {
+pub(in crate::eval) trait Words: Copy + Send {
     fn load(lanes: &[i32]) -> Self;
     fn store(self, lanes: &mut [i32]);
     /// Stores `drops` with bits 16 to 23 of this vector's lanes as their `y`.

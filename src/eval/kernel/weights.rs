@@ -5,7 +5,7 @@ use crate::eval::feature::ByFeature;
 use crate::eval::terrain;
 
 /// Two 16-bit weights in one word, the first in the low half.
-fn pair(low: i32, high: i32) -> i32 {
+pub(super) fn pair(low: i32, high: i32) -> i32 {
     low & 0xffff | high << 16
 }
 
@@ -16,13 +16,36 @@ pub(in crate::eval) struct Needs {
     pub(super) detail: bool,
     /// The heights, their sum or their differences, before or after lines clear.
     pub(super) outline: bool,
+    /// Any feature of the board before lines clear. This implies `outline`.
+    pub(super) uncleared: bool,
     pub(in crate::eval) terrain: bool,
 }
 
 impl Needs {
     /// Dellacherie's six features, and the nine of the DT bots. Each has a kernel compiled for it alone.
-    pub(in crate::eval) const SIX: Needs = Needs { detail: false, outline: false, terrain: false };
-    pub(in crate::eval) const NINE: Needs = Needs { detail: true, outline: false, terrain: false };
+    pub(in crate::eval) const SIX: Needs =
+        Needs { detail: false, outline: false, uncleared: false, terrain: false };
+    pub(in crate::eval) const NINE: Needs = Needs { detail: true, ..Needs::SIX };
+
+    pub(super) fn of(features: &[Feature]) -> Self {
+        let any_of = |group: &[Feature]| group.iter().any(|feature| features.contains(feature));
+        let uncleared = any_of(&[UnclearedHeight, UnclearedHoles, UnclearedBumpiness]);
+        Self {
+            detail: any_of(&[HoleDepth, RowsWithHoles, PatternDiversity]),
+            outline: any_of(&[AggregateHeight, Bumpiness, MaxHeight]) || uncleared,
+            uncleared,
+            terrain: any_of(&terrain::FEATURES),
+        }
+    }
+
+    pub(super) fn union(self, other: Self) -> Self {
+        Self {
+            detail: self.detail || other.detail,
+            outline: self.outline || other.outline,
+            uncleared: self.uncleared || other.uncleared,
+            terrain: self.terrain || other.terrain,
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -55,6 +78,24 @@ pub(super) struct ChangeWeights {
     pub(super) hole_rows_and_diversity: i32,
     pub(super) bumpiness_and_max_height: i32,
     pub(super) terrain: [i32; terrain::FEATURES.len() / 2],
+}
+
+/// The number of pairs in [`ChangeWeights`].
+pub(super) const CHANGE_PAIRS: usize = 5 + terrain::FEATURES.len() / 2;
+
+impl ChangeWeights {
+    /// All the pairs, in the order of the fields.
+    pub(super) fn pairs(&self) -> Vec<i32> {
+        let mut pairs = vec![
+            self.half_rows_and_row_runs,
+            self.column_runs_and_gaps,
+            self.wells_and_hole_depth,
+            self.hole_rows_and_diversity,
+            self.bumpiness_and_max_height,
+        ];
+        pairs.extend(self.terrain);
+        pairs
+    }
 }
 
 /// Weights for a whole board. Those that multiply a vector are in both halves of their word.
@@ -123,14 +164,10 @@ impl KernelWeights {
         let terrain = terrain::FEATURES.map(|feature| weight[feature]);
         let terrain_terms = terrain.into_iter().zip(terrain::MOST);
         let pair_at = |i: usize| pair(terms[i].0, terms[i + 1].0);
-        let any_of = |features: &[Feature]| features.iter().any(|&feature| weight[feature] != 0);
+        let used: Vec<_> = Feature::ALL.iter().copied().filter(|&feature| weight[feature] != 0).collect();
         let uncleared = (uncleared != ByFeature::default()).then(|| BoardWeights::new(&uncleared));
         Self {
-            needs: Needs {
-                detail: any_of(&[HoleDepth, RowsWithHoles, PatternDiversity]),
-                outline: any_of(&[AggregateHeight, Bumpiness, MaxHeight]) || uncleared.is_some(),
-                terrain: any_of(&terrain::FEATURES),
-            },
+            needs: Needs::of(&used),
             changes: ChangeWeights {
                 half_rows_and_row_runs: pair_at(0),
                 column_runs_and_gaps: pair_at(2),

@@ -55,6 +55,15 @@ impl Bytes<32> for Bytes32 {
         self.lookup(index.saturating_add(Self::splat(0x70))).or(upper.lookup(index.sub(Self::splat(16))))
     }
 
+    out_of_line!("avx2,popcnt,lzcnt,bmi1,bmi2");
+
+    #[inline(always)]
+    fn load_blocks<'a>(block: impl Fn(usize) -> &'a [u8; 16]) -> Self {
+        let (low, high) = (block(0), block(1));
+        // SAFETY: the CPU has AVX2 (see the `simd` module), and each unaligned load reads one 16-byte array.
+        Self(unsafe { _mm256_loadu2_m128i(high.as_ptr().cast(), low.as_ptr().cast()) })
+    }
+
     #[inline(always)]
     fn into_words(self) -> Words8 {
         Words8(self.0)
@@ -90,15 +99,16 @@ impl Bytes<32> for Bytes32 {
         fn signs(self) -> u64 {
             u64::from(_mm256_movemask_epi8(self.0) as u32)
         }
-        fn widen_pairs(first: Self, second: Self) -> [Words8; 4] {
-            let (low, high) = (_mm256_unpacklo_epi8(first.0, second.0), _mm256_unpackhi_epi8(first.0, second.0));
-            let zero = _mm256_setzero_si256();
-            [
-                Words8(_mm256_unpacklo_epi8(zero, low)),
-                Words8(_mm256_unpackhi_epi8(zero, low)),
-                Words8(_mm256_unpacklo_epi8(zero, high)),
-                Words8(_mm256_unpackhi_epi8(zero, high)),
-            ]
+        fn zip(self, other: Self) -> [Self; 2] {
+            [Self(_mm256_unpacklo_epi8(self.0, other.0)), Self(_mm256_unpackhi_epi8(self.0, other.0))]
+        }
+        fn half(self) -> Self {
+            Self(_mm256_srli_epi16::<1>(self.0)).and(Self::splat(127))
+        }
+        fn to_array(self) -> [u8; 32] {
+            let mut lanes = [0; 32];
+            _mm256_storeu_si256(lanes.as_mut_ptr().cast(), self.0);
+            lanes
         }
     }
 }

@@ -56,8 +56,22 @@ impl Bytes<64> for Bytes64 {
         or(other) = _mm512_or_si512;
         xor(other) = _mm512_xor_si512;
         abs() = _mm512_abs_epi8;
+        count_ones() = _mm512_popcnt_epi8;
         max_signed(other) = _mm512_max_epi8;
         min_unsigned(other) = _mm512_min_epu8;
+    }
+
+    out_of_line!("avx512f,avx512bw,avx512vl,avx512vbmi,avx512bitalg,popcnt,lzcnt,bmi1,bmi2");
+
+    #[inline(always)]
+    fn load_blocks<'a>(block: impl Fn(usize) -> &'a [u8; 16]) -> Self {
+        let blocks = [block(0), block(1), block(2), block(3)];
+        // SAFETY: the CPU has AVX-512 (see the `simd` module), and each unaligned load reads one 16-byte array.
+        unsafe {
+            let low = _mm256_loadu2_m128i(blocks[1].as_ptr().cast(), blocks[0].as_ptr().cast());
+            let high = _mm256_loadu2_m128i(blocks[3].as_ptr().cast(), blocks[2].as_ptr().cast());
+            Self(_mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high))
+        }
     }
 
     #[inline(always)]
@@ -103,15 +117,16 @@ impl Bytes<64> for Bytes64 {
         fn signs(self) -> u64 {
             _mm512_movepi8_mask(self.0)
         }
-        fn widen_pairs(first: Self, second: Self) -> [Words16; 4] {
-            let (low, high) = (_mm512_unpacklo_epi8(first.0, second.0), _mm512_unpackhi_epi8(first.0, second.0));
-            let zero = _mm512_setzero_si512();
-            [
-                Words16(_mm512_unpacklo_epi8(zero, low)),
-                Words16(_mm512_unpackhi_epi8(zero, low)),
-                Words16(_mm512_unpacklo_epi8(zero, high)),
-                Words16(_mm512_unpackhi_epi8(zero, high)),
-            ]
+        fn zip(self, other: Self) -> [Self; 2] {
+            [Self(_mm512_unpacklo_epi8(self.0, other.0)), Self(_mm512_unpackhi_epi8(self.0, other.0))]
+        }
+        fn half(self) -> Self {
+            Self(_mm512_srli_epi16::<1>(self.0)).and(Self::splat(127))
+        }
+        fn to_array(self) -> [u8; 64] {
+            let mut lanes = [0; 64];
+            _mm512_storeu_si512(lanes.as_mut_ptr().cast(), self.0);
+            lanes
         }
     }
 }

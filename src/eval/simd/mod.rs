@@ -29,6 +29,22 @@ macro_rules! composites {
     )*};
 }
 
+/// Implements [`Bytes::out_of_line`](kernel::Bytes::out_of_line) for a back end with these CPU features.
+macro_rules! out_of_line {
+    ($features:literal) => {
+        #[inline(always)]
+        fn out_of_line<R>(work: impl FnOnce() -> R) -> R {
+            #[target_feature(enable = $features)]
+            #[inline(never)]
+            fn compiled<R>(work: impl FnOnce() -> R) -> R {
+                work()
+            }
+            // SAFETY: the CPU has the features: see the `simd` module.
+            unsafe { compiled(work) }
+        }
+    };
+}
+
 /// Gives a token the kernel's entry points, compiled for the CPU features that the token proves.
 macro_rules! entry_points {
     ($token:ident, $features:literal, $bytes:ty, $lanes:literal) => {
@@ -43,6 +59,10 @@ macro_rules! entry_points {
         }
 
         impl $token {
+            pub(super) fn batch_kernel(self) -> &'static dyn kernel::batch::Backend {
+                &kernel::batch::Lanes::<$lanes, $bytes>(std::marker::PhantomData)
+            }
+
             pub(super) fn score_list(
                 self,
                 board: &Board,
@@ -194,6 +214,10 @@ impl Backend {
 }
 
 impl Simd {
+    pub(super) fn batch_kernel(self) -> &'static dyn kernel::batch::Backend {
+        on_token!(self, token => token.batch_kernel())
+    }
+
     #[inline(always)]
     pub(super) fn best_drop(
         self,

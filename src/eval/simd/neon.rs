@@ -49,6 +49,14 @@ impl Bytes<16> for Bytes16 {
         without(other) = vbicq_u8;
         min_unsigned(other) = vminq_u8;
         equals(other) = vceqq_u8;
+        count_ones() = vcntq_u8;
+    }
+
+    out_of_line!("neon");
+
+    #[inline(always)]
+    fn load_blocks<'a>(block: impl Fn(usize) -> &'a [u8; 16]) -> Self {
+        Self::table(block(0))
     }
 
     composites! {
@@ -88,14 +96,16 @@ impl Bytes<16> for Bytes16 {
             let bits = Self::splat(0).greater_signed(self).and(places).0;
             u64::from(vaddv_u8(vget_low_u8(bits))) | u64::from(vaddv_u8(vget_high_u8(bits))) << 8
         }
-        fn widen_pairs(first: Self, second: Self) -> [Words4; 4] {
-            let (low, high, zero) = (vzip1q_u8(first.0, second.0), vzip2q_u8(first.0, second.0), vdupq_n_u8(0));
-            [
-                Self(vzip1q_u8(zero, low)).into_words(),
-                Self(vzip2q_u8(zero, low)).into_words(),
-                Self(vzip1q_u8(zero, high)).into_words(),
-                Self(vzip2q_u8(zero, high)).into_words(),
-            ]
+        fn zip(self, other: Self) -> [Self; 2] {
+            [Self(vzip1q_u8(self.0, other.0)), Self(vzip2q_u8(self.0, other.0))]
+        }
+        fn half(self) -> Self {
+            Self(vshrq_n_u8::<1>(self.0))
+        }
+        fn to_array(self) -> [u8; 16] {
+            let mut lanes = [0; 16];
+            vst1q_u8(lanes.as_mut_ptr(), self.0);
+            lanes
         }
         fn into_words(self) -> Words4 {
             Words4(vreinterpretq_u32_u8(self.0))

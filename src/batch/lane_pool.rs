@@ -1,0 +1,206 @@
+//! Whole seeded games on the batch kernel.
+
+use crate::engine::{Dealer, Game, Piece, Rules, Totals};
+use crate::eval::{Evaluator, LaneKernel, PackedBoard, Weights};
+use crate::results::End;
+
+/// How many pieces each game is dealt at a time. ChaCha makes this many words at once.
+const ROUNDS: usize = 64;
+
+/// A game of a greedy bot, in the form that a [`LanePool`] plays.
+pub(crate) struct PackedGame {
+    id: u64,
+    player: u16,
+    max_pieces: u64,
+    board: PackedBoard,
+    /// Its next piece is the one to play.
+    dealer: Dealer,
+    totals: Totals,
+}
+
+impl PackedGame {
+    /// The start of the game with this seed. `id` is the caller's name for it, and `player` is an index
+    /// into the pool's weights.
+    pub(crate) fn new(id: u64, seed: u64, player: u16, max_pieces: u64) -> Self {
+        let (board, dealer, totals) = (PackedBoard::EMPTY, Dealer::seeded(seed), Totals::default());
+        Self { id, player, max_pieces, board, dealer, totals }
+    }
+
+    pub(crate) fn id(&self) -> u64 {
+        self.id
+    }
+
+    pub(crate) fn totals(&self) -> &Totals {
+        &self.totals
+    }
+
+    /// The same game, to continue one move at a time.
+    pub(crate) fn into_game(self, rules: &Rules) -> Game<'_> {
+        Game::resumed(self.board.position(rules), self.dealer, self.totals)
+    }
+
+    fn add_moves(&mut self, rules: &Rules, moves: usize, clears: ClearCounts) {
+        self.totals.pieces += moves as u64;
+        for (lines, count) in (1..).zip(clears.to_le_bytes().map(u64::from)) {
+            self.totals.clears[usize::from(lines - 1)] += count;
+            self.totals.lines += u64::from(lines) * count;
+            self.totals.score = self.totals.score.saturating_add(rules.line_score(lines) * count);
+        }
+    }
+}
+
+/// Four counters of one byte: for singles, doubles, triples and tetrises.
+type ClearCounts = u32;
+
+/// Games that advance in step. They are exactly those that [`Game::new`] and the same weights give.
+pub(crate) struct LanePool<'r> {
+    rules: &'r Rules,
+    evaluator: Evaluator,
+    kernel: LaneKernel,
+    games: Vec<PackedGame>,
+    slots: Slots,
+}
+
+/// What changes in every round, in arrays that are parallel to the games.
+#[derive(Default)]
+struct Slots {
+    boards: Vec<PackedBoard>,
+    players: Vec<u16>,
+    clears: Vec<ClearCounts>,
+    /// The round in which the game reaches its cap, or a greater number.
+    last_rounds: Vec<u8>,
+    /// The lines cleared in this round.
+    lines: Vec<u8>,
+    /// 1 if the game has ended in this round.
+    ended: Vec<u8>,
+    /// A row of `stride` pieces for each round.
+    pieces: Vec<Piece>,
+    stride: usize,
+}
+
+impl<'r> LanePool<'r> {
+    /// An empty pool, or `None` if there is no [`LaneKernel`] for these arguments.
+    pub(crate) fn new(evaluator: Evaluator, rules: &'r Rules, weights: &[&Weights]) -> Option<Self> {
+        let kernel = LaneKernel::new(evaluator, rules, weights)?;
+        Some(Self { rules, evaluator, kernel, games: Vec::new(), slots: Slots::default() })
+    }
+
+    pub(crate) fn add(&mut self, game: PackedGame) {
+        self.games.push(game);
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.games.len()
+    }
+
+    /// The games in progress, in no particular order.
+    pub(crate) fn games(&self) -> &[PackedGame] {
+        &self.games
+    }
+
+    pub(crate) fn take_all(&mut self) -> Vec<PackedGame> {
+        std::mem::take(&mut self.games)
+    }
+
+    /// Plays up to 64 moves in every game. Those that end leave the pool, and are passed to `ended`.
+    ///
+    /// `should_continue` is asked before each round of moves. If it returns false, all games are discarded.
+    pub(crate) fn play(
+        &mut self,
+        should_continue: &mut dyn FnMut() -> bool,
+        ended: &mut dyn FnMut(u64, Totals, End),
+    ) {
+        for game in self.games.extract_if(.., |game| game.totals.pieces >= game.max_pieces) {
+            ended(game.id, game.totals, End::PieceLimit);
+        }
+        self.evaluator.compiled_for(
+            #[inline(always)]
+            || self.slots.fill(self.rules, &mut self.games),
+        );
+        for round in 0..ROUNDS {
+            if self.games.is_empty() || !should_continue() {
+                self.games.clear();
+                return;
+            }
+            let Slots { boards, players, lines, pieces, stride, .. } = &mut self.slots;
+            let pieces = &pieces[round * *stride..][..boards.len()];
+            self.kernel.play(boards, pieces, players, lines);
+            self.evaluator.compiled_for(
+                #[inline(always)]
+                || self.slots.count_clears(round),
+            );
+            self.remove_ended_games(round, ended);
+        }
+        for (slot, game) in self.games.iter_mut().enumerate() {
+            game.board = self.slots.boards[slot];
+            game.add_moves(self.rules, ROUNDS, self.slots.clears[slot]);
+        }
+    }
+
+    fn remove_ended_games(&mut self, round: usize, ended: &mut dyn FnMut(u64, Totals, End)) {
+        // From the last slot down, since a removal moves the last game.
+        let mut end = self.games.len();
+        while let Some(slot) = memchr::memrchr(1, &self.slots.ended[..end]) {
+            let (game, lost) = (&mut self.games[slot], self.slots.lines[slot] == LaneKernel::LOST);
+            game.add_moves(self.rules, round + usize::from(!lost), self.slots.clears[slot]);
+            ended(game.id, game.totals, if lost { End::TopOut } else { End::PieceLimit });
+            self.games.swap_remove(slot);
+            self.slots.swap_remove(slot, round);
+            end = slot;
+        }
+    }
+}
+
+impl Slots {
+    /// Gives each game a slot, and deals its pieces for all the rounds.
+    #[inline(always)]
+    fn fill(&mut self, rules: &Rules, games: &mut [PackedGame]) {
+        let count = games.len();
+        // An odd number of cache lines, so that the rows do not compete for one cache set.
+        self.stride = count.next_multiple_of(64) | 64;
+        self.pieces.resize(ROUNDS * self.stride, Piece::I);
+        self.lines.resize(count, 0);
+        self.ended.resize(count, 0);
+        self.clears.clear();
+        self.clears.resize(count, 0);
+        self.boards.clear();
+        self.players.clear();
+        self.last_rounds.clear();
+        for (slot, game) in games.iter_mut().enumerate() {
+            let moves_left = game.max_pieces - game.totals.pieces;
+            self.boards.push(game.board);
+            self.players.push(game.player);
+            self.last_rounds.push(u8::try_from(moves_left - 1).unwrap_or(u8::MAX));
+            let mut pieces = [Piece::I; ROUNDS];
+            game.dealer.deal_many(rules, &mut pieces[..moves_left.min(ROUNDS as u64) as usize]);
+            for (row, &piece) in self.pieces.chunks_exact_mut(self.stride).zip(&pieces) {
+                row[slot] = piece;
+            }
+        }
+    }
+
+    /// Counts the lines of a round, and marks the games that it has ended.
+    #[inline(always)]
+    fn count_clears(&mut self, round: usize) {
+        for (clears, &lines) in self.clears.iter_mut().zip(&self.lines) {
+            // With no lines, or in a lost game, this shifts the 1 out.
+            *clears += 1u32.unbounded_shl(8 * u32::from(lines.wrapping_sub(1)));
+        }
+        for ((ended, &lines), &last_round) in self.ended.iter_mut().zip(&self.lines).zip(&self.last_rounds) {
+            *ended = u8::from(lines == LaneKernel::LOST) | u8::from(last_round == round as u8);
+        }
+    }
+
+    fn swap_remove(&mut self, slot: usize, round: usize) {
+        let last = self.boards.len() - 1;
+        self.boards.swap_remove(slot);
+        self.players.swap_remove(slot);
+        self.clears.swap_remove(slot);
+        self.last_rounds.swap_remove(slot);
+        self.lines.swap_remove(slot);
+        self.ended.swap_remove(slot);
+        for row in self.pieces.chunks_exact_mut(self.stride).skip(round + 1) {
+            row[slot] = row[last];
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! A board in 32 bytes, and every drop in the same form.
+
+use std::sync::LazyLock;
+
+use super::{PLANES, ROWS, WIDTH};
+use crate::engine::shape::{SHAPES, Shape};
+use crate::engine::{Board, Piece, Placement, Position, Rules};
+
+/// Where each plane starts. A stack of up to eight rows needs only the first half of the bytes.
+pub(super) const PLANE_STARTS: [usize; PLANES] = [0, 12, 22];
+/// On a board that is ready for a move: the height of its tallest column.
+pub(super) const STACK_HEIGHT: usize = 10;
+/// On a board with a drop laid over it: the drop's landing height, in half rows.
+pub(super) const LANDING_HEIGHT: usize = 10;
+/// On such a board: the drop's cells in each row `y`, less one. The low bit of that number is
+/// bit `y % 4`, and its high bit is bit `4 + y % 4`.
+pub(super) const CELLS_PER_ROW: usize = 11;
+
+/// A board of 10 columns and up to 24 rows. Each plane has a byte per column, with a bit per row.
+///
+/// ```text
+/// | rows 0 to 7 | two notes | rows 8 to 15 | rows 16 to 23 |
+/// 0             10          12             22              32
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C, align(32))]
+pub(crate) struct PackedBoard(pub(super) [[u8; 16]; 2]);
+
+impl PackedBoard {
+    pub(crate) const EMPTY: Self = Self([[0; 16]; 2]);
+
+    /// `None` if the board does not fit.
+    pub(crate) fn pack(board: &Board) -> Option<Self> {
+        if board.width() != WIDTH || board.stack_height() > ROWS {
+            return None;
+        }
+        let mut packed = Self::EMPTY;
+        for x in 0..WIDTH {
+            packed.set_column(x, board.column(x) as u32);
+        }
+        packed.set_notes([board.stack_height() as u8, 0]);
+        Some(packed)
+    }
+
+    pub(crate) fn unpack(&self, rules: &Rules) -> Board {
+        let mut board = *rules.empty_board();
+        for x in 0..WIDTH {
+            let mut cells = self.column(x);
+            while cells != 0 {
+                board.fill(x, cells.trailing_zeros() as usize);
+                cells &= cells - 1;
+            }
+        }
+        board
+    }
+
+    /// The height of the tallest column.
+    #[inline]
+    pub(crate) fn stack_height(&self) -> usize {
+        self.0[0][STACK_HEIGHT].into()
+    }
+
+    /// Whether `piece` has a legal drop, as [`Position::can_place`] says.
+    #[inline]
+    pub(crate) fn can_place(&self, rules: &Rules, piece: Piece) -> bool {
+        self.stack_height() + 2 <= rules.height() || self.can_place_on_tall_stack(rules, piece)
+    }
+
+    #[inline(never)]
+    fn can_place_on_tall_stack(&self, rules: &Rules, piece: Piece) -> bool {
+        // Every piece can lie flat on four neighbouring columns that have two free rows.
+        let mut roomy = 0u16;
+        for x in 0..WIDTH {
+            roomy |= u16::from(self.column(x) >> (rules.height() - 2) == 0) << x;
+        }
+        let pairs = roomy & roomy >> 1;
+        pairs & pairs >> 2 != 0 || self.position(rules).can_place(piece)
+    }
+
+    pub(crate) fn position<'r>(&self, rules: &'r Rules) -> Position<'r> {
+        Position::with_board(rules, self.unpack(rules)).expect("the board has the size of the rules")
+    }
+
+    /// Column `x`, with bit `y` set for each filled cell.
+    #[inline]
+    fn column(&self, x: usize) -> u32 {
+        let [low, middle, high] = PLANE_STARTS.map(|start| self.0.as_flattened()[start + x]);
+        u32::from_le_bytes([low, middle, high, 0])
+    }
+
+    #[inline]
+    fn set_column(&mut self, x: usize, cells: u32) {
+        for (start, byte) in PLANE_STARTS.into_iter().zip(cells.to_le_bytes()) {
+            self.0.as_flattened_mut()[start + x] = byte;
+        }
+    }
+
+    /// Becomes `board` with the cells and the notes of a drop. Full rows are not cleared.
+    #[inline(always)]
+    pub(super) fn lay(&mut self, board: &PackedBoard, drop: &PackedBoard) {
+        *self = board.union(drop);
+        self.set_notes([drop.0[0][LANDING_HEIGHT], drop.0[0][CELLS_PER_ROW]]);
+    }
+
+    /// Plays a drop that clears no line. `top` is one more than its highest row.
+    #[inline(always)]
+    pub(super) fn lock(&mut self, drop: &PackedBoard, top: u8) {
+        let stack_height = self.0[0][STACK_HEIGHT].max(top);
+        *self = self.union(drop);
+        self.set_notes([stack_height, 0]);
+    }
+
+    /// The compiler turns this into one vector instruction.
+    #[inline(always)]
+    fn union(mut self, other: &PackedBoard) -> Self {
+        let words = self.0.as_flattened_mut().as_chunks_mut().0;
+        for (word, other) in words.iter_mut().zip(other.0.as_flattened().as_chunks().0) {
+            *word = (u64::from_ne_bytes(*word) | u64::from_ne_bytes(*other)).to_ne_bytes();
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn set_notes(&mut self, notes: [u8; 2]) {
+        self.0[0][WIDTH..][..2].copy_from_slice(&notes);
+    }
+
+    fn of_placement(placement: Placement) -> Self {
+        let (shape, mut packed) = (placement.shape(), Self::EMPTY);
+        for (x, &cells) in (placement.x()..).zip(shape.columns()) {
+            packed.set_column(x, u32::from(cells) << placement.y());
+        }
+        let mut cells_per_row = 0;
+        for (y, row) in (placement.y()..).zip(&shape.rows[..placement.height()]) {
+            let extra = row.count_ones() as u8 - 1;
+            cells_per_row |= (extra & 1 | extra >> 1 << 4) << (y % 4);
+        }
+        packed.set_notes([placement.half_rows_up() as u8, cells_per_row]);
+        packed
+    }
+}
+
+/// A drop's *top* is one more than its highest row.
+const TOPS: usize = ROWS + 1;
+
+/// Every placement as a packed board: by shape, then by `x`, then by top.
+struct AllDrops {
+    boards: Vec<PackedBoard>,
+    shape_starts: [usize; SHAPES.len()],
+}
+
+static ALL_DROPS: LazyLock<AllDrops> = LazyLock::new(|| {
+    let mut all = AllDrops { boards: Vec::new(), shape_starts: [0; _] };
+    for (index, shape) in SHAPES.iter().enumerate() {
+        all.shape_starts[index] = all.boards.len();
+        for x in 0..=WIDTH as u8 - shape.width {
+            all.boards.extend((0..TOPS as u8).map(|top| match top.checked_sub(shape.height) {
+                Some(y) => PackedBoard::of_placement(Placement::new(index as u8, x, y)),
+                None => PackedBoard::EMPTY,
+            }));
+        }
+    }
+    all
+});
+
+/// The drops of one piece, as packed boards.
+#[derive(Clone, Copy)]
+pub(super) struct PackedDrops(&'static [PackedBoard]);
+
+impl PackedDrops {
+    #[inline]
+    pub(super) fn of(piece: Piece) -> Self {
+        Self::starting_at(Shape::indices(piece).start)
+    }
+
+    #[inline]
+    fn starting_at(shape: u8) -> Self {
+        Self(&ALL_DROPS.boards[ALL_DROPS.shape_starts[usize::from(shape)]..])
+    }
+
+    /// A drop's *slot* is its place in the order that breaks ties.
+    #[inline(always)]
+    pub(super) fn get(self, slot: usize, top: u8) -> &'static PackedBoard {
+        &self.0[slot * TOPS + usize::from(top)]
+    }
+
+    /// Any placement between the walls, or `None` if it is too high.
+    #[inline]
+    pub(super) fn find(placement: Placement) -> Option<&'static PackedBoard> {
+        let top = placement.y() + placement.height();
+        (top <= ROWS).then(|| Self::starting_at(placement.shape).get(placement.x(), top as u8))
+    }
+}
