@@ -1,14 +1,13 @@
-//! The subcommands, and the parser that finds which one was asked for.
+//! The subcommands, and the top-level parser.
 
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::error::CliError;
 use super::{
-    analyze, bots, check_bot, compare, completions, estimate, man, merge, perft, replay, rules, run, serve,
-    tune, versus,
+    analyze, bots, check_bot, compare, completions, estimate, man, merge, perft, play, replay, rules, run,
+    scores, serve, tune, versus, watch,
 };
 use crate::bot::Registry;
-use crate::tui::{play, scores, watch};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,7 +21,7 @@ Examples:
   tetris-sim watch --bot heuristic
   tetris-sim analyze --board board.txt --piece T --bot heuristic";
 
-/// What it is, then the examples, and only then the options.
+/// Every help page has a summary, then examples, and then the options.
 const HELP: &str = "{about}\n\n{before-help}{usage-heading} {usage}\n\n{all-args}";
 
 /// A fast, exact and reproducible Tetris simulator for bots
@@ -42,40 +41,40 @@ struct Cli {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Play seeded games and write a CSV row for each (the default)
+    /// Play seeded games and write one CSV row per game (the default command)
     #[command(before_help = run::EXAMPLES)]
     Run(run::Args),
-    /// Rank every placement of a piece on a board, with its features
+    /// Show how a bot ranks every placement of a piece, and why
     Analyze(analyze::Args),
-    /// Say which of the bots in results CSVs is better, and how sure that is
+    /// Compare the bots in results CSVs, and test whether one is better
     Compare(compare::Args),
     /// Play bots against each other on two boards, with garbage
     Versus(versus::Args),
-    /// Play a game of a CSV or a move record again, check it, and show its boards or moves
+    /// Replay a saved game, verify it, and show its boards or moves
     Replay(replay::Args),
-    /// Join the shards of a run into the CSV that a single run writes
+    /// Merge the shards of a run into one CSV
     Merge(merge::Args),
-    /// Count the placement sequences of a queue, to check or time move generation
+    /// Count the ways to place a queue of pieces, to test or time move generation
     Perft(perft::Args),
-    /// Estimate mean lines a game, even for a bot that hardly ever dies
+    /// Estimate mean lines per game, even for a bot that almost never loses
     Estimate(estimate::Args),
-    /// Search for better weights or parameters, and write them as a bot
+    /// Optimise a bot's weights or parameters, and save the result
     Tune(tune::Args),
-    /// Test an outside bot against the Tetris Bot Protocol, and say what to fix
+    /// Check that an external bot follows the Tetris Bot Protocol
     CheckBot(check_bot::Args),
-    /// Play a bot over the Tetris Bot Protocol, for another front end
+    /// Serve a bot to another program over the Tetris Bot Protocol
     Serve(serve::Args),
-    /// Watch a bot, a saved game or a versus game, or export one as an animated SVG
+    /// Watch a new or saved game, or export it as an animated SVG
     Watch(watch::Args),
-    /// Play by hand: alone, two on one keyboard, or against a bot
+    /// Play at the keyboard: alone, against another person, or against a bot
     Play(play::Args),
-    /// Print the ranking of the games played by hand
+    /// Print the high scores from `play`
     Scores(scores::Args),
     /// List the bots, or show one
     Bots(bots::Args),
     /// List the rule sets, or print one as a file
     Rules(rules::Args),
-    /// Print a script that completes commands, options, bots and rule sets in a shell
+    /// Print a shell completion script
     Completions(completions::Args),
     /// Print the manual page
     #[command(before_help = man::EXAMPLES)]
@@ -84,7 +83,7 @@ pub(crate) enum Command {
 
 /// Every subcommand with its options and its help.
 pub(crate) fn grammar() -> clap::Command {
-    // A negative number then gets its option's own refusal, and is not taken for an unknown flag.
+    // A negative number then gets its option's own error, and is not mistaken for an unknown flag.
     let lenient = |arg: Arg| {
         let takes_values = arg.get_action().takes_values();
         arg.allow_negative_numbers(takes_values)
@@ -94,7 +93,7 @@ pub(crate) fn grammar() -> clap::Command {
 }
 
 impl Command {
-    /// The one that this process was started with.
+    /// Parses this process's arguments.
     pub(crate) fn from_arguments() -> Result<Self, clap::Error> {
         let cli = Cli::from_arg_matches(&grammar().try_get_matches()?)?;
         Ok(cli.command.unwrap_or(Command::Run(cli.run)))

@@ -1,1 +1,204 @@
-//! The report of `analyze`.
+//! A ranking of moves, as text or as JSON.
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::picture::{self, Picture};
+use super::table::Table;
+use crate::analyze::{Candidate, Ranking};
+use crate::bot::Player;
+use crate::engine::{Board, Piece, Position, Spin};
+use crate::eval::Feature;
+use crate::input::printable::printable;
+use crate::text::counted;
+
+/// A ranking, and the turn that it is for.
+pub(crate) struct Analysis<'a> {
+    /// The bot's spec, as it was typed.
+    pub(crate) bot: &'a str,
+    pub(crate) player: &'a Player,
+    pub(crate) position: &'a Position<'a>,
+    pub(crate) piece: Piece,
+    pub(crate) ranking: &'a Ranking,
+}
+
+#[derive(Serialize)]
+pub(crate) struct AnalysisJson<'a> {
+    bot: &'a str,
+    bot_id: String,
+    rules: &'a str,
+    width: usize,
+    height: usize,
+    piece: char,
+    weights: Option<Map<String, Value>>,
+    placements: Vec<PlacementJson>,
+}
+
+#[derive(Serialize)]
+struct PlacementJson {
+    cells: [(usize, usize); 4],
+    piece: char,
+    hold: bool,
+    spin: &'static str,
+    lines: u8,
+    score: u64,
+    attack: u64,
+    loses: bool,
+    value: Option<f64>,
+    chosen: bool,
+    features: Option<Map<String, Value>>,
+}
+
+pub(crate) fn json<'a>(analysis: &Analysis<'a>) -> AnalysisJson<'a> {
+    let placement = |candidate: &Candidate| {
+        let placement = candidate.play.placement();
+        PlacementJson {
+            cells: placement.cells(),
+            piece: placement.piece().letter(),
+            hold: candidate.play.holds(),
+            spin: spin_name(placement.spin()),
+            lines: candidate.clear.lines,
+            score: candidate.clear.score,
+            attack: candidate.clear.attack.into(),
+            loses: candidate.loses,
+            value: candidate.value,
+            chosen: candidate.chosen,
+            features: candidate.features.map(|features| by_name(features.iter())),
+        }
+    };
+    let Analysis { bot, player, position, piece, ranking } = *analysis;
+    AnalysisJson {
+        bot,
+        bot_id: player.id(),
+        rules: position.rules().name(),
+        width: position.board().width(),
+        height: position.board().height(),
+        piece: piece.letter(),
+        weights: ranking.weights.as_ref().map(|weights| by_name(weights.iter())),
+        placements: ranking.candidates.iter().map(placement).collect(),
+    }
+}
+
+/// Whole numbers are written without a decimal point.
+fn by_name(values: impl Iterator<Item = (Feature, f64)>) -> Map<String, Value> {
+    let number =
+        |value: f64| if value.fract() == 0.0 { Value::from(value as i64) } else { Value::from(value) };
+    values.map(|(feature, value)| (feature.name().to_owned(), number(value))).collect()
+}
+
+fn spin_name(spin: Spin) -> &'static str {
+    match spin {
+        Spin::None => "none",
+        Spin::Mini => "mini",
+        Spin::Full => "full",
+    }
+}
+
+/// The best `pictured` moves are also drawn.
+pub(crate) fn text(analysis: &Analysis<'_>, pictured: usize) -> String {
+    let Analysis { bot, position, piece, ranking, .. } = *analysis;
+    let (board, candidates) = (position.board(), &ranking.candidates);
+    let title = printable(&format!(
+        "{bot} places {piece} under {}, {}x{}",
+        position.rules().name(),
+        board.width(),
+        board.height()
+    ));
+    if candidates.is_empty() {
+        return format!("{title}: there is no legal placement, so the game is over.\n\n{board}");
+    }
+    let drawn = &candidates[..pictured.min(candidates.len())];
+    let mut sections = vec![format!("{title}: {}.\n", counted(candidates.len() as u64, "legal move"))];
+    if !drawn.is_empty() {
+        sections.push(pictures(board, drawn));
+    }
+    sections.push(ranked_table(ranking));
+    sections.extend(explain_lead(ranking));
+    sections.join("\n")
+}
+
+fn pictures(board: &Board, candidates: &[Candidate]) -> String {
+    let of_candidate = |(rank, candidate): (usize, &Candidate)| Picture {
+        heading: format!("{rank}{}", if candidate.chosen { " played" } else { "" }),
+        board,
+        placement: Some(candidate.play.placement()),
+    };
+    picture::render(&(1..).zip(candidates).map(of_candidate).collect::<Vec<_>>())
+}
+
+fn ranked_table(ranking: &Ranking) -> String {
+    let shown: Vec<Feature> = match &ranking.weights {
+        Some(weights) => weights.iter().map(|(feature, _)| feature).collect(),
+        None => Feature::ALL[..=Feature::PatternDiversity as usize].to_vec(),
+    };
+    let names: Vec<String> = shown.iter().map(|feature| short_name(*feature)).collect();
+    let header: Vec<&str> =
+        ["rank", "cells", "lines", "value"].into_iter().chain(names.iter().map(String::as_str)).collect();
+    let legend = shown.iter().zip(&names).map(|(&feature, short)| {
+        let weight = ranking.weights.as_ref().map(|weights| weights.get(feature).to_string());
+        vec![short.clone(), feature.name().to_owned(), weight.unwrap_or("-".to_owned())]
+    });
+    let rows = (1..).zip(&ranking.candidates).map(|(rank, candidate): (usize, _)| {
+        let value = candidate.value.map_or("-".to_owned(), |value| format!("{value:.2}"));
+        let values = shown
+            .iter()
+            .map(|&feature| candidate.features.map_or("-".to_owned(), |all| all.get(feature).to_string()));
+        [rank.to_string(), cells(candidate), candidate.clear.lines.to_string(), value]
+            .into_iter()
+            .chain(values)
+            .collect()
+    });
+    let legend = Table::new(&["", "feature", "weight"], &[0, 1], legend).aligned();
+    Table::new(&header, &[1], rows).aligned() + "\n" + &legend
+}
+
+/// A feature's initials, so that its column is narrow.
+fn short_name(feature: Feature) -> String {
+    let words = feature.name().split('_').filter(|&word| word != "with");
+    match feature {
+        // The initials of these two are already used by `uncleared_holes` and `max_height`.
+        Feature::UnclearedHeight => "UA".to_owned(),
+        Feature::MinHeight => "MN".to_owned(),
+        _ => words.map(|word| word[..1].to_uppercase()).collect(),
+    }
+}
+
+fn cells(candidate: &Candidate) -> String {
+    let placement = candidate.play.placement();
+    let mut words: Vec<String> = placement.cells().iter().map(|(x, y)| format!("{x},{y}")).collect();
+    if candidate.play.holds() {
+        words.push("hold".to_owned());
+    }
+    if placement.spin() != Spin::None {
+        words.push(format!("{} spin", spin_name(placement.spin())));
+    }
+    if candidate.loses {
+        words.push("loses".to_owned());
+    }
+    words.join(" ")
+}
+
+/// Lists the features that put the chosen move ahead of the second best, if the bot's weights explain that.
+fn explain_lead(ranking: &Ranking) -> Option<String> {
+    let ([first, second, ..], Some(weights)) = (&ranking.candidates[..], &ranking.weights) else {
+        return None;
+    };
+    let (ahead, behind) = (first.features?, second.features?);
+    let share = |feature| (feature, weights.rounded(feature) * (ahead.get(feature) - behind.get(feature)));
+    let mut shares: Vec<_> =
+        Feature::ALL.iter().copied().map(share).filter(|&(_, share)| share != 0.0).collect();
+    let lead = first.value? - second.value?;
+    if lead < 0.0 || lead != shares.iter().map(|(_, share)| share).sum::<f64>() {
+        return None;
+    }
+    if lead == 0.0 {
+        return Some(
+            "Move 1 ties with move 2, and was chosen because it comes first in the order of placements.\n"
+                .to_owned(),
+        );
+    }
+    shares.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let shares: Vec<String> =
+        shares.iter().map(|(feature, share)| format!("{feature} {share:+.2}")).collect();
+    Some(format!("Move 1 beats move 2 by {lead:.2}: {}.\n", shares.join(", ")))
+}

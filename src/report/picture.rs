@@ -4,14 +4,15 @@ use crate::engine::{Board, Placement};
 
 const PAGE_WIDTH: usize = 100;
 
-/// A board, and perhaps a piece about to lock on it.
+/// A board, and optionally a piece that is about to lock on it.
 pub(crate) struct Picture<'a> {
     pub(crate) heading: String,
     pub(crate) board: &'a Board,
     pub(crate) placement: Option<Placement>,
 }
 
-/// As many to a row as fit a page. A placement is drawn in its letter, and the rows that it clears are marked.
+/// Puts as many pictures in a row as fit the page. A placement is drawn with its piece's letter, and the
+/// rows that it clears are marked.
 pub(crate) fn render(pictures: &[Picture<'_>]) -> String {
     let widest = pictures.iter().map(Picture::width).max().unwrap_or(1);
     pictures.chunks((PAGE_WIDTH / widest).max(1)).map(side_by_side).collect::<Vec<_>>().join("\n")

@@ -1,1 +1,97 @@
-//! The report of `replay`.
+//! The text of a replay: its title, its moves and its last boards.
+
+use std::collections::VecDeque;
+
+use super::picture::{self, Picture};
+use crate::engine::Game;
+use crate::input::printable::printable;
+use crate::replay::{Replay, Step, Summary, describe_clear, describe_ending};
+use crate::results::{GameResult, Outcome, on_or_off};
+use crate::text::grouped;
+
+pub(crate) fn title(replay: &Replay) -> String {
+    let (bots, seed, rules) = (replay.bots().join(" against "), replay.seed(), replay.rules());
+    let garbage =
+        replay.garbage().map_or(String::new(), |garbage| format!(", garbage {}", on_or_off(garbage)));
+    let (name, width, height) = (rules.name(), rules.width(), rules.height());
+    printable(&format!("{bots} on seed {seed} under {name}, {width}x{height}{garbage}")) + "\n"
+}
+
+pub(crate) fn moves_header(versus: bool) -> String {
+    let (seat, garbage) = if versus { ("seat", "  sent  entered") } else { ("", "") };
+    format!(
+        "{seat}   move  dealt  hold  placed  cells                      lines       score{garbage}  clear\n"
+    )
+}
+
+/// One line under [`moves_header`]. The columns have fixed widths, so that a long game can be streamed.
+pub(crate) fn move_line(step: &Step<'_>, versus: bool) -> String {
+    let (mut seat, mut garbage) = (String::new(), String::new());
+    if versus {
+        seat = format!("{:>4}", step.seat);
+        garbage = format!("  {:>4}  {:>7}", step.exchange.sent, step.exchange.holes().len());
+    }
+    let placement = step.chosen.placement();
+    let line = format!(
+        "{seat}{:>7}  {:5}  {:4}  {:6}  {:23}  {:>7}  {:>10}{garbage}  {}",
+        step.totals.pieces,
+        step.piece.letter(),
+        if step.chosen.holds() { "hold" } else { "-" },
+        placement.piece().letter(),
+        placement.cells().map(|(x, y)| format!("{x},{y}")).join(" "),
+        step.totals.lines,
+        step.totals.score,
+        describe_clear(&step.clear),
+    );
+    line.trim_end().to_owned() + "\n"
+}
+
+/// Each board's last moves and totals, and the winner of a versus game. The slices are by seat.
+pub(crate) fn ending(
+    replay: &Replay,
+    summary: &Summary,
+    games: &[&Game<'_>],
+    last_steps: &[VecDeque<Step<'_>>],
+) -> String {
+    let bots = replay.bots();
+    let board = |(seat, outcome): (usize, &Outcome)| {
+        let end = Picture { heading: "end".to_owned(), board: games[seat].board(), placement: None };
+        let pictures: Vec<_> = last_steps[seat].iter().map(picture_of).chain([end]).collect();
+        let mut totals = describe_ending(outcome, games[seat]);
+        if bots.len() > 1 {
+            totals = format!("Seat {seat}, {}: {totals}", bots[seat]);
+        }
+        format!("{}\n{}\n", picture::render(&pictures), printable(&totals))
+    };
+    let boards = summary.outcomes.iter().enumerate().map(board).collect::<Vec<_>>().join("\n");
+    match versus_result(&bots, &summary.outcomes) {
+        Some(result) => format!("{boards}{}\n", printable(&result)),
+        None => boards,
+    }
+}
+
+/// The last line of a replay that matches its file.
+pub(crate) fn confirmation(replay: &Replay) -> String {
+    let source = match replay.record() {
+        Some(record) if record != replay.file() => format!(" of the moves in {}", record.display()),
+        _ => String::new(),
+    };
+    printable(&format!("The replay{source} matches {}, line {}.", replay.file().display(), replay.line()))
+        + "\n"
+}
+
+fn picture_of<'a>(step: &'a Step<'_>) -> Picture<'a> {
+    let hold = if step.chosen.holds() { ", hold" } else { "" };
+    let heading = format!("move {}{hold}", grouped(step.totals.pieces));
+    Picture { heading, board: step.before.board(), placement: Some(step.chosen.placement()) }
+}
+
+fn versus_result(bots: &[&str], outcomes: &[Outcome]) -> Option<String> {
+    let seat_with = |result| outcomes.iter().position(|outcome| outcome.result == Some(result));
+    Some(match (seat_with(GameResult::Win), seat_with(GameResult::WinByForfeit), outcomes.first()?.result?) {
+        (Some(seat), ..) => format!("{} wins.", bots[seat]),
+        (_, Some(seat), _) => format!("{} forfeits.", bots[1 - seat]),
+        (.., GameResult::Forfeit) => "Both bots forfeit.".to_owned(),
+        _ => "The game is a draw.".to_owned(),
+    })
+}

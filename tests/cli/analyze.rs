@@ -30,7 +30,7 @@ fn the_text_draws_the_move_and_says_why_it_won() {
         .ok("analyze --board well.txt --piece I --bot dellacherie --draw 1")
         .stdout;
     assert!(text.contains(" 2 . . . . . . . . . I\n 1 # # # # # # # # # I <\n"), "{text}");
-    assert!(text.contains("1 beats 2 by ") && text.contains("eroded_cells +4.00"), "{text}");
+    assert!(text.contains("Move 1 beats move 2 by ") && text.contains("eroded_cells +4.00"), "{text}");
 }
 
 #[test]
@@ -40,7 +40,7 @@ fn a_bot_without_values_has_its_choice_first() {
 }
 
 #[test]
-fn a_lost_board_has_no_placements() {
+fn a_topped_out_board_has_no_placements() {
     let sandbox = Sandbox::new();
     let command = "analyze --board full.txt --piece O --width 4 --height 4";
     assert!(sandbox.write("full.txt", "#.#.\n".repeat(4)).ok(command).stdout.contains("no legal placement"));

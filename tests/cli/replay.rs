@@ -70,7 +70,7 @@ fn a_row_that_differs_fails_and_the_column_is_named() {
     let lines = &rows(&csv)[0]["lines"];
     sandbox.write("a.csv", csv.replace(&format!(",50,{lines},"), ",50,999,"));
     sandbox.fails("replay a.csv --seed 0", 1, &format!("line 2: lines is 999 in the row, but {lines} now"));
-    // This bot would go on for years.
+    // Without a cap, this bot would play for years.
     sandbox.write("a.csv", csv.replace("piece_limit,,10,40,50", "top_out,,10,40,none"));
     sandbox.fails("replay a.csv --seed 0", 1, "end is top_out in the row, but piece_limit now");
     sandbox.write("a.csv", csv.replace("piece_limit,,10,40,50", "timeout,,10,40,none"));
@@ -79,7 +79,7 @@ fn a_row_that_differs_fails_and_the_column_is_named() {
 }
 
 #[test]
-fn the_manifest_stands_in_for_files_that_changed_and_without_it_they_are_asked_for() {
+fn the_manifest_replaces_changed_files_and_without_it_the_error_names_the_flag() {
     let sandbox = Sandbox::new();
     let (weights, rules) = ("[weights]\nholes = -4.3\nlanding_height = -1.1", "height = 8\npreview = 2");
     sandbox.write("w.toml", weights).write("r.toml", rules).ok("--bot w.toml --rules r.toml --out a.csv");
@@ -97,14 +97,14 @@ fn the_manifest_stands_in_for_files_that_changed_and_without_it_they_are_asked_f
 }
 
 #[test]
-fn each_bot_is_replayed_unless_one_is_picked_by_label_or_spec() {
+fn each_bot_is_replayed_unless_one_is_chosen_by_label_or_spec() {
     let sandbox = Sandbox::new();
     sandbox.ok("--bot dt10 --bot lee --label new --label old --height 6 --games 3 --out a.csv");
     let [both, new, old] =
         ["", "--bot new", "--bot lee"].map(|bot| sandbox.ok(&format!("replay a.csv --seed 2 {bot}")).stdout);
     assert_eq!(both, format!("{new}\n{old}"));
     sandbox.fails("replay a.csv --seed 2 --bot bcts", 2, "its bots are \"new\", \"old\"");
-    sandbox.fails("replay a.csv --seed 2 --fumen", 2, "pick one of");
+    sandbox.fails("replay a.csv --seed 2 --fumen", 2, "choose one of");
 }
 
 #[test]

@@ -1,8 +1,10 @@
+//! `scores`.
+
 use serde_json::Value;
 
 use crate::harness::Sandbox;
 
-const SAMPLE: &str = include_str!("../data/formats/scores-1.json");
+pub const SAMPLE: &str = include_str!("../data/formats/scores-1.json");
 
 impl Sandbox {
     /// Writes one of the files in the user's data directory.
@@ -10,6 +12,13 @@ impl Sandbox {
         std::fs::create_dir_all(self.path("data/tetris-sim")).unwrap();
         self.write(&format!("data/tetris-sim/{name}"), contents)
     }
+}
+
+/// The sample, with the first letter of one name replaced by a byte that is not valid UTF-8.
+pub fn sample_with_invalid_byte() -> Vec<u8> {
+    let mut bytes = SAMPLE.as_bytes().to_vec();
+    bytes[SAMPLE.find("Zoë").unwrap()] = 0xff;
+    bytes
 }
 
 fn names(report: &Value) -> Vec<Vec<&str>> {
@@ -54,7 +63,7 @@ fn with_no_scores_it_says_so_and_writes_nothing() {
 }
 
 #[test]
-fn control_codes_in_the_file_are_spelled_out() {
+fn control_codes_in_the_file_are_escaped() {
     let sandbox = Sandbox::new();
     sandbox.write_data("scores.json", SAMPLE.replace("Ada", "\\u001b[2J").replace("pivot", "\\u009b"));
     let printed = sandbox.ok("scores").stdout;
@@ -62,19 +71,42 @@ fn control_codes_in_the_file_are_spelled_out() {
 }
 
 #[test]
-fn each_damaged_file_is_kept_under_a_name_of_its_own() {
+fn each_damaged_file_is_kept_under_a_new_name() {
     let sandbox = Sandbox::new();
-    let spoilt_name: Vec<u8> = SAMPLE.bytes().map(|byte| if byte == b'Z' { 0xff } else { byte }).collect();
-    for (number, damaged) in (1..).zip([&SAMPLE.as_bytes()[..300], b"", &spoilt_name]) {
+    for (number, damaged) in (1..).zip([&SAMPLE.as_bytes()[..300], b"", b"PK\x03\x04\0\0"]) {
         sandbox.write_data("scores.json", damaged);
         let name = format!("scores.json.damaged-{number}");
-        assert!(sandbox.ok("scores").stderr.contains(&format!("set aside as {name}")));
+        assert!(sandbox.ok("scores").stderr.contains(&format!("renamed to {name}")));
         assert_eq!(std::fs::read(sandbox.path("data/tetris-sim").join(name)).unwrap(), damaged);
     }
 }
 
 #[test]
-fn a_later_format_is_refused_and_left_alone() {
+fn a_file_with_invalid_bytes_opens_with_one_warning_and_is_left_as_it_is() {
+    let sandbox = Sandbox::new();
+    let printed = sandbox.write_data("scores.json", sample_with_invalid_byte()).ok("scores");
+    assert!(printed.stdout.contains("\u{fffd}oë") && printed.stdout.contains("김철수"), "{printed:?}");
+    assert_eq!(printed.stderr.matches("save it as UTF-8").count(), 1);
+    assert_eq!(sandbox.list("data/tetris-sim"), ["scores.json"]);
+    assert_eq!(
+        std::fs::read(sandbox.path("data/tetris-sim/scores.json")).unwrap(),
+        sample_with_invalid_byte()
+    );
+}
+
+#[test]
+fn a_byte_order_mark_selects_the_encoding() {
+    let sandbox = Sandbox::new();
+    let expected = sandbox.write_data("scores.json", SAMPLE).ok("scores").stdout;
+    let marked = format!("\u{feff}{SAMPLE}");
+    for bytes in [marked.encode_utf16().flat_map(u16::to_le_bytes).collect(), marked.into_bytes()] {
+        let printed = sandbox.write_data("scores.json", bytes).ok("scores");
+        assert_eq!((printed.stdout, printed.stderr), (expected.clone(), String::new()));
+    }
+}
+
+#[test]
+fn a_later_format_is_rejected_and_left_alone() {
     let sandbox = Sandbox::new();
     sandbox.write_data("scores.json", "{\"format\": 2}").fails("scores", 2, "upgrade tetris-sim");
     assert_eq!(sandbox.list("data/tetris-sim"), ["scores.json"]);

@@ -14,11 +14,11 @@ pub const UP: &str = "\x1b[A";
 pub const DOWN: &str = "\x1b[B";
 pub const RIGHT: &str = "\x1b[C";
 pub const LEFT: &str = "\x1b[D";
-/// In the form that cannot be taken for the start of another key.
+/// This form cannot be mistaken for the start of another escape sequence.
 pub const ESC: &str = "\x1b[27u";
 
 /// Only a test that fails waits this long.
-const PATIENCE: Duration = Duration::from_secs(50);
+const TIMEOUT: Duration = Duration::from_secs(50);
 
 pub struct Terminal {
     master: Box<dyn MasterPty + Send>,
@@ -42,7 +42,7 @@ impl Sandbox {
         self.terminal_with(&arguments.split_whitespace().collect::<Vec<_>>(), "1")
     }
 
-    /// A subcommand with an outside bot that gets ready, and runs `afterwards` in a shell once a game starts.
+    /// A subcommand with an external bot that becomes ready, and runs `afterwards` in a shell once a game starts.
     pub fn with_mock(&self, subcommand: &str, afterwards: &str) -> Terminal {
         let info = r#"{"type":"info","name":"mock","version":"1","author":"","features":[]}"#;
         let ready = r#"{"type":"ready"}"#;
@@ -115,14 +115,14 @@ impl Terminal {
     /// Waits until the screen passes a test.
     #[track_caller]
     pub fn until(&mut self, what: &str, passes: impl Fn(&str) -> bool) -> &mut Self {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIMEOUT;
         while !passes(&self.text()) {
             assert!(self.read(deadline).is_ok(), "waited for\n{what}\nbut saw\n{}", self.text());
         }
         self
     }
 
-    /// Waits for some text, in which one space stands for any number.
+    /// Waits for some text, in which one space matches any amount of white space.
     #[track_caller]
     pub fn shows(&mut self, text: &str) -> &mut Self {
         self.until(text, |screen| squeezed(screen).contains(text))
@@ -143,7 +143,7 @@ impl Terminal {
     /// Waits for the program to end with this status, and to have left the terminal as it found it.
     #[track_caller]
     pub fn ends(&mut self, status: u32) -> &mut Self {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIMEOUT;
         while self.read(deadline).is_ok() {}
         assert!(Instant::now() < deadline, "it is still running:\n{}", self.text());
         assert_eq!(self.child.wait().unwrap().exit_code(), status, "{}", self.text());
@@ -165,7 +165,8 @@ impl Terminal {
     fn read(&mut self, deadline: Instant) -> Result<(), RecvTimeoutError> {
         let left = deadline.checked_duration_since(Instant::now()).ok_or(RecvTimeoutError::Timeout)?;
         let chunk = self.output.recv_timeout(left)?;
-        // The parser can lose what follows a character that is split between two calls, so that gets its own.
+        // The parser can lose what follows a character that is split between two calls, so the rest of such a character is
+        // processed separately.
         let (rest_of_one, others) =
             chunk.split_at(chunk.iter().take_while(|&byte| byte >> 6 == 0b10).count());
         self.parser.process(rest_of_one);

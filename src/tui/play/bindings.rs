@@ -1,19 +1,18 @@
-//! Which key of the keyboard does what, for whom.
+//! Each player's key bindings.
 
 use crate::engine::Key;
 use crate::input::InputError;
-use crate::input::document::Entry;
-use crate::input::name;
+use crate::input::toml_file::{self, Entry};
 use crate::tui::screen::Button;
 
-/// Each of the engine's keys, with its name in the file and on the screen.
+/// Each of the engine's keys, with its names in the options file and on the screen.
 pub(super) const ACTIONS: [(Key, &str, &str); 7] = [
     (Key::Left, "left", "left"),
     (Key::Right, "right", "right"),
-    (Key::Clockwise, "clockwise", "turn"),
-    (Key::Anticlockwise, "anticlockwise", "turn back"),
-    (Key::SoftDrop, "soft_drop", "down"),
-    (Key::HardDrop, "hard_drop", "drop"),
+    (Key::Clockwise, "clockwise", "rotate"),
+    (Key::Anticlockwise, "anticlockwise", "rotate ccw"),
+    (Key::SoftDrop, "soft_drop", "soft drop"),
+    (Key::HardDrop, "hard_drop", "hard drop"),
     (Key::Hold, "hold", "hold"),
 ];
 
@@ -24,7 +23,7 @@ const RESERVED: [(Button, &str); 4] = [
     (Button::ESC, "goes back"),
 ];
 
-/// A place at the keyboard.
+/// A player at the keyboard. Each has separate bindings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Seat {
     Alone,
@@ -35,7 +34,7 @@ pub(super) enum Seat {
 impl Seat {
     pub(super) const ALL: [Seat; 3] = [Seat::Alone, Seat::Left, Seat::Right];
 
-    pub(super) fn word(self) -> &'static str {
+    pub(super) fn key_name(self) -> &'static str {
         ["alone", "left_player", "right_player"][self as usize]
     }
 
@@ -68,7 +67,7 @@ impl Bindings {
         self.buttons(seat).iter().position(|&bound| bound == button).map(|action| ACTIONS[action].0)
     }
 
-    /// Refuses a key that has another use in the same game.
+    /// Fails if the key already has another use in the same game.
     pub(super) fn bind(&mut self, seat: Seat, action: usize, button: Button) -> Result<(), InputError> {
         self.check(seat, action, button)?;
         self.0[seat as usize][action] = button;
@@ -76,29 +75,33 @@ impl Bindings {
     }
 
     fn check(&self, seat: Seat, action: usize, button: Button) -> Result<(), InputError> {
-        if let Some((_, does)) = RESERVED.iter().find(|reserved| reserved.0 == button) {
-            return Err(InputError::new(format!("{button} {does}, so it cannot be used")));
+        if let Some((_, description)) = RESERVED.iter().find(|reserved| reserved.0 == button) {
+            return Err(InputError::new(format!("{button} {description}, so it cannot be used")));
         }
-        let together = Seat::ALL.into_iter().filter(|&other| (other == Seat::Alone) == (seat == Seat::Alone));
-        let mut uses = together.flat_map(|other| (0..ACTIONS.len()).map(move |i| (other, i)));
-        uses.find(|&(other, i)| (other, i) != (seat, action) && self.buttons(other)[i] == button).map_or(
-            Ok(()),
-            |(other, i)| {
-                let (whose, what) = (other.title().to_lowercase(), ACTIONS[i].2);
-                Err(InputError::new(format!("{button} is taken: it is the {whose}'s key for {what}")))
-            },
-        )
+        // The two players share a keyboard, but a single player's keys may be the same as theirs.
+        let seats_in_game = if seat == Seat::Alone { &[Seat::Alone][..] } else { &[Seat::Left, Seat::Right] };
+        for &other in seats_in_game {
+            for (i, bound) in self.buttons(other).into_iter().enumerate() {
+                if bound == button && (other, i) != (seat, action) {
+                    let (player, name) = (other.title().to_lowercase(), ACTIONS[i].2);
+                    return Err(InputError::new(format!(
+                        "{button} is taken: it is the {player}'s key for {name}"
+                    )));
+                }
+            }
+        }
+        Ok(())
     }
 
-    /// From the tables among the top-level entries of the options.
-    pub(super) fn read(entries: &[Entry]) -> Result<Self, InputError> {
+    /// Reads the players' tables from the top-level entries of the options file.
+    pub(super) fn read(entries: &[Entry<'_>]) -> Result<Self, InputError> {
         let (mut bindings, mut given) = (Self::default(), Vec::new());
         for seat in Seat::ALL {
-            let table = entries.iter().find(|entry| name::same(&entry.key, seat.word()));
-            for entry in table.map_or(Ok(&[][..]), Entry::table)? {
+            let Some(table) = toml_file::find(entries, seat.key_name()) else { continue };
+            for entry in table.table()? {
                 let action =
                     entry.key_among("action", ACTIONS.map(|action| action.1).into_iter().zip(0..))?;
-                let typed = entry.text().or_else(|error| entry.value.digits().ok_or(error))?;
+                let typed = entry.text()?;
                 let button = typed.parse().map_err(|error: InputError| error.at_line(entry.line))?;
                 bindings.0[seat as usize][action] = button;
                 given.push((seat, action, button, entry.line));
@@ -112,10 +115,9 @@ impl Bindings {
 
     pub(super) fn to_toml(self) -> String {
         let table = |seat: Seat| {
-            // JSON's escapes are also TOML's.
-            let names = self.buttons(seat).map(|button| serde_json::Value::from(button.name()));
+            let names = self.buttons(seat).map(|button| toml_file::string(&button.name()));
             let lines = ACTIONS.iter().zip(names).map(|(action, name)| format!("{} = {name}\n", action.1));
-            format!("\n[{}]\n{}", seat.word(), lines.collect::<String>())
+            format!("\n[{}]\n{}", seat.key_name(), lines.collect::<String>())
         };
         Seat::ALL.map(table).concat()
     }

@@ -1,54 +1,55 @@
-//! Choosing other keys.
+//! The page for changing key bindings.
 
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 
-use super::arcade::Next;
+use super::app::Next;
 use super::bindings::{ACTIONS, Bindings, Seat};
-use super::menu::{marked, moved, page};
-use super::options_page::remember;
+use super::menu::{highlighted, move_selection, page};
+use super::options_page::change_option;
 use super::setup::Setup;
-use crate::tui::screen::{Button, Sheet, padded};
+use crate::tui::screen::{Button, Canvas, padded};
 
 #[derive(Default)]
 pub(super) struct KeysPage {
     action: usize,
     seat: usize,
-    /// Whether the next key is the new one.
-    listening: bool,
-    refusal: String,
+    /// Whether the next key press becomes the new binding.
+    awaiting_key: bool,
+    error: String,
 }
 
 impl KeysPage {
     pub(super) fn press(&mut self, button: Button, setup: &mut Setup, warnings: &mut Vec<String>) -> Next {
-        self.refusal.clear();
+        self.error.clear();
         let mut bindings = setup.options.bindings;
-        match (button, std::mem::take(&mut self.listening)) {
+        match (button, std::mem::take(&mut self.awaiting_key)) {
             (Button::ESC, true) => {}
             (_, true) => {
-                if let Err(refusal) = bindings.bind(Seat::ALL[self.seat], self.action, button) {
-                    (self.refusal, self.listening) = (refusal.to_string(), true);
+                if let Err(error) = bindings.bind(Seat::ALL[self.seat], self.action, button) {
+                    (self.error, self.awaiting_key) = (error.to_string(), true);
                 }
             }
             (Button::QUIT, _) => return Next::Quit,
             (Button::ESC, _) => return Next::Options,
-            (Button::ENTER | Button::SPACE, _) => self.listening = true,
+            (Button::ENTER | Button::SPACE, _) => self.awaiting_key = true,
             (Button::RESTART, _) => bindings = Bindings::default(),
             _ => {
-                self.action = moved(self.action, ACTIONS.len(), button, [Button::UP, Button::DOWN]);
-                self.seat = moved(self.seat, Seat::ALL.len(), button, [Button::LEFT, Button::RIGHT]);
+                self.action = move_selection(self.action, ACTIONS.len(), button, [Button::UP, Button::DOWN]);
+                self.seat = move_selection(self.seat, Seat::ALL.len(), button, [Button::LEFT, Button::RIGHT]);
             }
         }
         if bindings != setup.options.bindings {
-            remember(setup, warnings, |options| options.bindings = bindings);
+            change_option(setup, warnings, |options| options.bindings = bindings);
         }
         Next::Stay
     }
 
-    pub(super) fn sheet(&self, setup: &Setup) -> Sheet {
-        let keys = [("← ↑ ↓ →", "choose"), ("enter", "change"), ("r", "reset all"), ("esc", "back")];
-        let mut sheet = page(60, "Keys", if self.listening { &[("esc", "keep the old key")] } else { &keys });
-        sheet.put(
+    pub(super) fn draw(&self, setup: &Setup) -> Canvas {
+        let keys = [("← ↑ ↓ →", "select"), ("enter", "change"), ("r", "reset all"), ("esc", "back")];
+        let mut canvas =
+            page(60, "Keys", if self.awaiting_key { &[("esc", "keep the old key")] } else { &keys });
+        canvas.put(
             15,
             3,
             45,
@@ -56,14 +57,17 @@ impl KeysPage {
         );
         for (action, (_, _, name)) in ACTIONS.into_iter().enumerate() {
             let cell = |seat: Seat| {
-                let chosen = (action, seat as usize) == (self.action, self.seat);
+                let selected = (action, seat as usize) == (self.action, self.seat);
                 let button = setup.options.bindings.buttons(seat)[action].to_string();
-                marked(padded(if chosen && self.listening { "press a key" } else { &button }, 12), chosen)
+                highlighted(
+                    padded(if selected && self.awaiting_key { "press a key" } else { &button }, 12),
+                    selected,
+                )
             };
             let row = [Span::raw(format!("  {name:<11}"))].into_iter().chain(Seat::ALL.map(cell));
-            sheet.put(0, 5 + action, 60, row.collect::<Line<'_>>());
+            canvas.put(0, 5 + action, 60, row.collect::<Line<'_>>());
         }
-        sheet.centre(14, self.refusal.as_str().yellow());
-        sheet
+        canvas.centre(14, self.error.as_str().yellow());
+        canvas
     }
 }

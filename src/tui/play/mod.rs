@@ -1,108 +1,68 @@
-//! `tetris-sim play`: games by hand. Every rule is the engine's; this only passes keys and time to it.
+//! Games that people play at the keyboard. The engine applies every rule: this module only passes it keys
+//! and time.
 
-mod arcade;
+mod app;
 mod bindings;
-mod hands;
+mod game_layout;
+mod game_page;
+mod key_state;
 mod keys_page;
 mod menu;
-mod name;
+mod name_field;
 mod opponent;
 mod options;
 mod options_page;
+mod playfield;
 mod ranking_page;
-mod recruit;
-mod round;
-mod round_page;
-mod round_sheet;
+mod session;
 mod setup;
-mod side;
 
-use std::path::PathBuf;
-
-use self::arcade::Arcade;
-pub(crate) use self::options::Options;
-use self::options::parse_pace;
-use self::recruit::Recruit;
-use self::setup::{Mode, Setup, with_options};
+use self::app::PlayApp;
+pub(crate) use self::options::{Options, parse_pace};
+pub(crate) use self::setup::Mode;
+use self::setup::{Setup, with_options};
 use super::screen::{self, Events};
-use super::user_file::{self, warn};
-use crate::bot::Registry;
-use crate::cli::error::CliError;
-use crate::cli::options::{ExternalArgs, GarbageArgs, RulesArgs, load_position, load_sequence};
-use crate::input::number::parse_count;
-use crate::tbp::PieceSource;
+use super::user_file;
+use crate::bot::Player;
+use crate::engine::{Board, Rules, Sequence};
+use crate::error::Error;
 
-const EXAMPLES: &str = "\
-Examples:
-  tetris-sim play
-  tetris-sim play --players 2 --garbage
-  tetris-sim play --rules guideline --bot lookahead --pace 1.5 --garbage
-  tetris-sim play --players 1 --rules push --board board.txt --sequence pieces.txt";
-
-#[derive(clap::Args)]
-#[command(before_help = EXAMPLES, mut_arg("rules", |rules| rules.default_value("pivot")))]
-#[command(mut_arg("garbage", |garbage| garbage.help(
-    "Whether clears send garbage to the other board [default: as in the options]"
-)))]
-pub(crate) struct Args {
-    /// Skip the menu, and start a game for 1 or 2 people
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=2), conflicts_with = "bot")]
-    players: Option<u8>,
-    /// Skip the menu, and start a game against this bot. The menu offers heuristic
-    #[arg(long, value_name = "SPEC")]
-    bot: Option<String>,
-    /// The bot's pieces a second, from 0.1 to 20 [default: as in the options]
-    #[arg(long, value_name = "N", value_parser = parse_pace)]
-    pace: Option<f64>,
-    #[command(flatten)]
-    garbage: GarbageArgs,
-    /// Deal this seed's pieces in every game [default: a new seed each game]
-    #[arg(long, value_name = "S", value_parser = parse_count)]
-    seed: Option<u64>,
-    /// Deal the piece letters in this file. The game is not ranked
-    #[arg(long, value_name = "FILE")]
-    sequence: Option<PathBuf>,
-    /// Start from these rows of # and ., top first. The game is not ranked
-    #[arg(long, value_name = "FILE")]
-    board: Option<PathBuf>,
-    #[command(flatten)]
-    rules: RulesArgs,
-    #[command(flatten)]
-    outside: ExternalArgs,
+pub(crate) struct Settings {
+    pub(crate) rules: Rules,
+    /// The game to start with, or `None` to start at the menu.
+    pub(crate) mode: Option<Mode>,
+    /// Overrides the saved option for the bot's speed, in pieces per second.
+    pub(crate) pace: Option<f64>,
+    /// Overrides the saved option for garbage.
+    pub(crate) garbage: Option<bool>,
+    /// `None` draws a new seed for each game.
+    pub(crate) seed: Option<u64>,
+    pub(crate) board: Option<Board>,
+    pub(crate) sequence: Option<Sequence>,
 }
 
-pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
-    let rules = args.rules.load()?;
-    let position = load_position(&rules, args.board.as_deref())?;
-    let board = args.board.is_some().then(|| *position.board());
-    let sequence = args.sequence.as_deref().map(|path| load_sequence(&rules, path)).transpose()?;
-    screen::require_terminal("play", "`tetris-sim scores` prints the ranking without one")?;
-
-    let mut warnings = Vec::new();
-    let mut options: Options = user_file::load(&mut warnings).unwrap_or_else(|error| {
-        warnings.push(format!("{error}. The default options are in use"));
+/// Shows the menu or a game until the user quits. `find_bot` gets the rules of the first game against it.
+pub(crate) fn run(
+    settings: Settings,
+    find_bot: impl FnOnce(&Rules) -> Result<Player, Error>,
+    events: Events,
+    warnings: &mut Vec<String>,
+) -> Result<(), Error> {
+    let Settings { rules, mode, pace, garbage, seed, board, sequence } = settings;
+    let mut options: Options = user_file::load(warnings).unwrap_or_else(|error| {
+        warnings.push(format!("{error}. The default options are used instead"));
         Options::default()
     });
-    options.pace = args.pace.unwrap_or(options.pace);
-    options.garbage = args.garbage.given.unwrap_or(options.garbage);
-    let dealing = if sequence.is_some() { PieceSource::Fixed } else { PieceSource::Seeded };
-    let (spec, against) =
-        (args.bot.as_deref().unwrap_or("heuristic"), with_options(&rules, &options, options.garbage));
-    let bot =
-        Recruit::find(spec, registry, against, &args.outside, dealing).inspect_err(|_| warn(&warnings))?;
-    let mode = match args.players {
-        Some(1) => Some(Mode::Alone),
-        Some(_) => Some(Mode::TwoPlayers),
-        None => args.bot.is_some().then_some(Mode::AgainstBot),
-    };
-    // A bot, a board or a sequence that was given has been checked against these rules only.
-    let fixed = args.bot.is_some() || board.is_some() || sequence.is_some();
+    options.pace = pace.unwrap_or(options.pace);
+    options.garbage = garbage.unwrap_or(options.garbage);
+    let bot = find_bot(&with_options(&rules, &options, options.garbage))?;
 
-    let events = Events::new();
-    let setup = Setup { rules, options, bot, seed: args.seed, board, sequence, waker: events.waker() };
-    let mut arcade = Arcade::new(setup, mode, fixed, warnings);
-    let outcome = screen::run(&events, &mut arcade);
-    warn(&arcade.into_warnings());
+    // A bot, a board or a sequence that the user gave has been checked against these rules only.
+    let rules_locked = mode == Some(Mode::AgainstBot) || board.is_some() || sequence.is_some();
+    let setup = Setup { rules, options, bot, seed, board, sequence, waker: events.waker() };
+    let mut app = PlayApp::new(setup, mode, rules_locked, std::mem::take(warnings));
+    let result = screen::run(&events, &mut app);
+    *warnings = app.into_warnings();
     events.finish();
-    outcome
+    result
 }

@@ -1,12 +1,12 @@
-//! The rankings, one rule set at a time.
+//! The ranking page, which shows one rule set at a time.
 
 use ratatui::style::Stylize;
 
-use super::arcade::Next;
-use super::menu::{moved, page};
+use super::app::Next;
+use super::menu::{move_selection, page};
 use super::setup::Setup;
-use crate::tui::scores::{self, Book, Ranking, Score, Under};
-use crate::tui::screen::{Button, Sheet};
+use crate::tui::scores::{self, RankedRules, Ranking, Score, ScoreFile};
+use crate::tui::screen::{Button, Canvas};
 use crate::tui::user_file;
 
 const ROWS: usize = 13;
@@ -16,22 +16,24 @@ pub(super) struct RankingPage {
     shown: usize,
     skipped: usize,
     /// The scores that have just been saved.
-    marked: Vec<Score>,
+    highlighted: Vec<Score>,
 }
 
 impl RankingPage {
-    /// It opens at the rules in use, and scrolls to the best of `marked`.
-    pub(super) fn new(setup: &Setup, marked: Vec<Score>, warnings: &mut Vec<String>) -> Self {
-        let book = user_file::load::<Book>(warnings).map_err(|error| warnings.push(error.to_string()));
-        let (mut rankings, under) = (book.unwrap_or_default().rankings(), Under::of(&setup.ranked_rules()));
-        let shown = rankings.iter().position(|ranking| ranking.under.ranking_id == under.ranking_id);
+    /// Opens at the current rules, scrolled to the best of the `highlighted` scores.
+    pub(super) fn new(setup: &Setup, highlighted: Vec<Score>, warnings: &mut Vec<String>) -> Self {
+        let file = user_file::load::<ScoreFile>(warnings).map_err(|error| warnings.push(error.to_string()));
+        let (mut rankings, ranked_rules) =
+            (file.unwrap_or_default().rankings(), RankedRules::of(&setup.ranked_rules()));
+        let shown =
+            rankings.iter().position(|ranking| ranking.ranked_rules.ranking_id == ranked_rules.ranking_id);
         let shown = shown.unwrap_or_else(|| {
-            rankings.insert(0, Ranking::empty(under));
+            rankings.insert(0, Ranking::empty(ranked_rules));
             0
         });
-        let best = rankings[shown].scores.iter().position(|score| marked.contains(score));
+        let best = rankings[shown].scores.iter().position(|score| highlighted.contains(score));
         let skipped = best.filter(|&place| place >= ROWS).map_or(0, |place| place - ROWS / 2);
-        Self { rankings, shown, skipped, marked }
+        Self { rankings, shown, skipped, highlighted }
     }
 
     pub(super) fn press(&mut self, button: Button) -> Next {
@@ -41,7 +43,8 @@ impl RankingPage {
             Button::UP => self.skipped = self.skipped.saturating_sub(1),
             Button::DOWN => self.skipped += usize::from(self.skipped + ROWS < self.ranking().scores.len()),
             Button::LEFT | Button::RIGHT => {
-                self.shown = moved(self.shown, self.rankings.len(), button, [Button::LEFT, Button::RIGHT]);
+                self.shown =
+                    move_selection(self.shown, self.rankings.len(), button, [Button::LEFT, Button::RIGHT]);
                 self.skipped = 0;
             }
             _ => {}
@@ -49,30 +52,30 @@ impl RankingPage {
         Next::Stay
     }
 
-    pub(super) fn sheet(&self) -> Sheet {
-        let mut sheet =
+    pub(super) fn draw(&self) -> Canvas {
+        let mut canvas =
             page(78, "Ranking", &[("← →", "rules"), ("↑ ↓", "scroll"), ("esc", "menu"), ("q", "quit")]);
         let ranking = self.ranking();
-        sheet.centre(2, ranking.title.as_str());
+        canvas.centre(2, ranking.title.as_str());
         if ranking.scores.is_empty() {
-            sheet.centre(8, "No scores yet.".dim());
-            return sheet;
+            canvas.centre(8, "No scores yet.".dim());
+            return canvas;
         }
         let table = scores::table(ranking, self.skipped, ROWS);
         let mut lines = table.lines();
         let header = lines.next().unwrap_or_default();
-        // The header ends with a word that is 6 shorter than a date, and a mark takes 2.
-        let x = sheet.width().saturating_sub(header.len() + 8) / 2;
-        sheet.put(x + 2, 4, 78, header.dim());
+        // A row is 8 columns wider than the header: 6 for the date, and 2 for the `>`.
+        let x = canvas.width().saturating_sub(header.len() + 8) / 2;
+        canvas.put(x + 2, 4, 78, header.dim());
         for (y, (line, score)) in (5..).zip(lines.zip(&ranking.scores[self.skipped..])) {
-            let line = if self.marked.contains(score) {
+            let line = if self.highlighted.contains(score) {
                 format!("> {line}").reversed()
             } else {
                 format!("  {line}").into()
             };
-            sheet.put(x, y, 78, line);
+            canvas.put(x, y, 78, line);
         }
-        sheet
+        canvas
     }
 
     fn ranking(&self) -> &Ranking {

@@ -1,4 +1,4 @@
-//! A key of the keyboard, whatever the case or the input mode.
+//! A key on the keyboard, independent of Caps Lock and the input method.
 
 use std::fmt;
 use std::str::FromStr;
@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthChar;
 use crate::input::printable::quoted;
 use crate::input::{InputError, name};
 
-/// The keys that type no character: each with its name in a file and on the screen.
+/// The keys that type no visible character, with their names in the options file and on the screen.
 const NAMED: [(KeyCode, &str, &str); 15] = [
     (KeyCode::Left, "left", "←"),
     (KeyCode::Right, "right", "→"),
@@ -54,13 +54,13 @@ impl Button {
     pub(crate) const PAUSE: Self = Self::of('p');
     pub(crate) const RESTART: Self = Self::of('r');
 
-    /// The key of a lower-case letter or a sign.
+    /// The key for a lower-case letter or a symbol.
     pub(crate) const fn of(letter: char) -> Self {
         Self(KeyCode::Char(letter))
     }
 
     /// The keys that were pressed to send `code`. A Korean input method joins several into a syllable.
-    pub(crate) fn behind(code: KeyCode) -> Vec<Self> {
+    pub(crate) fn from_code(code: KeyCode) -> Vec<Self> {
         match code {
             _ if NAMED.iter().any(|named| named.0 == code) => vec![Self(code)],
             KeyCode::Char(typed @ ('ㄱ'..='ㅣ' | '가'..='힣')) => {
@@ -84,7 +84,7 @@ impl Button {
         self.0.as_char()
     }
 
-    /// What a file calls it.
+    /// Its name in the options file.
     pub(crate) fn name(self) -> String {
         self.named().map_or_else(|| self.to_string(), |named| named.1.to_owned())
     }
@@ -120,9 +120,9 @@ impl FromStr for Button {
         let Ok(letter) = text.parse() else {
             return name::choose("key", text, NAMED.map(|named| (named.1, Self(named.0))));
         };
-        match Self::behind(KeyCode::Char(letter))[..] {
+        match Self::from_code(KeyCode::Char(letter))[..] {
             [button] => Ok(button),
-            _ => Err(InputError::new(format!("{} is not one key", quoted(text)))),
+            _ => Err(InputError::new(format!("{} is not a single key", quoted(text)))),
         }
     }
 }
@@ -132,11 +132,11 @@ mod tests {
     use super::*;
 
     fn keys(typed: &str) -> String {
-        typed.chars().flat_map(|c| Button::behind(KeyCode::Char(c))).filter_map(Button::letter).collect()
+        typed.chars().flat_map(|c| Button::from_code(KeyCode::Char(c))).filter_map(Button::letter).collect()
     }
 
     #[test]
-    fn caps_lock_and_korean_input_leave_the_keys_as_they_are() {
+    fn caps_lock_and_korean_input_map_to_the_same_keys() {
         assert_eq!(keys("WaSd"), "wasd");
         assert_eq!(
             keys("ㅂㅈㄷㄱㅅㅛㅕㅑㅐㅔㅁㄴㅇㄹㅎㅗㅓㅏㅣㅋㅌㅊㅍㅠㅜㅡ"),
@@ -146,7 +146,7 @@ mod tests {
     }
 
     #[test]
-    fn every_name_reads_back() {
+    fn every_key_name_parses_back_to_its_key() {
         for button in NAMED.map(|named| Button(named.0)).into_iter().chain("a/\"é".chars().map(Button::of)) {
             assert_eq!(button.name().parse(), Ok(button));
         }

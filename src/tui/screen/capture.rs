@@ -1,4 +1,4 @@
-//! Keeping what bots print off the screen, until the screen has closed.
+//! Captures what bots print while the screen is open, and shows it afterwards.
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};
@@ -10,15 +10,15 @@ use std::time::Duration;
 
 use rustix::stdio::{dup2_stderr, dup2_stdout};
 
-use crate::cli::terminal;
 use crate::input::printable::printable;
 
 /// Only the end is kept, since a bot may print at every move.
 const KEPT_BYTES: usize = 8 << 10;
-/// A bot's program may hold the pipe open, so its end is not waited for any longer.
-const DRAIN: Duration = Duration::from_millis(200);
+/// An external bot may keep the pipe open, so the wait for its end has a limit.
+const DRAIN_TIMEOUT: Duration = Duration::from_millis(200);
 
-/// While it lives, standard output and error lead to a pipe. A stream that the user sent elsewhere stays so.
+/// Redirects standard output and error to a pipe until it is dropped. A stream that the user has
+/// redirected is left alone.
 pub(super) struct Capture {
     stdout: Option<OwnedFd>,
     stderr: Option<OwnedFd>,
@@ -30,7 +30,7 @@ impl Capture {
     pub(super) fn begin() -> io::Result<Self> {
         let ((mut reader, writer), (done, drained)) = (io::pipe()?, mpsc::channel());
         let mut capture = Self { stdout: None, stderr: None, kept: Arc::default(), drained };
-        // Without a controlling terminal, the size is asked of standard output.
+        // Without a controlling terminal, the screen size is read from standard output, so that must stay.
         if File::open("/dev/tty").is_ok() {
             capture.stdout = Some(io::stdout().as_fd().try_clone_to_owned()?);
             dup2_stdout(&writer)?;
@@ -40,7 +40,7 @@ impl Capture {
             dup2_stderr(&writer)?;
         }
         let kept = Arc::clone(&capture.kept);
-        thread::spawn(move || {
+        thread::Builder::new().spawn(move || {
             let mut chunk = [0; KEPT_BYTES];
             while let Ok(count @ 1..) = reader.read(&mut chunk) {
                 let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
@@ -49,7 +49,7 @@ impl Capture {
                 kept.drain(..excess);
             }
             let _ = done.send(());
-        });
+        })?;
         Ok(capture)
     }
 }
@@ -58,8 +58,10 @@ impl Drop for Capture {
     fn drop(&mut self) {
         let _ = io::stdout().flush();
         let _ = (self.stdout.as_ref().map(dup2_stdout), self.stderr.as_ref().map(dup2_stderr));
-        let _ = self.drained.recv_timeout(DRAIN);
+        let _ = self.drained.recv_timeout(DRAIN_TIMEOUT);
         let kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
-        String::from_utf8_lossy(&kept).lines().for_each(|line| terminal::note(&printable(line)));
+        for line in String::from_utf8_lossy(&kept).lines() {
+            let _ = writeln!(io::stderr(), "{}", printable(line));
+        }
     }
 }

@@ -1,28 +1,32 @@
-//! Keys, signals and news from threads, in one queue that can be slept on.
+//! One queue for keys and for wake-ups from other threads, so that the screen can sleep on it.
 
 use std::io::{self, IsTerminal};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use ratatui::crossterm::event::{self as terminal, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use ratatui::crossterm::event::{self as terminal, KeyCode, KeyEventKind, KeyModifiers};
 
 use super::Button;
-use crate::cli::interrupt::Interrupt;
+use crate::cancel::Cancel;
+use crate::error::Error;
+use crate::input::ErrorKind;
+use crate::run::play::panic_message;
 
-/// A terminal can close without a signal, so a long sleep looks up this often.
-const LONGEST_SLEEP: Duration = Duration::from_secs(2);
-/// How long threads get to put their bots away at the end. One that is stuck in a bot is left behind.
-const GRACE: Duration = Duration::from_millis(500);
-/// Events handled between two pictures, so that a flood of keys cannot freeze the screen.
-const BATCH: usize = 256;
-/// As much as a main thread has, for bots that search deeply.
+/// A terminal can close without sending a signal, so a long sleep checks for that this often.
+const MAX_SLEEP: Duration = Duration::from_secs(2);
+/// How long threads get to drop their bots at the end. A thread that is stuck in a bot is abandoned.
+const SHUTDOWN_GRACE: Duration = Duration::from_millis(500);
+/// This limit keeps a flood of keys from freezing the screen.
+const MAX_EVENTS_PER_FRAME: usize = 256;
+/// The same as a main thread's stack, for bots that search deeply.
 const STACK_BYTES: usize = 8 << 20;
 const CLOSED: &str = "the terminal was closed";
 
 pub(super) enum Event {
     Input(Input),
-    /// A thread has something new.
+    /// Another thread has changed something.
     Wake,
     Redraw,
     Suspend,
@@ -32,45 +36,46 @@ pub(super) enum Event {
 /// What the user did.
 #[derive(Clone, Debug)]
 pub(crate) enum Input {
-    Key(Stroke),
+    Key(KeyEvent),
     Paste(String),
-    /// The window has lost the keyboard, so no release will come for the keys that are down.
+    /// The window has lost focus, so the keys that are down will get no release event.
     FocusLost,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Stroke {
-    /// As it was typed, in its own case and script.
+pub(crate) struct KeyEvent {
+    /// The key as it was typed, without converting its case or script.
     pub(crate) code: KeyCode,
-    pub(crate) motion: Motion,
+    pub(crate) action: KeyAction,
     pub(crate) at: Instant,
 }
 
-/// Most terminals report only presses, and a repeat as another press.
+/// Most terminals do not report releases, and report a repeat as another press.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Motion {
+pub(crate) enum KeyAction {
     Press,
     Repeat,
     Release,
 }
 
-impl Stroke {
-    /// The keys that it presses or repeats.
+impl KeyEvent {
+    /// The buttons that this event presses or repeats.
     pub(crate) fn pressed(self) -> Vec<Button> {
-        if self.motion == Motion::Release { Vec::new() } else { Button::behind(self.code) }
+        if self.action == KeyAction::Release { Vec::new() } else { Button::from_code(self.code) }
     }
 
-    /// Whether it is a fresh press of `button`.
+    /// Whether this is a new press of `button`, and not a repeat.
     pub(crate) fn is(self, button: Button) -> bool {
-        self.motion == Motion::Press && self.pressed() == [button]
+        self.action == KeyAction::Press && self.pressed() == [button]
     }
 }
 
 pub(crate) struct Events {
     queue: Receiver<Event>,
     waker: Waker,
-    /// Nothing is sent on it. It closes when the last waker has gone.
+    /// Nothing is sent on this channel. It closes when the last [`Waker`] is dropped.
     running: Receiver<()>,
+    cancel: Cancel,
 }
 
 /// Starts threads, and lets them wake the screen.
@@ -85,73 +90,97 @@ impl Waker {
         let _ = self.queue.send(Event::Wake);
     }
 
-    /// Runs `work`, which may never return, on a thread of its own.
-    pub(crate) fn spawn(&self, work: impl FnOnce(&Waker) + Send + 'static) {
-        let (waker, builder) = (self.clone(), thread::Builder::new().name("bot".to_owned()));
-        builder.stack_size(STACK_BYTES).spawn(move || work(&waker)).expect("a thread can be started");
+    /// Runs `work` on a new thread. It runs a bot, so it may never return.
+    ///
+    /// `on_error` is called if the work fails or panics, or if the thread cannot be started. A bot's own
+    /// panics are caught closer to the bot, so a panic here is a failure of the harness.
+    pub(crate) fn spawn(
+        &self,
+        work: impl FnOnce(&Waker) -> Result<(), Error> + Send + 'static,
+        on_error: impl FnOnce(Error) + Clone + Send + 'static,
+    ) {
+        let (waker, on_thread_error) = (self.clone(), on_error.clone());
+        let run = move || {
+            let result = catch_unwind(AssertUnwindSafe(|| work(&waker))).unwrap_or_else(|panic| {
+                Err(Error::new(ErrorKind::Harness, format!("tetris-sim {}", panic_message(&*panic))))
+            });
+            result.unwrap_or_else(on_thread_error);
+            waker.wake();
+        };
+        if let Err(error) = thread::Builder::new().name("bot".to_owned()).stack_size(STACK_BYTES).spawn(run) {
+            on_error(Error::system("start a thread", error));
+        }
     }
 }
 
 impl Events {
-    pub(crate) fn new() -> Self {
-        let ((sender, queue), (token, running)) = (mpsc::channel(), mpsc::channel());
-        Self { queue, waker: Waker { queue: sender, _running: token }, running }
+    pub(crate) fn new(cancel: &Cancel) -> Self {
+        let (sender, queue) = mpsc::channel();
+        let (token, running) = mpsc::channel();
+        Self { queue, waker: Waker { queue: sender, _running: token }, running, cancel: cancel.clone() }
+    }
+
+    pub(crate) fn cancel(&self) -> &Cancel {
+        &self.cancel
+    }
+
+    /// A function to call after cancelling, so that a sleeping screen notices at once.
+    pub(crate) fn cancel_notifier(&self) -> impl Fn() + Send + Sync + use<> {
+        let queue = self.waker.queue.clone();
+        move || _ = queue.send(Event::Wake)
     }
 
     pub(crate) fn waker(&self) -> Waker {
         self.waker.clone()
     }
 
-    /// Gives the threads a moment to end. Drop whatever they work for first.
+    /// Waits briefly for the threads to end. Drop their owners first, so that they are told to stop.
     pub(crate) fn finish(self) {
         drop(self.waker);
-        let _ = self.running.recv_timeout(GRACE);
+        let _ = self.running.recv_timeout(SHUTDOWN_GRACE);
     }
 
-    pub(super) fn listen_for_signals(&self) {
+    pub(super) fn listen_for_keys(&self) -> Result<(), Error> {
         let queue = self.waker.queue.clone();
-        Interrupt::listen_and(move || _ = queue.send(Event::Stop("stopped by a signal")));
-        #[cfg(unix)]
-        treat_quit_as_termination();
-    }
-
-    pub(super) fn listen_for_keys(&self) {
-        let queue = self.waker.queue.clone();
-        // The first look installs the handler for resizes, which must come before the first picture.
+        // The first poll installs the handler for resizes, which must happen before the first frame.
         let _ = terminal::poll(Duration::ZERO);
-        thread::spawn(move || {
+        spawn_listener(move || {
             while let Ok(event) = terminal::read() {
                 translate(event).into_iter().for_each(|event| _ = queue.send(event));
             }
             let _ = queue.send(Event::Stop(CLOSED));
-        });
+        })
     }
 
-    /// The next event, or `None` at `due`.
+    /// Waits for the next event. Returns `None` if `due` comes first.
     pub(super) fn wait(&self, due: Option<Instant>) -> Option<Event> {
         loop {
             let left = due.map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
-            match self.queue.recv_timeout(left.min(LONGEST_SLEEP)) {
+            match self.queue.recv_timeout(left.min(MAX_SLEEP)) {
                 Ok(event) => return Some(event),
-                Err(_) if left <= LONGEST_SLEEP => return None,
+                Err(_) if left <= MAX_SLEEP => return None,
+                Err(_) if self.cancel.is_cancelled() => return None,
                 Err(_) if !io::stdin().is_terminal() => return Some(Event::Stop(CLOSED)),
                 Err(_) => {}
             }
         }
     }
 
-    pub(super) fn waiting(&self) -> impl Iterator<Item = Event> {
-        self.queue.try_iter().take(BATCH)
+    pub(super) fn pending(&self) -> impl Iterator<Item = Event> {
+        self.queue.try_iter().take(MAX_EVENTS_PER_FRAME)
     }
 }
 
 /// SIGQUIT would otherwise end the process with the terminal still in raw mode.
 #[cfg(unix)]
-fn treat_quit_as_termination() {
+pub(super) fn treat_quit_as_termination() -> Result<(), Error> {
     use signal_hook::consts::{SIGQUIT, SIGTERM};
-    if let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGQUIT]) {
-        thread::spawn(move || signals.forever().for_each(|_| _ = signal_hook::low_level::raise(SIGTERM)));
-    }
+    let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGQUIT]) else { return Ok(()) };
+    spawn_listener(move || signals.forever().for_each(|_| _ = signal_hook::low_level::raise(SIGTERM)))
+}
+
+fn spawn_listener(listen: impl FnOnce() + Send + 'static) -> Result<(), Error> {
+    thread::Builder::new().spawn(listen).map(drop).map_err(|error| Error::system("start a thread", error))
 }
 
 fn translate(event: terminal::Event) -> Vec<Event> {
@@ -164,29 +193,29 @@ fn translate(event: terminal::Event) -> Vec<Event> {
     }
 }
 
-fn translate_key(key: KeyEvent) -> Vec<Event> {
-    let motion = match key.kind {
-        KeyEventKind::Press => Motion::Press,
-        KeyEventKind::Repeat => Motion::Repeat,
-        KeyEventKind::Release => Motion::Release,
+fn translate_key(key: terminal::KeyEvent) -> Vec<Event> {
+    let action = match key.kind {
+        KeyEventKind::Press => KeyAction::Press,
+        KeyEventKind::Repeat => KeyAction::Repeat,
+        KeyEventKind::Release => KeyAction::Release,
     };
-    let stroke = |code| Event::Input(Input::Key(Stroke { code, motion, at: Instant::now() }));
+    let key_event = |code| Event::Input(Input::Key(KeyEvent { code, action, at: Instant::now() }));
     let [control, alt] = [KeyModifiers::CONTROL, KeyModifiers::ALT].map(|held| key.modifiers.contains(held));
-    match (key.code, control, alt, motion) {
-        (KeyCode::Char(_), true, false, Motion::Press | Motion::Repeat) => {
-            match Button::behind(key.code).first().and_then(|button| button.letter()) {
+    match (key.code, control, alt, action) {
+        (KeyCode::Char(_), true, false, KeyAction::Press | KeyAction::Repeat) => {
+            match Button::from_code(key.code).first().and_then(|button| button.letter()) {
                 Some('c') => vec![Event::Stop("stopped by Ctrl-C")],
                 Some('z') => vec![Event::Suspend],
                 Some('l') => vec![Event::Redraw],
-                Some('j') => vec![stroke(KeyCode::Enter)],
-                Some('h') => vec![stroke(KeyCode::Backspace)],
+                Some('j') => vec![key_event(KeyCode::Enter)],
+                Some('h') => vec![key_event(KeyCode::Backspace)],
                 _ => Vec::new(),
             }
         }
         // A key that follows Esc closely arrives as that key with Alt.
-        (KeyCode::Char(_) | KeyCode::Enter, false, true, Motion::Press) => {
-            vec![stroke(KeyCode::Esc), stroke(key.code)]
+        (KeyCode::Char(_) | KeyCode::Enter, false, true, KeyAction::Press) => {
+            vec![key_event(KeyCode::Esc), key_event(key.code)]
         }
-        (code, ..) => vec![stroke(code)],
+        (code, ..) => vec![key_event(code)],
     }
 }

@@ -1,13 +1,13 @@
-//! What `play` and `watch` share: the terminal, its events, and the picture of a board.
+//! What `play` and `watch` share: the terminal, its events, and drawing a board.
 
 mod button;
+mod canvas;
 #[cfg(unix)]
 mod capture;
 mod events;
-mod paint;
 mod scene;
-mod sheet;
-mod takeover;
+mod terminal_guard;
+mod tiles;
 mod well;
 
 use std::io::{self, IsTerminal};
@@ -15,28 +15,28 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 pub(crate) use self::button::Button;
+pub(crate) use self::canvas::{Canvas, ColourMode, Column, Viewport, hints, padded, wrapped};
 use self::events::Event;
-pub(crate) use self::events::{Events, Input, Motion, Stroke, Waker};
-pub(crate) use self::paint::{Paint, Tile};
-pub(crate) use self::scene::{Scene, callout, figure_line, flat};
-pub(crate) use self::sheet::{Column, Look, Room, Sheet, hints, padded, wrapped};
-use self::takeover::Takeover;
-pub(crate) use self::well::{colour, solid};
-use crate::cli::error::CliError;
-use crate::input::InputError;
+pub(crate) use self::events::{Events, Input, KeyAction, KeyEvent, Waker};
+pub(crate) use self::scene::{PANEL_WIDTH, Scene, clear_label, preview_rows, stat_line};
+use self::terminal_guard::TerminalGuard;
+pub(crate) use self::tiles::{Tile, Tiles};
+pub(crate) use self::well::{block, colour};
+use crate::error::Error;
+use crate::input::{ErrorKind, InputError};
 
-/// A program that fills the terminal. None of its methods may wait for anything.
+/// A full-screen application. None of its methods may block.
 pub(crate) trait App {
-    /// What to show. If it is larger than `room`, the app is paused and gets no keys.
-    fn sheet(&self, room: Room) -> Sheet;
-    /// When it will next change by itself.
+    /// Draws the screen. If the result does not fit `viewport`, the app is paused and gets no keys.
+    fn draw(&self, viewport: Viewport) -> Canvas;
+    /// When the screen will next change without any input.
     fn due(&self) -> Option<Instant>;
-    /// Catches up with the clock and with its threads.
+    /// Catches up with the clock and with background threads.
     fn advance(&mut self, now: Instant);
     fn handle(&mut self, input: Input) -> ControlFlow<()>;
     fn pause(&mut self);
 
-    /// Whether to ask the terminal for key releases, which gets in the way of typing text.
+    /// Whether to ask the terminal to report key releases. That interferes with typing text.
     fn wants_releases(&self) -> bool {
         false
     }
@@ -47,65 +47,69 @@ pub(crate) trait App {
     }
 }
 
-/// Refuses to go on without a terminal. `instead` says what works without one.
-pub(crate) fn require_terminal(command: &str, instead: &str) -> Result<(), InputError> {
-    let is_dumb = std::env::var_os("TERM").is_some_and(|kind| kind == "dumb");
-    let lack = match (io::stdin().is_terminal(), io::stdout().is_terminal()) {
-        (_, false) => "standard output is not one",
-        (false, _) => "standard input is not one",
-        _ if is_dumb => "this one cannot move its cursor (TERM is dumb)",
-        _ => return Ok(()),
+/// Fails unless there is a usable terminal. `alternative` says what works without one.
+pub(crate) fn require_terminal(command: &str, alternative: &str) -> Result<(), InputError> {
+    let problem = if !io::stdout().is_terminal() {
+        "standard output is not a terminal"
+    } else if !io::stdin().is_terminal() {
+        "standard input is not a terminal"
+    } else if std::env::var_os("TERM").is_some_and(|kind| kind == "dumb") {
+        "this one cannot move its cursor (TERM is dumb)"
+    } else {
+        return Ok(());
     };
-    Err(InputError::new(format!("{command} needs a terminal, and {lack}; {instead}")))
+    Err(InputError::new(format!("{command} needs a terminal, but {problem}; {alternative}")))
 }
 
-/// Shows `app` until it ends, and leaves the terminal as it was.
-pub(crate) fn run(events: &Events, app: &mut impl App) -> Result<(), CliError> {
-    events.listen_for_signals();
-    let mut terminal = Takeover::begin().map_err(unusable)?;
-    events.listen_for_keys();
-    serve(events, &mut terminal, app)
+/// Shows `app` until it ends, and then restores the terminal.
+pub(crate) fn run(events: &Events, app: &mut impl App) -> Result<(), Error> {
+    #[cfg(unix)]
+    events::treat_quit_as_termination()?;
+    let mut terminal = TerminalGuard::begin().map_err(terminal_error)?;
+    events.listen_for_keys()?;
+    event_loop(events, &mut terminal, app)
 }
 
-fn serve(events: &Events, terminal: &mut Takeover, app: &mut impl App) -> Result<(), CliError> {
-    loop {
-        let room = terminal.room();
-        let sheet = app.sheet(room);
-        let fits = sheet.fits(room);
+fn event_loop(events: &Events, terminal: &mut TerminalGuard, app: &mut impl App) -> Result<(), Error> {
+    while !events.cancel().is_cancelled() {
+        let viewport = terminal.viewport();
+        let canvas = app.draw(viewport);
+        let fits = canvas.fits(viewport);
         if !fits {
             app.pause();
         }
-        let shown = if fits { sheet } else { Sheet::asking_for_room(&sheet, room) };
-        terminal.show(&shown, room, app.wants_releases(), app.take_bell()).map_err(unusable)?;
+        let shown = if fits { canvas } else { Canvas::too_small_notice(&canvas, viewport) };
+        terminal.show(&shown, viewport, app.wants_releases(), app.take_bell()).map_err(terminal_error)?;
 
         let first = events.wait(app.due());
         app.advance(Instant::now());
-        for event in first.into_iter().chain(events.waiting()) {
+        for event in first.into_iter().chain(events.pending()) {
             let flow = match event {
                 Event::Input(input) if fits => app.handle(input),
-                Event::Input(Input::Key(stroke)) if stroke.is(Button::QUIT) => ControlFlow::Break(()),
+                Event::Input(Input::Key(key_event)) if key_event.is(Button::QUIT) => ControlFlow::Break(()),
                 Event::Input(_) | Event::Wake => {
                     app.advance(Instant::now());
                     continue;
                 }
                 Event::Redraw => {
-                    terminal.forget();
+                    terminal.invalidate();
                     continue;
                 }
                 Event::Suspend => {
                     app.pause();
-                    terminal.suspend().map_err(unusable)?;
+                    terminal.suspend().map_err(terminal_error)?;
                     continue;
                 }
-                Event::Stop(why) => return Err(CliError::Interrupted(why.to_owned())),
+                Event::Stop(reason) => return Err(Error::new(ErrorKind::Cancelled, reason)),
             };
             if flow.is_break() {
                 return Ok(());
             }
         }
     }
+    Err(Error::new(ErrorKind::Cancelled, "stopped by a signal"))
 }
 
-fn unusable(error: io::Error) -> CliError {
-    CliError::on_write("the terminal", error)
+fn terminal_error(error: io::Error) -> Error {
+    Error::write("the terminal", error)
 }

@@ -1,105 +1,139 @@
-//! Writing a stretch of a game as an SVG, with no terminal.
+//! Exporting part of a game as an SVG. It needs no terminal.
 
-use std::fs::File;
-use std::io::Write;
-use std::path::Path;
+use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use super::cursor::{Cursor, Shot};
-use super::reel::{Goal, Journey, Reel};
+use super::cursor::Cursor;
+use super::recorder::{Goal, Jump, Progress, Recorder};
 use super::source::Source;
-use super::{Args, svg};
-use crate::cli::error::CliError;
-use crate::cli::interrupt::Interrupt;
-use crate::cli::status::StatusLine;
-use crate::cli::terminal;
-use crate::input::InputError;
-use crate::input::printable::printable;
-use crate::output::{is_same_file, is_stream};
-use crate::text::{counted, grouped};
-use crate::tui::screen::Waker;
+use super::svg;
+use crate::cancel::Cancel;
+use crate::error::Error;
+use crate::input::{ErrorKind, InputError};
+use crate::text::counted;
+use crate::tui::screen::Events;
 
-const LOOK: Duration = Duration::from_millis(20);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
-pub(super) fn export(args: &Args, path: &Path, source: &Source, waker: &Waker) -> Result<(), CliError> {
-    let to_stdout = path == "-";
-    if !to_stdout {
-        check(args, path).map_err(|cause| InputError::new(cause).in_file(path))?;
-    }
-    let (reel, goal) = (Reel::start(source, waker), args.start().unwrap_or(Goal::Round(0)));
-    let first = wait_for(goal, &reel, source, args.quiet)?;
-    // One more, to learn whether the game ends there.
-    let last = wait_for(Goal::Round(first.saturating_add(args.pieces() + 1)), &reel, source, args.quiet)?
-        .min(first + args.pieces());
-
-    let tape = &mut reel.lock().tape;
-    let problems =
-        tape.finish.as_ref().map(|finish| finish.problems.join(". ")).filter(|all| !all.is_empty());
-    if first == last {
-        let too_short = || InputError::new(format!("the game has only {}", counted(last, "piece"))).into();
-        return Err(problems.map_or_else(too_short, CliError::Failed));
-    }
-    let mut cursor = Cursor::near(tape.first(), tape);
-    let frame = |round| {
-        cursor.seek(round, tape);
-        cursor.shots(tape)
-    };
-    let frames: Vec<Vec<Shot>> = (first..=last).map(frame).collect();
-    let placed = frames.iter().flatten().map(|shot| shot.scene.totals.pieces).max().unwrap_or(last);
-    let text = svg::render(source, &frames, args.pace);
-    if to_stdout {
-        terminal::print(&text)?;
-    } else {
-        let name = path.display().to_string();
-        let opened = File::options()
-            .write(true)
-            .create(true)
-            .truncate(true)
-            .create_new(!args.force && !is_stream(path))
-            .open(path);
-        opened
-            .and_then(|mut file| file.write_all(text.as_bytes()))
-            .map_err(|error| CliError::on_write(&name, error))?;
-        terminal::note(&format!(
-            "Wrote pieces {} to {} to {}",
-            grouped(first + 1),
-            grouped(placed),
-            printable(&name)
-        ));
-    }
-    problems.map_or(Ok(()), |problems| Err(CliError::Failed(problems)))
+pub(crate) struct SvgOptions {
+    pub(crate) start: Goal,
+    pub(crate) pieces: u64,
+    /// In pieces per second.
+    pub(crate) pace: f64,
 }
 
-/// What can be known before a long game is played.
-fn check(args: &Args, path: &Path) -> Result<(), &'static str> {
-    match path.parent() {
-        _ if path.is_dir() => Err("is a folder"),
-        _ if args.file.as_ref().is_some_and(|file| is_same_file(file, path)) => {
-            Err("is the file that is being watched")
-        }
-        _ if path.exists() && !args.force && !is_stream(path) => {
-            Err("already exists; choose another --svg, or add --force to overwrite it")
-        }
-        Some(folder) if folder != "" && !folder.is_dir() => Err("its folder does not exist"),
-        _ => Ok(()),
-    }
+pub(crate) struct Svg {
+    pub(crate) text: String,
+    /// The numbers of the first and last pieces that it shows, counted from 1.
+    pub(crate) first_piece: u64,
+    pub(crate) last_piece: u64,
+    /// The bots that failed, or the ways in which the game differs from its file.
+    pub(crate) problems: Vec<String>,
 }
 
-fn wait_for(goal: Goal, reel: &Reel, source: &Source, quiet: bool) -> Result<u64, CliError> {
-    let (interrupt, journey, mut status) =
-        (Interrupt::listen(), Journey::begin(goal, reel), StatusLine::new(quiet));
-    loop {
-        match reel.reach(goal) {
-            _ if interrupt.is_requested() => {
-                return Err(CliError::Interrupted("no SVG was written".to_owned()));
+/// Plays the game as far as needed, and draws it. If the harness fails, there is no picture.
+pub(crate) fn export_svg(
+    source: &Arc<Source>,
+    options: &SvgOptions,
+    cancel: &Cancel,
+    on_progress: &mut dyn FnMut(Progress),
+) -> Result<Svg, Error> {
+    let events = Events::new(cancel);
+    let recorder = Recorder::start(source, &events.waker());
+    let svg = record_and_draw(source, &recorder, options, cancel, on_progress);
+    drop(recorder);
+    events.finish();
+    svg
+}
+
+fn record_and_draw(
+    source: &Source,
+    recorder: &Recorder,
+    options: &SvgOptions,
+    cancel: &Cancel,
+    on_progress: &mut dyn FnMut(Progress),
+) -> Result<Svg, Error> {
+    let mut wait_for = |goal: Goal| -> Result<u64, Error> {
+        let jump = Jump::begin(goal, recorder);
+        loop {
+            let reached = recorder.reach(goal);
+            cancel.check()?;
+            if let Some(round) = reached {
+                return Ok(round);
             }
-            Some(round) => return Ok(round),
-            None => thread::sleep(LOOK),
+            thread::sleep(POLL_INTERVAL);
+            on_progress(jump.progress(recorder, source));
         }
-        status.show(|_| {
-            let (share, words) = journey.progress(reel, source);
-            (share.unwrap_or(0.0), words)
+    };
+    let first = wait_for(options.start)?;
+    let wanted = first.saturating_add(options.pieces);
+    // One extra round shows whether the game ends with the last piece.
+    let last = wait_for(Goal::Round(wanted.saturating_add(1)))?.min(wanted);
+
+    let history = &mut recorder.lock().history;
+    let end = history.game_end.clone().unwrap_or_default();
+    if let Some(error) = end.error {
+        return Err(error);
+    }
+    if first == last && end.problems.is_empty() {
+        return Err(InputError::new(format!("the game has only {}", counted(last, "piece"))).into());
+    }
+    if first == last {
+        let kind = if source.length().is_some() { ErrorKind::Mismatch } else { ErrorKind::Bot };
+        return Err(Error::new(kind, end.problems.join(". ")));
+    }
+
+    let mut cursor = Cursor::near(history.first(), history, &source.rules);
+    let mut frames = Vec::new();
+    for round in first..=last {
+        cursor.seek(round, history);
+        frames.push(cursor.boards(history));
+    }
+    let last_piece = frames.iter().flatten().map(|board| board.scene.totals.pieces).max().unwrap_or(last);
+    let text = svg::render(source, &frames, options.pace);
+    Ok(Svg { text, first_piece: first + 1, last_piece, problems: end.problems })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bot::{Bot, BotError, Factory, Player, View};
+    use crate::engine::{Move, Rules};
+    use crate::tui::watch::NewGame;
+
+    /// It plays three pieces, and then returns the error.
+    struct Failing(u32, fn() -> BotError);
+
+    impl Bot for Failing {
+        fn choose(&mut self, view: &View<'_>) -> Result<Move, BotError> {
+            self.0 += 1;
+            if self.0 > 3 { Err(self.1()) } else { Ok(view.moves()[0]) }
+        }
+    }
+
+    fn export(boards: usize, error: fn() -> BotError) -> Result<Svg, Error> {
+        let source = Source::new_game(NewGame {
+            rules: Rules::default(),
+            seed: 0,
+            max_pieces: None,
+            players: vec![Player::new("failing", Factory::new(move |_| Failing(0, error))); boards],
+            sequence: None,
+            garbage: false,
         });
+        let options = SvgOptions { start: Goal::Round(0), pieces: 10, pace: 4.0 };
+        export_svg(&source, &options, &Cancel::new(), &mut |_| {})
+    }
+
+    #[test]
+    fn a_failure_of_the_bot_is_drawn_but_a_harness_error_is_not() {
+        for boards in [1, 2] {
+            let svg = export(boards, || "no idea".into()).unwrap();
+            assert!(svg.text.contains(">crash<") && svg.last_piece == 3);
+            assert_eq!(svg.problems[0], "bot \"failing\" failed: crash: no idea");
+
+            let error = export(boards, || BotError::harness(Error::new(ErrorKind::Harness, "no pipes")));
+            assert_eq!(error.err().unwrap().kind(), ErrorKind::Harness);
+        }
     }
 }

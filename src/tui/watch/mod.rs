@@ -1,50 +1,45 @@
-//! `tetris-sim watch`: a game on the screen, or as an animated SVG.
+//! Showing a game on the screen, or exporting it as an animated SVG.
 //!
-//! A thread plays the game and notes its moves on a tape. All that is shown is played back from there,
-//! so no bot is ever asked the same question twice.
+//! A [`Recorder`](recorder::Recorder) plays the game on another thread and stores its moves in a
+//! [`History`](history::History). Everything that is shown is played back from that history, so a bot is
+//! never asked for the same move twice.
 
-mod analyst;
-mod args;
 mod cursor;
 mod export;
+mod history;
+mod ranker;
 mod ranking_panel;
-mod reel;
+mod recorder;
 mod source;
 mod svg;
-mod tape;
 mod viewer;
-mod viewer_sheet;
+mod viewer_layout;
 
-pub(crate) use self::args::Args;
+use std::sync::Arc;
+
+pub(crate) use self::export::{SvgOptions, export_svg};
+pub(crate) use self::recorder::{Goal, Progress};
+pub(crate) use self::source::{NewGame, Source};
 use self::viewer::Viewer;
 use super::screen::{self, Events};
-use super::user_file;
-use crate::bot::Registry;
-use crate::cli::error::CliError;
-use crate::cli::terminal;
+use crate::error::Error;
 
-pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
-    let (sources, events) = (args.sources(registry)?, Events::new());
-    let outcome = match &args.svg {
-        Some(path) => {
-            if sources.len() > 1 {
-                terminal::note(&format!(
-                    "This is the first of {} games on the seed; --bot picks another.",
-                    sources.len()
-                ));
-            }
-            export::export(args, path, &sources[0], &events.waker())
-        }
-        None => {
-            screen::require_terminal("watch", "--svg FILE and `tetris-sim replay` work without one")?;
-            let mut viewer = Viewer::new(&sources, args.start(), args.pace, events.waker());
-            let outcome = screen::run(&events, &mut viewer);
-            if outcome.is_ok() {
-                user_file::warn(&viewer.problems());
-            }
-            outcome
-        }
-    };
+/// Shows the first of `sources` until the user quits. It starts paused at `start`, if that is given.
+///
+/// `pace` is in pieces per second. A bot's failure, or a difference from the saved game, is a warning.
+pub(crate) fn run(
+    sources: &[Arc<Source>],
+    start: Option<Goal>,
+    pace: f64,
+    events: Events,
+    warnings: &mut Vec<String>,
+) -> Result<(), Error> {
+    let mut viewer = Viewer::new(sources, 0, start, pace, events.waker());
+    let result = screen::run(&events, &mut viewer);
+    let game_end = viewer.recorder.lock().history.game_end.clone().unwrap_or_default();
+    drop(viewer);
     events.finish();
-    outcome
+    result?;
+    warnings.extend(game_end.problems);
+    game_end.error.map_or(Ok(()), Err)
 }

@@ -3,37 +3,39 @@
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 
-use crate::cli::analyze::{Candidate, Ranking};
+use crate::analyze::{Candidate, Ranking};
 use crate::engine::Placement;
 use crate::eval::Feature;
 use crate::tui::screen::{Tile, colour};
 
-const NAME: usize = 19;
-const CELL: usize = 7;
-/// The weights are shown only beside this many moves or more.
-const WITH_WEIGHTS: usize = 4;
-pub(super) const NARROWEST: usize = NAME + 2 * CELL;
-pub(super) const WIDEST: usize = NAME + 7 * CELL;
+const NAME_WIDTH: usize = 19;
+const CELL_WIDTH: usize = 7;
+/// The weights are shown only if there is also room for this many moves.
+const MIN_MOVES_WITH_WEIGHTS: usize = 4;
+pub(super) const MIN_WIDTH: usize = NAME_WIDTH + 2 * CELL_WIDTH;
+pub(super) const MAX_WIDTH: usize = NAME_WIDTH + 7 * CELL_WIDTH;
 
-/// `drawn` is the place of the move that the board shows.
+/// `drawn` is the index of the move that is drawn on the board.
 pub(super) fn lines(ranking: &Ranking, drawn: usize, width: usize, height: usize) -> Vec<Line<'static>> {
-    let (cells, Some(weights)) = ((width - NAME) / CELL, &ranking.weights) else { return Vec::new() };
-    let with_weights = cells > WITH_WEIGHTS;
+    let (cells, Some(weights)) = ((width - NAME_WIDTH) / CELL_WIDTH, &ranking.weights) else {
+        return Vec::new();
+    };
+    let with_weights = cells > MIN_MOVES_WITH_WEIGHTS;
     let count = (cells - usize::from(with_weights)).min(ranking.candidates.len());
     let drawn = if drawn < ranking.candidates.len() { drawn } else { 0 };
-    // The move that is drawn takes the last column, if it has none of its own.
-    let places: Vec<usize> = (0..count).map(|i| if i + 1 == count { i.max(drawn) } else { i }).collect();
+    // If the drawn move ranks too low to have a column, it takes the last one.
+    let shown: Vec<usize> = (0..count).map(|i| if i + 1 == count { i.max(drawn) } else { i }).collect();
     let row =
         |name: &str, weight: String, cell: &dyn Fn(usize, &Candidate) -> Span<'static>| -> Line<'static> {
-            let label = format!("{name:NAME$.NAME$}")
-                + &if with_weights { format!("{weight:>CELL$}") } else { String::new() };
-            [label.dim()].into_iter().chain(places.iter().map(|&i| cell(i, &ranking.candidates[i]))).collect()
+            let label = format!("{name:NAME_WIDTH$.NAME_WIDTH$}")
+                + &if with_weights { format!("{weight:>CELL_WIDTH$}") } else { String::new() };
+            [label.dim()].into_iter().chain(shown.iter().map(|&i| cell(i, &ranking.candidates[i]))).collect()
         };
-    let right = |text: String| Span::raw(format!("{text:>CELL$}"));
+    let right = |text: String| Span::raw(format!("{text:>CELL_WIDTH$}"));
 
     let heading = |i: usize, _: &Candidate| {
-        let words = if i == 0 { "played".to_owned() } else { (i + 1).to_string() };
-        if i == drawn { right(format!(">{words}")).bold() } else { right(words) }
+        let label = if i == 0 { "played".to_owned() } else { (i + 1).to_string() };
+        if i == drawn { right(format!(">{label}")).bold() } else { right(label) }
     };
     let half = |rows: usize| {
         move |_, candidate: &Candidate| {
@@ -62,7 +64,7 @@ pub(super) fn lines(ranking: &Ranking, drawn: usize, width: usize, height: usize
         }),
         row("", String::new(), &remark),
         row("value", "weight".to_owned(), &|_, candidate| {
-            right(candidate.value.map_or("-".to_owned(), short)).bold()
+            right(candidate.value.map_or("-".to_owned(), abbreviated)).bold()
         }),
     ];
 
@@ -71,14 +73,14 @@ pub(super) fn lines(ranking: &Ranking, drawn: usize, width: usize, height: usize
     let spare = height.saturating_sub(lines.len());
     let left_out = if features.len() > spare { features.len() + 1 - spare.max(1) } else { 0 };
     if left_out > 0 {
-        // Those in which the moves are alike explain nothing.
-        features.sort_by_key(|&(feature, _)| places.iter().all(|&i| value(i, feature) == value(0, feature)));
+        // A feature that is equal for all the moves explains nothing, so it is dropped first.
+        features.sort_by_key(|&(feature, _)| shown.iter().all(|&i| value(i, feature) == value(0, feature)));
         features.truncate(features.len() - left_out);
         features.sort_by_key(|&(feature, _)| feature as usize);
     }
     for (feature, weight) in features {
-        lines.push(row(feature.name(), short(weight), &|i, _| {
-            let cell = right(value(i, feature).map_or("-".to_owned(), |figure| figure.to_string()));
+        lines.push(row(feature.name(), abbreviated(weight), &|i, _| {
+            let cell = right(value(i, feature).map_or("-".to_owned(), |value| value.to_string()));
             match value(i, feature).zip(value(0, feature)).map(|(own, played)| (own - played) * weight) {
                 Some(gain) if gain > 0.0 => cell.green(),
                 Some(gain) if gain < 0.0 => cell.red(),
@@ -86,18 +88,20 @@ pub(super) fn lines(ranking: &Ranking, drawn: usize, width: usize, height: usize
             }
         }));
     }
-    lines.extend((left_out > 0).then(|| format!("and {left_out} more").dim().into()));
+    if left_out > 0 {
+        lines.push(format!("and {left_out} more").dim().into());
+    }
     lines
 }
 
-/// Two rows of a piece from `lowest` up, in half blocks.
+/// Draws rows `lowest` and `lowest + 1` of a piece as one line of half blocks.
 fn miniature(placement: Placement, lowest: usize) -> String {
     let has = |x, y| usize::from(placement.cells().contains(&(placement.x() + x, placement.y() + y)));
     (0..placement.width()).map(|x| [' ', '▄', '▀', '█'][has(x, lowest) + 2 * has(x, lowest + 1)]).collect()
 }
 
-/// With as many decimals as leave a gap before it.
-fn short(figure: f64) -> String {
-    let forms = [2, 1, 0].map(|decimals| format!("{figure:.decimals$}"));
-    forms.into_iter().find(|form| form.len() < CELL).unwrap_or_else(|| format!("{figure:.0e}"))
+/// A value with as many decimals as fit in a column.
+fn abbreviated(value: f64) -> String {
+    let forms = [2, 1, 0].map(|decimals| format!("{value:.decimals$}"));
+    forms.into_iter().find(|form| form.len() < CELL_WIDTH).unwrap_or_else(|| format!("{value:.0e}"))
 }

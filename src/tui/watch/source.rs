@@ -1,119 +1,167 @@
 //! A game to watch, and where its moves come from.
 
-use super::tape::{NO_TURN, Turn};
+use std::sync::Arc;
+
+use super::history::{NO_TURN, OwnedDuel, Turn};
 use crate::bot::{Player, Registry};
-use crate::cli::error::CliError;
-use crate::cli::replay::{Playback, Setup};
-use crate::engine::{Move, Rules};
+use crate::engine::{Game, Move, Position, Rules, Sequence};
+use crate::error::Error;
 use crate::eval::Evaluator;
+use crate::input::ErrorKind;
 use crate::input::printable::{printable, quoted};
+use crate::replay::{Playback, Replay};
 use crate::results::Outcome;
 use crate::versus::{Duel, Duelists};
 
-#[derive(Clone)]
-pub(super) struct Source {
-    pub(super) opening: Duel<'static>,
+/// The settings of a game that has not been played before.
+pub(crate) struct NewGame {
+    pub(crate) rules: Rules,
+    pub(crate) seed: u64,
+    pub(crate) max_pieces: Option<u64>,
+    /// One bot, or two for a versus game.
+    pub(crate) players: Vec<Player>,
+    /// Only a game with one bot can have a sequence.
+    pub(crate) sequence: Option<Sequence>,
+    /// Only a versus game can have garbage.
+    pub(crate) garbage: bool,
+}
+
+/// A new or saved game. The screen and the threads share it.
+pub(crate) struct Source {
+    pub(super) rules: Arc<Rules>,
     pub(super) seed: u64,
-    /// These two are by seat. A record has the name of a bot, but not the bot.
+    /// The boards before the first move.
+    start: OwnedDuel,
+    /// By seat.
     pub(super) names: Vec<String>,
+    /// By seat. A move record has a bot's name, but may not lead to the bot itself.
     pub(super) players: Vec<Option<Player>>,
-    saved: Option<&'static Setup>,
+    saved: Option<Replay>,
 }
 
-/// How a game came out.
+/// How a game ended.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Finish {
-    /// By seat. Empty if the game could not be played to its end.
+pub(super) struct GameEnd {
+    /// By seat. It is empty if the game could not be played to its end.
     pub(super) outcomes: Vec<Outcome>,
+    /// The bots that failed in a new game, or the ways in which a saved game differs from its file.
     pub(super) problems: Vec<String>,
+    /// An error that is not a result of the game, such as a process that could not be started.
+    pub(super) error: Option<Error>,
 }
 
-/// A game under way. It stays on the thread that made it, with its bots.
-#[allow(clippy::large_enum_variant, reason = "there is one at a time")]
-pub(super) enum Mover {
-    Live(Duel<'static>, Duelists),
-    Saved(Playback<'static>),
+/// A game in progress. It stays on the thread that created its bots.
+#[allow(clippy::large_enum_variant, reason = "there is only one at a time")]
+pub(super) enum ActiveGame<'s> {
+    New(Duel<'s>, Duelists),
+    Saved(Playback<'s>),
 }
 
 impl Source {
-    pub(super) fn live(opening: Duel<'static>, seed: u64, players: Vec<Player>) -> Self {
-        let names = players.iter().map(|player| player.name().to_owned()).collect();
-        Self { opening, seed, names, players: players.into_iter().map(Some).collect(), saved: None }
-    }
-
-    pub(super) fn saved(setup: &'static Setup, registry: &Registry) -> Self {
-        let labels = || setup.rows.iter().map(|row| &row.labels);
-        // Only a registered name is looked up, so that a record gets nothing opened or started.
-        let by_name = |name: &str, id: &str| {
-            registry.listing().find(|entry| entry.0 == name)?;
-            registry.find(name).ok().filter(|player| player.id() == id)
+    pub(crate) fn new_game(game: NewGame) -> Arc<Self> {
+        let NewGame { rules, seed, max_pieces, players, sequence, garbage } = game;
+        let rules = Arc::new(rules);
+        let start = match sequence {
+            Some(pieces) => Duel::alone(Game::from_sequence(Position::new(&rules), pieces), seed, max_pieces),
+            None if players.len() == 2 => Duel::new(&rules, seed, garbage, max_pieces),
+            None => Duel::alone(Game::new(&rules, seed), seed, max_pieces),
         };
-        let players = labels().enumerate().map(|(seat, labels)| {
-            setup.player(seat).cloned().or_else(|| by_name(&labels.bot, &labels.bot_id))
-        });
-        Self {
-            opening: setup.opening(),
-            seed: setup.rows[0].outcome.seed,
-            names: labels().map(|labels| labels.bot.clone()).collect(),
-            players: players.collect(),
-            saved: Some(setup),
-        }
+        let start = OwnedDuel::copy(&rules, &start);
+        let names = players.iter().map(|player| player.name().to_owned()).collect();
+        Arc::new(Self {
+            rules,
+            seed,
+            start,
+            names,
+            players: players.into_iter().map(Some).collect(),
+            saved: None,
+        })
     }
 
-    pub(super) fn rules(&self) -> &'static Rules {
-        self.opening.game(0).position().rules()
+    pub(crate) fn saved(replay: Replay, registry: &Registry) -> Arc<Self> {
+        let rules = Arc::new(replay.rules().clone());
+        let start = OwnedDuel::copy(&rules, &replay.start());
+        let names: Vec<String> = replay.bots().into_iter().map(str::to_owned).collect();
+        let players = (0..names.len()).map(|seat| replay.player(seat, registry)).collect();
+        Arc::new(Self { rules, seed: replay.seed(), start, names, players, saved: Some(replay) })
     }
 
-    /// How many pieces it has, if a file says.
+    /// The boards before the first move.
+    pub(super) fn start(&self) -> &Duel<'_> {
+        self.start.borrow_dependent()
+    }
+
+    /// The game's length in rounds, if it is a saved game.
     pub(super) fn length(&self) -> Option<u64> {
-        self.saved?.rows.iter().map(|row| row.outcome.totals.pieces).max()
+        self.saved.as_ref().map(Replay::saved_pieces)
     }
 
-    /// This makes the bots, which runs their code.
-    pub(super) fn start(&self) -> Result<Mover, CliError> {
-        if let Some(setup) = self.saved {
-            return Ok(Mover::Saved(Playback::new(setup)?));
+    /// Creates the bots, which runs their code.
+    pub(super) fn begin(&self) -> Result<ActiveGame<'_>, Error> {
+        if let Some(replay) = &self.saved {
+            return Ok(ActiveGame::Saved(replay.playback()?));
         }
         let factories = self.players.iter().flatten().map(Player::factory);
-        Ok(Mover::Live(
-            self.opening.clone(),
-            Duelists::new(factories, self.rules(), self.seed, Evaluator::default()),
-        ))
+        let bots = Duelists::new(factories, &self.rules, self.seed, Evaluator::default());
+        Ok(ActiveGame::New(self.start().clone(), bots))
     }
 
-    /// Once the game is over. A new game's problem is a bot that failed, and a saved one's that it went otherwise.
-    pub(super) fn finish(&self, mover: &mut Mover) -> Result<Finish, CliError> {
-        let outcomes: Vec<Outcome> = match mover {
-            Mover::Live(duel, bots) => {
-                (0..duel.boards()).filter_map(|seat| duel.outcome(seat, bots.detail(seat))).collect()
+    /// Call this once the game is over.
+    pub(super) fn finish(&self, game: &mut ActiveGame<'_>) -> Result<GameEnd, Error> {
+        let mut end = GameEnd::default();
+        match game {
+            ActiveGame::New(duel, bots) => {
+                end.outcomes
+                    .extend((0..duel.boards()).filter_map(|seat| duel.outcome(seat, bots.detail(seat))));
+                for (name, outcome) in self.names.iter().zip(&end.outcomes) {
+                    if outcome.end.is_failure() {
+                        let problem =
+                            format!("bot {} failed: {}: {}", quoted(name), outcome.end, outcome.detail);
+                        end.problems.push(printable(&problem));
+                    }
+                }
             }
-            Mover::Saved(playback) => playback.step().map(|_| playback.outcomes())?,
-        };
-        let problem = |(seat, outcome): (usize, &Outcome)| match self.saved.map(|setup| &setup.rows[seat]) {
-            Some(row) => Some(row.differences(outcome).join("; "))
-                .filter(|found| !found.is_empty())
-                .map(|found| format!("the game does not match line {} of its file: {found}", row.line)),
-            None => outcome.end.is_failure().then(|| {
-                format!("bot {} failed: {}: {}", quoted(&self.names[seat]), outcome.end, outcome.detail)
-            }),
-        };
-        let problems = outcomes.iter().enumerate().filter_map(problem).map(|text| printable(&text)).collect();
-        Ok(Finish { outcomes, problems })
+            ActiveGame::Saved(playback) => {
+                let summary = playback.finish()?;
+                end.problems.extend(summary.check().err().map(|mismatch| mismatch.to_string()));
+                end.outcomes = summary.outcomes;
+            }
+        }
+        Ok(end)
     }
 }
 
-impl Mover {
-    pub(super) fn duel(&self) -> &Duel<'static> {
-        match self {
-            Mover::Live(duel, _) => duel,
-            Mover::Saved(playback) => playback.duel(),
+impl GameEnd {
+    /// The end of a game that stopped with an error.
+    pub(super) fn from_error(error: Error) -> Self {
+        match error.kind() {
+            // The record has a move that cannot be read or played. The moves before it can still be watched.
+            ErrorKind::Mismatch | ErrorKind::InvalidInput => {
+                Self { problems: vec![error.to_string()], ..Self::default() }
+            }
+            _ => Self { error: Some(error), ..Self::default() },
         }
     }
 
-    /// Plays up to `count` rounds of a game that is not over. Only whole ones are added to `turns`.
-    pub(super) fn play_rounds(&mut self, count: u64, turns: &mut Vec<Turn>) -> Result<(), CliError> {
+    /// The problems and the error, as text for the screen.
+    pub(super) fn messages(&self) -> Vec<String> {
+        let error = self.error.as_ref().map(|error| format!("The game has no result: {error}"));
+        self.problems.iter().cloned().chain(error).collect()
+    }
+}
+
+impl<'s> ActiveGame<'s> {
+    pub(super) fn duel(&self) -> &Duel<'s> {
+        match self {
+            Self::New(duel, _) => duel,
+            Self::Saved(playback) => playback.duel(),
+        }
+    }
+
+    /// Plays up to `count` rounds of a game that is not over. Only complete rounds are added to `turns`.
+    pub(super) fn play_rounds(&mut self, count: u64, turns: &mut Vec<Turn>) -> Result<(), Error> {
         let boards = self.duel().boards();
-        if boards == 1 && self.sprint(count, |chosen| turns.push(Ok(chosen)))? {
+        if boards == 1 && self.try_play_many(count, |chosen| turns.push(Ok(chosen)))? {
             turns.extend(self.duel().end(0).filter(|end| end.is_failure()).map(Err));
             return Ok(());
         }
@@ -132,19 +180,22 @@ impl Mover {
         Ok(())
     }
 
-    fn sprint(&mut self, count: u64, each: impl FnMut(Move)) -> Result<bool, CliError> {
+    /// The fast path for one board. Returns whether it could be used.
+    fn try_play_many(&mut self, count: u64, on_move: impl FnMut(Move)) -> Result<bool, Error> {
         match self {
-            Mover::Live(duel, bots) => bots.play_many(duel, count, each)?,
-            Mover::Saved(playback) => return playback.sprint(count, each),
+            Self::New(duel, bots) => bots.play_many(duel, count, on_move).map(|()| true),
+            Self::Saved(playback) => playback.try_play_many(count, on_move),
         }
-        Ok(true)
     }
 
-    fn take_turn(&mut self, seat: usize) -> Result<Turn, CliError> {
-        let turn = match self {
-            Mover::Live(duel, bots) => bots.take_turn(duel)?,
-            Mover::Saved(playback) => playback.take_turn(seat)?,
+    fn take_turn(&mut self, seat: usize) -> Result<Turn, Error> {
+        let played = match self {
+            Self::New(duel, bots) => bots.take_turn(duel)?,
+            Self::Saved(playback) => playback.take_turn(seat)?,
         };
-        Ok(turn.map_or_else(|| self.duel().end(seat).map_or(NO_TURN, Err), |(chosen, _)| Ok(chosen)))
+        Ok(match played {
+            Some((chosen, _)) => Ok(chosen),
+            None => self.duel().end(seat).map_or(NO_TURN, Err),
+        })
     }
 }

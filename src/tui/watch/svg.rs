@@ -1,191 +1,209 @@
-//! A stretch of a game as an SVG that plays by CSS alone.
+//! Part of a game as an SVG that is animated by CSS alone.
 //!
-//! The frames lie side by side like a film, which is pulled past a window in steps. There are three such
-//! films: the stacks, the pieces, and the full rows. The second also drops once a frame, and the third
-//! blinks. So five animations play any number of pieces. One unit is one cell.
+//! The frames are laid out side by side in a strip, which moves past the viewport in steps, like a sprite
+//! sheet. There are three strips: the stacks, the pieces and the full rows. The second also drops once per
+//! frame, and the third blinks. So five animations can play any number of pieces. One unit is one cell.
 
+use maud::{Markup, PreEscaped, html};
 use ratatui::style::Color;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::cursor::Shot;
+use super::cursor::BoardFrame;
 use super::source::Source;
-use crate::cli::compare::html::escape;
-use crate::engine::{Piece, Placement};
+use crate::engine::{Piece, Rules};
 use crate::input::printable::printable;
-use crate::results::End;
 use crate::text::grouped;
-use crate::tui::screen::{Tile, colour, flat};
+use crate::tui::screen::{Scene, Tile, colour, preview_rows};
 
-const PIXELS: usize = 18;
-/// Above the visible rows, where pieces come from.
-const TOP: usize = 2;
-const PANEL: usize = 8;
-const MIN_HEIGHT: usize = 18;
+const PIXELS_PER_CELL: usize = 18;
+/// Rows above the visible ones, where pieces spawn.
+const SPAWN_ROWS: usize = 2;
+const PANEL_WIDTH: usize = 8;
+const PANEL_HEIGHT: usize = 18;
 const BACKGROUND: &str = "#14161c";
-/// It changes nothing to be seen. Without it Chromium makes each film a texture, and blurs it to fit.
-const SHARP: &str = "stop-opacity:0";
-/// How long the last frame stays, in milliseconds.
-const REST: usize = 2000;
+/// Animating this has no visible effect. Without it, Chromium turns each strip into a texture, and blurs it.
+const KEEP_SHARP: &str = "stop-opacity:0";
+/// How long the last frame is shown.
+const FINAL_PAUSE_MS: usize = 2000;
 
-/// `frames` has the boards before each round, and then those after the last.
-pub(super) fn render(source: &Source, frames: &[Vec<Shot>], pace: f64) -> String {
-    let rules = source.rules();
-    let (columns, rows) = (rules.width(), rules.height());
-    let (board, height) = (1 + columns + PANEL, TOP + rows.max(MIN_HEIGHT) + 2);
-    let width = board * source.names.len();
-    let beat = ((1000.0 / pace).round() as usize).max(1);
+/// `frames` has the boards before each round, and then the boards after the last round.
+pub(super) fn render(source: &Source, frames: &[Vec<BoardFrame<'_>>], pace: f64) -> String {
+    let rules = &*source.rules;
+    let board_width = 1 + rules.width() + PANEL_WIDTH;
+    let width = board_width * source.names.len();
+    let height = SPAWN_ROWS + rules.height().max(PANEL_HEIGHT) + 2;
     let steps = frames.len() - 1;
+    let caption = format!("{}, {}x{}, seed {}", rules.name(), rules.width(), rules.height(), source.seed);
+    let title = format!("{} under {caption}", source.names.join(" against "));
 
-    let film = |draw: fn(&Shot) -> String, frames: &[Vec<Shot>]| {
-        let shots = frames.iter().flatten().map(draw).enumerate().filter(|(_, drawing)| !drawing.is_empty());
-        let placed = shots
-            .map(|(i, drawing)| format!("<g transform=\"translate({} .5)\">{drawing}</g>\n", i * board + 1));
-        format!("<g class=\"film\">\n{}</g>", placed.collect::<String>())
+    let strip = |draw: fn(&BoardFrame<'_>) -> Markup, frames: &[Vec<BoardFrame<'_>>]| {
+        html! {
+            g.strip {
+                "\n"
+                @for (i, drawing) in frames.iter().flatten().map(draw).enumerate() {
+                    @if !drawing.0.is_empty() {
+                        g transform={ "translate(" (i * board_width + 1) " .5)" } { (drawing) }
+                        "\n"
+                    }
+                }
+            }
+        }
     };
+    let each_board = |draw: &dyn Fn(usize) -> Markup| {
+        html! {
+            @for seat in 0..source.names.len() {
+                g transform={ "translate(" (seat * board_width + 1) ")" } { (draw(seat)) }
+                "\n"
+            }
+        }
+    };
+    let image = html! {
+        svg xmlns="http://www.w3.org/2000/svg" width=(width * PIXELS_PER_CELL) height=(height * PIXELS_PER_CELL)
+            viewBox={ "0 0 " (width) " " (height) } role="img"
+        {
+            (PreEscaped("\n<!-- tetris-sim watch, format 1 -->\n"))
+            title { (truncated(&title, usize::MAX)) }
+            style { (PreEscaped(style_sheet(steps, pace, width, rules.height() + SPAWN_ROWS))) }
+            defs { @for piece in Piece::ALL { (preview_shape(piece)) } }
+            "\n"
+            rect width=(width) height=(height) rx=".5" fill=(BACKGROUND) {}
+            (each_board(&|seat| backdrop(&frames[0][seat].scene, &source.names[seat])))
+            svg width=(width) height=(height) {
+                (strip(stack, frames))
+                g.drop { (strip(planned_piece, &frames[..steps])) }
+                g.blink { (strip(full_rows, &frames[..steps])) }
+            }
+            (each_board(&|_| grid(rules)))
+            text.dim x="1" y={ (height - 1) ".4" } style="font-size:.65px" {
+                (truncated(&caption, (width - 2) * 5 / 2))
+            }
+        }
+        "\n"
+    };
+    image.into_string()
+}
+
+/// The CSS for `steps` frames that are each `width` cells wide, with pieces that drop by `drop` rows.
+fn style_sheet(steps: usize, pace: f64, width: usize, drop: usize) -> String {
     let colours: String =
         tiles().map(|tile| format!(".{}{{stroke:{}}}", class(tile), hex(colour(tile)))).collect();
-    let shapes: String = Piece::ALL.map(shape).concat();
-    let fixtures = |part: &dyn Fn(usize) -> String| -> String {
-        let placed = |seat| format!("<g transform=\"translate({})\">{}</g>\n", seat * board + 1, part(seat));
-        (0..source.names.len()).map(placed).collect()
-    };
-    let about = format!("{}, {columns}x{rows}, seed {}", rules.name(), source.seed);
-    let title = words(&format!("{} under {about}", source.names.join(" against ")), usize::MAX);
-    // A whole number of beats, so that the drops stay in step from one showing to the next.
-    let (total, drop) = (steps * beat + REST.next_multiple_of(beat), rows + TOP);
-    // The film has run out at this share of the time.
-    let played = 100.0 * (steps * beat) as f64 / total as f64;
-
+    let frame_ms = ((1000.0 / pace).round() as usize).max(1);
+    // The total is a whole number of frames, so that the drops stay in step when the animation loops.
+    let total_ms = steps * frame_ms + FINAL_PAUSE_MS.next_multiple_of(frame_ms);
+    let last_frame_percent = 100.0 * (steps * frame_ms) as f64 / total_ms as f64;
+    let distance = steps * width;
     format!(
-        r##"<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="{}" viewBox="0 0 {width} {height}" role="img">
-<!-- tetris-sim watch, format 1 -->
-<title>{title}</title>
-<style>
+        r#"
 text{{font:.8px ui-monospace,Menlo,Consolas,"DejaVu Sans Mono",monospace;fill:#e8eaf0}}.dim{{fill:#8b91a3}}.end{{fill:#ffd700}}
-path{{fill:none}}{colours}.full{{stroke:#fff}}.due{{stroke:#f33;stroke-width:.3}}
-.film{{animation:film {total}ms steps({steps}) infinite}}
-.drop{{animation:drop {beat}ms steps({drop}) infinite}}
-.blink{{opacity:0;animation:blink {beat}ms step-end infinite}}
-@keyframes film{{{played:.6}%,to{{transform:translateX(-{}px);{SHARP}}}}}
-@keyframes drop{{from{{transform:translateY(-{drop}px)}}60%,to{{transform:none;{SHARP}}}}}
-@keyframes blink{{72%{{opacity:.85;{SHARP}}}}}
-</style>
-<defs>{shapes}</defs>
-<rect width="{width}" height="{height}" rx=".5" fill="{BACKGROUND}"/>
-{}<svg width="{width}" height="{height}">
-{}
-<g class="drop">{}</g>
-<g class="blink">{}</g>
-</svg>
-{}<text x="1" y="{}.4" class="dim" style="font-size:.65px">{}</text>
-</svg>
-"##,
-        width * PIXELS,
-        height * PIXELS,
-        steps * width,
-        fixtures(&|seat| backdrop(&frames[0][seat], &source.names[seat])),
-        film(stack, frames),
-        film(piece, &frames[..steps]),
-        film(full_rows, &frames[..steps]),
-        fixtures(&|_| grid(columns, rows)),
-        height - 1,
-        words(&about, (width - 2) * 5 / 2),
+path{{fill:none}}{colours}.full{{stroke:#fff}}.pending{{stroke:#f33;stroke-width:.3}}
+.strip{{animation:strip {total_ms}ms steps({steps}) infinite}}
+.drop{{animation:drop {frame_ms}ms steps({drop}) infinite}}
+.blink{{opacity:0;animation:blink {frame_ms}ms step-end infinite}}
+@keyframes strip{{{last_frame_percent:.6}%,to{{transform:translateX(-{distance}px);{KEEP_SHARP}}}}}
+@keyframes drop{{from{{transform:translateY(-{drop}px)}}60%,to{{transform:none;{KEEP_SHARP}}}}}
+@keyframes blink{{72%{{opacity:.85;{KEEP_SHARP}}}}}
+"#
     )
 }
 
-/// What the panel lists: each heading with its row, and its figure if it is not over a piece.
-fn entries(shot: &Shot) -> Vec<(&'static str, usize, Option<u64>)> {
-    let (rules, totals) = (shot.scene.rules, shot.scene.totals);
-    let pictures =
-        [("Next", rules.preview() > 0), ("Hold", rules.has_hold())].into_iter().filter(|entry| entry.1);
-    let figures = [("Pieces", totals.pieces), ("Lines", totals.lines), ("Score", totals.score)];
-    let entries =
-        pictures.map(|(name, _)| (name, None)).chain(figures.map(|(name, figure)| (name, Some(figure))));
-    let mut row = TOP;
-    let place = |(name, figure): (_, Option<u64>)| {
-        let at = row;
-        row += if figure.is_some() { 3 } else { 4 };
-        (name, at, figure)
+/// What is shown under a heading in the panel.
+enum PanelItem {
+    Piece(Option<Piece>),
+    Count(u64),
+}
+
+/// Each heading of the panel, with its row and its item.
+fn panel(scene: &Scene<'_>) -> Vec<(&'static str, usize, PanelItem)> {
+    let (mut entries, mut row) = (Vec::new(), SPAWN_ROWS);
+    let mut add = |heading, item| {
+        let height = if let PanelItem::Piece(_) = item { 4 } else { 3 };
+        entries.push((heading, row, item));
+        row += height;
     };
-    entries.map(place).collect()
-}
-
-fn backdrop(shot: &Shot, name: &str) -> String {
-    let (columns, rows) = (shot.scene.rules.width(), shot.scene.rules.height());
-    let heading =
-        |(name, y, _)| format!("<text x=\"{}\" y=\"{y}.7\" class=\"dim\">{name}</text>", columns + 1);
-    format!(
-        "<rect y=\"{TOP}\" width=\"{columns}\" height=\"{rows}\" fill=\"#20232d\"/>\
-         <text x=\"{}\" y=\"1.4\" font-weight=\"bold\">{}</text>{}",
-        columns + 1,
-        words(name, 14),
-        entries(shot).into_iter().map(heading).collect::<String>()
-    )
-}
-
-/// Lines in the colour of the background, which cut the runs of colour into cells.
-fn grid(columns: usize, rows: usize) -> String {
-    let across = (1..TOP + rows).map(|y| format!("M0 {y}h{columns}"));
-    let lines: String = across.chain((1..columns).map(|x| format!("M{x} 0v{}", TOP + rows))).collect();
-    format!("<path d=\"{lines}\" stroke=\"{BACKGROUND}\" stroke-width=\".07\"/>")
-}
-
-fn stack(shot: &Shot) -> String {
-    let (scene, x) = (&shot.scene, shot.scene.rules.width() + 1);
-    let mut drawing: String =
-        tiles().map(|tile| cells(shot, class(tile), |x, y| scene.paint.tile(x, y) == tile)).collect();
-    for (name, y, figure) in entries(shot) {
-        let piece = if name == "Next" { scene.next.first().copied() } else { scene.held };
-        drawing += &match (figure, piece) {
-            (Some(figure), _) => format!("<text x=\"{x}\" y=\"{}.3\">{}</text>", y + 1, grouped(figure)),
-            (None, Some(piece)) => format!("<use href=\"#{piece}\" x=\"{x}\" y=\"{}.2\"/>", y + 1),
-            (None, None) => String::new(),
-        };
+    if scene.rules.preview() > 0 {
+        add("Next", PanelItem::Piece(scene.next.first().copied()));
     }
-    let (rows, pending) = (scene.rules.height(), scene.pending.unwrap_or(0) as usize);
-    if pending > 0 {
-        drawing += &format!("<path class=\"due\" d=\"M-.3 {}.5v-{}\"/>", TOP + rows - 1, pending.min(rows));
+    if scene.rules.has_hold() {
+        add("Hold", PanelItem::Piece(scene.held));
     }
-    let ending = |end: End| end.name().replace('_', " ");
-    let y = TOP + rows.max(MIN_HEIGHT) - 1;
-    drawing.extend(
-        shot.end.map(|end| format!("<text x=\"{x}\" y=\"{y}.3\" class=\"end\">{}</text>", ending(end))),
-    );
-    drawing
+    add("Pieces", PanelItem::Count(scene.totals.pieces));
+    add("Lines", PanelItem::Count(scene.totals.lines));
+    add("Score", PanelItem::Count(scene.totals.score));
+    entries
 }
 
-fn piece(shot: &Shot) -> String {
-    let drawn = |at: Placement| cells(shot, class(Tile::Of(at.piece())), |x, y| at.cells().contains(&(x, y)));
-    shot.scene.planned.map(drawn).unwrap_or_default()
+/// The parts of a board that never change.
+fn backdrop(scene: &Scene<'_>, name: &str) -> Markup {
+    let x = scene.rules.width() + 1;
+    html! {
+        rect y=(SPAWN_ROWS) width=(scene.rules.width()) height=(scene.rules.height()) fill="#20232d" {}
+        text x=(x) y="1.4" font-weight="bold" { (truncated(name, 14)) }
+        @for (heading, y, _) in panel(scene) { text.dim x=(x) y={ (y) ".7" } { (heading) } }
+    }
 }
 
-fn full_rows(shot: &Shot) -> String {
-    cells(shot, "full", |_, y| shot.scene.filling >> y & 1 == 1)
+/// Lines in the background colour, which divide the runs of colour into cells.
+fn grid(rules: &Rules) -> Markup {
+    let (columns, rows) = (rules.width(), SPAWN_ROWS + rules.height());
+    let horizontal = (1..rows).map(|y| format!("M0 {y}h{columns}"));
+    let lines: String = horizontal.chain((1..columns).map(|x| format!("M{x} 0v{rows}"))).collect();
+    html! { path d=(lines) stroke=(BACKGROUND) stroke-width=".07" {} }
 }
 
-/// The cells of a board for which `has` holds, as strokes one cell thick.
-fn cells(shot: &Shot, class: &str, has: impl Fn(usize, usize) -> bool) -> String {
-    let (columns, rows) = (shot.scene.rules.width(), shot.scene.rules.height() + TOP);
-    let row = |y: usize| runs(&(0..columns).map(|x| has(x, y)).collect::<Vec<_>>(), rows - 1 - y);
+/// The locked cells, the panel's items, the pending garbage, and how the board ended.
+fn stack(board: &BoardFrame<'_>) -> Markup {
+    let scene = &board.scene;
+    let (x, rows) = (scene.rules.width() + 1, scene.rules.height());
+    let pending = rows.min(scene.pending.unwrap_or(0) as usize);
+    html! {
+        @for tile in tiles() { (cells(scene, class(tile), &|x, y| scene.tiles.tile(x, y) == tile)) }
+        @for (_, y, item) in panel(scene) {
+            @match item {
+                PanelItem::Count(count) => text x=(x) y={ (y + 1) ".3" } { (grouped(count)) },
+                PanelItem::Piece(Some(piece)) => use href={ "#" (piece) } x=(x) y={ (y + 1) ".2" } {},
+                PanelItem::Piece(None) => {},
+            }
+        }
+        @if pending > 0 { path.pending d={ "M-.3 " (SPAWN_ROWS + rows - 1) ".5v-" (pending) } {} }
+        @if let Some(end) = board.end {
+            text.end x=(x) y={ (SPAWN_ROWS + rows.max(PANEL_HEIGHT) - 1) ".3" } { (end.name().replace('_', " ")) }
+        }
+    }
+}
+
+fn planned_piece(board: &BoardFrame<'_>) -> Markup {
+    let Some(placement) = board.scene.planned else { return html! {} };
+    cells(&board.scene, class(Tile::Of(placement.piece())), &|x, y| placement.cells().contains(&(x, y)))
+}
+
+fn full_rows(board: &BoardFrame<'_>) -> Markup {
+    cells(&board.scene, "full", &|_, y| board.scene.rows_to_clear >> y & 1 == 1)
+}
+
+/// Draws the cells for which `is_filled` is true, as horizontal strokes that are one cell thick.
+fn cells(scene: &Scene<'_>, class: &str, is_filled: &dyn Fn(usize, usize) -> bool) -> Markup {
+    let (columns, rows) = (scene.rules.width(), scene.rules.height() + SPAWN_ROWS);
+    let row = |y: usize| strokes(&(0..columns).map(|x| is_filled(x, y)).collect::<Vec<_>>(), rows - 1 - y);
     let path: String = (0..rows).map(row).collect();
-    if path.is_empty() { path } else { format!("<path class=\"{class}\" d=\"{path}\"/>") }
+    html! { @if !path.is_empty() { path class=(class) d=(path) {} } }
 }
 
-fn runs(row: &[bool], y: usize) -> String {
-    let mut x = 0;
-    let stroke = |run: &[bool]| {
+/// Path data with one stroke for each run of filled cells in a row.
+fn strokes(row: &[bool], y: usize) -> String {
+    let (mut path, mut x) = (String::new(), 0);
+    for run in row.chunk_by(PartialEq::eq) {
+        if run[0] {
+            path += &format!("M{x} {y}h{}", run.len());
+        }
         x += run.len();
-        run[0].then(|| format!("M{} {y}h{}", x - run.len(), run.len()))
-    };
-    row.chunk_by(PartialEq::eq).filter_map(stroke).collect()
+    }
+    path
 }
 
-fn shape(piece: Piece) -> String {
-    let row = |(y, row): (usize, &str)| runs(&row.chars().map(|mark| mark == '#').collect::<Vec<_>>(), y);
-    let path: String = flat(piece).into_iter().enumerate().map(row).collect();
-    format!(
-        "<path id=\"{piece}\" class=\"{piece}\" d=\"{path}\" stroke-width=\".93\" stroke-dasharray=\".93 .07\"/>"
-    )
+fn preview_shape(piece: Piece) -> Markup {
+    let row = |(y, row): (usize, &str)| strokes(&row.chars().map(|cell| cell == '#').collect::<Vec<_>>(), y);
+    let path: String = preview_rows(piece).into_iter().enumerate().map(row).collect();
+    html! { path id=(piece) class=(piece) d=(path) stroke-width=".93" stroke-dasharray=".93 .07" {} }
 }
 
 fn tiles() -> impl Iterator<Item = Tile> {
@@ -196,7 +214,7 @@ fn class(tile: Tile) -> &'static str {
     if let Tile::Of(piece) = tile { ["I", "O", "T", "S", "Z", "J", "L"][piece as usize] } else { "G" }
 }
 
-/// A terminal's colour from its cube of 6 by 6 by 6, or from the greys after that.
+/// Converts a colour of the 256-colour palette: from its 6x6x6 cube, or from the greys that follow it.
 fn hex(colour: Color) -> String {
     let [red, green, blue] = match colour {
         Color::Indexed(index @ 16..=231) => {
@@ -208,10 +226,11 @@ fn hex(colour: Color) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-/// Users' text as the content of an element, cut to `most` characters.
-fn words(text: &str, most: usize) -> String {
-    // XML has no place for these two.
+/// Users' text, with at most `max_length` characters and none that XML forbids.
+fn truncated(text: &str, max_length: usize) -> String {
     let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], "");
-    let cut = text.graphemes(true).count() > most;
-    escape(&text.graphemes(true).take(most - usize::from(cut)).chain(cut.then_some("…")).collect::<String>())
+    if text.graphemes(true).count() <= max_length {
+        return text;
+    }
+    text.graphemes(true).take(max_length - 1).chain(["…"]).collect()
 }

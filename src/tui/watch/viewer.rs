@@ -1,82 +1,87 @@
-//! The keys and the clock of `watch`.
+//! The state of `watch`, and how keys and time change it.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::analyst::Analyst;
-use super::cursor::{Cursor, Shot};
-use super::reel::{Goal, Journey, Reel};
-use super::source::{Finish, Source};
-use crate::tui::screen::{App, Button, Input, Room, Sheet, Waker};
+use super::cursor::{BoardFrame, Cursor};
+use super::ranker::Ranker;
+use super::recorder::{Goal, Jump, Recorder};
+use super::source::{GameEnd, Source};
+use crate::tui::screen::{App, Button, Canvas, Input, Viewport, Waker};
 
 const LAST_PIECES: u64 = 50;
-const PAGE: u64 = 100;
-/// Pieces a second.
+const PAGE_ROUNDS: u64 = 100;
+/// In pieces per second.
 const PACES: [f64; 11] = [0.5, 1.0, 2.0, 4.0, 8.0, 15.0, 30.0, 100.0, 300.0, 1000.0, 10_000.0];
-/// The least time between two pictures, and the time between two looks at a thread that is busy.
-const PICTURE: Duration = Duration::from_millis(33);
-const LOOK: Duration = Duration::from_millis(100);
-/// A bot is said to be thinking once it has kept the screen waiting this long.
-const LATE: Duration = Duration::from_millis(500);
+const MIN_FRAME_TIME: Duration = Duration::from_millis(33);
+/// How often the screen checks on a busy thread.
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
+/// The screen says that the bot is thinking after waiting this long for its move.
+const THINKING_AFTER: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy)]
 pub(super) enum Mode {
-    /// The round in view has been shown since then.
+    /// With the time at which the current round was first shown.
     Playing(Instant),
     Paused,
-    Jumping(Journey),
+    Jumping(Jump),
 }
 
 pub(super) struct Viewer<'a> {
-    /// The games of the seed, and which of them this is.
-    pub(super) sources: &'a [Source],
-    pub(super) game: usize,
-    pub(super) reel: Reel,
-    pub(super) analyst: Analyst,
-    pub(super) cursor: Cursor,
-    /// The round to be at, which the tape may not have yet.
+    /// The games of the seed.
+    pub(super) sources: &'a [Arc<Source>],
+    /// Which of them is shown.
+    pub(super) index: usize,
+    pub(super) recorder: Recorder,
+    pub(super) ranker: Ranker,
+    pub(super) cursor: Cursor<'a>,
+    /// The round to show. The history may not have it yet.
     target: u64,
-    pub(super) shots: Vec<Shot>,
+    pub(super) boards: Vec<BoardFrame<'a>>,
     /// Set while the cursor is at the end of the game.
-    pub(super) finish: Option<Finish>,
-    /// Since when the move in view has been waited for.
+    pub(super) game_end: Option<GameEnd>,
+    /// When the wait for the current round's move began, if the move is not known yet.
     waiting: Option<Instant>,
     pub(super) mode: Mode,
     pub(super) pace: f64,
-    /// The one board that is shown, with its ranking. `None` for both.
+    /// The seat that is shown alone, with its ranking. `None` shows both boards.
     pub(super) focus: Option<usize>,
-    /// The place in the ranking of the move that is drawn.
+    /// The index in the ranking of the move that is drawn.
     pub(super) candidate: usize,
     waker: Waker,
 }
 
 impl<'a> Viewer<'a> {
-    pub(super) fn new(sources: &'a [Source], start: Option<Goal>, pace: f64, waker: Waker) -> Self {
-        Self::of_game(0, sources, start, pace, waker)
-    }
-
-    fn of_game(game: usize, sources: &'a [Source], start: Option<Goal>, pace: f64, waker: Waker) -> Self {
-        let (reel, analyst) = (Reel::start(&sources[game], &waker), Analyst::start(&sources[game], &waker));
-        let cursor = Cursor::near(0, &mut reel.lock().tape);
-        let shots = cursor.shots(&reel.lock().tape);
-        let mode =
-            start.map_or(Mode::Playing(Instant::now()), |goal| Mode::Jumping(Journey::begin(goal, &reel)));
-        let (focus, finish, waiting) = ((shots.len() == 1).then_some(0), None, None);
-        let (target, candidate) = (0, 0);
+    pub(super) fn new(
+        sources: &'a [Arc<Source>],
+        index: usize,
+        start: Option<Goal>,
+        pace: f64,
+        waker: Waker,
+    ) -> Self {
+        let source = &sources[index];
+        let recorder = Recorder::start(source, &waker);
+        let cursor = Cursor::near(0, &mut recorder.lock().history, &source.rules);
+        let boards = cursor.boards(&recorder.lock().history);
+        let mode = match start {
+            Some(goal) => Mode::Jumping(Jump::begin(goal, &recorder)),
+            None => Mode::Playing(Instant::now()),
+        };
         let mut viewer = Self {
             sources,
-            game,
-            reel,
-            analyst,
+            index,
+            recorder,
+            ranker: Ranker::start(source, &waker),
             cursor,
-            target,
-            shots,
-            finish,
-            waiting,
+            target: 0,
+            focus: (boards.len() == 1).then_some(0),
+            boards,
+            game_end: None,
+            waiting: None,
             mode,
             pace,
-            focus,
-            candidate,
+            candidate: 0,
             waker,
         };
         viewer.advance(Instant::now());
@@ -84,28 +89,27 @@ impl<'a> Viewer<'a> {
     }
 
     pub(super) fn source(&self) -> &'a Source {
-        &self.sources[self.game]
+        &self.sources[self.index]
     }
 
-    pub(super) fn problems(&self) -> Vec<String> {
-        self.reel.lock().tape.finish.iter().flat_map(|finish| finish.problems.clone()).collect()
+    pub(super) fn is_thinking(&self) -> bool {
+        self.waiting.is_some_and(|since| since.elapsed() > THINKING_AFTER)
     }
 
-    pub(super) fn is_late(&self) -> bool {
-        self.waiting.is_some_and(|since| since.elapsed() > LATE)
-    }
-
-    /// Brings the picture as near to the target as the tape allows, and has the game played a little further.
-    fn follow(&mut self, now: Instant) {
-        let ahead =
-            if let Mode::Playing(_) = self.mode { (self.pace * LOOK.as_secs_f64()) as u64 + 2 } else { 1 };
-        self.reel.want(self.target.saturating_add(ahead));
-        let (mut state, before) = (self.reel.lock(), self.cursor.round);
-        let tape = &mut state.tape;
-        self.cursor.seek(self.target, tape);
-        self.shots = self.cursor.shots(tape);
-        self.finish = tape.finish.clone().filter(|_| self.cursor.round == tape.rounds());
-        let is_waiting = self.cursor.round == tape.rounds() && self.finish.is_none();
+    /// Moves as close to the target as the history allows, and asks the recorder to stay a little ahead.
+    fn sync_with_history(&mut self, now: Instant) {
+        let ahead = if let Mode::Playing(_) = self.mode {
+            (self.pace * POLL_INTERVAL.as_secs_f64()) as u64 + 2
+        } else {
+            1
+        };
+        self.recorder.request(self.target.saturating_add(ahead));
+        let (mut state, before) = (self.recorder.lock(), self.cursor.round);
+        let history = &mut state.history;
+        self.cursor.seek(self.target, history);
+        self.boards = self.cursor.boards(history);
+        self.game_end = history.game_end.clone().filter(|_| self.cursor.round == history.rounds());
+        let is_waiting = self.cursor.round == history.rounds() && self.game_end.is_none();
         drop(state);
 
         self.waiting = is_waiting.then(|| self.waiting.unwrap_or(now));
@@ -115,11 +119,11 @@ impl<'a> Viewer<'a> {
         if self.cursor.round != before {
             self.candidate = 0;
         }
-        if self.finish.is_some() {
+        if self.game_end.is_some() {
             self.mode = Mode::Paused;
         }
         if let Some(seat) = self.focus {
-            self.analyst.consider((self.cursor.round, seat), &self.shots[seat]);
+            self.ranker.request((self.cursor.round, seat), &self.boards[seat]);
         }
     }
 
@@ -129,11 +133,11 @@ impl<'a> Viewer<'a> {
         match (button, button.letter()) {
             (Button::RIGHT, _) | (_, Some('.')) => go_to(ahead + 1),
             (Button::LEFT, _) | (_, Some(',')) => go_to(here.saturating_sub(1)),
-            (Button::PAGE_DOWN, _) | (_, Some(']')) => go_to(ahead + PAGE),
-            (Button::PAGE_UP, _) | (_, Some('[')) => go_to(here.saturating_sub(PAGE)),
+            (Button::PAGE_DOWN, _) | (_, Some(']')) => go_to(ahead + PAGE_ROUNDS),
+            (Button::PAGE_UP, _) | (_, Some('[')) => go_to(here.saturating_sub(PAGE_ROUNDS)),
             (Button::HOME, _) | (_, Some('s')) => go_to(0),
             (Button::END, _) | (_, Some('e')) => {
-                self.mode = Mode::Jumping(Journey::begin(Goal::BeforeEnd(LAST_PIECES), &self.reel));
+                self.mode = Mode::Jumping(Jump::begin(Goal::BeforeEnd(LAST_PIECES), &self.recorder));
             }
             (Button::SPACE | Button::PAUSE, _) => {
                 let was_paused = matches!(self.mode, Mode::Paused);
@@ -146,17 +150,21 @@ impl<'a> Viewer<'a> {
             (Button::DOWN, _) | (_, Some('-')) => {
                 self.pace = PACES.into_iter().rfind(|&slower| slower < self.pace).unwrap_or(self.pace);
             }
-            (Button::TAB, _) if self.shots.len() == 2 => {
-                (self.focus, self.candidate) =
-                    (self.focus.map_or(Some(0), |seat| (seat == 0).then_some(1)), 0);
+            (Button::TAB, _) if self.boards.len() == 2 => {
+                self.focus = match self.focus {
+                    None => Some(0),
+                    Some(0) => Some(1),
+                    Some(_) => None,
+                };
+                self.candidate = 0;
             }
             (_, Some(digit @ '1'..='9')) => {
                 (self.target, self.mode, self.candidate) =
                     (here, Mode::Paused, digit as usize - '1' as usize);
             }
             (_, Some('n')) if self.sources.len() > 1 => {
-                let next = (self.game + 1) % self.sources.len();
-                *self = Self::of_game(next, self.sources, None, self.pace, self.waker.clone());
+                let next = (self.index + 1) % self.sources.len();
+                *self = Self::new(self.sources, next, None, self.pace, self.waker.clone());
             }
             _ => {}
         }
@@ -164,15 +172,15 @@ impl<'a> Viewer<'a> {
 }
 
 impl App for Viewer<'_> {
-    fn sheet(&self, room: Room) -> Sheet {
-        self.picture(room)
+    fn draw(&self, viewport: Viewport) -> Canvas {
+        self.layout(viewport)
     }
 
     fn due(&self) -> Option<Instant> {
         match (self.mode, self.waiting) {
-            (Mode::Jumping(_), _) | (_, Some(_)) => Some(Instant::now() + LOOK),
+            (Mode::Jumping(_), _) | (_, Some(_)) => Some(Instant::now() + POLL_INTERVAL),
             (Mode::Playing(since), _) => {
-                Some((since + Duration::from_secs_f64(1.0 / self.pace)).max(Instant::now() + PICTURE))
+                Some((since + Duration::from_secs_f64(1.0 / self.pace)).max(Instant::now() + MIN_FRAME_TIME))
             }
             (Mode::Paused, _) => None,
         }
@@ -180,26 +188,29 @@ impl App for Viewer<'_> {
 
     fn advance(&mut self, now: Instant) {
         match self.mode {
-            Mode::Jumping(journey) => {
-                let Some(round) = self.reel.reach(journey.goal) else { return };
+            Mode::Jumping(jump) => {
+                let Some(round) = self.recorder.reach(jump.goal) else { return };
                 (self.target, self.mode) = (round, Mode::Paused);
             }
-            // Time spent waiting for a bot is not made up for.
+            // Playback does not speed up to recover the time spent waiting for a bot.
             Mode::Playing(_) if self.waiting.is_some() => self.mode = Mode::Playing(now),
-            Mode::Playing(since) if now < since + PICTURE => {}
+            Mode::Playing(since) if now < since + MIN_FRAME_TIME => {}
             Mode::Playing(since) => {
                 let elapsed = now.saturating_duration_since(since).as_secs_f64();
                 let rounds = (elapsed * self.pace).floor();
-                let (most, spent) =
-                    ((self.pace * LOOK.as_secs_f64()).ceil(), Duration::from_secs_f64(rounds / self.pace));
-                // The last round on the tape is the last whose move can be shown.
-                let known = self.reel.lock().tape.rounds().saturating_sub(1).max(self.cursor.round + 1);
-                self.target = (self.cursor.round + rounds.min(most) as u64).min(known);
+                let (max_rounds, spent) = (
+                    (self.pace * POLL_INTERVAL.as_secs_f64()).ceil(),
+                    Duration::from_secs_f64(rounds / self.pace),
+                );
+                // A round can be shown only if its move is in the history.
+                let known =
+                    self.recorder.lock().history.rounds().saturating_sub(1).max(self.cursor.round + 1);
+                self.target = (self.cursor.round + rounds.min(max_rounds) as u64).min(known);
                 self.mode = Mode::Playing(since + spent);
             }
             Mode::Paused => {}
         }
-        self.follow(now);
+        self.sync_with_history(now);
     }
 
     fn handle(&mut self, input: Input) -> ControlFlow<()> {
@@ -208,7 +219,7 @@ impl App for Viewer<'_> {
             match (button, self.mode) {
                 (Button::QUIT, _) => return ControlFlow::Break(()),
                 (Button::ESC | Button::SPACE, Mode::Jumping(_)) => {
-                    let reached = self.reel.lock().tape.rounds().saturating_sub(1);
+                    let reached = self.recorder.lock().history.rounds().saturating_sub(1);
                     (self.target, self.mode) = (reached.max(self.cursor.round), Mode::Paused);
                 }
                 (_, Mode::Jumping(_)) => {}

@@ -16,7 +16,7 @@ fn typed(key: Key) -> &'static str {
     }
 }
 
-/// Whether the screen shows just what the engine has.
+/// Whether the screen shows exactly what the engine has.
 fn agrees(screen: &str, live: &LiveGame<'_>) -> bool {
     let falling = live.falling().unwrap().cells();
     let ghost: Vec<_> =
@@ -34,11 +34,11 @@ fn plays_as_the_engine_does(variant: &str) {
     let mut terminal = play(&sandbox, &format!("--players 1 --rules {variant}"));
     terminal.matches(&format!("play-{variant}"));
 
-    let by_hand =
+    let every_key =
         [Key::SoftDrop, Key::SoftDrop, Key::Anticlockwise, Key::Hold, Key::Clockwise, Key::HardDrop];
     for piece in 0..=12 {
         let chosen = bot.choose(&View::new(live.game(), Evaluator::default()).unwrap()).unwrap();
-        for key in if piece < 12 { live.game().keys(chosen).unwrap() } else { by_hand.into() } {
+        for key in if piece < 12 { live.game().keys(chosen).unwrap() } else { every_key.into() } {
             live.press(key);
             terminal.keys(typed(key));
         }
@@ -52,8 +52,8 @@ fn plays_as_the_engine_does(variant: &str) {
     terminal.shows("Game over").keys("\rAda\r").shows("> 1 Ada").keys("q").ends(0);
     let (saved, totals) = (&sandbox.json("scores --json")["rankings"][0], live.game().totals());
     assert_eq!(saved["rules"], format!("{variant}:gravity=60"));
-    let figures = ["score", "lines", "pieces"].map(|key| saved["scores"][0][key].as_u64().unwrap());
-    assert_eq!(figures, [totals.score, totals.lines, totals.pieces]);
+    let saved_totals = ["score", "lines", "pieces"].map(|key| saved["scores"][0][key].as_u64().unwrap());
+    assert_eq!(saved_totals, [totals.score, totals.lines, totals.pieces]);
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn push_plays_as_the_engine_does() {
 }
 
 #[test]
-fn a_piece_that_is_held_for_a_swap_is_drawn_the_way_that_it_faces() {
+fn a_piece_that_is_held_for_a_swap_is_drawn_in_its_orientation() {
     let sandbox = Sandbox::new();
     sandbox.write("pieces.txt", "IOOO");
     let left_of_the_well = |screen: &str| -> Vec<usize> {
@@ -119,7 +119,7 @@ fn one_player_plays_on_after_the_other_tops_out_and_both_save() {
 }
 
 #[test]
-fn two_boards_fit_side_by_side_under_the_fullest_rules() {
+fn two_boards_fit_side_by_side_with_hold_preview_and_garbage() {
     let sandbox = Sandbox::new();
     let mut terminal = play(&sandbox, "--players 2 --rules guideline --garbage");
     terminal.keys(&format!("aaa wc {RIGHT}{RIGHT}\r.")).matches("play-two-players");

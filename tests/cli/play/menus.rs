@@ -1,11 +1,12 @@
-use super::{lost, play};
+use super::{at_name_prompt, play};
 use crate::harness::Sandbox;
+use crate::scores::{SAMPLE, sample_with_invalid_byte};
 use crate::terminal::{DOWN, ESC, LEFT, RIGHT, cells};
 
 #[test]
-fn each_page_looks_as_it_should() {
+fn each_page_matches_its_snapshot() {
     let sandbox = Sandbox::new();
-    sandbox.write_data("scores.json", include_str!("../../data/formats/scores-1.json"));
+    sandbox.write_data("scores.json", SAMPLE);
     let mut terminal = sandbox.terminal("play");
     terminal.matches("play-menu").keys("4").matches("play-ranking");
     terminal.keys(&format!("{ESC}{DOWN}\r")).matches("play-options");
@@ -20,7 +21,7 @@ fn options_are_remembered_and_take_effect() {
     terminal
         .shows("Options")
         .keys(&format!("5\r{DOWN}\r{DOWN}{RIGHT}"))
-        .shows("0.9 s a row")
+        .shows("0.9 s per row")
         .keys("q")
         .ends(0);
     let saved = sandbox.read("data/tetris-sim/options.toml");
@@ -54,15 +55,15 @@ fn a_key_can_be_changed_but_not_to_one_in_use() {
 #[test]
 fn the_bell_is_off_until_it_is_turned_on() {
     let sandbox = Sandbox::new();
-    assert_eq!(lost(&sandbox).count("\x07"), 0);
+    assert_eq!(at_name_prompt(&sandbox).count("\x07"), 0);
     sandbox.write_data("options.toml", "bell = true");
-    assert_eq!(lost(&sandbox).count("\x07"), 1);
+    assert_eq!(at_name_prompt(&sandbox).count("\x07"), 1);
 }
 
 #[test]
 fn a_name_is_edited_by_characters_and_takes_no_control_codes() {
     let sandbox = Sandbox::new();
-    let mut terminal = lost(&sandbox);
+    let mut terminal = at_name_prompt(&sandbox);
     terminal
         .keys("\rq한글e\u{301}\x7f\x7f\x1b[200~국\x07\u{9b}\x1b[201~")
         .shows("Name q한국 │")
@@ -74,7 +75,7 @@ fn a_name_is_edited_by_characters_and_takes_no_control_codes() {
 #[test]
 fn games_that_end_at_once_all_keep_their_scores() {
     let sandbox = Sandbox::new();
-    let mut terminals: Vec<_> = (0..6).map(|_| lost(&sandbox)).collect();
+    let mut terminals: Vec<_> = (0..6).map(|_| at_name_prompt(&sandbox)).collect();
     for (i, terminal) in terminals.iter_mut().enumerate() {
         terminal.keys(&format!("player{i}\rq"));
     }
@@ -83,10 +84,10 @@ fn games_that_end_at_once_all_keep_their_scores() {
 }
 
 #[test]
-fn damaged_files_are_set_aside_and_reported() {
+fn damaged_files_are_renamed_and_reported() {
     let sandbox = Sandbox::new();
     sandbox.write_data("scores.json", "{\"format\": 1, \"sco").write_data("options.toml", "gost = true");
-    let mut terminal = lost(&sandbox);
+    let mut terminal = at_name_prompt(&sandbox);
     terminal.keys("Ada\r").shows("> 1 Ada").shows("scores.json.damaged-1").shows("options.toml.damaged-1");
     terminal.keys("q").ends(0).shows("warning:");
     assert_eq!(sandbox.read("data/tetris-sim/scores.json.damaged-1"), "{\"format\": 1, \"sco");
@@ -94,10 +95,41 @@ fn damaged_files_are_set_aside_and_reported() {
 }
 
 #[test]
+fn a_file_with_invalid_bytes_is_copied_before_it_is_rewritten() {
+    let sandbox = Sandbox::new();
+    let options = b"# caf\xe9\nghost = false";
+    sandbox.write_data("scores.json", sample_with_invalid_byte()).write_data("options.toml", options);
+    let mut terminal = at_name_prompt(&sandbox);
+    terminal.keys("Eve\r").shows("> 1 Eve").keys(&format!("{ESC}5")).shows("Ghost off");
+    terminal.keys("\r").shows("Ghost on").keys("q").ends(0).shows("scores.json.original-1");
+    let kept =
+        |name: &str| std::fs::read(sandbox.path(&format!("data/tetris-sim/{name}.original-1"))).unwrap();
+    assert_eq!((kept("scores.json"), kept("options.toml")), (sample_with_invalid_byte(), options.to_vec()));
+    let printed = sandbox.ok("scores");
+    assert!(
+        ["Eve", "Ada", "김철수"].iter().all(|name| printed.stdout.contains(name))
+            && printed.stderr.is_empty()
+    );
+}
+
+#[test]
+fn a_file_that_another_job_has_locked_is_not_replaced() {
+    let sandbox = Sandbox::new();
+    sandbox.write_data("scores.json", SAMPLE);
+    let job = std::fs::File::open(sandbox.path("data/tetris-sim/scores.json")).unwrap();
+    job.lock().unwrap();
+    let mut terminal = at_name_prompt(&sandbox);
+    terminal.keys("Eve\r").shows("Not saved");
+    assert_eq!(sandbox.read("data/tetris-sim/scores.json"), SAMPLE);
+    job.unlock().unwrap();
+    terminal.keys("\r").shows("> 1 Eve");
+}
+
+#[test]
 fn files_from_a_later_release_are_left_alone() {
     let sandbox = Sandbox::new();
     sandbox.write_data("scores.json", "{\"format\": 2}").write_data("options.toml", "format = 2");
-    let mut terminal = lost(&sandbox);
+    let mut terminal = at_name_prompt(&sandbox);
     terminal.keys("Ada\r").shows("Not saved").keys(&format!("{ESC}{ESC}5\r")).shows("Ghost off");
     terminal.keys("q").ends(0).shows("0 by \"Ada\" was not saved");
     assert_eq!(sandbox.read("data/tetris-sim/scores.json"), "{\"format\": 2}");

@@ -1,4 +1,4 @@
-//! `play`, driven by keys in a terminal. Pieces fall a row a minute, so that only the keys move them.
+//! `play`, driven by keys in a terminal. Pieces fall one row per minute, so that only the keys move them.
 
 mod games;
 mod menus;
@@ -13,8 +13,8 @@ fn play(sandbox: &Sandbox, arguments: &str) -> Terminal {
     terminal
 }
 
-/// A game on a tiny board, played to the question of a name.
-fn lost(sandbox: &Sandbox) -> Terminal {
+/// A game on a tiny board that is over, and is asking for a name.
+fn at_name_prompt(sandbox: &Sandbox) -> Terminal {
     let mut terminal = play(sandbox, "--players 1 --height 4 --set pieces=O");
     terminal.keys("  ").shows("Game over").keys("\r").shows("Name");
     terminal

@@ -1,4 +1,4 @@
-//! The terminal itself: its size, its colours, and getting it back.
+//! The terminal itself: its size, its colours, and restoring it.
 
 use super::play;
 use crate::harness::Sandbox;
@@ -30,7 +30,7 @@ fn a_small_terminal_pauses_the_game_until_there_is_room() {
     let sandbox = Sandbox::new();
     let mut terminal = play(&sandbox, "--players 2");
     terminal.resize(60, 20).shows("It needs 80x24, and has 60x20");
-    terminal.resize(100, 30).shows("Left player").shows("p go on").keys("p").shows("p pause");
+    terminal.resize(100, 30).shows("Left player").shows("p resume").keys("p").shows("p pause");
     terminal.resize(20, 8).shows("too small").keys("q").ends(0);
 }
 
@@ -38,7 +38,7 @@ fn a_small_terminal_pauses_the_game_until_there_is_room() {
 fn the_largest_board_says_what_it_needs_and_then_plays() {
     let sandbox = Sandbox::new();
     let mut terminal = sandbox.terminal("play --players 2 --width 16 --height 40");
-    terminal.shows("It needs 104x44").resize(104, 44).shows("p go on").keys("p").shows("p pause");
+    terminal.shows("It needs 104x44").resize(104, 44).shows("p resume").keys("p").shows("p pause");
     terminal.keys(&" ".repeat(45)).shows("Topped out");
 }
 
@@ -62,7 +62,7 @@ fn pieces_keep_their_colour_unless_no_color_is_set() {
 }
 
 #[test]
-fn a_hung_bot_does_not_hold_up_the_player() {
+fn a_hung_bot_does_not_block_the_player() {
     let sandbox = Sandbox::new();
     sandbox
         .with_mock("play", "exec sleep 600")

@@ -2,10 +2,10 @@ use crate::harness::{Sandbox, rows};
 use crate::terminal::{DOWN, ESC, LEFT, RIGHT, UP, cells};
 
 #[test]
-fn a_live_bot_plays_by_itself_and_q_leaves() {
+fn a_live_bot_plays_by_itself_and_q_quits() {
     let mut terminal = Sandbox::new().terminal("watch --bot heuristic --max-pieces 30");
-    terminal.shows("4 a second").keys(&UP.repeat(4)).keys(DOWN).shows("30 a second");
-    terminal.shows("30 pieces").shows("piece_limit").keys("q").ends(0);
+    terminal.shows("4 pieces/s").keys(&UP.repeat(4)).keys(DOWN).shows("30 pieces/s");
+    terminal.shows("30 pieces,").shows("piece_limit").keys("q").ends(0);
 }
 
 #[test]
@@ -19,7 +19,7 @@ fn a_weighted_bot_is_shown_with_its_best_moves_and_steps_both_ways() {
 }
 
 #[test]
-fn the_ranking_is_that_of_analyze() {
+fn the_ranking_is_the_same_as_in_analyze() {
     let sandbox = Sandbox::new();
     sandbox.write("pieces.txt", "TT");
     let ranked = sandbox.json("analyze --bot lookahead --piece T --preview T --json");
@@ -87,7 +87,7 @@ fn a_game_that_differs_from_its_row_says_so() {
 }
 
 #[test]
-fn a_bot_that_hangs_or_crashes_leaves_the_screen_alive() {
+fn a_bot_that_hangs_or_crashes_leaves_the_screen_responsive() {
     let sandbox = Sandbox::new();
     let mut terminal = sandbox.with_mock("watch", "exec sleep 600");
     terminal
@@ -111,7 +111,7 @@ fn a_small_terminal_says_what_it_needs() {
 fn a_board_that_leaves_no_room_for_the_ranking_says_so() {
     let sandbox = Sandbox::new();
     let mut terminal = sandbox.terminal("watch --bot dt20 --rules pivot --width 14 --from 3");
-    terminal.shows("widen to rank").resize(90, 24).shows("landing_height").keys("q").ends(0);
+    terminal.shows("Widen the window").resize(90, 24).shows("landing_height").keys("q").ends(0);
 }
 
 #[test]

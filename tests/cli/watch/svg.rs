@@ -1,4 +1,4 @@
-use crate::harness::{Sandbox, rows};
+use crate::harness::{Finished, Sandbox, rows};
 
 #[test]
 fn the_picture_in_the_readme_is_what_its_command_writes() {
@@ -16,19 +16,19 @@ fn the_last_pieces_of_a_row_end_on_its_totals() {
     sandbox.ok("--bot lee --height 6 --games 1 --out run.csv");
     let row = rows(&sandbox.read("run.csv")).remove(0);
     let pieces: u64 = row["pieces"].parse().unwrap();
-    let said = sandbox.ok("watch run.csv --last 5 --pace 2 --svg end.svg").stderr;
-    assert!(said.contains(&format!("pieces {} to {pieces} ", pieces - 4)), "{said}");
+    let stderr = sandbox.ok("watch run.csv --last 5 --pace 2 --svg end.svg").stderr;
+    assert!(stderr.contains(&format!("pieces {} to {pieces} ", pieces - 4)), "{stderr}");
     let svg = sandbox.read("end.svg");
     let last = svg.lines().find(|line| line.contains("top out")).unwrap();
     assert!(
-        [&row["pieces"], &row["lines"]].iter().all(|figure| last.contains(&format!(">{figure}<"))),
+        [&row["pieces"], &row["lines"]].iter().all(|total| last.contains(&format!(">{total}<"))),
         "{last}"
     );
-    assert!(svg.contains("film 4500ms steps(5)"));
+    assert!(svg.contains("strip 4500ms steps(5)"));
 }
 
 #[test]
-fn a_name_stays_text() {
+fn a_bot_name_is_escaped() {
     let sandbox = Sandbox::new();
     sandbox.ok("--bot lee --label <script>&한 --games 1 --max-pieces 5 --out run.csv");
     let svg = sandbox.ok("watch run.csv --svg -").stdout;
@@ -36,18 +36,46 @@ fn a_name_stays_text() {
 }
 
 #[test]
-fn no_file_is_overwritten_unasked() {
+fn no_file_is_overwritten_without_force() {
     let sandbox = Sandbox::new();
     sandbox.write("old.svg", "mine").fails("watch --svg old.svg", 2, "--force");
     assert_eq!(sandbox.read("old.svg"), "mine");
     sandbox.ok("watch --svg old.svg --pieces 2 --force");
     assert!(sandbox.read("old.svg").starts_with("<svg"));
     sandbox.ok("--bot lee --games 1 --max-pieces 5 --out run.csv");
-    sandbox.fails("watch run.csv --svg run.csv --force", 2, "is the file that is being watched");
+    sandbox.fails("watch run.csv --svg run.csv --force", 2, "is an input of this command");
 }
 
 #[test]
-fn bad_usage_is_refused_with_its_cause() {
+fn a_file_that_a_running_job_has_locked_is_not_overwritten_even_with_force() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("--bot lee --games 1 --max-pieces 5 --out run.csv --record live.moves");
+    let before = sandbox.read("live.moves");
+    let job = std::fs::File::open(sandbox.path("live.moves")).unwrap();
+    job.lock().unwrap();
+    sandbox.fails("watch --svg live.moves --force", 2, "is writing this file");
+    job.unlock().unwrap();
+    assert_eq!(sandbox.read("live.moves"), before);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_failed_write_leaves_the_old_file_and_no_partial_one() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.svg", "mine");
+    for name in ["old.svg", "new.svg"] {
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", "ulimit -f 4; exec \"$0\" watch --svg $1 --force"]);
+        let output =
+            shell.args([env!("CARGO_BIN_EXE_tetris-sim"), name]).current_dir(sandbox.path("")).output();
+        let Finished { status, stderr, .. } = output.unwrap().into();
+        assert!(status == Some(1) && stderr.contains(&format!("cannot write to {name}")), "{stderr}");
+    }
+    assert_eq!((sandbox.list(""), sandbox.read("old.svg")), (vec!["old.svg".to_owned()], "mine".to_owned()));
+}
+
+#[test]
+fn bad_usage_is_rejected_with_its_cause() {
     let sandbox = Sandbox::new();
     for (arguments, cause) in [
         ("--bot heuristic", "watch needs a terminal"),

@@ -1,20 +1,17 @@
-//! `tetris-sim analyze`: why did the bot do that?
-
-mod ranking;
-mod report;
+//! `tetris-sim analyze`: shows why a bot chose its move.
 
 use std::path::PathBuf;
 
-use self::ranking::rank;
-pub(crate) use self::ranking::{Candidate, Ranking, rank_around};
 use super::error::CliError;
 use super::options::{ExternalArgs, RulesArgs, load_position, parse_size};
 use super::terminal;
+use crate::analyze::rank;
 use crate::bot::Registry;
 use crate::engine::{Game, Piece, Sequence};
 use crate::input::InputError;
 use crate::input::number::parse_count;
 use crate::input::printable::quoted;
+use crate::report::analyze::{self as report, Analysis};
 use crate::tbp::PieceSource;
 
 const EXAMPLES: &str = "\
@@ -26,22 +23,22 @@ Examples:
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// Rows of # and ., top first [default: an empty board]
+    /// A file with the board as rows of # and ., top row first [default: an empty board]
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
     /// The piece to place: I, O, T, S, Z, J or L
     #[arg(long, value_name = "P")]
     piece: Piece,
-    /// The pieces that come next, such as TIL, for a bot that looks at them or may hold
+    /// The pieces that come next, such as TIL, for a bot that uses the preview or hold
     #[arg(long, value_name = "PIECES")]
     preview: Option<Sequence>,
-    /// The piece in hold, under rules that have one
+    /// The piece in hold, if the rules have hold
     #[arg(long, value_name = "P")]
     hold: Option<Piece>,
     /// A name from `tetris-sim bots`, name:key=value,..., a weights file, or tbp:COMMAND
     #[arg(long, value_name = "SPEC", default_value = "heuristic")]
     bot: String,
-    /// The seed of the bot's own random numbers
+    /// The seed for the bot's own random numbers
     #[arg(long, value_name = "S", default_value = "0", value_parser = parse_count)]
     seed: u64,
     /// How many of the best placements to draw
@@ -53,7 +50,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     rules: RulesArgs,
     #[command(flatten)]
-    outside: ExternalArgs,
+    external: ExternalArgs,
 }
 
 pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
@@ -62,7 +59,7 @@ pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     rules.check_dealt("--piece", &[args.piece])?;
     rules.check_dealt("--preview", args.preview.as_ref().map_or(&[], Sequence::pieces))?;
     rules.check_dealt("--hold", args.hold.as_slice())?;
-    let player = args.outside.players_dealt(registry, &[&args.bot], &rules, PieceSource::Fixed)?.remove(0);
+    let player = args.external.find_players(registry, &[&args.bot], &rules, PieceSource::Fixed)?.remove(0);
     if args.hold.is_some() && !rules.has_hold() {
         let cause = format!("--hold needs rules that have one, and {} has none", quoted(rules.name()));
         return Err(InputError::new(cause).into());
@@ -71,10 +68,17 @@ pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let game =
         Game::from_sequence(position, [args.piece].into_iter().chain(preview).collect()).holding(args.hold);
 
-    let ranking = rank(&game, player.factory(), args.seed).map_err(crate::run::play::Stop::into_error)?;
+    let ranking = rank(&game, player.factory(), args.seed)?;
+    let analysis = Analysis {
+        bot: &args.bot,
+        player: &player,
+        position: &position,
+        piece: args.piece,
+        ranking: &ranking,
+    };
     if args.json {
-        terminal::print_json(&report::json(args, &player.id(), &position, &ranking))
+        terminal::print_json(&report::json(&analysis))
     } else {
-        terminal::print(&report::text(args, &position, &ranking))
+        terminal::print(&report::text(&analysis, args.draw))
     }
 }

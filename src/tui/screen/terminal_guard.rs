@@ -1,4 +1,4 @@
-//! Taking the terminal over, drawing on it, and giving it back.
+//! Puts the terminal in full-screen raw mode, draws on it, and restores it on drop or on a panic.
 
 use std::io::{self, BufWriter, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -13,20 +13,20 @@ use ratatui::crossterm::event::{
 use ratatui::crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use ratatui::crossterm::{cursor, execute, queue};
 
-use super::{Look, Room, Sheet};
+use super::{Canvas, ColourMode, Viewport};
 
 type Output = Box<dyn Write + Send>;
 
-pub(super) struct Takeover {
+pub(super) struct TerminalGuard {
     backend: CrosstermBackend<BufWriter<Output>>,
     /// What the terminal shows, if that is known.
     shown: Option<Buffer>,
-    look: Look,
-    /// The panic hook shares it, for a build in which a panic does not unwind.
+    colour_mode: ColourMode,
+    /// Shared with the panic hook, because a build that aborts on a panic does not run `drop`.
     changes: Arc<Mutex<Changes>>,
 }
 
-/// All that has to be undone.
+/// The changes to the terminal that must be undone.
 struct Changes {
     output: Output,
     entered: bool,
@@ -35,7 +35,7 @@ struct Changes {
     capture: Option<super::capture::Capture>,
 }
 
-impl Takeover {
+impl TerminalGuard {
     pub(super) fn begin() -> io::Result<Self> {
         let backend = CrosstermBackend::new(BufWriter::with_capacity(1 << 16, output()?));
         let changes = Arc::new(Mutex::new(Changes {
@@ -45,7 +45,8 @@ impl Takeover {
             #[cfg(unix)]
             capture: Some(super::capture::Capture::begin()?),
         }));
-        let (shared, owner, earlier) = (Arc::clone(&changes), thread::current().id(), panic::take_hook());
+        let (shared, owner, previous_hook) =
+            (Arc::clone(&changes), thread::current().id(), panic::take_hook());
         panic::set_hook(Box::new(move |info| {
             // A bot's panic on its own thread ends only its game.
             if (thread::current().id() == owner || cfg!(panic = "abort"))
@@ -53,31 +54,37 @@ impl Takeover {
             {
                 changes.undo();
             }
-            earlier(info);
+            previous_hook(info);
         }));
-        let takeover = Self { backend, shown: None, look: Look::from_environment(), changes };
-        takeover.changes().enter()?;
-        Ok(takeover)
+        let guard = Self { backend, shown: None, colour_mode: ColourMode::from_environment(), changes };
+        guard.changes().enter()?;
+        Ok(guard)
     }
 
-    pub(super) fn room(&self) -> Room {
-        // A terminal that does not know its size says 0.
+    pub(super) fn viewport(&self) -> Viewport {
+        // A terminal that does not know its size reports 0.
         let size = terminal::size().ok().filter(|&(width, height)| width > 0 && height > 0);
         let (width, height) = size.unwrap_or((80, 24));
-        Room { width: width.into(), height: height.into(), look: self.look }
+        Viewport { width: width.into(), height: height.into(), colour_mode: self.colour_mode }
     }
 
-    /// Makes the next picture a whole one.
-    pub(super) fn forget(&mut self) {
+    /// Makes the next frame redraw the whole screen.
+    pub(super) fn invalidate(&mut self) {
         self.shown = None;
     }
 
-    pub(super) fn show(&mut self, sheet: &Sheet, room: Room, releases: bool, bell: bool) -> io::Result<()> {
-        // A terminal that does not know this request may print a part of it, so all is drawn again.
+    pub(super) fn show(
+        &mut self,
+        canvas: &Canvas,
+        viewport: Viewport,
+        releases: bool,
+        bell: bool,
+    ) -> io::Result<()> {
+        // A terminal that does not support this request may print part of it, so the screen is redrawn.
         if self.changes().report_releases(releases) {
-            self.forget();
+            self.invalidate();
         }
-        let next = sheet.centred(room);
+        let next = canvas.centred(viewport);
         let shown = match self.shown.take().filter(|shown| shown.area == next.area) {
             Some(shown) => shown,
             None => queue!(self.backend, Clear(ClearType::All)).map(|()| Buffer::empty(next.area))?,
@@ -85,11 +92,11 @@ impl Takeover {
         if shown != next {
             self.backend.draw(shown.diff(&next).into_iter())?;
             // An input method shows its unfinished syllable at the cursor.
-            match sheet.cursor(room) {
+            match canvas.cursor(viewport) {
                 Some((x, y)) => queue!(self.backend, cursor::MoveTo(x, y), cursor::Show)?,
                 None => queue!(self.backend, cursor::Hide)?,
             }
-        } else if let Some((x, y)) = sheet.cursor(room) {
+        } else if let Some((x, y)) = canvas.cursor(viewport) {
             queue!(self.backend, cursor::MoveTo(x, y))?;
         }
         self.shown = Some(next);
@@ -99,7 +106,7 @@ impl Takeover {
 
     /// Does what Ctrl-Z does outside raw mode, and returns when the shell brings the program back.
     pub(super) fn suspend(&mut self) -> io::Result<()> {
-        self.forget();
+        self.invalidate();
         self.changes().leave();
         #[cfg(unix)]
         rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?;
@@ -111,7 +118,7 @@ impl Takeover {
     }
 }
 
-impl Drop for Takeover {
+impl Drop for TerminalGuard {
     fn drop(&mut self) {
         self.changes().undo();
     }
@@ -122,14 +129,15 @@ impl Changes {
         terminal::enable_raw_mode()?;
         self.entered = true;
         execute!(self.output, EnterAlternateScreen, cursor::Hide)?;
-        // An old Windows console has neither.
+        // An old Windows console supports neither.
         let _ = execute!(self.output, EnableBracketedPaste, EnableFocusChange);
         Ok(())
     }
 
-    /// Turns the kitty keyboard protocol on or off, and says whether that is a change.
+    /// Turns the kitty keyboard protocol on or off, and returns whether that is a change.
     ///
-    /// The terminal is not asked first, which can take seconds. A release that arrives is the answer.
+    /// Asking whether the terminal supports it can take seconds, so support is assumed only once a
+    /// release event has arrived.
     fn report_releases(&mut self, wanted: bool) -> bool {
         let changed = std::mem::replace(&mut self.releases, wanted) != wanted;
         let flags = KeyboardEnhancementFlags::DISAMBIGUATE_ESCAPE_CODES
@@ -144,7 +152,7 @@ impl Changes {
         changed
     }
 
-    /// Each step is tried whatever became of the one before.
+    /// Every step is tried, even if an previous_hook one failed.
     fn leave(&mut self) {
         if std::mem::take(&mut self.entered) {
             self.report_releases(false);
@@ -161,7 +169,7 @@ impl Changes {
     }
 }
 
-/// A way to the terminal that stays open while standard output is captured.
+/// A handle to the terminal that still works while standard output is captured.
 #[cfg(unix)]
 fn output() -> io::Result<Output> {
     use std::os::fd::AsFd;
@@ -179,16 +187,16 @@ mod tests {
 
     use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 
-    use super::Takeover;
+    use super::TerminalGuard;
 
     const IN_TERMINAL: &str = "TETRIS_SIM_TEST_IN_TERMINAL";
 
-    /// It runs itself again, in a terminal.
+    /// This test starts itself again in a pseudo-terminal.
     #[test]
     fn after_a_panic_the_terminal_is_restored_and_then_shows_what_was_printed() {
         if std::env::var_os(IN_TERMINAL).is_some() {
-            let _terminal = Takeover::begin().unwrap();
-            println!("chatter\x07");
+            let _terminal = TerminalGuard::begin().unwrap();
+            println!("bot output\x07");
             panic!("on purpose");
         }
         let pair = native_pty_system().openpty(PtySize::default()).unwrap();
@@ -204,6 +212,9 @@ mod tests {
         let written = String::from_utf8_lossy(&written);
         let (_, afterwards) = written.split_once("\x1b[?1049l\x1b[?25h").unwrap();
         // Only a terminal that has left raw mode adds the carriage return.
-        assert!(afterwards.contains("on purpose\r\n") && afterwards.contains("chatter\\u{7}"), "{written:?}");
+        assert!(
+            afterwards.contains("on purpose\r\n") && afterwards.contains("bot output\\u{7}"),
+            "{written:?}"
+        );
     }
 }

@@ -1,4 +1,4 @@
-//! The field that a name is typed in. It is edited by what a reader takes for one character.
+//! The text field for a player's name. It is edited by grapheme cluster.
 
 use ratatui::crossterm::event::KeyCode;
 use unicode_normalization::UnicodeNormalization;
@@ -6,15 +6,15 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use crate::input::printable::printable;
-use crate::tui::screen::{Input, Motion};
+use crate::tui::screen::{Input, KeyAction};
 
-/// Marks take no room, so the width alone would not bound a name.
+/// Combining marks have no width, so the width alone would not limit a name's length.
 const MAX_BYTES: usize = 256;
 
 #[derive(Default)]
 pub(super) struct NameField {
     text: String,
-    /// In bytes.
+    /// A byte offset into `text`.
     cursor: usize,
 }
 
@@ -30,9 +30,10 @@ impl NameField {
         self.text[..self.cursor].width()
     }
 
-    /// The name in its composed form, unless there is nothing to see.
+    /// The name in Unicode NFC form, or `None` if it has no visible characters.
     pub(super) fn name(&self) -> Option<String> {
-        Some(self.text.trim()).filter(|name| name.width() > 0).map(|name| name.nfc().collect())
+        let name = self.text.trim();
+        (name.width() > 0).then(|| name.nfc().collect())
     }
 
     pub(super) fn edit(&mut self, input: Input) {
@@ -41,7 +42,7 @@ impl NameField {
         let next = self.cursor + after.graphemes(true).next().map_or(0, str::len);
         match input {
             Input::Paste(text) => _ = text.trim().chars().take(MAX_BYTES).all(|typed| self.insert(typed)),
-            Input::Key(stroke) if stroke.motion != Motion::Release => match stroke.code {
+            Input::Key(event) if event.action != KeyAction::Release => match event.code {
                 KeyCode::Char(typed) => _ = self.insert(typed),
                 KeyCode::Backspace => {
                     self.text.replace_range(previous..self.cursor, "");
@@ -58,10 +59,10 @@ impl NameField {
         }
     }
 
-    /// Says whether there was room. What a terminal would obey is left out.
+    /// Returns whether there was room for the character. Control characters are ignored.
     fn insert(&mut self, typed: char) -> bool {
         let typed = if typed.is_whitespace() { ' ' } else { typed }.to_string();
-        // Keys that were meant for the last piece may still be coming.
+        // A leading space is probably a late hard drop from the game that has just ended.
         if printable(&typed) != typed || (self.text.is_empty() && typed == " ") {
             return true;
         }
@@ -80,13 +81,13 @@ mod tests {
     use std::time::Instant;
 
     use super::*;
-    use crate::tui::screen::Stroke;
+    use crate::tui::screen::KeyEvent;
 
     fn edited(pasted: &str, keys: &[KeyCode]) -> NameField {
         let mut field = NameField::default();
         field.edit(Input::Paste(pasted.to_owned()));
         for &code in keys {
-            field.edit(Input::Key(Stroke { code, motion: Motion::Press, at: Instant::now() }));
+            field.edit(Input::Key(KeyEvent { code, action: KeyAction::Press, at: Instant::now() }));
         }
         field
     }

@@ -1,4 +1,4 @@
-//! A picture of known size, made of text. All text passes through here, and is made printable.
+//! A fixed-size grid of text. Everything on the screen is drawn here, with control characters escaped.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -11,62 +11,62 @@ use unicode_width::UnicodeWidthStr;
 use crate::input::printable::printable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Look {
+pub(crate) enum ColourMode {
     Colour,
-    /// Shapes say what colours would.
-    Plain,
+    /// Different characters take the place of colours.
+    Monochrome,
 }
 
-impl Look {
+impl ColourMode {
     pub(super) fn from_environment() -> Self {
-        let refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-        if refused { Look::Plain } else { Look::Colour }
+        let no_color = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        if no_color { ColourMode::Monochrome } else { ColourMode::Colour }
     }
 }
 
-/// The terminal, in characters.
+/// The terminal's size in characters, and its colour mode.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Room {
+pub(crate) struct Viewport {
     pub(crate) width: usize,
     pub(crate) height: usize,
-    pub(crate) look: Look,
+    pub(crate) colour_mode: ColourMode,
 }
 
-/// A width, and lines one below the other.
+/// A column's width, and its lines from the top.
 pub(crate) type Column = (usize, Vec<Line<'static>>);
 
-pub(crate) struct Sheet {
+pub(crate) struct Canvas {
     buffer: Buffer,
     cursor: Option<(usize, usize)>,
 }
 
-impl Sheet {
+impl Canvas {
     pub(crate) fn new(width: usize, height: usize) -> Self {
         Self { buffer: Buffer::empty(Rect::new(0, 0, width as u16, height as u16)), cursor: None }
     }
 
-    /// Columns side by side over an empty line, in at least the size `least`. Also gives the middle of each.
-    pub(crate) fn of_columns(columns: Vec<Column>, least: (usize, usize)) -> (Self, Vec<(usize, usize)>) {
+    /// Puts columns side by side, above one empty line. Also returns the centre of each column.
+    pub(crate) fn of_columns(columns: Vec<Column>, min_size: (usize, usize)) -> (Self, Vec<(usize, usize)>) {
         let width = columns.iter().map(|(width, _)| width + 1).sum::<usize>() - 1;
-        let height = columns.iter().map(|(_, lines)| lines.len() + 1).fold(least.1, usize::max);
-        let (mut sheet, mut middles, mut x) = (Self::new(width.max(least.0), height), Vec::new(), 0);
+        let height = columns.iter().map(|(_, lines)| lines.len() + 1).fold(min_size.1, usize::max);
+        let (mut canvas, mut centres, mut x) = (Self::new(width.max(min_size.0), height), Vec::new(), 0);
         for (width, lines) in columns {
-            middles.push((x + width / 2, lines.len() / 2));
-            sheet.column(x, 0, width, lines);
+            centres.push((x + width / 2, lines.len() / 2));
+            canvas.column(x, 0, width, lines);
             x += width + 1;
         }
-        (sheet, middles)
+        (canvas, centres)
     }
 
-    /// What stands in for a sheet that does not fit.
-    pub(super) fn asking_for_room(wanted: &Sheet, room: Room) -> Self {
-        let (needs, has) = ((wanted.width(), wanted.height()), (room.width, room.height));
+    /// What is escaped instead of a canvas that does not fit.
+    pub(super) fn too_small_notice(wanted: &Canvas, viewport: Viewport) -> Self {
+        let (needs, has) = ((wanted.width(), wanted.height()), (viewport.width, viewport.height));
         let sizes = format!("It needs {}x{}, and has {}x{}.", needs.0, needs.1, has.0, has.1);
-        let sentences = ["The terminal is too small.", &sizes, "Paused; q quits."];
-        let lines: Vec<_> = sentences.into_iter().flat_map(|text| wrapped(text, room.width)).collect();
-        let mut sheet = Self::new(room.width, lines.len().min(room.height));
-        lines.into_iter().enumerate().for_each(|(y, line)| sheet.centre(y, line));
-        sheet
+        let sentences = ["The terminal is too small.", &sizes, "Paused. Press q to quit."];
+        let lines: Vec<_> = sentences.into_iter().flat_map(|text| wrapped(text, viewport.width)).collect();
+        let mut canvas = Self::new(viewport.width, lines.len().min(viewport.height));
+        lines.into_iter().enumerate().for_each(|(y, line)| canvas.centre(y, line));
+        canvas
     }
 
     pub(crate) fn width(&self) -> usize {
@@ -77,13 +77,13 @@ impl Sheet {
         self.buffer.area.height.into()
     }
 
-    pub(crate) fn fits(&self, room: Room) -> bool {
-        self.width() <= room.width && self.height() <= room.height
+    pub(crate) fn fits(&self, viewport: Viewport) -> bool {
+        self.width() <= viewport.width && self.height() <= viewport.height
     }
 
-    /// Writes a line in at most `width` columns. One that is cut short ends in `…`.
+    /// Writes a line in at most `width` columns. A longer line is truncated, and ends in `…`.
     pub(crate) fn put<'a>(&mut self, x: usize, y: usize, width: usize, line: impl Into<Line<'a>>) {
-        let (line, width) = (shown(line.into()), width.min(self.width().saturating_sub(x)));
+        let (line, width) = (escaped(line.into()), width.min(self.width().saturating_sub(x)));
         if y < self.height() && width > 0 {
             let cut = line.width() > width;
             let (end, y) = self.buffer.set_line(x as u16, y as u16, &line, (width - usize::from(cut)) as u16);
@@ -99,20 +99,20 @@ impl Sheet {
     }
 
     pub(crate) fn centre<'a>(&mut self, y: usize, line: impl Into<Line<'a>>) {
-        let line = shown(line.into());
+        let line = escaped(line.into());
         self.put(self.width().saturating_sub(line.width()) / 2, y, self.width(), line);
     }
 
-    /// Lays a framed box over the picture, with its middle at `(x, y)`. Returns where its text starts.
-    pub(crate) fn card(&mut self, (x, y): (usize, usize), lines: Vec<Line<'_>>) -> (usize, usize) {
-        let lines: Vec<_> = lines.into_iter().map(shown).collect();
+    /// Draws a framed box centred on `(x, y)`. Returns where its text starts.
+    pub(crate) fn popup(&mut self, (x, y): (usize, usize), lines: Vec<Line<'_>>) -> (usize, usize) {
+        let lines: Vec<_> = lines.into_iter().map(escaped).collect();
         let width = (lines.iter().map(Line::width).max().unwrap_or(0) + 4).min(self.width());
         let height = (lines.len() + 2).min(self.height());
         let x = x.saturating_sub(width / 2).min(self.width() - width);
         let y = y.saturating_sub(height / 2).min(self.height() - height);
         let area = Rect::new(x as u16, y as u16, width as u16, height as u16);
         for row in area.rows().filter(|_| x > 0) {
-            // Half of a wide character cannot be covered.
+            // A wide character cannot be half covered, so it is removed.
             let before = &mut self.buffer[(row.x - 1, row.y)];
             if before.symbol().width() > 1 {
                 before.set_symbol(" ");
@@ -128,38 +128,39 @@ impl Sheet {
         self.cursor = Some((x, y));
     }
 
-    pub(super) fn cursor(&self, room: Room) -> Option<(u16, u16)> {
-        let (left, top) = self.corner(room);
+    pub(super) fn cursor(&self, viewport: Viewport) -> Option<(u16, u16)> {
+        let (left, top) = self.corner(viewport);
         self.cursor.map(|(x, y)| (left + x as u16, top + y as u16))
     }
 
-    /// The whole terminal, with this sheet in the middle. It must fit.
-    pub(super) fn centred(&self, room: Room) -> Buffer {
-        let (mut whole, (left, top)) = (Self::new(room.width, room.height).buffer, self.corner(room));
+    /// The whole terminal, with this canvas in the middle. The canvas must fit.
+    pub(super) fn centred(&self, viewport: Viewport) -> Buffer {
+        let (mut whole, (left, top)) =
+            (Self::new(viewport.width, viewport.height).buffer, self.corner(viewport));
         for at in self.buffer.area.positions() {
             let cell = &mut whole[(left + at.x, top + at.y)];
             cell.clone_from(&self.buffer[at]);
-            if room.look == Look::Plain {
+            if viewport.colour_mode == ColourMode::Monochrome {
                 cell.set_fg(Color::Reset).set_bg(Color::Reset);
             }
         }
         whole
     }
 
-    fn corner(&self, room: Room) -> (u16, u16) {
-        (((room.width - self.width()) / 2) as u16, ((room.height - self.height()) / 2) as u16)
+    fn corner(&self, viewport: Viewport) -> (u16, u16) {
+        (((viewport.width - self.width()) / 2) as u16, ((viewport.height - self.height()) / 2) as u16)
     }
 }
 
-fn shown(mut line: Line<'_>) -> Line<'_> {
+fn escaped(mut line: Line<'_>) -> Line<'_> {
     line.spans.iter_mut().for_each(|span| span.content = printable(&span.content).into());
     line
 }
 
 /// Keys and what they do, on one line.
 pub(crate) fn hints(hints: &[(&str, &str)]) -> Line<'static> {
-    let spans = |(i, (key, does)): (usize, &(&str, &str))| {
-        [Span::raw(if i == 0 { "" } else { "  " }), key.to_string().bold(), format!(" {does}").dim()]
+    let spans = |(i, (key, description)): (usize, &(&str, &str))| {
+        [Span::raw(if i == 0 { "" } else { "  " }), key.to_string().bold(), format!(" {description}").dim()]
     };
     hints.iter().enumerate().flat_map(spans).collect()
 }
@@ -169,7 +170,7 @@ pub(crate) fn padded(text: &str, width: usize) -> String {
     text.to_owned() + &" ".repeat(width.saturating_sub(text.width()))
 }
 
-/// Breaks text between words, and within a word that is longer than a line.
+/// Wraps text between words. A word that is longer than a line is split.
 pub(crate) fn wrapped(text: &str, width: usize) -> Vec<Line<'static>> {
     let (mut lines, mut line) = (Vec::new(), String::new());
     for word in printable(text).split_inclusive(' ') {
@@ -190,23 +191,23 @@ pub(crate) fn wrapped(text: &str, width: usize) -> Vec<Line<'static>> {
 mod tests {
     use super::*;
 
-    fn text(sheet: &Sheet) -> String {
-        sheet.buffer.content.iter().map(|cell| cell.symbol()).collect()
+    fn text(canvas: &Canvas) -> String {
+        canvas.buffer.content.iter().map(|cell| cell.symbol()).collect()
     }
 
     #[test]
-    fn control_codes_are_spelled_out_and_wide_text_is_cut_between_characters() {
-        let mut sheet = Sheet::new(8, 2);
-        sheet.put(0, 0, 8, "\u{1b}[");
-        sheet.put(0, 1, 6, "테트리스");
-        assert_eq!(text(&sheet), "\\u{1b}[ 테 트 …   ");
+    fn control_codes_are_escaped_and_wide_text_is_cut_between_characters() {
+        let mut canvas = Canvas::new(8, 2);
+        canvas.put(0, 0, 8, "\u{1b}[");
+        canvas.put(0, 1, 6, "테트리스");
+        assert_eq!(text(&canvas), "\\u{1b}[ 테 트 …   ");
     }
 
     #[test]
-    fn the_request_for_room_fits_any_terminal() {
+    fn the_too_small_notice_fits_any_terminal() {
         for (width, height) in [(1, 1), (2, 30), (30, 1), (12, 4)] {
-            let room = Room { width, height, look: Look::Plain };
-            assert!(Sheet::asking_for_room(&Sheet::new(80, 24), room).fits(room));
+            let viewport = Viewport { width, height, colour_mode: ColourMode::Monochrome };
+            assert!(Canvas::too_small_notice(&Canvas::new(80, 24), viewport).fits(viewport));
         }
     }
 }
