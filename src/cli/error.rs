@@ -1,15 +1,18 @@
+//! The errors of the command line, and their exit statuses.
+
 use std::io;
 
 use crate::error::Error;
 use crate::input::{ErrorKind, InputError};
 use crate::run::RunError;
 
-/// Why a command stopped. Each kind has its exit status.
+/// Why a command stopped. Each kind has its own exit status.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum CliError {
     #[error("error: {0}")]
     Input(#[from] InputError),
-    /// A gate failed, a bot failed, or the work could not finish. Users' text in it is already printable.
+    /// A gate failed, a bot failed, or the work could not finish. Any text from the user in it
+    /// has already had its control characters escaped.
     #[error("error: {0}")]
     Failed(String),
     #[error("interrupted: {0}")]
@@ -38,10 +41,6 @@ impl CliError {
             }
             other => other,
         }
-    }
-
-    pub(crate) fn of_bot(reason: &str) -> Self {
-        Error::bot(reason).into()
     }
 
     /// A write that failed after the work had begun.

@@ -1,15 +1,15 @@
-//! Commands for the user to paste.
+//! Builds commands that the user can paste into a shell.
 
 use std::path::Path;
 
 use crate::input::printable::printable;
 
-/// The words that this process was started with, the program first.
+/// The arguments of this process, starting with the program.
 pub(crate) fn invocation() -> Vec<String> {
     std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect()
 }
 
-/// The name that this program was started by. A crate with bots of its own has another than ours.
+/// The name of this program. It is not `tetris-sim` in a crate that adds its own bots.
 pub(crate) fn program_name() -> String {
     let words = invocation();
     let name = words.first().and_then(|program| Path::new(program).file_stem()?.to_str());
@@ -19,16 +19,16 @@ pub(crate) fn program_name() -> String {
 /// A command that runs this program with `arguments`, each quoted so that a POSIX shell keeps it as text.
 pub(crate) fn command(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let program = invocation().into_iter().next().unwrap_or_else(|| "tetris-sim".to_owned());
-    let nearby = std::env::current_dir().ok().and_then(|here| {
+    let relative = std::env::current_dir().ok().and_then(|here| {
         let within = Path::new(&program).strip_prefix(here).ok()?;
         Some(Path::new(".").join(within).to_string_lossy().into_owned())
     });
-    let mut words = vec![quote(&nearby.unwrap_or(program))];
+    let mut words = vec![quote(&relative.unwrap_or(program))];
     words.extend(arguments.into_iter().map(|word| quote(word.as_ref())));
     words.join(" ")
 }
 
-/// Whether a shell takes `word` as it stands.
+/// Whether `word` needs no quotes in a shell.
 pub(crate) fn is_plain(word: &str) -> bool {
     let plain = |c: char| c.is_ascii_alphanumeric() || "_-+=:,./@%".contains(c);
     !word.is_empty() && !word.starts_with('=') && word.chars().all(plain)

@@ -1,4 +1,4 @@
-//! Progress on standard error: a bar in a terminal, and otherwise a plain line now and then.
+//! Progress on standard error: a bar in a terminal, and otherwise an occasional plain line.
 
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
@@ -9,9 +9,9 @@ use super::terminal;
 
 const BAR_STEPS: u64 = 1_000_000;
 const BAR_INTERVAL: Duration = Duration::from_millis(100);
-/// Plain lines start this far apart, and spread out so that a long run's log stays short.
+/// The interval between plain lines starts at this value and grows, so that the log of a long run stays short.
 const FIRST_LINE_AFTER: Duration = Duration::from_secs(2);
-const LONGEST_LINE_INTERVAL: Duration = Duration::from_secs(60);
+const MAX_LINE_INTERVAL: Duration = Duration::from_secs(60);
 
 pub(crate) struct StatusLine {
     bar: ProgressBar,
@@ -32,7 +32,8 @@ impl StatusLine {
         Self { bar, started: Instant::now(), due }
     }
 
-    /// If it is due, shows what `describe` makes of the time so far: the share that is done, and the words.
+    /// Updates the line if that is due. `describe` gets the elapsed time, and returns the fraction that is
+    /// done and the text to show.
     pub(crate) fn show(&mut self, describe: impl FnOnce(Duration) -> (f64, String)) {
         let elapsed = self.started.elapsed();
         if elapsed < self.due {
@@ -41,7 +42,7 @@ impl StatusLine {
         let (done, line) = describe(elapsed);
         if self.bar.is_hidden() {
             terminal::note(&line);
-            self.due = elapsed + elapsed.min(LONGEST_LINE_INTERVAL);
+            self.due = elapsed + elapsed.min(MAX_LINE_INTERVAL);
         } else {
             self.bar.set_position((done * BAR_STEPS as f64) as u64);
             self.bar.set_message(line);
@@ -83,7 +84,7 @@ impl Write for SharedStdout {
     }
 }
 
-/// The time that is left, such as `3m`.
+/// The remaining time, such as `3m`.
 pub(crate) fn eta(left: Option<Duration>) -> String {
     left.map_or("unknown".to_owned(), |left| format!("{:#}", HumanDuration(left)))
 }

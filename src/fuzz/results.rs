@@ -1,4 +1,5 @@
-//! Targets for results and manifests. What is read can be used, and is written again without a change.
+//! Fuzz targets for results and manifests. Whatever is accepted must be usable, and must not change when
+//! it is written again.
 
 use std::fs;
 use std::path::Path;
@@ -21,7 +22,7 @@ use super::support::in_file;
 const RESULTS: &str = include_str!("../../tests/data/formats/results-1.csv");
 const MANIFEST: &str = include_str!("../../tests/data/formats/results-1.manifest.json");
 
-/// As `--resume`, `merge` and `compare` read them.
+/// Reads the bytes as `--resume`, `merge` and `compare` do.
 pub(super) fn results(bytes: &[u8]) -> Verdict {
     resume(bytes);
     let path = in_file("results.csv", bytes);

@@ -47,15 +47,6 @@ impl Summary {
         ))
     }
 
-    fn settings(&self) -> String {
-        let cap = match self.max_pieces {
-            Some(cap) => format!("capped at {}", counted(cap, "piece")),
-            None => "no cap".to_owned(),
-        };
-        let shard = self.shard.map_or(String::new(), |shard| format!(", shard {shard}"));
-        format!("{}, {}x{}, {cap}{shard}", self.rules, self.width, self.height)
-    }
-
     /// `None` if nothing was left to play.
     fn speed(&self) -> Option<String> {
         if self.rows == self.rows_kept {

@@ -1,4 +1,4 @@
-//! Naming the settings in which two runs differ.
+//! Describes how the settings of two runs differ.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,9 +7,10 @@ use super::on_or_off;
 use super::read::Labels;
 use crate::input::printable::quoted;
 
+/// The most differences that one message lists.
 const MAX_NAMED: usize = 8;
 
-/// What differs between the rows or the manifest of one run, and those of another.
+/// The differences between two runs, found in their manifests or in their rows.
 pub(crate) struct Differences<'a> {
     /// Where each side is from, such as `in a.csv`.
     sides: [&'a str; 2],
@@ -21,10 +22,12 @@ impl<'a> Differences<'a> {
         Self { sides: [one, other], found: Vec::new() }
     }
 
-    /// Notes `what` if its two values differ, and returns whether they do.
+    /// Records the setting `what` if its two values differ, and returns whether they do.
     pub(crate) fn check(&mut self, what: &str, values: [impl ToString; 2]) -> bool {
         let ([a, b], [one, other]) = (values.map(|value| value.to_string()), self.sides);
-        self.found.extend((a != b).then(|| format!("{what} is {a} {one}, but {b} {other}")));
+        if a != b {
+            self.found.push(format!("{what} is {a} {one}, but {b} {other}"));
+        }
         a != b
     }
 
@@ -50,14 +53,14 @@ impl<'a> Differences<'a> {
         self
     }
 
-    /// Compares which seeds are played, apart from how many.
+    /// Compares which seeds are played, but not how many.
     pub(crate) fn of_seeds(mut self, both: [&Settings; 2]) -> Self {
         self.check("the first seed", both.map(|run| run.seed));
         self.check("the shard", both.map(|run| or_none(run.shard.filter(|shard| shard.count > 1))));
         self
     }
 
-    /// Compares two rows, which only have fingerprints to show for most settings.
+    /// Compares two rows, which have only fingerprints for most settings.
     pub(crate) fn of_labels(mut self, both: [&Labels; 2]) -> Self {
         let sides = both.map(|row| row.side.as_ref());
         if self.different_jobs(sides.map(|side| side.map(|side| side.garbage))) {
@@ -81,16 +84,18 @@ impl<'a> Differences<'a> {
             "the cap on pieces",
             both.map(|row| row.max_pieces.map_or("not given".to_owned(), or_none)),
         );
-        let sequences = both.map(|row| or_none(Some(&row.sequence_id).filter(|id| !id.is_empty())));
+        let sequences = both.map(|row| if row.sequence_id.is_empty() { "none" } else { &row.sequence_id });
         self.check("the fingerprint of the sequence", sequences);
         self
     }
 
-    /// All of them in one sentence, if there are any.
+    /// All the differences in one sentence, if there are any.
     pub(crate) fn sentence(mut self) -> Option<String> {
         let more = self.found.len().saturating_sub(MAX_NAMED);
         self.found.truncate(MAX_NAMED);
-        self.found.extend((more > 0).then(|| format!("and {more} more")));
+        if more > 0 {
+            self.found.push(format!("and {more} more"));
+        }
         (!self.found.is_empty()).then(|| self.found.join("; "))
     }
 
@@ -120,6 +125,7 @@ impl<'a> Differences<'a> {
         }
     }
 
+    /// Compares two maps key by key, and returns whether they differ. `absent` stands for a missing value.
     fn keys(
         &mut self,
         both: &[BTreeMap<&str, &str>; 2],
@@ -135,7 +141,7 @@ impl<'a> Differences<'a> {
     }
 }
 
-/// The keys and values of `key = value` texts.
+/// Splits texts of the form `key = value`.
 pub(super) fn pairs<'t>(texts: impl Iterator<Item = &'t str>) -> BTreeMap<&'t str, &'t str> {
     texts.filter_map(|text| text.split_once('=')).map(|(key, value)| (key.trim(), value.trim())).collect()
 }

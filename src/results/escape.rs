@@ -1,4 +1,4 @@
-//! Keeping text from being run as a formula in a spreadsheet.
+//! Prevents a spreadsheet from running text as a formula.
 //!
 //! Text that starts like a formula gets a `'` in front. So does text that starts with `'` already,
 //! which makes the escape reversible.

@@ -1,4 +1,4 @@
-//! The JSON beside a CSV: the full settings, and everything that varies from one run to the next.
+//! The manifest: a JSON file beside a CSV, with the full settings and everything that varies between runs.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -33,11 +33,11 @@ pub(crate) struct Manifest {
     pub(crate) host: Host,
     /// RFC 3339, in UTC.
     pub(crate) started: String,
-    /// Of play, added up over resumed runs and merged shards. A killed run's are not known.
+    /// The playing time, summed over resumes and merged shards. The time of a killed run is lost.
     pub(crate) seconds: f64,
     pub(crate) rows: u64,
     pub(crate) pieces: u64,
-    /// The file that `--record` saved the moves in.
+    /// The move record, if there is one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) record: Option<String>,
     /// The warnings from reading the file.
@@ -60,7 +60,7 @@ pub enum Status {
     Failed,
 }
 
-/// What fixes the rows.
+/// The settings that determine the rows.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Settings {
     pub(crate) bots: Vec<BotSettings>,
@@ -69,13 +69,13 @@ pub(crate) struct Settings {
     /// Every setting of the rule set, as a rules file.
     pub(crate) rules_toml: String,
     pub(crate) seed: u64,
-    /// Of the whole run, also in a shard.
+    /// The games of the whole run, even in the manifest of a shard.
     pub(crate) games: u64,
     pub(crate) shard: Option<Shard>,
     pub(crate) max_pieces: Option<u64>,
     pub(crate) sequence: Option<String>,
     pub(crate) sequence_id: Option<String>,
-    /// Only `versus` writes it. `games` are then those of each pair of bots.
+    /// Only `versus` writes this. `games` is then the number of games per pair of bots.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) versus: Option<VersusSettings>,
 }
@@ -91,7 +91,7 @@ pub(crate) struct BotSettings {
     pub(crate) bot: String,
     pub(crate) spec: String,
     pub(crate) bot_id: String,
-    /// Its parameters in force, defaults too. Weights are given as their integers.
+    /// All its parameters, including defaults. Weights are given as their scaled integers.
     pub(crate) parameters: BTreeMap<String, String>,
 }
 
@@ -127,7 +127,7 @@ impl Settings {
 }
 
 impl BotSettings {
-    /// By feature. Empty for a bot without weights.
+    /// The weight of each feature. Empty for a bot without weights.
     pub(crate) fn integer_weights(&self) -> BTreeMap<&str, &str> {
         pairs(self.parameters.get("weights").into_iter().flat_map(|weights| weights.split(',')))
     }
@@ -135,7 +135,7 @@ impl BotSettings {
 
 /// `run.manifest.json` for `run.csv`.
 pub(crate) fn path_beside(csv: &Path) -> PathBuf {
-    let stem = if csv.extension().is_some_and(|ending| ending == "csv") {
+    let stem = if csv.extension().is_some_and(|extension| extension == "csv") {
         csv.with_extension("")
     } else {
         csv.to_owned()

@@ -52,22 +52,22 @@ pub enum End {
     PieceLimit,
     /// A fixed sequence ran out.
     SequenceEnd,
-    /// The game was still alive at the rules' cap on lines.
+    /// The game was still alive at the rules' limit on lines.
     LineLimit,
-    /// The bot played a move that the rules refuse.
+    /// The bot played a move that the rules do not allow.
     IllegalMove,
     /// The bot did not answer in time.
     Timeout,
     /// The bot panicked or returned an error, or its process exited or broke the protocol.
     Crash,
-    /// An outside bot kept answering that it had no move, though there was a legal one.
+    /// An external bot repeatedly answered that it had no move, although it had a legal one.
     GaveUp,
-    /// In a versus game, this board was still alive when the other went out.
+    /// In a versus game, this board was still alive when the other board lost.
     OpponentOut,
 }
 
 impl End {
-    /// Every end, for reading the `end` column.
+    /// Every value, for reading the `end` column.
     pub(crate) const ALL: &[End] = &[
         End::TopOut,
         End::PieceLimit,
@@ -80,7 +80,7 @@ impl End {
         End::OpponentOut,
     ];
 
-    /// The word in the `end` column.
+    /// The value of the `end` column.
     pub fn name(self) -> &'static str {
         match self {
             End::TopOut => "top_out",
@@ -100,7 +100,7 @@ impl End {
         matches!(self, End::IllegalMove | End::Timeout | End::Crash | End::GaveUp)
     }
 
-    /// Whether the game was stopped alive, so that its totals are lower bounds.
+    /// Whether the game was stopped while the bot was still alive, so that the bot could have played on.
     pub fn is_capped(self) -> bool {
         self != End::TopOut && !self.is_failure()
     }
@@ -116,7 +116,7 @@ impl fmt::Display for End {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// Which of the run's bots played it, counted from 0.
+    /// The index of the bot that played it, among the run's players.
     pub bot: usize,
     /// The game's seed.
     pub seed: u64,
@@ -131,22 +131,29 @@ pub struct Outcome {
     pub(crate) result: Option<GameResult>,
 }
 
-/// The columns that are the same all through a run.
+impl Outcome {
+    /// The result for this board, if it is one of the two boards of a versus game.
+    pub fn result(&self) -> Option<GameResult> {
+        self.result
+    }
+}
+
+/// The columns that are the same in every row of a bot.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct RunLabels {
-    /// One for each row of a seed. In `versus` that is each bot in each seat against each other.
+    /// One for each row of a seed. `versus` has one for each bot in each seat against each opponent.
     pub(crate) bots: Vec<BotLabels>,
     pub(crate) rules: String,
     pub(crate) width: usize,
     pub(crate) height: usize,
     pub(crate) max_pieces: Option<u64>,
     pub(crate) rules_id: String,
-    /// Empty when seeds deal the pieces.
+    /// Empty unless the pieces come from a fixed sequence.
     pub(crate) sequence_id: String,
 }
 
 impl RunLabels {
-    /// The rows that a game has: two in `versus`, with seat 0 first, and otherwise one.
+    /// The number of rows per game: two in `versus`, with seat 0 first, and otherwise one.
     pub(crate) fn boards(&self) -> usize {
         1 + usize::from(self.garbage().is_some())
     }

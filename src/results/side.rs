@@ -1,10 +1,10 @@
-//! What a row of a versus game holds beyond a row of a run.
+//! The columns that only the rows of versus games have.
 
 use serde::Serialize;
 
 use super::End;
 
-/// Where a board stands in a versus game. It is the same for every seed.
+/// The columns of one board that are the same for every seed.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Side {
     pub(crate) opponent: String,
@@ -13,7 +13,7 @@ pub(crate) struct Side {
     pub(crate) garbage: bool,
 }
 
-/// The word for whether garbage is sent, in files and on the command line.
+/// How the garbage setting is written, in files and on the command line.
 pub(crate) fn on_or_off(garbage: bool) -> &'static str {
     if garbage { "on" } else { "off" }
 }
@@ -39,7 +39,7 @@ impl GameResult {
     pub(crate) const ALL: [GameResult; 5] =
         [GameResult::Win, GameResult::Loss, GameResult::Draw, GameResult::Forfeit, GameResult::WinByForfeit];
 
-    /// The word in the `result` column.
+    /// The value of the `result` column.
     pub fn name(self) -> &'static str {
         match self {
             GameResult::Win => "win",
@@ -50,14 +50,14 @@ impl GameResult {
         }
     }
 
-    /// Judges two boards by their ends and their pieces. The first to go out loses, and time is counted
-    /// in rounds of a piece each, so it makes no difference which of them moves first.
+    /// The results of two boards, given the end and the pieces of each. The first board to die loses. Time
+    /// is counted in rounds of one piece per board, so it does not matter which board moves first.
     pub(crate) fn of(boards: [(End, u64); 2]) -> [GameResult; 2] {
         // A failed move was never played, so it belongs to the round after the last piece.
-        let out = boards
+        let death_rounds = boards
             .map(|(end, pieces)| (!end.is_capped()).then(|| pieces.saturating_add(end.is_failure().into())));
-        let first = out.into_iter().flatten().min();
-        let lost = out.map(|round| round.is_some() && round == first);
+        let first = death_rounds.into_iter().flatten().min();
+        let lost = death_rounds.map(|round| round.is_some() && round == first);
         let forfeited = [0, 1].map(|seat| lost[seat] && boards[seat].0.is_failure());
         [(0, 1), (1, 0)].map(|(own, other)| match (lost[own], lost[other]) {
             _ if forfeited[own] => GameResult::Forfeit,
@@ -74,8 +74,8 @@ mod tests {
     use super::{End::*, GameResult::*, *};
 
     #[test]
-    fn the_first_board_out_loses_from_either_seat() {
-        for (boards, fates) in [
+    fn the_first_board_to_die_loses_from_either_seat() {
+        for (boards, results) in [
             ([(TopOut, 9), (OpponentOut, 9)], [Loss, Win]),
             ([(TopOut, 9), (TopOut, 10)], [Loss, Win]),
             ([(TopOut, 9), (TopOut, 9)], [Draw, Draw]),
@@ -86,8 +86,8 @@ mod tests {
             ([(Crash, 8), (Timeout, 8)], [Forfeit, Forfeit]),
             ([(Crash, 9), (TopOut, 9)], [Win, Loss]),
         ] {
-            assert_eq!(GameResult::of(boards), fates, "{boards:?}");
-            assert_eq!(GameResult::of([boards[1], boards[0]]), [fates[1], fates[0]], "{boards:?}");
+            assert_eq!(GameResult::of(boards), results, "{boards:?}");
+            assert_eq!(GameResult::of([boards[1], boards[0]]), [results[1], results[0]], "{boards:?}");
         }
     }
 }

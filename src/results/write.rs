@@ -1,15 +1,23 @@
-//! Outcomes as lines of CSV.
+//! Encodes outcomes as lines of CSV.
 
 use super::escape::escape;
 use super::read::Labels;
 use super::{COLUMNS, FORMAT, Outcome, RUN_COLUMNS, RunLabels, Side, on_or_off};
 use crate::input::printable::printable;
 
-/// Turns a run's outcomes into CSV. A row is always one line, so a file can be cut at any line end.
+/// Encodes the outcomes of one run. A row is always one line, so a file can be truncated at any line end.
 pub(crate) struct RowEncoder {
-    /// For each bot, the columns before `seed`, those after `detail` and those after `result`, encoded once.
-    fixed: Vec<[Vec<u8>; 3]>,
+    /// One for each bot.
+    fixed: Vec<FixedColumns>,
     columns: usize,
+}
+
+/// The columns that are the same in every row of a bot, which are encoded only once.
+struct FixedColumns {
+    before_seed: Vec<u8>,
+    after_detail: Vec<u8>,
+    /// Empty except in a versus game.
+    after_result: Vec<u8>,
 }
 
 impl RowEncoder {
@@ -17,16 +25,20 @@ impl RowEncoder {
         let (width, height, format) = (run.width.to_string(), run.height.to_string(), FORMAT.to_string());
         let cap = run.max_pieces.map_or("none".to_owned(), |cap| cap.to_string());
         let fixed = run.bots.iter().map(|bot| {
-            let before = fields(&[&bot.name, &run.rules], b',');
-            let after = [&width, &height, &cap, &bot.id, &run.rules_id, &run.sequence_id, &format]
+            let before_seed = fields(&[&bot.name, &run.rules], b',');
+            let settings = [&width, &height, &cap, &bot.id, &run.rules_id, &run.sequence_id, &format]
                 .map(String::as_str);
             match &bot.side {
-                None => [before, fields(&after, b'\n'), Vec::new()],
-                Some(Side { opponent, seat, garbage }) => [
-                    before,
-                    fields(&[&after[..], &[opponent]].concat(), b','),
-                    format!(",{},{seat}\n", on_or_off(*garbage)).into_bytes(),
-                ],
+                None => FixedColumns {
+                    before_seed,
+                    after_detail: fields(&settings, b'\n'),
+                    after_result: Vec::new(),
+                },
+                Some(Side { opponent, seat, garbage }) => FixedColumns {
+                    before_seed,
+                    after_detail: fields(&[&settings[..], &[opponent]].concat(), b','),
+                    after_result: format!(",{},{seat}\n", on_or_off(*garbage)).into_bytes(),
+                },
             }
         });
         Self { fixed: fixed.collect(), columns: if run.boards() == 1 { RUN_COLUMNS } else { COLUMNS.len() } }
@@ -38,9 +50,9 @@ impl RowEncoder {
 
     /// Appends one row, with its line end.
     pub(crate) fn encode(&self, outcome: &Outcome, out: &mut Vec<u8>) {
-        let ([before, after, last], totals) = (&self.fixed[outcome.bot], &outcome.totals);
+        let (fixed, totals) = (&self.fixed[outcome.bot], &outcome.totals);
         let [singles, doubles, triples, tetrises] = totals.clears;
-        out.extend(before);
+        out.extend(&fixed.before_seed);
         for number in [
             outcome.seed,
             totals.pieces,
@@ -61,16 +73,16 @@ impl RowEncoder {
         } else {
             out.extend(fields(&[outcome.end.name(), &outcome.detail], b','));
         }
-        out.extend(after);
+        out.extend(&fixed.after_detail);
         if let Some(result) = outcome.result {
             out.extend(result.name().as_bytes());
-            out.extend(last);
+            out.extend(&fixed.after_result);
         }
     }
 }
 
 impl RunLabels {
-    /// What a reader finds in each bot's rows.
+    /// The labels of each bot, as a reader of the CSV finds them.
     pub(crate) fn as_read(&self) -> Vec<Labels> {
         let labels = self.bots.iter().map(|bot| Labels {
             bot: as_read(&bot.name),
@@ -87,12 +99,13 @@ impl RunLabels {
     }
 }
 
-/// Text on one line, without the outer spaces that a reader drops, so that a row read back is written alike.
+/// Text as a reader finds it: on one line, and without spaces at either end. Writing it in this form means
+/// that a row which is read and written again does not change.
 pub(crate) fn as_read(text: &str) -> String {
     printable(text).trim_ascii().to_owned()
 }
 
-/// Text fields, escaped and quoted as they need, with `end` after the last.
+/// Text fields, escaped and quoted where needed. The byte `end` follows the last one.
 fn fields(texts: &[&str], end: u8) -> Vec<u8> {
     let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
     let one_line = texts.iter().map(|text| escape(&as_read(text)).into_owned());

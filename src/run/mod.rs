@@ -34,7 +34,7 @@ pub use output::{Existing, Output};
 pub(crate) use plan::Plan;
 pub use progress::Progress;
 pub(crate) use recorded::Finished;
-pub(crate) use session::{Collector, Session};
+pub(crate) use session::Session;
 pub use summary::{BotSummary, Summary};
 
 use self::driver::{Consumer, Driver, ThreadError};
@@ -53,7 +53,7 @@ pub use crate::results::{Shard, Status, Warning};
 pub(crate) const MAX_THREADS: usize = 1024;
 pub(crate) const MAX_PLAYERS: usize = 256;
 
-/// A batch of seeded games. Every player plays every seed.
+/// A set of seeded games. Every player plays every seed.
 ///
 /// ```
 /// use tetris_sim::{Registry, Rules, Run};
@@ -79,7 +79,7 @@ pub struct Run<'r> {
     batching: bool,
     shard: Option<Shard>,
     cancel: Option<Cancel>,
-    /// How many of the first rows are not played, since a file has them already.
+    /// The number of rows at the start that are not played, because a resumed file has them.
     rows_kept: u64,
 }
 
@@ -87,10 +87,10 @@ pub struct Run<'r> {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum RunError {
-    /// Its settings make no sense.
+    /// A setting is not valid.
     #[error(transparent)]
     Settings(#[from] InputError),
-    /// The system would not give it its threads.
+    /// The operating system refused to start a thread.
     #[error("cannot start the threads: {0}")]
     Threads(String),
     /// The harness failed after the run had started, so the remaining games have no outcome.
@@ -120,7 +120,7 @@ impl<'r> Run<'r> {
     pub(crate) const DEFAULT_GAMES: u64 = 100;
     const DEFAULT_MAX_PIECES: u64 = 10_000;
 
-    /// A run with no players yet: 100 games from seed 0, capped at 10,000 pieces, on every core.
+    /// A run with no players yet: 100 games from seed 0, capped at 10,000 pieces, with one thread per core.
     pub fn new(rules: &'r Rules) -> Self {
         Self {
             rules,
@@ -138,7 +138,7 @@ impl<'r> Run<'r> {
         }
     }
 
-    /// Adds a player. Each needs a name of its own.
+    /// Adds a player. Each must have a different name, and there may be up to 256.
     pub fn player(mut self, player: Player) -> Self {
         self.players.push(player);
         self
@@ -154,7 +154,7 @@ impl<'r> Run<'r> {
         Self { seed, ..self }
     }
 
-    /// Sets the pieces at which a game is stopped alive, or lifts the cap.
+    /// Sets the number of pieces after which a game is stopped. `None` removes the cap.
     pub fn max_pieces(self, max_pieces: Option<u64>) -> Self {
         Self { max_pieces, ..self }
     }
@@ -164,12 +164,12 @@ impl<'r> Run<'r> {
         Self { threads: Some(threads), ..self }
     }
 
-    /// Deals these pieces in every game. Seeds then only feed the bots' own random streams.
+    /// Deals these pieces in every game. The seeds then only affect the bots' own random numbers.
     pub fn sequence(self, sequence: Sequence) -> Self {
         Self { sequence: Some(sequence), ..self }
     }
 
-    /// Sets the back end that bots are offered. It never changes the outcomes.
+    /// Sets the back end that bots use to score placements. It never changes the outcomes.
     pub fn evaluator(self, evaluator: Evaluator) -> Self {
         Self { evaluator, ..self }
     }
@@ -239,7 +239,7 @@ impl<'r> Run<'r> {
         })
     }
 
-    /// Plays the games, and gives each outcome to `each` on this thread, by seed and then by player.
+    /// Plays the games, and passes each outcome to `each` on this thread, ordered by seed and then by player.
     ///
     /// With one thread or one game, the bots run on this thread too, unless the run can be cancelled.
     pub fn play(&self, mut each: impl FnMut(Outcome)) -> Result<(), RunError> {
@@ -262,14 +262,13 @@ impl<'r> Run<'r> {
         if !(1..=MAX_PLAYERS).contains(&self.players.len()) {
             return refuse(format!("a run takes from 1 to {MAX_PLAYERS} bots"));
         }
-        let named_before = |(i, player): &(usize, &Player)| {
-            self.players[..*i].iter().any(|other| other.name() == player.name())
-        };
-        if let Some((_, twin)) = self.players.iter().enumerate().find(named_before) {
-            return refuse(format!(
-                "two bots are called {}; give each a label of its own",
-                quoted(twin.name())
-            ));
+        for (index, player) in self.players.iter().enumerate() {
+            if self.players[..index].iter().any(|earlier| earlier.name() == player.name()) {
+                return refuse(format!(
+                    "two bots are called {}; give each a label of its own",
+                    quoted(player.name())
+                ));
+            }
         }
         if self.games == 0 {
             return refuse("the number of games must be at least 1".to_owned());
@@ -315,7 +314,7 @@ impl<'r> Run<'r> {
         self.sequence.as_ref()
     }
 
-    /// The threads that it plays on.
+    /// The number of threads that it plays on.
     pub(crate) fn thread_count(&self) -> usize {
         self.driver(&Cancel::new()).threads_for(self.rows().unwrap_or(0))
     }
@@ -324,7 +323,7 @@ impl<'r> Run<'r> {
         Driver::new(self.threads, cancel)
     }
 
-    /// The player and the seed of a row, counted from the first one played.
+    /// The player and the seed of a row, which is counted from the first row that is played.
     fn job(&self, row: u64) -> (usize, u64) {
         self.seeds().of_row(self.rows_kept + row, self.players.len())
     }
@@ -341,7 +340,7 @@ impl<'r> Run<'r> {
         }
     }
 
-    /// The columns that all its rows share.
+    /// The columns that are the same in every row of a bot.
     pub(crate) fn labels(&self) -> RunLabels {
         RunLabels {
             bots: self

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 /// The lengths of games vary about as much as their mean. With this many finished games, the standard error
 /// of an estimate of the remaining time is about a third.
@@ -18,7 +18,8 @@ pub struct Progress {
     pub games_finished: u64,
     /// The pieces placed in all games, finished or not.
     pub pieces: u64,
-    /// The time since play began.
+    /// The time since play began. It is serialized as `seconds`.
+    #[serde(rename = "seconds", serialize_with = "as_seconds")]
     pub elapsed: Duration,
     #[serde(skip)]
     pub(super) pieces_in_open_games: u64,
@@ -58,6 +59,10 @@ impl Progress {
     fn scaled_elapsed(&self, factor: f64) -> Option<Duration> {
         Duration::try_from_secs_f64(self.elapsed.as_secs_f64() * factor).ok()
     }
+}
+
+pub(super) fn as_seconds<S: Serializer>(time: &Duration, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_f64(time.as_secs_f64())
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! A run that saves its moves. It uses the general loop, so that other runs pay nothing for it.
+//! Plays a run whose moves are recorded. It uses the general loop, so recording costs the fast loop nothing.
 
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -19,14 +19,14 @@ pub(crate) struct Finished {
 }
 
 impl Finished {
-    /// How many may wait behind an unfinished game. Each recorded one holds its moves, in memory or in
-    /// an open file.
+    /// How many finished games may wait for an earlier game to end. Each recorded game holds its moves,
+    /// in memory or in an open file.
     pub(crate) fn backlog(recorded: bool) -> u64 {
         if recorded { 128 } else { 1 << 13 }
     }
 
-    /// A game that was abandoned is delivered only if its moves could not be stored, so that the writer
-    /// of the record reports that.
+    /// The result of a game that was stopped before its end. It is delivered only if its moves could not be
+    /// stored, so that the writer of the record reports that error.
     pub(crate) fn abandoned(moves: Option<Spool>) -> Result<Self, Error> {
         match moves {
             Some(moves) if moves.has_failed() => Ok(Self { rows: Vec::new(), moves: Some(moves) }),

@@ -6,8 +6,10 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::plan::Plan;
+use super::progress::as_seconds;
 use crate::results::{End, Outcome, RunLabels, Shard, Status};
 use crate::stats::Moments;
+use crate::text::counted;
 
 /// What a run played and wrote. Its counts cover the whole file, including the rows that a resumed run kept.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -42,7 +44,8 @@ pub struct Summary {
     pub failed_games: u64,
     /// The first row in which a bot failed. Its `bot` is an index into [`bots`](Self::bots).
     pub first_failure: Option<Outcome>,
-    /// The time spent playing since the run was started or resumed.
+    /// The time spent playing since the run was started or resumed. It is serialized as `seconds`.
+    #[serde(rename = "seconds", serialize_with = "as_seconds")]
     pub elapsed: Duration,
     /// The threads that played.
     pub threads: usize,
@@ -78,6 +81,18 @@ pub struct BotSummary {
     pub mean_score: f64,
     /// The mean pieces per game.
     pub mean_pieces: f64,
+}
+
+impl Summary {
+    /// The rules, the board, the cap and the shard, such as `classic, 10x20, no cap`.
+    pub(crate) fn settings(&self) -> String {
+        let cap = match self.max_pieces {
+            Some(cap) => format!("capped at {}", counted(cap, "piece")),
+            None => "no cap".to_owned(),
+        };
+        let shard = self.shard.map_or(String::new(), |shard| format!(", shard {shard}"));
+        format!("{}, {}x{}, {cap}{shard}", self.rules, self.width, self.height)
+    }
 }
 
 impl BotSummary {

@@ -19,6 +19,20 @@ fn a_run_that_was_killed_at_its_start_can_be_resumed() {
 }
 
 #[test]
+fn a_record_with_a_long_sequence_resumes_only_with_that_sequence() {
+    let sandbox = Sandbox::new();
+    sandbox.write("pieces.txt", "IOTSZJL".repeat(50));
+    let run = "--bot random --sequence pieces.txt --out a.csv --record a.moves --resume";
+    sandbox.ok(&format!("{run} --games 1"));
+    sandbox.ok(&format!("{run} --games 2"));
+    sandbox.ok("--bot random --sequence pieces.txt --games 2 --out b.csv --record b.moves");
+    let record = sandbox.read("a.moves");
+    assert_eq!(record, sandbox.read("b.moves"));
+    sandbox.write("a.moves", record.replace("JL\ngame 1", "LJ\ngame 1"));
+    sandbox.fails(&format!("{run} --games 3"), 2, "not the record of this run");
+}
+
+#[test]
 fn a_forced_run_that_was_killed_before_it_replaced_its_record_can_be_resumed() {
     let sandbox = Sandbox::new();
     sandbox.ok(&format!("{RUN} --out whole.csv --record whole.moves"));

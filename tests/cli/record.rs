@@ -7,7 +7,7 @@ use crate::versus::QUICK;
 
 const SAMPLE: &str = include_str!("../data/formats/record-1.moves");
 
-/// What a replay prints, but for the line that names the file.
+/// What a replay prints, except for the line that names the file.
 fn replayed(sandbox: &Sandbox, arguments: &str) -> Vec<String> {
     let printed = sandbox.ok(&format!("replay {arguments} --moves")).stdout;
     printed.lines().filter(|line| !line.starts_with("The replay")).map(str::to_owned).collect()
@@ -60,7 +60,7 @@ fn a_record_resumes_to_the_same_bytes_wherever_it_ran_ahead_of_the_csv() {
 }
 
 #[test]
-fn a_record_that_starts_late_says_so_and_another_runs_is_left_alone() {
+fn a_record_that_starts_late_gets_a_warning_and_the_record_of_another_run_is_not_changed() {
     let sandbox = Sandbox::new();
     sandbox.ok("--bot random --games 3 --out a.csv");
     let late = sandbox.ok("--bot random --games 5 --out a.csv --resume --record a.moves");
@@ -94,7 +94,7 @@ fn the_frozen_sample_plays_however_an_editor_saved_it() {
 }
 
 #[test]
-fn a_record_that_was_changed_or_cut_is_named_with_its_line() {
+fn the_error_for_a_changed_or_truncated_record_names_its_line() {
     let sandbox = Sandbox::new();
     let (number, line) = (1..).zip(SAMPLE.lines()).find(|(_, line)| line.starts_with("O0a0")).unwrap();
     let last_end = SAMPLE.rfind("end ").unwrap();

@@ -1,4 +1,4 @@
-//! `--resume` on files that were cut short, edited or made with other settings.
+//! `--resume` on files that were truncated, edited or made with other settings.
 
 use crate::harness::{Sandbox, rows};
 
@@ -17,7 +17,7 @@ fn remove_manifest(sandbox: &Sandbox) {
 }
 
 #[test]
-fn a_file_cut_anywhere_is_finished_to_the_same_bytes_with_or_without_its_manifest() {
+fn a_file_truncated_anywhere_resumes_to_the_same_bytes_with_or_without_its_manifest() {
     let (sandbox, whole) = finished();
     let line_ends = whole.match_indices('\n').map(|(at, _)| at);
     let near_line_ends = line_ends.clone().take(3).chain(line_ends.skip(23)).flat_map(|at| at - 2..=at + 1);
@@ -71,11 +71,11 @@ fn a_finished_run_is_extended_and_its_report_covers_the_whole_file() {
         for _ in 0..2 {
             let resumed = sandbox.ok(&format!("{run} --games 30 --out {name}.csv --resume")).stdout;
             assert_eq!(sandbox.read(&format!("{name}.csv")), sandbox.read("whole.csv"));
-            let figures = |report: &str| {
+            let results = |report: &str| {
                 let varies = |line: &&str| line.contains("per second") || line.starts_with("Wrote");
                 report.lines().filter(|line| !varies(line)).collect::<Vec<_>>().join("\n")
             };
-            assert_eq!(figures(&resumed), figures(&unbroken));
+            assert_eq!(results(&resumed), results(&unbroken));
         }
     }
     let manifest: serde_json::Value = sandbox.read("a.manifest.json").parse().unwrap();
@@ -85,7 +85,7 @@ fn a_finished_run_is_extended_and_its_report_covers_the_whole_file() {
 }
 
 #[test]
-fn a_run_until_decided_stops_at_the_same_row_when_resumed() {
+fn a_sequential_run_stops_at_the_same_row_when_resumed() {
     let sandbox = Sandbox::new();
     let run = format!("{RUN} --until-decided --out a.csv");
     sandbox.ok(&run);
@@ -101,7 +101,7 @@ fn other_settings_are_refused_by_name_and_the_file_is_left_alone() {
     let (sandbox, whole) = finished();
     let cut = &whole[..whole.len() - 9];
     sandbox.write("a.csv", cut).write("pieces.txt", "IOT");
-    // What is named with the manifest, and what without.
+    // Each change, and its message with the manifest and without it.
     let changes = [
         ("--seed 7", "--seed 8", ["the first seed is 7 in the file, but 8 now", "would have seed 8"]),
         (
@@ -131,7 +131,7 @@ fn other_settings_are_refused_by_name_and_the_file_is_left_alone() {
 }
 
 #[test]
-fn what_is_not_the_start_of_the_run_is_refused() {
+fn a_file_that_is_not_the_start_of_the_run_is_refused() {
     let (sandbox, whole) = finished();
     let lines: Vec<_> = whole.split_inclusive('\n').collect();
     for (text, message) in [

@@ -1,4 +1,4 @@
-//! The main job.
+//! `tetris-sim run`.
 
 use crate::harness::{Finished, Sandbox, rows};
 
@@ -19,7 +19,7 @@ fn a_run_writes_a_new_csv_and_manifest_under_results_and_names_it() {
 }
 
 #[test]
-fn the_csv_is_the_frozen_sample_for_any_threads_and_back_end() {
+fn the_csv_matches_the_frozen_sample_for_any_threads_and_back_end() {
     let sandbox = Sandbox::new();
     for (threads, backend) in [(1, "scalar"), (2, "auto"), (7, "auto")] {
         let run = "--bot dt20 --bot random --games 4 --height 6 --max-pieces 150 --out -";
@@ -48,7 +48,7 @@ fn capped_games_are_marked_and_the_advised_command_plays_them_to_the_end() {
 }
 
 #[test]
-fn no_endless_run_is_advised_under_rules_that_forgive() {
+fn an_uncapped_run_is_not_advised_under_rules_in_which_bots_rarely_die() {
     let summary = Sandbox::new().ok("--bot dt20 --rules guideline --games 1 --max-pieces 20").stdout;
     assert!(summary.contains("--metric score") && !summary.contains("--max-pieces none"), "{summary}");
     let run = "--bot dt20 --rules guideline --games 1 --max-pieces 20 --metric score";
@@ -118,7 +118,7 @@ fn the_last_seed_is_playable() {
 }
 
 #[test]
-fn the_listings_name_what_there_is() {
+fn the_listings_name_the_built_in_bots_features_and_rule_sets() {
     let sandbox = Sandbox::new();
     let listed = |listing: &str, name: &str| listing.lines().any(|line| line.split(' ').next() == Some(name));
     let (bots, rules) = (sandbox.ok("bots").stdout, sandbox.ok("rules").stdout);

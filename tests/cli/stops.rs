@@ -1,4 +1,4 @@
-//! Real signals, a real failed write, and two runs on one file.
+//! Runs that are stopped by a signal or by a failed write, and two runs on one file.
 #![cfg(unix)]
 
 use std::process::{Child, Command, Stdio};
@@ -112,7 +112,7 @@ fn a_signal_leaves_a_match_and_its_record_that_resume_to_the_same_bytes() {
 }
 
 #[test]
-fn a_record_that_cannot_be_written_stops_even_a_game_without_end() {
+fn a_record_that_cannot_be_written_stops_even_an_endless_game() {
     let sandbox = Sandbox::new();
     let limited = format!("trap '' XFSZ; ulimit -f 40; exec '{}'", env!("CARGO_BIN_EXE_tetris-sim"));
     let stopped = shell(&sandbox, &format!("{limited} {ONE_LONG_GAME} --out a.csv --record a.moves"));
@@ -138,7 +138,7 @@ fn ctrl_c_stops_inside_a_long_game_and_other_weights_cannot_resume_it() {
 fn a_write_that_fails_half_way_leaves_whole_rows_and_a_command_that_finishes_them() {
     let sandbox = Sandbox::new();
     let run = "--bot random --games 2000";
-    // A limit on the size of files takes part of a write and then refuses, as a full disk does.
+    // A limit on the size of files accepts part of a write and then fails, as a full disk does.
     let limited = format!("trap '' XFSZ; ulimit -f 40; exec '{}'", env!("CARGO_BIN_EXE_tetris-sim"));
     let stopped = shell(&sandbox, &format!("{limited} {run} --out a.csv"));
     let (written, whole) = (sandbox.read("a.csv"), sandbox.ok(&format!("{run} --out -")).stdout);
@@ -164,14 +164,14 @@ fn nothing_else_can_write_the_file_of_a_run_until_it_ends() {
     wait_until(|| sandbox.path("a.manifest.json").exists());
     std::os::unix::fs::symlink("a.csv", sandbox.path("link.csv")).unwrap();
     let before = (sandbox.read("a.csv"), sandbox.read("a.manifest.json"));
-    for rival in [
+    for other_job in [
         "--bot random --out a.csv",
         "--bot random --out a.csv --force",
         "--bot random --out a.csv --resume",
         "--bot random --out link.csv --force",
         "merge b.csv --out a.csv --force",
     ] {
-        sandbox.fails(rival, 2, "another run is writing this file");
+        sandbox.fails(other_job, 2, "another run is writing this file");
     }
     assert_eq!((sandbox.read("a.csv"), sandbox.read("a.manifest.json")), before);
     running.signal("KILL");

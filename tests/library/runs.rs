@@ -1,4 +1,4 @@
-//! The batch runner: seeds, order, and bots that misbehave.
+//! `Run::play`: seeds, order, and bots that misbehave.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::SeqCst;
@@ -90,7 +90,7 @@ fn outcomes_come_by_seed_and_then_by_bot_on_any_threads_and_back_end() {
 }
 
 #[test]
-fn other_games_go_on_while_one_is_long() {
+fn other_games_continue_while_one_is_long() {
     let rules = Rules::default();
     let started = Arc::new(AtomicU64::new(0));
     let mut seed_zero = tetris_sim::Random::new(0);
@@ -123,7 +123,7 @@ fn more_games_than_the_window_holds_all_arrive_in_order() {
 }
 
 #[test]
-fn a_failing_bot_ends_its_game_with_a_reason_and_the_run_goes_on() {
+fn a_failing_bot_ends_its_game_with_a_reason_and_the_run_continues() {
     let rules = Rules::default();
     let on_third_move = |name, fail: fn(&View<'_>) -> Result<Move, BotError>| {
         scripted(name, move |_| move |view| if view.totals().pieces == 2 { fail(view) } else { first(view) })
@@ -173,7 +173,7 @@ fn games_played_two_at_a_time_equal_games_played_alone() {
 }
 
 #[test]
-fn a_bots_id_follows_its_play_and_not_its_name() {
+fn a_bots_id_depends_on_its_play_and_not_on_its_name() {
     let id = |spec| Registry::builtin().find(spec).unwrap().id();
     assert_eq!(id("heuristic"), id("DT20:holes=2.03"));
     assert_ne!(id("dt20"), id("dt20:holes=2.04"));

@@ -55,7 +55,7 @@ fn parse_backend(name: &str) -> Result<Evaluator, InputError> {
 
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub(crate) struct BatchArgs {
-    /// Play each game by itself instead of many in step. This is slower, and the results are the same
+    /// Do not play many games at once on each thread; the results are the same, but it is slower
     #[arg(long)]
     no_batch: bool,
 }

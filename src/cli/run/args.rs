@@ -1,3 +1,5 @@
+//! The options of `run`.
+
 use std::path::PathBuf;
 
 use super::files::{FileArgs, Inputs};
@@ -7,9 +9,10 @@ use crate::cli::options::{
     BackendArgs, BatchArgs, Cap, ExternalArgs, RulesArgs, WorkArgs, load_sequence, parse_cap,
 };
 use crate::engine::Rules;
+use crate::error::Error;
 use crate::input::InputError;
 use crate::input::number::parse_count;
-use crate::results::shard::Shard;
+use crate::results::Shard;
 use crate::run::Run;
 use crate::tbp::PieceSource;
 
@@ -20,26 +23,26 @@ Examples:
   tetris-sim run --bot heuristic --bot mine.toml --height 8 --max-pieces none --until-decided
   tetris-sim run --bot dt20 --games 1M --shard 3/8 --out shards/3.csv --resume";
 
-const LONGEST_LABEL: usize = 200;
-/// Enough to find a gap of about 2%.
-pub(crate) const GAMES_UNTIL_DECIDED: u64 = 100_000;
+const MAX_LABEL_CHARS: usize = 200;
+/// Enough to detect a difference of about 2%.
+const GAMES_UNTIL_DECIDED: u64 = 100_000;
 
 #[derive(clap::Args, Clone, Debug)]
 #[group(id = "run")]
 pub(crate) struct Args {
-    /// A name from `tetris-sim bots`, name:key=value,..., a weights file, or tbp:COMMAND. Repeat it to play several on the same seeds
+    /// A name from `tetris-sim bots`, name:key=value,..., a weights file, or tbp:COMMAND. Repeat it to play several bots on the same seeds
     #[arg(long = "bot", value_name = "SPEC", required = true)]
     pub(super) bots: Vec<String>,
-    /// What the results call a bot instead of its spec. Give one for each --bot, in the same order
+    /// A name for the bot in the results, in place of its spec. Give one for each --bot, in the same order
     #[arg(long = "label", value_name = "NAME", allow_hyphen_values = true)]
     pub(super) labels: Vec<String>,
-    /// Games for each bot, such as 500, 10k or 1e6 [default: 100; 1 with --sequence; 100k with --until-decided]
+    /// Games per bot, such as 500, 10k or 1e6 [default: 100; 1 with --sequence; 100k with --until-decided]
     #[arg(long, value_name = "N", value_parser = parse_count)]
     pub(super) games: Option<u64>,
-    /// Stop as soon as a sequential test has decided every pair of bots, or else at --games
+    /// Stop early, as soon as a sequential test finds a significant difference in every pair of bots
     #[arg(long, conflicts_with = "sequence")]
     pub(super) until_decided: bool,
-    /// What several bots are ranked and judged by: lines, score or pieces
+    /// What to rank and compare several bots by: lines, score or pieces
     #[arg(
         long,
         value_name = "NAME",
@@ -49,7 +52,7 @@ pub(crate) struct Args {
         hide_possible_values = true
     )]
     pub(super) metric: Metric,
-    /// The first game's seed; game i has seed S + i
+    /// The seed of the first game; game i has seed S + i
     #[arg(long, value_name = "S", default_value = "0", value_parser = parse_count)]
     pub(super) seed: u64,
     /// Stop a game that is still alive after this many pieces
@@ -60,10 +63,10 @@ pub(crate) struct Args {
     pub(super) sequence: Option<PathBuf>,
     #[command(flatten)]
     pub(super) files: FileArgs,
-    /// Play only part I of N of the seeds, counted from 1; `tetris-sim merge` joins the parts
+    /// Play only part I of N, counted from 1; `tetris-sim merge` joins the parts
     #[arg(long, value_name = "I/N", conflicts_with = "until_decided")]
     pub(super) shard: Option<Shard>,
-    /// Print one JSON object: the one that `compare` gives for the CSV
+    /// Print the report as JSON, in the same form as `compare --json`
     #[arg(long)]
     pub(super) json: bool,
     #[command(flatten)]
@@ -80,22 +83,26 @@ pub(crate) struct Args {
 
 impl Args {
     pub(super) fn games(&self) -> u64 {
-        let usual = if self.until_decided { GAMES_UNTIL_DECIDED } else { Run::DEFAULT_GAMES };
-        self.games.unwrap_or(if self.sequence.is_some() { 1 } else { usual })
+        match self.games {
+            Some(games) => games,
+            None if self.sequence.is_some() => 1,
+            None if self.until_decided => GAMES_UNTIL_DECIDED,
+            None => Run::DEFAULT_GAMES,
+        }
     }
 
-    /// What compares the run's bots, if it has several or they are wanted as JSON.
+    /// The comparison to build, if there are several bots or the report is JSON.
     pub(super) fn tally(&self, run: &Run<'_>) -> Option<Tally> {
         let tally = (self.bots.len() > 1 || self.json).then(|| Tally::of_run(&run.labels(), self.metric))?;
         Some(if self.until_decided { tally.sequential() } else { tally })
     }
 
-    /// The run that they describe. This reads every file that they name.
-    pub(super) fn run<'r>(&self, rules: &'r Rules, registry: &Registry) -> Result<Run<'r>, InputError> {
+    /// The run that the options describe. This reads every file that they name, and starts external bots.
+    pub(super) fn run<'r>(&self, rules: &'r Rules, registry: &Registry) -> Result<Run<'r>, Error> {
         check_labels(&self.labels, &self.bots)?;
         self.files.leave_stdout_to(self.json)?;
         if self.until_decided && self.bots.len() < 2 {
-            return Err(InputError::new("--until-decided compares bots, so it needs a second --bot"));
+            return Err(InputError::new("--until-decided compares bots, so it needs a second --bot").into());
         }
         let mut run = self
             .work
@@ -108,10 +115,8 @@ impl Args {
         if let Some(shard) = self.shard {
             run = run.shard(shard);
         }
-        let players = match self.sequence {
-            None => self.external.players(registry, &self.bots, rules)?,
-            Some(_) => self.external.players_dealt(registry, &self.bots, rules, PieceSource::Fixed)?,
-        };
+        let pieces = if self.sequence.is_some() { PieceSource::Fixed } else { PieceSource::Seeded };
+        let players = self.external.find_players(registry, &self.bots, rules, pieces)?;
         for (i, player) in players.into_iter().enumerate() {
             run = run.player(player.labelled(self.labels.get(i).unwrap_or(&self.bots[i])));
         }
@@ -139,8 +144,8 @@ pub(crate) fn check_labels(labels: &[String], specs: &[String]) -> Result<(), In
     if !labels.is_empty() && labels.len() != specs.len() {
         return Err(InputError::new("give one --label for each --bot, or none"));
     }
-    if labels.iter().any(|label| label.trim().is_empty() || label.chars().count() > LONGEST_LABEL) {
-        return Err(InputError::new(format!("a --label must have from 1 to {LONGEST_LABEL} characters")));
+    if labels.iter().any(|label| label.trim().is_empty() || label.chars().count() > MAX_LABEL_CHARS) {
+        return Err(InputError::new(format!("a --label must have from 1 to {MAX_LABEL_CHARS} characters")));
     }
     Ok(())
 }

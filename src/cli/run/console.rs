@@ -1,5 +1,7 @@
 //! What the terminal shows during and after `run` and `versus`.
 
+use serde::Serialize;
+
 use super::advice;
 use super::files::{FileArgs, Inputs};
 use crate::cli::error::CliError;
@@ -126,7 +128,7 @@ pub(crate) fn print_report(files: &FileArgs, summary: &Summary, report: &str) ->
 pub(crate) fn print_json(
     files: &FileArgs,
     summary: &Summary,
-    report: &serde_json::Value,
+    report: &impl Serialize,
 ) -> Result<(), CliError> {
     terminal::print_json(report)?;
     terminal::note(&format!("Wrote {}", rows_written(files, summary)));

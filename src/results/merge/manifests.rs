@@ -1,4 +1,4 @@
-//! What the manifests of the parts say about the whole.
+//! What the manifests of the parts say about the merged run.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -9,17 +9,17 @@ use crate::input::{InputError, InputWarning};
 use crate::results::difference::Differences;
 use crate::results::manifest::{Manifest, Settings, Status};
 
-/// The manifests that there are, which agree on their settings.
+/// The manifests of those parts that have one. They agree on their settings.
 #[derive(Default)]
 pub(super) struct Manifests<'a> {
-    /// The first, with the seconds of all.
+    /// The first manifest and its CSV. Its `seconds` is the sum for all parts.
     pub first: Option<(&'a Path, Manifest)>,
-    /// From the first seed that any of their runs was to play, to the last.
+    /// The range of seeds that their runs were meant to play.
     pub seeds: Option<RangeInclusive<u64>>,
-    /// The shards of the first one's run.
+    /// The indices of the shards that belong to the run of the first manifest.
     shards: BTreeSet<u64>,
     unfinished: Problems,
-    some_are_absent: bool,
+    some_have_none: bool,
     pub warnings: Vec<InputWarning>,
 }
 
@@ -29,7 +29,7 @@ impl<'a> Manifests<'a> {
             error.map_cause(|cause| format!("{cause}. If you remove that file, only the rows are checked"))
         };
         let Some(manifest) = Manifest::beside(csv).map_err(unreadable)? else {
-            self.some_are_absent = true;
+            self.some_have_none = true;
             return Ok(());
         };
         self.warnings.extend_from_slice(&manifest.warnings);
@@ -46,7 +46,7 @@ impl<'a> Manifests<'a> {
         let (both, sides) =
             ([&first.settings, settings], [*first_csv, csv].map(|csv| format!("in {}", csv.display())));
         let mut differences = Differences::between(&sides[0], &sides[1]).of_settings(both);
-        // Runs over different seeds can be joined. Shards whose runs overlap were meant to be of one run.
+        // Runs over different seeds can be joined. If the runs of two shards overlap, they must be one run.
         let other = seeds(first);
         if both.iter().all(|run| run.shard.is_some())
             && own.start() <= other.end()
@@ -64,7 +64,9 @@ impl<'a> Manifests<'a> {
     /// The likely reasons for a gap.
     pub fn explain_gaps(&self) -> impl Iterator<Item = String> {
         let mut absent = Problems::default();
-        if let Some((_, Manifest { settings, .. })) = self.first.as_ref().filter(|_| !self.some_are_absent) {
+        if let Some((_, Manifest { settings, .. })) = &self.first
+            && !self.some_have_none
+        {
             let count = shard_count(settings);
             for index in (1..=count.min(settings.games)).filter(|index| !self.shards.contains(index)) {
                 absent.add(1, || format!("{index}/{count}"));
@@ -82,7 +84,7 @@ fn shard_count(settings: &Settings) -> u64 {
 /// The seeds of the whole run that a manifest's file is part of.
 fn seeds(manifest: &Manifest) -> RangeInclusive<u64> {
     let Settings { seed, games, shard, bots, .. } = &manifest.settings;
-    // A run that plays until its bots are told apart is complete with fewer games.
+    // A run that its observer stopped early is complete, with fewer games than its settings say.
     let is_whole = manifest.status == Status::Complete && shard.is_none();
     let games = if is_whole { (manifest.rows / bots.len() as u64).clamp(1, *games) } else { *games };
     *seed..=seed + (games - 1)

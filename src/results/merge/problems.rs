@@ -11,7 +11,7 @@ pub(super) struct Problems {
 }
 
 impl Problems {
-    /// Notes `count` of them, which `name` describes together.
+    /// Adds `count` problems, which `name` describes together.
     pub fn add(&mut self, count: u64, name: impl FnOnce() -> String) {
         self.count = self.count.saturating_add(count);
         if self.named.len() < MAX_NAMED {
@@ -21,7 +21,7 @@ impl Problems {
         }
     }
 
-    /// Notes that the seeds from `first` to `last` are missing.
+    /// Records that the seeds from `first` to `last` are missing.
     pub fn add_gap(&mut self, first: u64, last: u64) {
         let name =
             || if first == last { format!("seed {first}") } else { format!("seeds {first} to {last}") };

@@ -1,4 +1,4 @@
-//! A move record as lines, each known by its first word.
+//! Reads a move record line by line. The first word of a line says what it holds.
 
 use std::path::Path;
 
@@ -6,14 +6,14 @@ use super::TITLE;
 use crate::input::{InputError, file, is_invisible};
 use crate::results::read::lines::Lines;
 
-/// The most lines of notes above the title.
+/// The most lines of other text that may come before the title.
 const TITLE_LIMIT: u64 = 100;
 
 /// The lines of a record that are neither empty nor comments.
 pub(super) struct Entries {
     pub lines: Lines,
     pub bytes: Vec<u8>,
-    /// The latest line's first word, in lower case, and what follows it.
+    /// The first word of the current line in lower case, and the rest of that line.
     pub word: String,
     pub rest: String,
 }
@@ -24,7 +24,7 @@ impl Entries {
         Ok(Self { lines, bytes: Vec::new(), word: String::new(), rest: String::new() })
     }
 
-    /// False at the end of the file, where the word is empty.
+    /// Moves to the next entry. At the end of the file it returns false, and `word` is empty.
     pub fn advance(&mut self) -> Result<bool, InputError> {
         self.word.clear();
         while self.word.is_empty() && self.lines.read(&mut self.bytes)? {
@@ -37,7 +37,7 @@ impl Entries {
         Ok(!self.word.is_empty())
     }
 
-    /// Reads up to the title, and gives the version in it.
+    /// Reads up to the title, and returns the version in it.
     pub fn version(&mut self) -> Option<String> {
         while self.lines.number <= TITLE_LIMIT && self.advance().ok()? {
             let (second, version) = first_word(&self.rest);

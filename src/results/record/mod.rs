@@ -1,7 +1,8 @@
-//! Move records: every move of a run's games, and all that it takes to play them again without the bots.
-//! `docs/reference/replay.md` gives the format.
+//! Move records: every move of a run's games, and the settings needed to replay them without the bots.
+//! `docs/reference/replay.md` describes the format.
 
 mod entries;
+mod heading;
 mod moves;
 mod notation;
 mod read;
@@ -13,6 +14,6 @@ pub(crate) use read::{Record, RecordedGame};
 pub(crate) use spool::Spool;
 pub(crate) use write::RecordFile;
 
-/// The first line, before the version.
+/// The start of the first line. The version of the format follows it.
 pub(super) const TITLE: &str = "tetris-sim record";
 const FORMAT: u32 = 1;

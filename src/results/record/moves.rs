@@ -1,4 +1,4 @@
-//! Reading the moves of a recorded game, a line at a time.
+//! Reads the moves of a recorded game, one line at a time.
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
@@ -12,35 +12,36 @@ use crate::input::InputError;
 pub(crate) struct Moves {
     path: PathBuf,
     entries: Entries,
-    ahead: VecDeque<Move>,
+    /// The rest of the current line.
+    pending: VecDeque<Move>,
 }
 
 impl Moves {
-    /// Those of the game that opens on `line`.
+    /// The moves of the game that starts on `line`.
     pub(crate) fn open(path: &Path, line: u64) -> Result<Self, InputError> {
         let mut entries = Entries::open(path).map_err(|error| error.in_file(path))?;
         while entries.lines.number < line
             && entries.lines.read(&mut entries.bytes).map_err(|error| error.in_file(path))?
         {}
-        Ok(Self { path: path.to_owned(), entries, ahead: VecDeque::new() })
+        Ok(Self { path: path.to_owned(), entries, pending: VecDeque::new() })
     }
 
     pub(crate) fn next(&mut self) -> Result<Option<Move>, InputError> {
         let is_over = |entries: &Entries| ["end", "game"].contains(&entries.word.as_str());
-        while self.ahead.is_empty() && !is_over(&self.entries) {
+        while self.pending.is_empty() && !is_over(&self.entries) {
             if !self.entries.advance().map_err(|error| error.in_file(&self.path))? {
                 break;
             }
             if self.entries.word != "bot" && !is_over(&self.entries) {
                 let line = String::from_utf8_lossy(&self.entries.bytes);
                 let moves: Result<_, _> = line.split_whitespace().map(notation::read).collect();
-                self.ahead = moves.map_err(|error| self.here(error))?;
+                self.pending = moves.map_err(|error| self.here(error))?;
             }
         }
-        Ok(self.ahead.pop_front())
+        Ok(self.pending.pop_front())
     }
 
-    /// Places an error on the line of the latest move.
+    /// Adds the file, and the line of the latest move, to an error.
     pub(crate) fn here(&self, error: InputError) -> InputError {
         error.at_line(self.entries.lines.number).in_file(&self.path)
     }

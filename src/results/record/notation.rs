@@ -1,4 +1,4 @@
-//! A move as a word: `^T3c14*` is a hold, then T in orientation 3 from column `c` and row 14, as a T-spin.
+//! The notation of a move: `^T3c14*` is a hold, then T in orientation 3 at column `c` and row 14, as a T-spin.
 
 use crate::engine::shape::{SHAPES, Shape};
 use crate::engine::{Move, Piece, Placement, Spin};
@@ -46,7 +46,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_move_comes_back_in_either_letter_case() {
+    fn every_move_is_read_back_in_either_letter_case() {
         for (shape, spin) in
             (0..19).flat_map(|shape| [Spin::None, Spin::Mini, Spin::Full].map(|spin| (shape, spin)))
         {
@@ -64,7 +64,7 @@ mod tests {
     }
 
     #[test]
-    fn a_word_that_is_no_move_on_any_board_is_refused() {
+    fn a_word_that_is_not_a_move_on_any_board_is_rejected() {
         for word in ["", "^", "T1d", "O1a0", "X0a0", "I1n0", "I0a200", "T1d0*~", "T1é0", "T1d-1"] {
             assert!(read(word).is_err(), "{word}");
         }

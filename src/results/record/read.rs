@@ -1,4 +1,4 @@
-//! Finding the games of a seed in a move record, in memory that does not grow with its games or their length.
+//! Finds the games of one seed in a move record. Memory does not grow with the number or length of the games.
 
 use std::path::Path;
 
@@ -27,20 +27,21 @@ pub(crate) struct Record {
 }
 
 pub(crate) struct RecordedGame {
-    /// The line that opens it.
+    /// The line on which it starts.
     pub(crate) line: u64,
-    /// These two are by seat. Of the totals, the counts of clears are not recorded.
+    /// One per seat.
     pub(crate) bots: Vec<BotLabels>,
+    /// One per seat. A record does not have the counts of singles, doubles and so on, so they are zero.
     pub(crate) ends: Vec<Outcome>,
 }
 
 impl Record {
-    /// Whether a file starts as a record does. A pipe is left unread.
+    /// Whether the file starts like a move record. A pipe is not read.
     pub(crate) fn is_at(path: &Path) -> bool {
         path.is_file() && Entries::open(path).is_ok_and(|mut entries| entries.version().is_some())
     }
 
-    /// Finds the whole games of `seed`, of which there must be one.
+    /// Finds the complete games of `seed`. It is an error if there are none.
     pub(crate) fn find(path: &Path, seed: u64) -> Result<Self, InputError> {
         Self::read(path, seed).map_err(|error| error.in_file(path))
     }
@@ -73,7 +74,7 @@ impl Record {
             let rest = entries.rest.as_str();
             match entries.word.as_str() {
                 "rules" => rules = Some(rest.to_owned()),
-                // Each rule goes on the line that it has here, so that an error in it names that line.
+                // Each rule keeps its line number in the TOML text, so that an error names the right line.
                 "rule" if toml.len() as u64 + entries.lines.number < RULES_LIMIT as u64 => {
                     toml.extend((toml_lines..entries.lines.number).map(|_| '\n').chain(rest.chars()));
                     toml_lines = entries.lines.number;
@@ -87,7 +88,7 @@ impl Record {
                     }
                 }
                 "rule" | "sequence" => {
-                    return Err(InputError::new("the heading is longer than any run writes"));
+                    return Err(InputError::too_large("the heading is longer than any run writes"));
                 }
                 "max_pieces" => max_pieces = Some(parse_count(rest)?),
                 "garbage" => garbage = Some(name::choose("garbage", rest, [("on", true), ("off", false)])?),
@@ -100,9 +101,10 @@ impl Record {
                 }
             }
         }
-        let name =
-            rules.filter(|_| !toml.is_empty()).ok_or_else(|| InputError::new("the heading has no rules"))?;
-        let rules = Rules::parse(&name, &toml)?;
+        let rules = match rules {
+            Some(name) if !toml.is_empty() => Rules::parse(&name, &toml)?,
+            _ => return Err(InputError::new("the heading has no rules")),
+        };
         for piece in &pieces {
             let line = || first_lines[*piece as usize].unwrap_or_default();
             rules.check_dealt("the sequence", &[*piece]).map_err(|error| error.at_line(line()))?;
@@ -113,45 +115,50 @@ impl Record {
 
     fn with_games(mut self, entries: &mut Entries, seed: u64) -> Result<Self, InputError> {
         let (boards, mut lowest, mut highest) = (1 + usize::from(self.garbage.is_some()), u64::MAX, 0);
-        let mut cut_short = None;
         // A killed run may stop in the middle of a line.
         while entries.word == "game" && entries.lines.terminated {
-            let own = match entries.rest.split_whitespace().collect::<Vec<_>>()[..] {
-                [_, word, own] if name::same(word, "seed") => parse_count(own)?,
-                _ => return Err(InputError::new("a game opens like \"game 1 seed 0\"")),
+            let game_seed = match entries.rest.split_whitespace().collect::<Vec<_>>()[..] {
+                [_, word, game_seed] if name::same(word, "seed") => parse_count(game_seed)?,
+                _ => return Err(InputError::new("a game must start with a line like \"game 1 seed 0\"")),
             };
-            (lowest, highest) = (lowest.min(own), highest.max(own));
+            (lowest, highest) = (lowest.min(game_seed), highest.max(game_seed));
             let mut game = RecordedGame { line: entries.lines.number, bots: Vec::new(), ends: Vec::new() };
             while entries.advance()? && entries.word != "game" {
-                if own == seed {
-                    game.add(entries, seed, boards)
-                        .or_else(|error| if entries.lines.terminated { Err(error) } else { Ok(()) })?;
+                if game_seed == seed
+                    && let Err(error) = game.add(entries, seed, boards)
+                    && entries.lines.terminated
+                {
+                    return Err(error);
                 }
             }
-            if own == seed && (game.bots.len(), game.ends.len()) != (boards, boards) {
-                let error = InputError::new("this game is cut short: it lacks a \"bot\" or an \"end\" line");
-                cut_short = Some(error.at_line(game.line));
-            } else if own == seed && self.games.len() == MAX_GAMES {
-                return Err(InputError::new(format!("seed {seed} has more than {MAX_GAMES} games")));
-            } else if own == seed {
-                self.games.push(game);
+            if game_seed != seed {
+                continue;
             }
-            if let Some(error) = cut_short.take_if(|_| !entries.word.is_empty() || self.games.is_empty()) {
-                return Err(error);
+            if (game.bots.len(), game.ends.len()) != (boards, boards) {
+                // The last game of a killed run is ignored if the seed has complete games.
+                if entries.word.is_empty() && !self.games.is_empty() {
+                    break;
+                }
+                let cause = "this game is cut short: it lacks a \"bot\" or an \"end\" line";
+                return Err(InputError::new(cause).at_line(game.line));
             }
+            if self.games.len() == MAX_GAMES {
+                return Err(InputError::too_large(format!("seed {seed} has more than {MAX_GAMES} games")));
+            }
+            self.games.push(game);
         }
         match (self.games.is_empty(), lowest <= highest) {
             (false, _) => Ok(self),
             (_, true) => Err(InputError::new(format!(
                 "no game has seed {seed}; the lowest is {lowest} and the highest {highest}"
             ))),
-            (_, false) => Err(InputError::new("there is a heading, but no games")),
+            (_, false) => Err(InputError::new("the record has a heading but no games")),
         }
     }
 }
 
 impl RecordedGame {
-    /// Takes in a line of the game, unless it holds moves.
+    /// Reads a `bot` or an `end` line of the game. Lines of moves are skipped.
     fn add(&mut self, entries: &Entries, seed: u64, boards: usize) -> Result<(), InputError> {
         let (first, mut rest) = first_word(&entries.rest);
         match entries.word.as_str() {
@@ -163,8 +170,9 @@ impl RecordedGame {
                 let mut count = || {
                     let word;
                     (word, rest) = first_word(rest);
-                    parse_count(word)
-                        .map_err(|_| InputError::new("an end needs its pieces, lines, score and attack"))
+                    parse_count(word).map_err(|_| {
+                        InputError::new("an \"end\" line needs the pieces, lines, score and attack")
+                    })
                 };
                 let totals = Totals {
                     pieces: count()?,

@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use super::{FORMAT, Spool, TITLE};
+use super::Spool;
+use super::heading::{Heading, Match};
 use crate::engine::{Rules, Sequence, Totals};
 use crate::error::Error;
 use crate::input::InputError;
@@ -13,9 +14,8 @@ use crate::output::{Overwrite, already_exists, is_stream};
 use crate::results::lock::open_locked;
 use crate::results::shard::Seeds;
 use crate::results::write::as_read;
-use crate::results::{Outcome, RunLabels, Warning, on_or_off};
+use crate::results::{Outcome, RunLabels, Warning};
 
-const PIECES_PER_LINE: usize = 100;
 /// Longer than any line that we write.
 const MAX_LINE_BYTES: u64 = 1 << 20;
 
@@ -25,8 +25,7 @@ pub(crate) struct RecordFile {
     file: File,
     on_disk: bool,
     labels: RunLabels,
-    /// The lines before the first game.
-    heading: String,
+    heading: Heading,
     /// The number of games in the CSV. The record numbers them from 1.
     games: u64,
     /// Set while the file is new and its run has not started, so that a run that is refused leaves no file.
@@ -56,18 +55,22 @@ impl RecordFile {
         } else {
             File::options().write(true).open(path).map_err(|error| unwritable(path, &error))?
         };
-        let heading = heading(rules, sequence, &labels);
+        let heading = Heading::new(rules, sequence, &labels);
         Ok(Self { path: path.to_owned(), file, on_disk, labels, heading, games: 0, remove_on_drop: is_new })
     }
 
     /// Fails unless the file holds nothing but this run's heading, or the start of it.
     pub(crate) fn check_unused(&self) -> Result<(), InputError> {
-        let mut content = Vec::new();
-        if self.on_disk {
-            let mut start = (&self.file).take(self.heading.len() as u64 + 1);
-            start.read_to_end(&mut content).map_err(|error| unwritable(&self.path, &error))?;
+        if !self.on_disk {
+            return Ok(());
         }
-        if self.heading.as_bytes().starts_with(&content) { Ok(()) } else { Err(already_exists(&self.path)) }
+        let failed = |error: io::Error| unwritable(&self.path, &error);
+        let mut source = BufReader::new(&self.file);
+        match self.heading.compare(&mut source).map_err(failed)? {
+            Match::Truncated => Ok(()),
+            Match::Whole(_) if source.fill_buf().map_err(failed)?.is_empty() => Ok(()),
+            Match::Whole(_) | Match::Different => Err(already_exists(&self.path)),
+        }
     }
 
     /// Empties the file, and writes the heading.
@@ -94,7 +97,9 @@ impl RecordFile {
         let failed = |error: io::Error| unwritable(&self.path, &error);
         self.truncate(offset).map_err(failed)?;
         if offset == 0 {
-            (&self.file).write_all(self.heading.as_bytes()).map_err(failed)?;
+            let mut out = BufWriter::new(&self.file);
+            self.heading.parts().try_for_each(|part| out.write_all(part.as_bytes())).map_err(failed)?;
+            out.flush().map_err(failed)?;
         }
         self.remove_on_drop = false;
         Ok(())
@@ -147,10 +152,11 @@ impl RecordFile {
     /// The part of the file up to the last whole game that the CSV also has. `None` for another run's file.
     fn kept_part(&self, seeds: Seeds) -> io::Result<Option<KeptPart>> {
         let (mut source, mut text) = (BufReader::new(&self.file), Vec::new());
-        let mut offset = source.by_ref().take(self.heading.len() as u64).read_to_end(&mut text)? as u64;
-        if text != self.heading.as_bytes() {
-            return Ok(self.heading.as_bytes().starts_with(&text).then(KeptPart::default));
-        }
+        let mut offset = match self.heading.compare(&mut source)? {
+            Match::Whole(length) => length,
+            Match::Truncated => return Ok(Some(KeptPart::default())),
+            Match::Different => return Ok(None),
+        };
         let boards = self.labels.boards();
         let (mut kept, mut end_lines) = (KeptPart { bytes: offset, games: 0 }, 0);
         loop {
@@ -192,25 +198,6 @@ impl Drop for RecordFile {
             let _ = fs::remove_file(&self.path);
         }
     }
-}
-
-fn heading(rules: &Rules, sequence: Option<&Sequence>, labels: &RunLabels) -> String {
-    let mut text = format!("{TITLE} {FORMAT}\nrules {}\n", as_read(rules.name()));
-    for line in rules.to_toml().lines() {
-        if !(line.is_empty() || line.starts_with('#') || line.starts_with("description")) {
-            text += &format!("rule {line}\n");
-        }
-    }
-    if let Some(cap) = labels.max_pieces {
-        text += &format!("max_pieces {cap}\n");
-    }
-    if let Some(garbage) = labels.garbage() {
-        text += &format!("garbage {}\n", on_or_off(garbage));
-    }
-    for pieces in sequence.iter().flat_map(|sequence| sequence.pieces().chunks(PIECES_PER_LINE)) {
-        text += &format!("sequence {}\n", pieces.iter().map(|piece| piece.letter()).collect::<String>());
-    }
-    text
 }
 
 /// The number before the first space.
