@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::files::{FileArgs, Inputs};
 use crate::bot::Registry;
-use crate::cli::compare::{Metric, Tally};
 use crate::cli::options::{
     BackendArgs, BatchArgs, Cap, ExternalArgs, RulesArgs, WorkArgs, load_sequence, parse_cap,
 };
+use crate::compare::{Metric, Tally};
 use crate::engine::Rules;
 use crate::error::Error;
 use crate::input::InputError;
@@ -43,14 +43,7 @@ pub(crate) struct Args {
     #[arg(long, conflicts_with = "sequence")]
     pub(super) until_decided: bool,
     /// What to rank and compare several bots by: lines, score or pieces
-    #[arg(
-        long,
-        value_name = "NAME",
-        value_enum,
-        default_value_t,
-        ignore_case = true,
-        hide_possible_values = true
-    )]
+    #[arg(long, value_name = "NAME", default_value_t)]
     pub(super) metric: Metric,
     /// The seed of the first game; game i has seed S + i
     #[arg(long, value_name = "S", default_value = "0", value_parser = parse_count)]
@@ -93,7 +86,10 @@ impl Args {
 
     /// The comparison to build, if there are several bots or the report is JSON.
     pub(super) fn tally(&self, run: &Run<'_>) -> Option<Tally> {
-        let tally = (self.bots.len() > 1 || self.json).then(|| Tally::of_run(&run.labels(), self.metric))?;
+        if self.bots.len() == 1 && !self.json {
+            return None;
+        }
+        let tally = Tally::new(run, self.metric);
         Some(if self.until_decided { tally.sequential() } else { tally })
     }
 

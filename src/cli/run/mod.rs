@@ -9,10 +9,11 @@ pub(crate) use args::{Args, EXAMPLES, check_labels};
 pub(crate) use console::{Console, print_json, print_report};
 pub(crate) use files::{FileArgs, Inputs};
 
-use super::compare::{self, Tally};
+use super::compare;
 use super::error::CliError;
 use super::interrupt::Interrupt;
 use crate::bot::Registry;
+use crate::compare::Tally;
 use crate::results::Outcome;
 use crate::run::Observer;
 
@@ -30,7 +31,7 @@ pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
         return print_json(&args.files, &summary, &compare::json(args.metric, comparison.as_ref()));
     }
     let results = match &comparison {
-        Some(comparison) => comparison.to_string() + "\n",
+        Some(comparison) => compare::text(comparison) + "\n",
         None => summary.results().to_string(),
     };
     let reached_cap = summary.bots.iter().any(|bot| bot.at_max_pieces > 0);
