@@ -39,7 +39,7 @@ pub(crate) fn main(args: &Args) -> Result<(), CliError> {
     printed?;
 
     if args.json {
-        terminal::print_json(&serde_json::to_value(&report).expect("a report is valid JSON"))?;
+        terminal::print_json(&report)?;
     } else if report.passed {
         let warnings = report.checks.iter().filter(|finding| finding.verdict == Verdict::Warning).count();
         terminal::print(&format!("\nThe bot passed, with {}.\n", counted(warnings as u64, "warning")))?;

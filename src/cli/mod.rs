@@ -33,7 +33,6 @@ use std::process::ExitCode;
 use self::command::Command;
 use self::error::CliError;
 use crate::bot::Registry;
-use crate::input::ErrorKind;
 use crate::input::printable::printable;
 
 /// The whole `tetris-sim` command line, with the bots of `registry`. Return its result from `main`.
@@ -54,15 +53,6 @@ pub fn main(registry: Registry) -> ExitCode {
             return ExitCode::from(CliError::BAD_INPUT);
         }
         Err(help) => help.print().map_err(CliError::on_stdout),
-    };
-    let outcome = match outcome {
-        Err(CliError::Input(error)) if error.kind() == ErrorKind::Cancelled => {
-            Err(CliError::Interrupted(error.to_string()))
-        }
-        Err(CliError::Input(error)) if error.kind() == ErrorKind::Harness => {
-            Err(CliError::Failed(error.to_string()))
-        }
-        outcome => outcome,
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -39,7 +39,3 @@ pub use server::{ServeWarning, serve};
 pub(crate) fn command_in(spec: &str) -> Option<Result<Vec<String>, crate::input::InputError>> {
     ExternalBot::is_spec(spec).then(|| ExternalBot::parse(spec).map(|bot| bot.command().to_vec()))
 }
-
-pub(crate) fn was_interrupted() -> bool {
-    false
-}

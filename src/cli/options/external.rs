@@ -58,28 +58,6 @@ impl ExternalArgs {
         specs.iter().map(|spec| find(spec.as_ref())).collect()
     }
 
-    pub(crate) fn players(
-        &self,
-        registry: &Registry,
-        specs: &[impl AsRef<str>],
-        rules: &Rules,
-    ) -> Result<Vec<Player>, InputError> {
-        self.players_dealt(registry, specs, rules, PieceSource::Seeded)
-    }
-
-    pub(crate) fn players_dealt(
-        &self,
-        registry: &Registry,
-        specs: &[impl AsRef<str>],
-        rules: &Rules,
-        piece_source: PieceSource,
-    ) -> Result<Vec<Player>, InputError> {
-        self.find_players(registry, specs, rules, piece_source).map_err(|error| match error.as_input() {
-            Some(input) => input.clone(),
-            None => InputError::new(error.to_string()).with_kind(error.kind()),
-        })
-    }
-
     /// The library's options for these arguments. This opens the log, but starts no bot.
     pub(crate) fn options(&self) -> Result<Options, InputError> {
         let options = Options::new()
