@@ -59,7 +59,7 @@ fn a_solution_finder_pattern_is_an_error() {
 #[test]
 fn a_title_that_could_be_data_is_named_in_a_warning() {
     for (text, arguments) in [
-        ("rrbb......\n##.###.###", "perft --queue T --board f.txt"),
+        ("rrbbyyy...\n##.###.###", "perft --queue T --board f.txt"),
         ("Next T I\nSZ", "--bot lee --games 1 --out - --sequence f.txt"),
         ("Widht 8\nheight = 9", "rules f.txt"),
         ("Hols -4\nbumpiness = -1", "bots f.txt"),
