@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use super::error::CliError;
-use super::options::{RulesArgs, load_position};
+use super::options::{BackendArgs, RulesArgs, load_position};
 use super::terminal;
 use crate::engine::{Piece, Rules, Sequence, perft};
 use crate::input::InputError;
@@ -38,11 +38,13 @@ pub(crate) struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    backend: BackendArgs,
+    #[command(flatten)]
     rules: RulesArgs,
 }
 
 pub(crate) fn main(args: &Args) -> Result<(), CliError> {
-    let rules = args.rules.load()?;
+    let rules = args.rules.load()?.with_backend(args.backend.evaluator);
     let position = load_position(&rules, args.board.as_deref())?;
     let queue = args.queue.pieces();
     check_queue(queue, &rules)?;

@@ -19,7 +19,7 @@ pub(super) fn every_way(game: &Game<'_>, seed: u64) {
     for (player, moves) in PLAYERS.iter().zip([8, 1, 2]) {
         by_bot(&mut game, player, moves, seed);
     }
-    tbp::fuzz::tell(&game);
+    tbp::fuzz::round_trip(&game);
 }
 
 /// Checks that the bot's moves are legal. Some garbage arrives between them.

@@ -12,7 +12,7 @@ use crate::input::InputError;
 use crate::input::encoding::decode;
 use crate::input::number::parse_count;
 use crate::results::shard::Shard;
-use crate::tbp;
+use crate::tbp::ExternalBot;
 
 static PRESETS: LazyLock<Vec<Rules>> = LazyLock::new(|| Rules::presets().collect());
 
@@ -43,8 +43,8 @@ pub(super) fn specs() -> Vec<String> {
 /// A command is only split into words, and never run.
 pub(super) fn spec(bytes: &[u8]) -> Verdict {
     let typed = argument(bytes)?;
-    if let Some(words) = tbp::command_in(typed) {
-        return words.map(|words| assert!(!words.is_empty()));
+    if ExternalBot::is_spec(typed) {
+        return ExternalBot::parse(typed).map(|bot| assert!(!bot.command().is_empty()));
     }
     let player = BOTS.find(typed)?;
     let saved = in_file("bot.toml", spec::to_toml(typed).as_bytes());

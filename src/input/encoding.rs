@@ -92,20 +92,25 @@ impl<R: Read> TextReader<R> {
             self.chunk.remove(0);
         }
         self.after_cr = self.chunk.ends_with('\r');
-        if self.chunk.contains('\r') {
-            let mut parts = self.chunk.split('\r');
-            let mut normalized = String::with_capacity(BUFFER_SIZE);
-            normalized.extend(parts.next());
-            for part in parts {
-                normalized.push('\n');
-                normalized.push_str(part.strip_prefix('\n').unwrap_or(part));
-            }
-            self.chunk = normalized;
+        if memchr::memchr(b'\r', self.chunk.as_bytes()).is_none() {
+            return;
         }
+        let mut normalized = String::with_capacity(BUFFER_SIZE);
+        let mut start = 0;
+        for cr in memchr::memchr_iter(b'\r', self.chunk.as_bytes()) {
+            normalized.push_str(&self.chunk[start..cr]);
+            start = cr + 1;
+            if !self.chunk[start..].starts_with('\n') {
+                normalized.push('\n');
+            }
+        }
+        normalized.push_str(&self.chunk[start..]);
+        self.chunk = normalized;
     }
 }
 
 impl<R: Read> BufRead for TextReader<R> {
+    #[inline]
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         while self.consumed == self.chunk.len() && self.decoder.is_some() {
             match self.decode_chunk() {

@@ -34,8 +34,7 @@ impl Sequence {
 
     /// The value of the `sequence_id` column.
     pub(crate) fn id(&self) -> String {
-        let letters: String = self.0.iter().map(|piece| piece.letter()).collect();
-        Fingerprint::of(&letters).with_prefix('s')
+        Fingerprint::of_bytes(self.0.iter().map(|piece| piece.letter() as u8)).with_prefix('s')
     }
 
     /// A parser for text that arrives in chunks. With `rules`, it rejects any piece that they do not deal.

@@ -6,7 +6,7 @@ use super::records::Fields;
 use crate::engine::Totals;
 use crate::input::{InputError, format, name};
 use crate::results::escape::unescape;
-use crate::results::{End, FORMAT, GameResult, Side};
+use crate::results::{COLUMNS, End, FORMAT, GameResult, Side};
 
 /// The columns that stay the same for one bot throughout a run.
 ///
@@ -48,22 +48,51 @@ const LABEL_COLUMNS: [Column; 12] = [
     column!("seat"),
 ];
 
-/// One row's fields, by column.
-pub(super) struct Cells<'a> {
-    pub header: &'a Header,
-    pub fields: &'a Fields,
-    pub notation: &'a mut Notation,
+/// The unparsed fields of [`LABEL_COLUMNS`], end to end. Rows with equal raw labels have equal [`Labels`].
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct RawLabels {
+    bytes: Vec<u8>,
+    ends: [u32; LABEL_COLUMNS.len()],
 }
 
-impl Cells<'_> {
-    /// Replaces `key` with bytes that are equal for two rows only if their labels are.
-    pub fn label_key(&self, key: &mut Vec<u8>) {
-        key.clear();
-        for column in LABEL_COLUMNS {
-            let bytes = self.bytes(column);
-            key.extend((bytes.len() as u32).to_le_bytes());
-            key.extend(bytes);
+/// One row's fields, by column.
+pub(super) struct Cells<'a> {
+    /// The value of each of [`COLUMNS`], without the spaces around it. It is empty if the file lacks the column.
+    values: [&'a [u8]; COLUMNS.len()],
+    notation: &'a mut Notation,
+}
+
+impl<'a> Cells<'a> {
+    #[inline(always)]
+    pub fn new(header: &Header, fields: &'a Fields, notation: &'a mut Notation) -> Self {
+        let mut cells = Self { values: [&[]; COLUMNS.len()], notation };
+        for (column, field) in header.columns.iter().zip(fields.iter()) {
+            if let Some(column) = column {
+                cells.values[column.index()] = field;
+            }
         }
+        cells
+    }
+
+    pub fn raw_labels(&self) -> RawLabels {
+        let mut bytes = Vec::with_capacity(128);
+        let ends = LABEL_COLUMNS.map(|column| {
+            bytes.extend(self.bytes(column));
+            bytes.len() as u32
+        });
+        RawLabels { bytes, ends }
+    }
+
+    /// Whether [`raw_labels`](Self::raw_labels) would equal `raw`, without allocating.
+    pub fn has_labels(&self, raw: &RawLabels) -> bool {
+        let mut start = 0;
+        LABEL_COLUMNS.iter().zip(raw.ends).all(|(&column, end)| {
+            let expected = &raw.bytes[start..end as usize];
+            start = end as usize;
+            // `memcmp` can be very slow for an empty slice, whose pointer is not a mapped address.
+            let found = self.bytes(column);
+            if expected.is_empty() { found.is_empty() } else { found == expected }
+        })
     }
 
     pub fn check_format(&mut self) -> Result<(), InputError> {
@@ -142,6 +171,7 @@ impl Cells<'_> {
     }
 
     /// "NaN" counts as missing, except for a failure, whose reason it may really be.
+    #[inline]
     pub fn detail(&self, end: End) -> String {
         let absent = !end.is_failure() && self.is_missing(column!("detail"));
         if absent { String::new() } else { self.text(column!("detail")) }
@@ -168,10 +198,12 @@ impl Cells<'_> {
         }
     }
 
+    #[inline(always)]
     fn number(&mut self, column: Column) -> Result<u64, InputError> {
         self.optional(column)?.ok_or_else(|| empty(column.name()))
     }
 
+    #[inline(always)]
     fn optional(&mut self, column: Column) -> Result<Option<u64>, InputError> {
         match notation::plain(self.bytes(column)) {
             Some(number) => Ok(Some(number)),
@@ -182,7 +214,7 @@ impl Cells<'_> {
 
     #[cold]
     fn formatted_number(&mut self, column: Column) -> Result<u64, InputError> {
-        let text = self.fields.text(self.header.position(column).unwrap_or(usize::MAX));
+        let text = String::from_utf8_lossy(self.bytes(column));
         self.notation.parse(&text).or_else(|_| {
             // The rest of the row may show which thousands separator the file uses.
             for other in [column!("pieces"), column!("lines"), column!("score")] {
@@ -204,13 +236,11 @@ impl Cells<'_> {
     }
 
     fn text(&self, column: Column) -> String {
-        self.header
-            .position(column)
-            .map_or_else(String::new, |position| unescape(&self.fields.text(position)).to_owned())
+        unescape(&String::from_utf8_lossy(self.bytes(column))).to_owned()
     }
 
-    fn bytes(&self, column: Column) -> &[u8] {
-        self.header.position(column).map_or(&[], |position| self.fields.bytes(position))
+    fn bytes(&self, column: Column) -> &'a [u8] {
+        self.values[column.index()]
     }
 }
 

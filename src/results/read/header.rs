@@ -32,6 +32,10 @@ impl Column {
         Self(index)
     }
 
+    pub fn index(self) -> usize {
+        self.0
+    }
+
     pub fn name(self) -> &'static str {
         COLUMNS[self.0]
     }
@@ -46,6 +50,8 @@ pub(super) struct Header {
     pub known_width: usize,
     /// The column names that are not in [`COLUMNS`].
     pub unknown: Vec<String>,
+    /// The column of each field, if it is a known one.
+    pub columns: Vec<Option<Column>>,
     positions: [Option<usize>; COLUMNS.len()],
     duplicate: Option<&'static str>,
 }
@@ -101,6 +107,7 @@ impl Header {
             width: fields.count(),
             known_width: 0,
             unknown: Vec::new(),
+            columns: vec![None; fields.count()],
             positions: [None; COLUMNS.len()],
             duplicate: None,
         };
@@ -113,6 +120,7 @@ impl Header {
             if header.positions[column].replace(position).is_some() {
                 header.duplicate = Some(COLUMNS[column]);
             }
+            header.columns[position] = Some(Column(column));
             header.known_width = position + 1;
         }
         header
@@ -155,7 +163,6 @@ impl Header {
         }
     }
 
-    #[inline]
     pub fn position(&self, column: Column) -> Option<usize> {
         self.positions[column.0]
     }

@@ -1,9 +1,10 @@
 //! A results file or a move record as numbered lines of text.
 
-use std::io::{self, BufRead, Cursor, Read};
+use std::io::{self, Cursor, Read};
 
 use crate::input::encoding::TextReader;
 use crate::input::file::unreadable;
+use crate::input::line::read_line;
 use crate::input::{InputError, InputWarning};
 
 /// The maximum number of bytes in one line or row.
@@ -46,8 +47,7 @@ impl Lines {
 
     /// Replaces `line` with the next line as UTF-8, without its line end. Returns false at the end.
     pub fn read(&mut self, line: &mut Vec<u8>) -> Result<bool, InputError> {
-        line.clear();
-        self.source.by_ref().take(ROW_LIMIT as u64 + 1).read_until(b'\n', line).map_err(unreadable)?;
+        read_line(&mut self.source, line, false, ROW_LIMIT).map_err(unreadable)?;
         if line.is_empty() {
             self.terminated = false;
             return Ok(false);

@@ -2,6 +2,7 @@
 
 mod cells;
 mod header;
+mod label_table;
 pub(super) mod lines;
 mod notation;
 mod records;
@@ -9,22 +10,19 @@ mod records;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use cells::Cells;
 pub(crate) use cells::Labels;
 use header::{Column, Header};
+use label_table::LabelTable;
 use lines::Lines;
 use notation::Notation;
 use records::{Fields, Records};
 
 use super::{COLUMNS, Outcome};
 use crate::input::{ErrorKind, InputError, InputWarning, file};
-
-/// The maximum number of combinations of bot and settings in one file.
-const LABELS_LIMIT: usize = 10_000;
 
 /// One game from a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,16 +44,12 @@ pub(crate) struct RowReader {
     header: Header,
     notation: Notation,
     section: usize,
-    labels: Vec<Labels>,
-    /// The index in `labels` for the raw bytes of a row's labels, so that they are parsed only once.
-    index_by_bytes: HashMap<Vec<u8>, usize>,
-    index_by_labels: HashMap<Labels, usize>,
+    label_table: LabelTable,
     header_warnings: Vec<InputWarning>,
     cut_line: Option<u64>,
     peeked: Option<Row>,
-    // Buffers that every row reuses.
+    /// A buffer that every row reuses.
     fields: Fields,
-    key: Vec<u8>,
 }
 
 impl RowReader {
@@ -75,20 +69,17 @@ impl RowReader {
             notation: Notation::for_separator(header.separator),
             header,
             section: 0,
-            labels: Vec::new(),
-            index_by_bytes: HashMap::new(),
-            index_by_labels: HashMap::new(),
+            label_table: LabelTable::default(),
             header_warnings,
             cut_line: None,
             peeked: None,
             fields: Fields::default(),
-            key: Vec::new(),
         })
     }
 
     /// The distinct labels of the rows so far, in the order in which they first appeared.
     pub fn labels(&self) -> &[Labels] {
-        &self.labels
+        &self.label_table.labels
     }
 
     /// The number of the last line, if it was ignored because it stops in the middle of a row. That can
@@ -206,32 +197,18 @@ impl RowReader {
                 "the header has {width} fields, but this row has {count}{hint}"
             )));
         }
-        let mut cells = Cells { header: &self.header, fields: &self.fields, notation: &mut self.notation };
+        let mut cells = Cells::new(&self.header, &self.fields, &mut self.notation);
         let values = (|| Ok((cells.seed()?, cells.totals()?, cells.end()?)))();
         let (seed, totals, (end, unknown_end)) = values.map_err(|error| match cells.check_format() {
             // A newer format may write its values differently. Below the first row, a format that is too
             // high more likely comes from a row of totals that a user added.
-            Err(newer) if newer.kind() == ErrorKind::NewerFormat && self.labels.is_empty() => newer,
+            Err(newer) if newer.kind() == ErrorKind::NewerFormat && self.label_table.labels.is_empty() => {
+                newer
+            }
             _ => error,
         })?;
-        cells.label_key(&mut self.key);
-        let bot = match self.index_by_bytes.get(&self.key) {
-            Some(&bot) => bot,
-            None if self.index_by_bytes.len() == LABELS_LIMIT => {
-                let cause = format!("more than {LABELS_LIMIT} different bots and settings");
-                return Err(InputError::too_large(cause));
-            }
-            None => {
-                let labels = cells.labels()?;
-                let bot = *self.index_by_labels.entry(labels).or_insert_with_key(|labels| {
-                    self.labels.push(labels.clone());
-                    self.labels.len() - 1
-                });
-                self.index_by_bytes.insert(self.key.clone(), bot);
-                bot
-            }
-        };
-        let result = if self.labels[bot].side.is_some() { Some(cells.result()?) } else { None };
+        let bot = self.label_table.index_of(&mut cells)?;
+        let result = if self.label_table.labels[bot].side.is_some() { Some(cells.result()?) } else { None };
         let outcome = Outcome { bot, seed, totals, end, detail: cells.detail(end), result };
         Ok(Row { line, section: self.section, outcome, unknown_end })
     }

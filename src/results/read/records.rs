@@ -28,9 +28,15 @@ impl Fields {
     }
 
     /// A field without the spaces around it. A field that the record lacks is empty.
-    #[inline]
     pub fn bytes(&self, index: usize) -> &[u8] {
         self.0.get(index).unwrap_or_default().trim_ascii()
+    }
+
+    /// Every field, without the spaces around it.
+    pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
+        // Most records have no spaces, and one vectorized scan is faster than trimming each field.
+        let has_spaces = self.0.as_slice().iter().fold(u8::MAX, |lowest, &byte| lowest.min(byte)) <= b' ';
+        self.0.iter().map(move |field| if has_spaces { field.trim_ascii() } else { field })
     }
 
     pub fn text(&self, index: usize) -> Cow<'_, str> {
@@ -132,8 +138,8 @@ impl LineFeeder {
                 break;
             }
         }
-        if let Cow::Owned(line) = without_spaces_before_quotes(&self.line, self.separator, in_quotes) {
-            self.line = line;
+        if memchr::memchr_iter(b'"', &self.line).any(|quote| self.line[..quote].ends_with(b" ")) {
+            self.line = without_spaces_before_quotes(&self.line, self.separator, in_quotes);
         }
         self.line.push(b'\n');
         if !in_quotes {
@@ -169,10 +175,7 @@ fn trim_invisible_start(line: &mut Vec<u8>) {
 }
 
 /// Turns `a, "b"` into `a,"b"`, because the `csv` crate recognises a quote only as a field's first byte.
-fn without_spaces_before_quotes(line: &[u8], separator: u8, mut in_quotes: bool) -> Cow<'_, [u8]> {
-    if !memchr::memchr_iter(b'"', line).any(|quote| line[..quote].ends_with(b" ")) {
-        return Cow::Borrowed(line);
-    }
+fn without_spaces_before_quotes(line: &[u8], separator: u8, mut in_quotes: bool) -> Vec<u8> {
     let mut result = Vec::with_capacity(line.len() + 1);
     let mut after_closing_quote = false;
     for part in line.split_inclusive(|&byte| byte == b'"') {
@@ -191,7 +194,7 @@ fn without_spaces_before_quotes(line: &[u8], separator: u8, mut in_quotes: bool)
         result.push(b'"');
         (after_closing_quote, in_quotes) = (in_quotes, opens);
     }
-    Cow::Owned(result)
+    result
 }
 
 #[cfg(test)]

@@ -21,7 +21,7 @@ fn rows(reader: &mut RowReader) -> Result<Vec<Row>, InputError> {
 fn read(bytes: impl Into<Vec<u8>>) -> Result<(Vec<Labels>, Vec<Outcome>), InputError> {
     let mut reader = reader(bytes)?;
     let outcomes = rows(&mut reader)?.into_iter().map(|row| row.outcome).collect();
-    Ok((reader.labels, outcomes))
+    Ok((reader.labels().to_vec(), outcomes))
 }
 
 fn written(name: &str, outcomes: &[Outcome]) -> Vec<u8> {
@@ -175,6 +175,15 @@ fn joined_files_are_sections_with_headers_of_their_own() {
 fn joining_files_does_not_change_the_name_of_a_bot() {
     let (labels, outcomes) = read(format!("{CLEAN}\u{feff}\"b\",classic,2,50,12,0,top_out\n\u{1a}")).unwrap();
     assert_eq!((labels.len(), outcomes.len()), (2, 3));
+}
+
+#[test]
+fn each_row_gets_its_own_bot_in_any_order_of_rows() {
+    let names = "aaabababcabcabccbaacb";
+    let text: String = names.chars().map(|name| format!("{name},r,0,1,0,0,top_out\n")).collect();
+    let (labels, outcomes) = read(format!("{HEADER}{text}")).unwrap();
+    assert_eq!(labels.len(), 3);
+    assert_eq!(outcomes.iter().map(|outcome| labels[outcome.bot].bot.as_str()).collect::<String>(), names);
 }
 
 #[test]
