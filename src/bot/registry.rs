@@ -59,7 +59,7 @@ impl Registry {
     /// Any warnings about the file are in [`Player::warnings`].
     pub fn find(&self, spec: &str) -> Result<Player, InputError> {
         spec::check_length(spec)?;
-        if spec::outside_command(spec).is_some() {
+        if spec::external_command(spec).is_some() {
             return Err(InputError::new(format!(
                 "bot {}: an external bot only plays whole games, as in `run`. It may keep state or depend on \
                  time, and it has no weights or parameters to show, so it cannot be estimated, tuned or served",

@@ -15,7 +15,7 @@ pub(crate) fn check_length(spec: &str) -> Result<(), InputError> {
 }
 
 /// The command of a `tbp:COMMAND` spec.
-pub(crate) fn outside_command(spec: &str) -> Option<&str> {
+pub(crate) fn external_command(spec: &str) -> Option<&str> {
     let (kind, command) = spec.split_once(':')?;
     name::same(kind.trim(), "tbp").then_some(command)
 }

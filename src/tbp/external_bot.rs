@@ -54,7 +54,7 @@ impl ExternalBot {
 
     /// Whether `spec` has the form `tbp:COMMAND`.
     pub fn is_spec(spec: &str) -> bool {
-        spec::outside_command(spec).is_some()
+        spec::external_command(spec).is_some()
     }
 
     /// Reads a spec of the form `tbp:COMMAND`. The command is split into words as a POSIX shell would
@@ -130,7 +130,7 @@ impl ExternalBot {
 }
 
 fn split_command(spec: &str) -> Result<Vec<String>, InputError> {
-    let Some(command) = spec::outside_command(spec) else {
+    let Some(command) = spec::external_command(spec) else {
         return Err(InputError::new("it is not an external bot; write it as tbp:COMMAND"));
     };
     spec::check_length(command)?;

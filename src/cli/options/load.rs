@@ -46,7 +46,7 @@ fn with_hint(error: InputError, spec: &str) -> InputError {
     let file = format!("{spec}.toml");
     let hint = if Path::new(&file).is_file() {
         format!("For the file, write --bot {}", shell::quote(&file))
-    } else if spec::outside_command(spec).is_none() && spec.split(' ').any(is_program) {
+    } else if spec::external_command(spec).is_none() && spec.split(' ').any(is_program) {
         format!(
             "For a program, write tbp: before the command that starts it, as in --bot {EXTERNAL_BOT_EXAMPLE}"
         )
