@@ -81,4 +81,4 @@ pub use fuzz::{fuzz, write_samples};
 pub use input::{ErrorKind, InputError, InputWarning, WarningKind};
 pub use results::{End, Outcome};
 pub use run::{Run, RunError};
-pub use stats::Estimate;
+pub use stats::{Elo, Estimate};

@@ -16,5 +16,5 @@ mod calibration;
 pub(crate) use duel::{Duel, Played};
 pub(crate) use duelists::Duelists;
 pub use report::{BotRecord, MatchScore, Pair, Report, Warning};
-pub(crate) use standings::{MAX_BOTS, Pairing, Standings};
+pub(crate) use standings::{MAX_BOTS, Standings};
 pub use tournament::Tournament;

@@ -83,14 +83,6 @@ impl Standings {
         decide(&self.pairings().map(|pairing| score(pairing).test(self.sequential)).collect::<Vec<_>>())
     }
 
-    /// Shim.
-    pub(crate) fn tests(&self, score: fn(&Pairing) -> &Score) -> Vec<(crate::stats::Test, f64)> {
-        self.pairings()
-            .map(|pairing| score(pairing).test(self.sequential))
-            .zip(self.decisions(score).iter().map(|d| d.p_corrected))
-            .collect()
-    }
-
     /// Whether the sequential test has decided every pair. It depends on nothing but the games so far.
     pub(crate) fn is_decided(&self) -> bool {
         self.sequential

@@ -127,7 +127,7 @@ impl<'r> Tournament<'r> {
         })?;
 
         let bots = self.run.players().iter().map(|player| (player.name().to_owned(), player.id())).collect();
-        let description = format!("{}, garbage {}", summary.rules, on_or_off(garbage));
+        let description = format!("{}, garbage {}", summary.settings(), on_or_off(garbage));
         Ok((Report::new(bots, garbage, referee.into_standings(), description), summary))
     }
 

@@ -1,13 +1,8 @@
 //! `tetris-sim versus`: plays bots against each other, writes a CSV and prints a report.
 
 mod args;
-mod json;
-mod report;
-mod text;
 
 pub(crate) use args::Args;
-pub(crate) use report::Report;
-pub(crate) use text::Block;
 
 use super::error::CliError;
 use super::interrupt::Interrupt;
@@ -26,7 +21,7 @@ pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let (mut report, summary) =
         tournament.write(output, &mut console).map_err(|error| console.explain(error))?;
     if args.json {
-        return print_json(&args.files, &summary, &serde_json::json!(report));
+        return print_json(&args.files, &summary, &report);
     }
     // The heading has the settings, and also the speed.
     report.description.clear();
