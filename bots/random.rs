@@ -1,4 +1,4 @@
-//! `random`: the floor that every other bot is above.
+//! `random`: plays any legal move with equal probability. It is the baseline for every other bot.
 
 use crate::{Bot, BotError, Factory, Move, Random, View};
 

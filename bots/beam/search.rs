@@ -1,99 +1,115 @@
-//! The search: each turn extends the best lines of the turn before, until its share of the nodes is spent.
+//! The beam search. Each turn expands the best nodes of the turn before, until it has used its share of the
+//! node budget.
 //!
-//! A node is one move judged. Nothing depends on a clock, so a view always gets the same move.
+//! The budget counts evaluated moves. Nothing depends on a clock, so a view always gets the same move.
 
 use fearless_simd::{Level, dispatch};
 
-use super::brood::{Brood, Parent, Setting};
-use super::line::Line;
-use super::shortlist::{Candidate, Shortlist};
-use super::tastes::{ONE_LINE, Tastes};
-use crate::{Move, View};
+use super::candidates::{Candidate, Candidates};
+use super::expand::{Children, Context, Parent};
+use super::node::Node;
+use super::weights::{BeamWeights, ONE_LINE};
+use crate::{Evaluator, Move, View};
 
-/// Few lines have fewer moves after them, so a shortlist of nodes over this is long enough.
-const FEW_MOVES: usize = 40;
-/// Kept besides, in case the best lines lose once they are played out.
-const SPARE_LINES: usize = 3;
-/// The first turn keeps this many at least, since its best moves may be ones that lose.
-const EVERY_MOVE: usize = 256;
-/// What a line is charged for each turn that it falls short of the others.
-const LOST: i32 = -1000 * ONE_LINE as i32;
+/// Most nodes have at least this many moves, so a beam of `budget / TYPICAL_MOVES` nodes uses up a budget.
+const TYPICAL_MOVES: usize = 40;
+/// Extra candidates to keep, in case the best ones lose when they are played.
+const SPARE_CANDIDATES: usize = 3;
+/// The first turn keeps at least this many candidates, because its best moves may all lose.
+const MIN_FIRST_CANDIDATES: usize = 256;
+/// The penalty for each turn by which a sequence ends early.
+const LOSS_PENALTY: i32 = -1000 * ONE_LINE as i32;
 
 pub(super) struct Search {
-    tastes: Tastes,
+    weights: BeamWeights,
     nodes: usize,
-    pub(super) cpu: Level,
-    brood: Brood,
-    shortlist: Shortlist,
+    children: Children,
+    candidates: Candidates,
 }
 
 impl Search {
-    pub(super) fn new(tastes: Tastes, nodes: usize) -> Self {
-        Self { tastes, nodes, cpu: Level::new(), brood: Brood::default(), shortlist: Shortlist::default() }
+    pub(super) fn new(weights: BeamWeights, nodes: usize) -> Self {
+        Self { weights, nodes, children: Children::default(), candidates: Candidates::default() }
     }
 
-    /// The first move of the best line, unless every move loses.
+    /// The first move of the best sequence, or `None` if every move loses.
     pub(super) fn best_move(&mut self, view: &View<'_>) -> Option<Move> {
         self.run(view, None).map(|(first, _)| first)
     }
 
-    /// The value of the best line that starts with `first`.
+    /// The value of the best sequence that starts with `first`.
     pub(super) fn value_of(&mut self, view: &View<'_>, first: Move) -> i32 {
-        self.run(view, Some(first)).map_or(20 * LOST, |(_, value)| value)
+        self.run(view, Some(first)).map_or(20 * LOSS_PENALTY, |(_, value)| value)
     }
 
-    fn run(&mut self, view: &View<'_>, only: Option<Move>) -> Option<(Move, i32)> {
-        let setting = Setting::new(view, &self.tastes);
+    fn run(&mut self, view: &View<'_>, first_move: Option<Move>) -> Option<(Move, i32)> {
+        let context = Context::new(view, &self.weights);
+        let level = simd_level(view.evaluator());
         let has_hold = view.rules().has_hold();
-        // A first hold uses up a piece, and lines are compared at equal length.
-        let turns = (setting.queue.len() - usize::from(has_hold && view.held().is_none())).max(1);
-        let (mut lines, mut nodes_left, mut best) = (vec![Line::empty(view)], self.nodes, None);
+        // A first hold uses up a piece. Sequences are compared at equal length, so all of them stop one
+        // piece early.
+        let turns = (context.queue.len() - usize::from(has_hold && view.held().is_none())).max(1);
+        let (mut beam, mut nodes_left, mut best) = (vec![Node::root(view)], self.nodes, None);
         for turn in 0..turns {
             let turns_left = turns - 1 - turn;
             let share = nodes_left / (turns_left + 1);
-            let room = nodes_left.checked_div(turns_left * FEW_MOVES).unwrap_or(0) + SPARE_LINES;
-            self.shortlist.start(if turn == 0 { room.max(EVERY_MOVE) } else { room });
+            let capacity = nodes_left.checked_div(turns_left * TYPICAL_MOVES).unwrap_or(0) + SPARE_CANDIDATES;
+            self.candidates.start(if turn == 0 { capacity.max(MIN_FIRST_CANDIDATES) } else { capacity });
 
             let may_hold = if turn == 0 { view.piece_after_hold().is_some() } else { has_hold };
-            let (brood, shortlist, mut spent) = (&mut self.brood, &mut self.shortlist, 0);
-            for (line, index) in lines.iter().zip(0..) {
-                let parent = Parent { line, index, may_hold, only: only.filter(|_| turn == 0), turns_left };
-                spent += dispatch!(self.cpu, cpu => brood.judge(cpu, &setting, &parent, shortlist));
+            let only = if turn == 0 { first_move } else { None };
+            let (children, candidates, mut spent) = (&mut self.children, &mut self.candidates, 0);
+            for (node, index) in beam.iter().zip(0..) {
+                let parent = Parent { node, index, may_hold, only, turns_left };
+                spent += dispatch!(level, cpu => children.evaluate(cpu, &context, &parent, candidates));
                 if spent > share {
                     break;
                 }
             }
             nodes_left = nodes_left.saturating_sub(spent);
 
-            let (value, next) = play_out(self.shortlist.finish(), &lines);
-            let Some(first) = next.first().and_then(|line| line.first) else { break };
-            best = Some((first, value.saturating_add(LOST * turns_left as i32)));
-            if only.is_none() && next.iter().all(|line| line.first == Some(first)) {
+            let (value, next) = play_candidates(self.candidates.finish(), &beam);
+            let Some(first) = next.first().and_then(|node| node.first) else { break };
+            best = Some((first, value.saturating_add(LOSS_PENALTY * turns_left as i32)));
+            if first_move.is_none() && next.iter().all(|node| node.first == Some(first)) {
                 break;
             }
-            lines = next;
+            beam = next;
         }
         best
     }
 }
 
-/// The lines of the candidates that do not lose, and the value of the first.
-fn play_out<'r>(candidates: &[Candidate], parents: &[Line<'r>]) -> (i32, Vec<Line<'r>>) {
-    let (mut best, mut lines, mut buried) = (None, Vec::with_capacity(candidates.len()), None);
+/// The CPU instructions that match the run's back end.
+pub(super) fn simd_level(backend: Evaluator) -> Level {
+    match backend.name() {
+        "scalar" => Level::baseline(),
+        #[cfg(target_arch = "x86_64")]
+        "avx2" => Level::new().as_avx2().map_or(Level::baseline(), Level::Avx2),
+        _ => Level::new(),
+    }
+}
+
+/// Plays the candidates. Returns the value of the best one that does not lose, and the nodes of all that do
+/// not.
+fn play_candidates<'r>(candidates: &[Candidate], parents: &[Node<'r>]) -> (i32, Vec<Node<'r>>) {
+    let (mut best, mut beam, mut buried) = (None, Vec::with_capacity(candidates.len()), None);
     for &Candidate { value, parent, last, state, .. } in candidates {
         let parent = &parents[parent as usize];
-        let mut line = Line { position: parent.position, state, first: parent.first.or(Some(last)) };
-        if line.position.play(last.placement()).is_err() || line.position.is_topped_out() {
+        let mut node = Node { position: parent.position, state, first: parent.first.or(Some(last)) };
+        if node.position.play(last.placement()).is_err() || node.position.is_topped_out() {
             continue;
         }
-        if line.is_buried() {
-            buried.get_or_insert(line);
+        if node.is_buried() {
+            buried.get_or_insert(node);
         } else {
             best.get_or_insert(value);
-            lines.push(line);
+            beam.push(node);
         }
     }
-    // Garbage only probably blocks the spawn, so such a line is better than none.
-    lines.extend(buried.filter(|_| best.is_none()));
-    (best.unwrap_or(LOST), lines)
+    // The garbage may not really block the spawn, so a buried node is better than none.
+    if best.is_none() {
+        beam.extend(buried);
+    }
+    (best.unwrap_or(LOSS_PENALTY), beam)
 }

@@ -1,10 +1,10 @@
-//! Places for a T-spin. A column is a bit for each row, so each test is made in every row at once.
+//! Finding T-spin slots. A column has a bit for each row, so each test covers all rows at once.
 
 use fearless_simd::prelude::*;
 
-use super::shape::{Columns, Lanes, any, under_the_top};
+use super::features::{Columns, Lanes, any, fill_down};
 
-/// What one board offers a T. Each is a count, in each lane.
+/// The T-spin features of sixteen boards. Each field has one count per lane.
 pub(super) struct Slots<S: Simd> {
     pub(super) notch: Lanes<S>,
     pub(super) slot: Lanes<S>,
@@ -20,15 +20,15 @@ impl<S: Simd> Slots<S> {
         Self { notch: zero, slot: zero, slot_rows: zero, tall_slot: zero, tall_slot_rows: zero }
     }
 
-    /// Finds a slot, and plays a T into it. A roof is a flaw on any other board, and what matters is
-    /// the board that the spin will leave. `columns` has a wall at each end.
+    /// Finds a slot and plays a T into it. Otherwise the slot's roof would count as a flaw, although the
+    /// spin will remove it. `columns` has a wall at each end.
     #[inline(always)]
     pub(super) fn find_and_fill(cpu: S, columns: &mut [Lanes<S>]) -> Self {
         let (zero, last) = (Lanes::splat(cpu, 0), columns.len() - 2);
         let mut sky: Columns<S> = [zero; _];
         let (mut gap, mut two_gaps) = (zero, zero);
         for x in 1..=last {
-            sky[x] = !under_the_top(columns[x]);
+            sky[x] = !fill_down(columns[x]);
             two_gaps |= gap & !columns[x];
             gap |= !columns[x];
         }
@@ -89,7 +89,7 @@ impl<S: Simd> Slots<S> {
 #[inline(always)]
 fn remove_rows<S: Simd>(columns: &mut [Lanes<S>], mut rows: Lanes<S>) {
     while rows.simd_ne(0).any_true() {
-        // Every row, in a lane that has none to remove.
+        // In a lane that has no row to remove, this mask covers every row.
         let below = (rows - 1) & !rows;
         for column in columns.iter_mut() {
             *column = *column & below | *column >> 1 & !below;

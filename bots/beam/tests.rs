@@ -1,28 +1,24 @@
 use fearless_simd::{Level, SimdBase, dispatch};
 
-use super::search::Search;
-use super::shape::{self, Boards, Frame};
-use super::tastes::OfBoard::{self, *};
-use super::tastes::Tastes;
+use super::features::{self, Boards, Layout};
+use super::search::{Search, simd_level};
+use super::weights::BeamWeights;
+use super::weights::BoardFeature::{self, *};
 use crate::{Board, Clear, Evaluator, Game, Garbage, Params, Position, Random, Rules, Sequence, Spin, View};
 
 fn cpus() -> Vec<Level> {
-    let mut cpus = vec![Level::new(), Level::baseline()];
-    #[cfg(target_arch = "x86_64")]
-    cpus.extend(Level::new().as_avx2().map(Level::Avx2));
-    cpus.dedup_by_key(|cpu| std::mem::discriminant(cpu));
-    cpus
+    Evaluator::available().map(simd_level).collect()
 }
 
-fn terms(cpu: Level, board: &Board, spins: bool) -> [u32; OfBoard::COUNT] {
+fn measured(cpu: Level, board: &Board, spins: bool) -> [u32; BoardFeature::COUNT] {
     let mut boards = Boards::default();
     (0..board.width()).for_each(|x| boards.columns[x][5] = board.column(x) as u32);
-    let frame = Frame { width: board.width(), height: board.height() as u32, spins };
-    dispatch!(cpu, cpu => shape::measure(cpu, &boards, frame).map(|lanes| lanes.to_array()[5]))
+    let layout = Layout { width: board.width(), height: board.height() as u32, spins };
+    dispatch!(cpu, cpu => features::measure(cpu, &boards, layout).map(|lanes| lanes.to_array()[5]))
 }
 
-/// The terms that do not concern spins, a cell at a time.
-fn plain_terms(board: &Board) -> Vec<(OfBoard, usize)> {
+/// The features that do not concern spins, computed one cell at a time.
+fn reference_features(board: &Board) -> Vec<(BoardFeature, usize)> {
     let (width, top) = (board.width(), board.stack_height());
     let height = |x: usize| board.heights().get(x).map_or(32, |&height| usize::from(height));
     let cells = || (0..width).flat_map(|x| (0..top).map(move |y| (x, y)));
@@ -57,7 +53,7 @@ fn plain_terms(board: &Board) -> Vec<(OfBoard, usize)> {
         (TetrisReady, ready / 4),
         (WellAtWall, (well == 0 || well == width - 1).into()),
         (WellNearWall, (well == 1 || well == width - 2).into()),
-        (Bulk, (0..width).map(height).sum()),
+        (AggregateHeight, (0..width).map(height).sum()),
         (Height, top),
         (Danger, within(12, top)),
         (SpawnDanger, within(6, middle)),
@@ -65,22 +61,27 @@ fn plain_terms(board: &Board) -> Vec<(OfBoard, usize)> {
 }
 
 #[test]
-fn the_lanes_count_what_a_walk_over_the_cells_counts() {
+fn the_simd_features_match_the_cell_by_cell_reference() {
     let mut random = Random::new(1);
     for width in [4, 7, 10, 16] {
         let rules = Rules::preset("guideline").unwrap().with_size(width, 20).unwrap();
         for seed in 0..8 {
             let (mut game, mut garbage) = (Game::new(&rules, seed), Garbage::new(seed));
-            while let Some(&chosen) =
-                random.choose(&game.moves()).filter(|_| game.board().stack_height() < 24)
+            while let Some(&chosen) = random.choose(&game.moves())
+                && game.board().stack_height() < 24
             {
                 game.receive(random.below(2));
                 let clear = game.play(chosen).unwrap();
                 game.settle(clear, &mut garbage);
                 for cpu in cpus() {
-                    let found = terms(cpu, game.board(), false);
-                    for (term, expected) in plain_terms(game.board()) {
-                        assert_eq!(found[term as usize] as usize, expected, "{term:?} of\n{}", game.board());
+                    let found = measured(cpu, game.board(), false);
+                    for (feature, expected) in reference_features(game.board()) {
+                        assert_eq!(
+                            found[feature as usize] as usize,
+                            expected,
+                            "{feature:?} of\n{}",
+                            game.board()
+                        );
                     }
                 }
             }
@@ -100,26 +101,26 @@ fn game<'r>(rules: &'r Rules, picture: &str, pieces: &str) -> Game<'r> {
 }
 
 fn search(nodes: usize) -> Search {
-    Search::new(Tastes::read(&mut Params::default()).unwrap(), nodes)
+    Search::new(BeamWeights::read(&mut Params::default()).unwrap(), nodes)
 }
 
-fn play(search: &mut Search, game: &mut Game<'_>) -> Clear {
-    let chosen = search.best_move(&View::new(game, Evaluator::default()).unwrap()).unwrap();
+fn play(search: &mut Search, game: &mut Game<'_>, backend: Evaluator) -> Clear {
+    let chosen = search.best_move(&View::new(game, backend).unwrap()).unwrap();
     game.play(chosen).unwrap()
 }
 
 #[test]
-fn a_slot_is_seen_on_either_side_with_the_rows_that_the_engine_clears_there() {
+fn a_slot_is_found_on_either_side_and_clears_the_rows_that_the_engine_clears() {
     let rules = Rules::preset("guideline").unwrap();
-    for (picture, term, rows) in [(DOUBLE, SlotRows, 2), (TRIPLE, TallSlotRows, 3)] {
+    for (picture, feature, rows) in [(DOUBLE, SlotRows, 2), (TRIPLE, TallSlotRows, 3)] {
         for picture in [picture.to_owned(), mirrored(picture)] {
             let mut game = game(&rules, &picture, "T");
-            let before = cpus().into_iter().map(|cpu| terms(cpu, game.board(), true)).collect::<Vec<_>>();
-            let clear = play(&mut search(100), &mut game);
+            let before = cpus().into_iter().map(|cpu| measured(cpu, game.board(), true)).collect::<Vec<_>>();
+            let clear = play(&mut search(100), &mut game, Evaluator::default());
             assert_eq!((clear.spin, u32::from(clear.lines)), (Spin::Full, rows), "{picture}");
-            let after = terms(Level::new(), game.board(), false);
+            let after = measured(Level::new(), game.board(), false);
             for before in before {
-                assert_eq!(before[term as usize], rows, "{picture}");
+                assert_eq!(before[feature as usize], rows, "{picture}");
                 assert_eq!(before[..=Height as usize], after[..=Height as usize], "{picture}");
             }
         }
@@ -127,22 +128,21 @@ fn a_slot_is_seen_on_either_side_with_the_rows_that_the_engine_clears_there() {
 }
 
 #[test]
-fn it_sends_what_it_has_at_once_when_garbage_would_bury_it() {
+fn it_attacks_at_once_when_pending_garbage_would_top_it_out() {
     let rules = Rules::preset("guideline").unwrap();
     let mut game = game(&rules, &"#########.\n".repeat(13), "OIOOOO");
     game.receive(10);
-    assert_eq!(play(&mut search(5000), &mut game).lines, 4);
+    assert_eq!(play(&mut search(5000), &mut game, Evaluator::default()).lines, 4);
 }
 
 #[test]
-fn every_cpu_plays_the_same_game() {
+fn every_back_end_plays_the_same_game() {
     let rules = Rules::preset("guideline").unwrap();
-    let ends = cpus().into_iter().map(|cpu| {
+    let ends = Evaluator::available().map(|backend| {
         let (mut search, mut game, mut garbage) = (search(2000), Game::new(&rules, 3), Garbage::new(3));
-        search.cpu = cpu;
         for turn in 0..60 {
             game.receive(if turn % 10 == 0 { 4 } else { 0 });
-            let clear = play(&mut search, &mut game);
+            let clear = play(&mut search, &mut game, backend);
             game.settle(clear, &mut garbage);
         }
         (*game.board(), *game.totals())

@@ -4,9 +4,9 @@ use super::choice::safest_best_move;
 use crate::engine::{Board, Game, Move, Piece, Placement, Placements, Position, Rules, Totals, Turn};
 use crate::eval::{Evaluator, Scores, Weights};
 
-/// What a player may know when it is to move. The pieces beyond the preview stay hidden.
+/// Everything that a player is allowed to know on its turn. The pieces after the preview are hidden.
 ///
-/// A bot is handed one each turn. To try a bot on one position, make one from a [`Game`]:
+/// A bot receives a view on each turn. To try a bot on one position, make a view from a [`Game`]:
 ///
 /// ```
 /// use tetris_sim::{Evaluator, Game, Piece, Position, Rules, View, Weights};
@@ -66,7 +66,8 @@ impl<'a> View<'a> {
         self.game.piece_after_hold()
     }
 
-    /// The pieces left in the bag after the last one previewed. There are none under other randomizers.
+    /// The pieces left in the bag after the last previewed piece. It is empty unless the randomizer is
+    /// `bag`.
     pub fn bag(&self) -> impl Iterator<Item = Piece> + Clone + use<'a> {
         self.game.bag()
     }
@@ -86,8 +87,8 @@ impl<'a> View<'a> {
         self.position().back_to_back()
     }
 
-    /// The lines of garbage that wait. This move's attack cancels them one for one, and up to 10 of the
-    /// rest enter after it.
+    /// The lines of pending garbage. This move's attack cancels them one for one, and up to 10 of the rest
+    /// enter after the move.
     pub fn pending_garbage(&self) -> u32 {
         self.game.pending_garbage()
     }
@@ -98,7 +99,7 @@ impl<'a> View<'a> {
         self.game.board()
     }
 
-    /// The rules in force.
+    /// The rules of the game.
     #[inline]
     pub fn rules(&self) -> &'a Rules {
         self.game.position().rules()
@@ -110,7 +111,21 @@ impl<'a> View<'a> {
         self.game.totals()
     }
 
-    /// The position, to copy and search on.
+    /// The position. Copy it to search on it.
+    ///
+    /// ```
+    /// # use tetris_sim::{Evaluator, Game, Rules, View};
+    /// # let rules = Rules::default();
+    /// # let game = Game::new(&rules, 7);
+    /// # let view = View::new(&game, Evaluator::default()).unwrap();
+    /// // The placement that leaves the lowest stack.
+    /// let lowest = view.placements().into_iter().min_by_key(|&placement| {
+    ///     let mut next = *view.position();
+    ///     next.play(placement).unwrap();
+    ///     next.board().stack_height()
+    /// });
+    /// assert_eq!(lowest.unwrap().y(), 0);
+    /// ```
     #[inline]
     pub fn position(&self) -> &'a Position<'a> {
         self.game.position()
@@ -119,6 +134,15 @@ impl<'a> View<'a> {
     /// Every legal placement of the piece, in the order that breaks ties.
     ///
     /// There is at least one, except under `drop` movement with hold, where every legal move may be a hold.
+    ///
+    /// ```
+    /// # use tetris_sim::{Evaluator, Game, Position, Rules, View};
+    /// let rules = Rules::default();
+    /// let game = Game::from_sequence(Position::new(&rules), "O".parse()?);
+    /// let view = View::new(&game, Evaluator::default()).unwrap();
+    /// assert!(view.placements().iter().map(|placement| placement.x()).eq(0..9));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn placements(&self) -> Placements {
         self.position().placements(self.piece)
@@ -129,7 +153,7 @@ impl<'a> View<'a> {
         self.game.moves()
     }
 
-    /// The run's evaluator, for positions other than this one.
+    /// The run's evaluator. Use it to score other positions than this one.
     #[inline]
     pub fn evaluator(&self) -> Evaluator {
         self.evaluator
@@ -141,9 +165,21 @@ impl<'a> View<'a> {
         self.evaluator.best(self.position(), self.piece, weights)
     }
 
-    /// The best move by `weights`, with a hold where that is strictly better.
+    /// The best move by `weights`. It holds only if that is strictly better.
     ///
-    /// Where the rules offer moves that top out or block the next spawn, any other comes before them.
+    /// A move that tops out or blocks the next spawn is chosen only if there is no safer one.
+    ///
+    /// ```
+    /// # use tetris_sim::{Evaluator, Game, Piece, Position, Rules, View, Weights};
+    /// let rules = Rules::preset("guideline")?;
+    /// let tetris_ready = Position::parse(&rules, &"#########.\n".repeat(5))?;
+    /// let game = Game::from_sequence(tetris_ready, "SIO".parse()?);
+    /// let view = View::new(&game, Evaluator::default()).unwrap();
+    /// let chosen = view.best_move(&Weights::builtin("dellacherie")?).unwrap();
+    /// assert!(chosen.holds());
+    /// assert_eq!(chosen.placement().piece(), Piece::I);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub fn best_move(&self, weights: &Weights) -> Option<Move> {
         if self.position().is_plain() {
@@ -154,6 +190,19 @@ impl<'a> View<'a> {
     }
 
     /// Fills `scores` with every legal placement of the piece and its value by `weights`.
+    ///
+    /// ```
+    /// # use tetris_sim::{Evaluator, Game, Rules, Scores, View, Weights};
+    /// # let rules = Rules::default();
+    /// # let game = Game::new(&rules, 7);
+    /// # let view = View::new(&game, Evaluator::default()).unwrap();
+    /// let mut scores = Scores::new();
+    /// view.score_all(&Weights::builtin("dt20")?, &mut scores);
+    /// // Add a term of your own: keep away from the left wall.
+    /// scores.adjust(|placement| if placement.x() == 0 { -1_000_000 } else { 0 });
+    /// assert!(scores.best().unwrap().placement.x() > 0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub fn score_all(&self, weights: &Weights, scores: &mut Scores) {
         self.evaluator.score_all(self.position(), self.piece, weights, scores);

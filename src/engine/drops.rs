@@ -3,7 +3,7 @@
 use super::shape::{SHAPES, Shape};
 use super::{Board, Piece, Placement, Spin};
 
-/// Every drop of `piece` in the order that breaks ties, with those that lose.
+/// Every drop of `piece` in the order that breaks ties, including the drops that lose.
 #[inline]
 pub(crate) fn drops(board: &Board, piece: Piece) -> impl Iterator<Item = Placement> {
     Shape::indices(piece).flat_map(move |index| {

@@ -1,5 +1,5 @@
-/// The 64-bit FNV-1a hash of a canonical description. It tells settings apart; it is no defence
-/// against forgery.
+/// The 64-bit FNV-1a hash of a canonical description. It distinguishes settings, and is not a cryptographic
+/// hash.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Fingerprint(u64);
 
@@ -13,7 +13,7 @@ impl Fingerprint {
         Self(bytes.fold(0xcbf2_9ce4_8422_2325, step))
     }
 
-    /// Sixteen hex digits behind a letter, which keeps a spreadsheet from reading them as a number.
+    /// A letter and sixteen hex digits. The letter stops a spreadsheet from reading them as a number.
     pub(crate) fn with_prefix(self, letter: char) -> String {
         format!("{letter}{:016x}", self.0)
     }

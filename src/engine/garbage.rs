@@ -3,7 +3,7 @@
 use super::Random;
 use super::random::Stream;
 
-/// Where the holes are in the garbage that one board gets. The same seed gives the same holes.
+/// The source of the hole positions in one board's garbage. The same seed gives the same holes.
 ///
 /// ```
 /// use tetris_sim::{Game, Garbage, Rules};
@@ -19,7 +19,7 @@ use super::random::Stream;
 #[derive(Clone, Debug)]
 pub struct Garbage(Random);
 
-/// What became of one lock's attack, and of the garbage that was pending.
+/// What happened to the attack of one lock, and to the pending garbage.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Exchange {
@@ -30,7 +30,8 @@ pub struct Exchange {
 }
 
 impl Exchange {
-    /// The empty column of each row that entered. Each pushes the earlier ones up, so the last is on the floor.
+    /// The empty column of each row that entered. Each row pushes the earlier ones up, so the last row is
+    /// on the floor.
     pub fn holes(&self) -> impl ExactSizeIterator<Item = usize> + Clone + use<> {
         self.holes.into_iter().take(self.entered.into()).map(usize::from)
     }
@@ -41,11 +42,25 @@ impl Garbage {
     pub(crate) const MAX_AT_ONCE: u32 = 10;
 
     /// The holes of the game with this seed. They are independent of its pieces.
+    ///
+    /// ```
+    /// # use tetris_sim::{Game, Garbage, Rules};
+    /// let rules = Rules::preset("guideline")?;
+    /// let holes = |seed| {
+    ///     let mut game = Game::new(&rules, 0);
+    ///     game.receive(8);
+    ///     let clear = game.play(game.moves()[0]).unwrap();
+    ///     game.settle(clear, &mut Garbage::new(seed)).holes().collect::<Vec<_>>()
+    /// };
+    /// assert_eq!(holes(1), holes(1));
+    /// assert_ne!(holes(1), holes(2));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn new(seed: u64) -> Self {
         Self(Random::stream(seed, Stream::Garbage))
     }
 
-    /// Sets `attack` against the `pending` lines, and takes from those the batch that enters now.
+    /// Cancels `pending` lines with `attack`, and then removes from `pending` the lines that enter now.
     pub(super) fn exchange(&mut self, attack: u32, pending: &mut u32, width: usize) -> Exchange {
         let cancelled = attack.min(*pending);
         let entered = (*pending - cancelled).min(Self::MAX_AT_ONCE);

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use super::rules::{Decimal, Gravity, Levels, Settings};
 
-/// One frame, in the units that times are counted in. They are whole, so that play is exact.
+/// The length of one frame. Times are integers in this unit, so that play is exact.
 pub(super) const FRAME: u32 = 6000;
 /// Seconds in the settings become frames at this rate.
-pub(super) const FRAMES_A_SECOND: u32 = 60;
+pub(super) const FRAMES_PER_SECOND: u32 = 60;
 
 /// The level once `lines` have been cleared.
 #[inline]
@@ -35,7 +35,7 @@ fn nes_first_rise(start: u64) -> u64 {
 
 /// How long a piece takes to fall one row at `level`.
 pub(super) fn row_time(settings: &Settings, level: u32) -> u32 {
-    const SECOND: f64 = (FRAME * FRAMES_A_SECOND) as f64;
+    const SECOND: f64 = (FRAME * FRAMES_PER_SECOND) as f64;
     let above_first = level.saturating_sub(1);
     let time = match settings.gravity {
         Gravity::Seconds(seconds) => seconds.to_f64() * SECOND,
@@ -44,24 +44,24 @@ pub(super) fn row_time(settings: &Settings, level: u32) -> u32 {
             let above_first = above_first.min(20);
             power(0.8 - 0.007 * f64::from(above_first), above_first) * SECOND
         }
-        Gravity::Nes => f64::from(nes_frames_a_row(level) * FRAME),
+        Gravity::Nes => f64::from(nes_frames_per_row(level) * FRAME),
     };
     ((time * power(settings.gravity_factor.to_f64(), above_first)).round() as u32).max(FRAME / 60)
 }
 
 /// How long a piece may rest before it locks.
 pub(super) fn lock_time(settings: &Settings) -> u32 {
-    let time = settings.lock_delay.times((FRAME * FRAMES_A_SECOND).into()) as u32;
+    let time = settings.lock_delay.times((FRAME * FRAMES_PER_SECOND).into()) as u32;
     time.max(u32::from(settings.lock_delay != Decimal::ZERO))
 }
 
-/// A frame on the wall clock.
+/// The length of a frame in real time.
 pub(super) fn frame_duration(settings: &Settings) -> Duration {
-    let rate = if settings.gravity == Gravity::Nes { 60.0988 } else { f64::from(FRAMES_A_SECOND) };
+    let rate = if settings.gravity == Gravity::Nes { 60.0988 } else { f64::from(FRAMES_PER_SECOND) };
     Duration::from_secs_f64(1.0 / rate)
 }
 
-fn nes_frames_a_row(level: u32) -> u32 {
+fn nes_frames_per_row(level: u32) -> u32 {
     match level {
         0..=8 => 48 - 5 * level,
         9 => 6,
@@ -73,7 +73,7 @@ fn nes_frames_a_row(level: u32) -> u32 {
     }
 }
 
-/// By squaring. Unlike `f64::powi`, it rounds the same way on every machine.
+/// Exponentiation by squaring. Unlike `f64::powi`, it rounds the same way on every machine.
 fn power(mut base: f64, mut exponent: u32) -> f64 {
     let mut product = 1.0;
     while exponent > 0 {

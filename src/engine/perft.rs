@@ -7,9 +7,10 @@ use super::{Piece, Position};
 
 /// How many ways there are to place the first piece of `queue`, the first two, and so on, without hold.
 ///
-/// Placements with the same cells count once. With `spins`, a T counts once for each of none, mini and
-/// full that it can be, under rules that know spins. A placement that ends the game counts, and has no
-/// sequel. Nothing is cached, so each piece takes about 25 times as long as all before it.
+/// Placements with the same cells count once. If `spins` is set and the rules have T-spins, a T counts once
+/// for each way that it can get there: no spin, mini and full. A placement that ends the game counts, but
+/// nothing follows it. Nothing is cached, so each piece takes about 25 times as long as all the pieces
+/// before it.
 ///
 /// ```
 /// use tetris_sim::{Piece, Position, Rules, perft};

@@ -5,6 +5,13 @@ use crate::input::InputError;
 use crate::input::printable::quoted;
 
 /// One of the seven tetrominoes.
+///
+/// ```
+/// # use tetris_sim::Piece;
+/// assert_eq!("t".parse::<Piece>()?, Piece::T);
+/// assert_eq!(String::from_iter(Piece::ALL.map(Piece::letter)), "IOTSZJL");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[allow(missing_docs)]
 pub enum Piece {

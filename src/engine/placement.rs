@@ -3,7 +3,7 @@ use std::fmt;
 use super::shape::{SHAPES, Shape};
 use super::{Board, Piece};
 
-/// Whether a placement is a T-spin. Always `None` under rules that do not know spins.
+/// Whether a placement is a T-spin. It is always `None` under rules without T-spins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Spin {
@@ -45,7 +45,14 @@ impl Placement {
 
     /// The placement with these `(x, y)` cells, in any order.
     ///
-    /// `None` if they are no tetromino, or lie outside the largest board.
+    /// Returns `None` if the cells are not a tetromino, or lie outside the largest board.
+    ///
+    /// ```
+    /// # use tetris_sim::{Piece, Placement};
+    /// let tee = Placement::from_cells([(4, 1), (3, 0), (4, 0), (5, 0)]).unwrap();
+    /// assert_eq!((tee.piece(), tee.width(), tee.height()), (Piece::T, 3, 2));
+    /// assert_eq!(Placement::from_cells([(0, 0), (1, 0), (2, 0), (4, 0)]), None);
+    /// ```
     pub fn from_cells(mut cells: [(usize, usize); 4]) -> Option<Self> {
         if cells.iter().any(|&(x, y)| x >= Board::MAX_WIDTH || y >= Board::ROWS) {
             return None;
@@ -59,6 +66,16 @@ impl Placement {
     }
 
     /// The same cells, reached with this spin.
+    ///
+    /// ```
+    /// # use tetris_sim::{Placement, Position, Rules, Spin};
+    /// let rules = Rules::preset("guideline")?;
+    /// let mut position = Position::parse(&rules, "##........\n#...######\n##.#######")?;
+    /// let slot = Placement::from_cells([(1, 1), (2, 1), (3, 1), (2, 0)]).unwrap();
+    /// let clear = position.play(slot.with_spin(Spin::Full))?;
+    /// assert_eq!((clear.lines, clear.score), (2, 1200));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn with_spin(self, spin: Spin) -> Self {
         Self { spin, ..self }
@@ -71,6 +88,12 @@ impl Placement {
     }
 
     /// The `(x, y)` of each cell, from the bottom row up and then from left to right.
+    ///
+    /// ```
+    /// # use tetris_sim::Placement;
+    /// let tee = Placement::from_cells([(4, 1), (5, 0), (4, 0), (3, 0)]).unwrap();
+    /// assert_eq!(tee.cells(), [(3, 0), (4, 0), (5, 0), (4, 1)]);
+    /// ```
     #[inline]
     pub fn cells(self) -> [(usize, usize); 4] {
         self.shape().cells.map(|(x, y)| (usize::from(self.x + x), usize::from(self.y + y)))
@@ -138,7 +161,14 @@ impl fmt::Debug for Placement {
 
 /// One turn: a placement, and whether to hold first.
 ///
-/// A plain move is `placement.into()`.
+/// A move without a hold is `placement.into()`.
+///
+/// ```
+/// # use tetris_sim::{Move, Placement};
+/// let square = Placement::from_cells([(0, 0), (1, 0), (0, 1), (1, 1)]).unwrap();
+/// let chosen = Move::from(square);
+/// assert_eq!((chosen.placement(), chosen.holds()), (square, false));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
     placement: Placement,
@@ -147,6 +177,17 @@ pub struct Move {
 
 impl Move {
     /// Holds the current piece, then places the one that comes out.
+    ///
+    /// ```
+    /// # use tetris_sim::{Game, Move, Piece, Position, Rules, Turn};
+    /// let rules = Rules::preset("guideline")?;
+    /// let mut game = Game::from_sequence(Position::new(&rules), "TOI".parse()?);
+    /// // The hold is empty, so holding the T brings the O.
+    /// let square = game.position().placements(Piece::O)[0];
+    /// game.play(Move::after_hold(square))?;
+    /// assert_eq!((game.held(), game.turn()), (Some(Piece::T), Turn::Play(Piece::I)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn after_hold(placement: Placement) -> Self {
         Self { placement, hold: true }

@@ -3,7 +3,7 @@ use std::ops::Deref;
 
 use super::Placement;
 
-/// As many as any piece has drops on the widest board, and most boards have reachable placements.
+/// Enough for every drop on the widest board, and for the reachable placements on most boards.
 const INLINE: usize = 128;
 
 /// A list of placements in the order that breaks ties. It derefs to a slice, and needs no

@@ -1,7 +1,7 @@
 use super::Piece;
 
-/// The current piece and the preview, packed four bits a piece with the current one lowest. A piece is
-/// its place in [`Piece::ALL`] plus one, and 0 is no piece.
+/// The current piece and the preview, in four bits per piece, with the current piece in the lowest bits. A
+/// piece is stored as its index in [`Piece::ALL`] plus one, and 0 means no piece.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Queue {
     pieces: u64,

@@ -23,7 +23,7 @@ pub struct Clear {
     pub perfect: bool,
 }
 
-/// What earlier clears leave behind for the next one.
+/// The combo and back-to-back state that the next clear builds on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Chains {
     /// How many pieces in a row have just cleared lines.
@@ -33,7 +33,7 @@ pub(super) struct Chains {
 }
 
 impl Chains {
-    /// Notes in `clear` the chains that it extends, and moves them on.
+    /// Records in `clear` the chains that it extends, and updates them.
     #[inline]
     pub(super) fn extend(&mut self, clear: &mut Clear) {
         if clear.lines == 0 {
@@ -88,7 +88,7 @@ pub(super) fn attack(settings: &Settings, clear: &Clear) -> u16 {
     (entry(by_lines, usize::from(clear.lines - 1)) + back_to_back + combo) as u16
 }
 
-/// A table's last figure repeats.
+/// An index past the end of the table gives its last value.
 fn entry(table: &[u32], index: usize) -> u32 {
     table[index.min(table.len() - 1)]
 }

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::Piece;
 
-/// Rows top first. Each piece turns anticlockwise, and this is the order in which ties are broken.
-const PICTURES: [(Piece, &str); 19] = [
+/// Each drawing has its top row first. A piece's orientations turn anticlockwise, and ties are broken in
+/// this order.
+const DRAWINGS: [(Piece, &str); 19] = [
     (Piece::I, "#/#/#/#"),
     (Piece::I, "####"),
     (Piece::O, "##/##"),
@@ -27,17 +28,17 @@ const PICTURES: [(Piece, &str); 19] = [
     (Piece::L, "##/.#/.#"),
 ];
 
-/// Where each piece's orientations start in [`PICTURES`].
+/// Where each piece's orientations start in [`DRAWINGS`].
 const FIRST: [u8; 8] = [0, 2, 3, 7, 9, 11, 15, 19];
 
 /// The `bottoms` of a column that the shape does not have: so high that it never lands first.
 const NO_COLUMN: u8 = 64;
 
 pub(crate) static SHAPES: [Shape; 19] = {
-    let mut shapes = [Shape::from_picture(Piece::O, "##/##"); 19];
+    let mut shapes = [Shape::from_drawing(Piece::O, "##/##"); 19];
     let mut i = 0;
     while i < shapes.len() {
-        shapes[i] = Shape::from_picture(PICTURES[i].0, PICTURES[i].1);
+        shapes[i] = Shape::from_drawing(DRAWINGS[i].0, DRAWINGS[i].1);
         i += 1;
     }
     shapes
@@ -58,7 +59,7 @@ pub(crate) struct Shape {
     pub(crate) tops: [u8; 4],
     /// `(x, y)`, by row and then from left to right.
     pub(crate) cells: [(u8, u8); 4],
-    /// For each set of its rows: how many they are, times the cells in them.
+    /// For each subset of its rows: the number of rows, times the shape's cells in them.
     eroded_cells: [u8; 16],
     /// The columns (a bit for each `y`) at 16 to 19, with zeros around them.
     padded_columns: [u16; 32],
@@ -93,7 +94,8 @@ impl Shape {
         self.padded_rows[16 - usize::from(y & 15)..].first_chunk().expect("16 rows are left")
     }
 
-    /// For each of 16 columns, how far the top of this shape at `x` is below its fourth row's, or 255.
+    /// For each of 16 columns, how far the top of this shape at `x` is below 4. It is 255 in the other
+    /// columns.
     #[inline]
     pub(crate) fn headroom_at(&self, x: u8) -> &[u8; 16] {
         self.padded_headroom[16 - usize::from(x & 15)..].first_chunk().expect("16 columns are left")
@@ -105,7 +107,7 @@ impl Shape {
         self.eroded_cells[usize::from(filled % 16)].into()
     }
 
-    const fn from_picture(piece: Piece, picture: &str) -> Shape {
+    const fn from_drawing(piece: Piece, picture: &str) -> Shape {
         let picture = picture.as_bytes();
         let mut width = 0;
         while width < picture.len() && picture[width] != b'/' {

@@ -110,7 +110,7 @@ fn analyze_ranks_the_moves_that_lose_last() {
 }
 
 #[test]
-fn a_bad_setting_is_refused_by_name_before_anything_is_written() {
+fn a_bad_setting_is_rejected_by_name_before_anything_is_written() {
     let sandbox = Sandbox::new();
     sandbox.write("mine.toml", "base = \"box\"\n\nhold = \"once\"\n");
     for (options, message) in [

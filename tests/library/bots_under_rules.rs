@@ -4,9 +4,9 @@ use tetris_sim::{Evaluator, Game, Move, Piece, Registry, Rules, Scores, Turn, Vi
 
 use crate::setup::{game, rules, upright_i};
 
-/// The presets and some mixtures, on a board low enough for games to end.
+/// The presets and some custom rules, on a board low enough for games to end.
 fn low_rule_sets() -> impl Iterator<Item = Rules> {
-    let mixtures = [
+    let custom = [
         "classic hold=once",
         "classic top_out=top_row_after_clear",
         "research top_out=top_row_before_clear",
@@ -14,7 +14,7 @@ fn low_rule_sets() -> impl Iterator<Item = Rules> {
         "guideline movement=timed lock_delay=0 start_level=12",
         "nes start_level=29 hold=once",
     ];
-    Rules::presets().chain(mixtures.map(rules)).map(|rules| rules.with_size(10, 6).unwrap())
+    Rules::presets().chain(custom.map(rules)).map(|rules| rules.with_size(10, 6).unwrap())
 }
 
 /// Calls `check` before each move of a few games by `lee`, a bot that is soon in trouble.
@@ -22,8 +22,8 @@ fn for_each_turn(mut check: impl FnMut(&Game<'_>, &Weights, Move)) {
     let weights = Weights::builtin("lee").unwrap();
     for rules in low_rule_sets() {
         for mut game in (0..6).map(|seed| Game::new(&rules, seed)) {
-            while let Some(view) =
-                View::new(&game, Evaluator::default()).filter(|view| view.totals().pieces < 150)
+            while game.totals().pieces < 150
+                && let Some(view) = View::new(&game, Evaluator::default())
             {
                 let chosen = view.best_move(&weights).unwrap();
                 check(&game, &weights, chosen);
@@ -42,8 +42,8 @@ fn each_kind_of_bot_plays_legal_moves_and_holds_where_it_can() {
             for seed in 0..3 {
                 let mut bot = registry.find(name).unwrap().factory().make(&rules, seed);
                 let mut game = Game::new(&rules, seed);
-                while let Some(view) =
-                    View::new(&game, Evaluator::default()).filter(|view| view.totals().pieces < 60)
+                while game.totals().pieces < 60
+                    && let Some(view) = View::new(&game, Evaluator::default())
                 {
                     let chosen = bot.choose(&view).unwrap();
                     game.play(chosen).unwrap_or_else(|illegal| panic!("{name}, {}: {illegal}", rules.name()));
@@ -56,7 +56,7 @@ fn each_kind_of_bot_plays_legal_moves_and_holds_where_it_can() {
 }
 
 #[test]
-fn every_back_end_scores_and_picks_alike_under_every_rule_set() {
+fn every_back_end_gives_the_same_scores_and_moves_under_every_rule_set() {
     for_each_turn(|game, weights, chosen| {
         let answers = Evaluator::available().map(|evaluator| {
             let (view, mut scores) = (View::new(game, evaluator).unwrap(), Scores::new());
@@ -74,7 +74,7 @@ fn every_back_end_scores_and_picks_alike_under_every_rule_set() {
 
 #[test]
 fn a_weighted_bot_loses_only_when_every_move_that_it_can_foresee_does() {
-    let mut close_calls = 0;
+    let mut turns_with_a_losing_move = 0;
     for_each_turn(|game, _, chosen| {
         let rules = game.position().rules();
         // After a first hold it may not see the piece that will have to spawn.
@@ -87,9 +87,9 @@ fn a_weighted_bot_loses_only_when_every_move_that_it_can_foresee_does() {
         };
         let losing = game.moves().into_iter().filter(|&other| loses(other)).count();
         assert_eq!(loses(chosen), losing == game.moves().len(), "{}\n{}", rules.name(), game.board());
-        close_calls += u32::from(losing > 0);
+        turns_with_a_losing_move += u32::from(losing > 0);
     });
-    assert!(close_calls > 100, "{close_calls}");
+    assert!(turns_with_a_losing_move > 100, "{turns_with_a_losing_move}");
 }
 
 #[test]

@@ -75,7 +75,7 @@ fn an_illegal_move_says_why_and_changes_nothing() {
 }
 
 #[test]
-fn sizes_outside_the_limits_are_refused() {
+fn sizes_outside_the_limits_are_rejected() {
     let accepted = |(width, height)| Rules::default().with_size(width, height).is_ok();
     assert_eq!(
         [(4, 4), (16, 40), (3, 4), (17, 4), (4, 3), (4, 41)].map(accepted),

@@ -1,3 +1,5 @@
+//! Cancelling garbage, and the rows that enter.
+
 use tetris_sim::{Board, Clear, Effect, Game, Garbage, Key, LiveGame, Position, Random, Rules, Turn};
 
 fn attack_of(lines: u16) -> Clear {
@@ -61,7 +63,7 @@ fn the_hole_moves_between_27_percent_of_the_rows_of_a_batch() {
 }
 
 #[test]
-fn keys_and_placements_meet_the_same_garbage() {
+fn keys_and_placements_get_the_same_garbage() {
     let rules = Rules::preset("guideline").unwrap();
     let (mut game, mut live) = (Game::new(&rules, 5), LiveGame::new(Game::new(&rules, 5)));
     let (mut holes, mut live_holes) = (Garbage::new(5), Garbage::new(5));

@@ -211,7 +211,7 @@ impl std::fmt::Debug for Grid {
     }
 }
 
-/// Boards of every size: flat or jagged, low or to the brim, solid or riddled, with and without deep wells.
+/// Boards of every size: flat or jagged, low or full, with few or many holes, with and without deep wells.
 pub fn grids() -> impl Strategy<Value = Grid> {
     let size = (prop_oneof![Just(10usize), 4..=16usize], prop_oneof![Just(20usize), 4..=40usize]);
     let pick = prop::sample::select;

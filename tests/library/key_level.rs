@@ -66,7 +66,7 @@ fn a_t_with_both_front_corners_filled_is_a_full_t_spin() {
 }
 
 #[test]
-fn a_first_hold_brings_the_next_piece_and_a_second_is_refused() {
+fn a_first_hold_brings_the_next_piece_and_a_second_is_rejected() {
     let rules = rules("guideline");
     let mut live = live(&rules, "", "TIOS");
     assert_eq!(live.press(Hold), Effect::Held);
@@ -115,7 +115,7 @@ fn a_swap_keeps_the_pivot_and_each_orientation_and_needs_room() {
 }
 
 #[test]
-fn each_preset_has_its_own_keys_and_frames_a_row() {
+fn each_preset_has_its_own_keys_and_frames_per_row() {
     for (preset, both_ways, hold, hard_drop, frames) in [
         ("classic", false, false, true, 48),
         ("pivot", false, true, true, 48),
@@ -164,7 +164,7 @@ fn without_a_lock_delay_a_piece_locks_when_a_fall_fails() {
 }
 
 #[test]
-fn the_lock_delay_is_half_a_second_and_starts_again_fifteen_times() {
+fn the_lock_delay_is_half_a_second_and_resets_fifteen_times() {
     let rules = rules("guideline");
     let mut live = live(&rules, "", "OO");
     lower_to_rest(&mut live);
@@ -191,7 +191,7 @@ fn a_held_key_repeats_after_sixteen_frames_and_then_every_six() {
 }
 
 #[test]
-fn by_hand_a_drop_that_sticks_out_loses_and_then_no_key_works() {
+fn with_keys_a_drop_that_sticks_out_loses_and_then_no_key_works() {
     let rules = rules("research height=4");
     let mut live = live(&rules, "....#.....", "IO");
     assert_eq!(locked(live.press(HardDrop)).placement, upright_i(4, 1));

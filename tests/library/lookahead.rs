@@ -1,11 +1,11 @@
-//! `lookahead`, against a search that is too plain to be wrong.
+//! `lookahead`, compared with a simple reference search.
 
 use tetris_sim::{Evaluator, Feature, Game, Move, Piece, Position, Registry, Run, View, Weights};
 
 use crate::setup::rules;
 
 /// The best value of placing `pieces` in turn, or `None` if every way loses.
-fn plain_value(position: &Position<'_>, pieces: &[Piece], weights: &Weights) -> Option<f64> {
+fn reference_value(position: &Position<'_>, pieces: &[Piece], weights: &Weights) -> Option<f64> {
     let values =
         position.placements(pieces[0]).into_iter().collect::<Vec<_>>().into_iter().filter_map(|placement| {
             let features = Evaluator::default().features(position, placement).unwrap();
@@ -15,17 +15,17 @@ fn plain_value(position: &Position<'_>, pieces: &[Piece], weights: &Weights) -> 
             }
             let mut next = *position;
             next.play(placement).unwrap();
-            Some(as_a_move(&features, weights) + plain_value(&next, rest, weights)?)
+            Some(move_reward(&features, weights) + reference_value(&next, rest, weights)?)
         });
     values.reduce(f64::max)
 }
 
-fn as_a_move(features: &tetris_sim::Features, weights: &Weights) -> f64 {
+fn move_reward(features: &tetris_sim::Features, weights: &Weights) -> f64 {
     let earned = [Feature::LandingHeight, Feature::ErodedCells, Feature::LinesCleared];
     earned.iter().map(|&feature| weights.rounded(feature) * features.get(feature)).sum()
 }
 
-/// Plays a game, and holds the value of each move chosen to the best of `expected` over all moves.
+/// Plays a game, and checks that each chosen move has the best `expected` value of all moves.
 fn check(spec: &str, rule_set: &str, expected: impl Fn(&View<'_>, Move, &Position<'_>, &Weights) -> f64) {
     let (rules, weights) = (rules(rule_set), Weights::builtin("dt20").unwrap());
     let (mut game, mut bot) =
@@ -36,7 +36,7 @@ fn check(spec: &str, rule_set: &str, expected: impl Fn(&View<'_>, Move, &Positio
             let mut next = *view.position();
             next.play(play.placement()).unwrap();
             let features = view.evaluator().features(view.position(), play.placement()).unwrap();
-            as_a_move(&features, &weights) + expected(&view, play, &next, &weights)
+            move_reward(&features, &weights) + expected(&view, play, &next, &weights)
         };
         let (best, chosen) =
             (view.moves().into_iter().map(plain).reduce(f64::max).unwrap(), bot.choose(&view).unwrap());
@@ -48,14 +48,14 @@ fn check(spec: &str, rule_set: &str, expected: impl Fn(&View<'_>, Move, &Positio
 }
 
 fn mean(pieces: impl Iterator<Item = Piece>, next: &Position<'_>, weights: &Weights) -> f64 {
-    let values: Vec<f64> = pieces.map(|piece| plain_value(next, &[piece], weights).unwrap()).collect();
+    let values: Vec<f64> = pieces.map(|piece| reference_value(next, &[piece], weights).unwrap()).collect();
     values.iter().sum::<f64>() / values.len() as f64
 }
 
 #[test]
-fn it_plays_the_preview_as_it_will_come() {
+fn it_plays_the_preview_in_order() {
     check("lookahead:depth=3", "classic preview=2 width=6", |view, _, next, weights| {
-        plain_value(next, &view.preview().collect::<Vec<_>>(), weights).unwrap()
+        reference_value(next, &view.preview().collect::<Vec<_>>(), weights).unwrap()
     });
 }
 
@@ -71,7 +71,11 @@ fn it_tries_the_hold_at_every_turn() {
         let mut pieces: Vec<Piece> =
             view.held().into_iter().chain([view.piece()]).chain(view.preview()).collect();
         pieces.remove(usize::from(play.holds() == view.held().is_none()));
-        pieces[..2].iter().filter_map(|&piece| plain_value(next, &[piece], weights)).reduce(f64::max).unwrap()
+        pieces[..2]
+            .iter()
+            .filter_map(|&piece| reference_value(next, &[piece], weights))
+            .reduce(f64::max)
+            .unwrap()
     });
 }
 

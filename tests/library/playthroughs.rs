@@ -7,7 +7,7 @@ use std::{env, fs};
 
 use tetris_sim::{Effect, Game, Key, LiveGame, Move, Piece, Rules, Turn};
 
-/// Pieces played with care. The rest are piled up, to show how the game ends.
+/// This many pieces are placed well. The rest are piled up, to show how the game ends.
 const CAREFUL_PIECES: u64 = 40;
 
 #[test]
@@ -66,7 +66,7 @@ fn playthrough(rules: &Rules) -> String {
     text + &format!("{:?} at level {}\n{}", live.turn(), game.position().level(), game.board())
 }
 
-/// A player of this test's own, so that no change to a bot can touch the playthroughs.
+/// This test has its own player, so that a change to a bot cannot change the playthroughs.
 fn cost(game: &Game<'_>, chosen: Move) -> i64 {
     let (mut after, placement) = (*game.position(), chosen.placement());
     let clear = after.play(placement).unwrap();
@@ -80,7 +80,7 @@ fn cost(game: &Game<'_>, chosen: Move) -> i64 {
     i64::from(8 * holes + steps) + 2 * placement.y() as i64 - 8 * i64::from(clear.attack)
 }
 
-/// A letter a key and a dot a frame, with a count in front of a long run.
+/// One letter per key and one dot per frame, with a count in front of a long run.
 fn spelled(keys: &[Key]) -> String {
     let spell = |run: &[Key]| {
         let letter = match run[0] {

@@ -5,7 +5,7 @@ use tetris_sim::{IllegalMove, Move, Piece, Spin, Turn};
 use crate::setup::{cells, flat_i, game, position, rules, upright_i};
 
 #[test]
-fn each_kind_of_top_out_looks_at_its_own_rows_and_at_its_own_moment() {
+fn each_kind_of_top_out_checks_its_own_rows_before_or_after_the_clear() {
     // On a board 6 high, an upright I in the last column clears two lines and reaches row `y + 3`.
     for (top_out, outcomes) in [
         ("after_clear", [(2, false), (2, false), (2, false)]),
@@ -121,7 +121,7 @@ fn the_line_limit_stops_a_game_alive() {
 }
 
 #[test]
-fn a_refused_move_does_not_hold() {
+fn a_rejected_move_does_not_hold() {
     let rules = rules("guideline");
     let mut game = game(&rules, "", "TIO");
     assert_eq!(game.play(Move::after_hold(flat_i(0, 5))), Err(IllegalMove::Unreachable(flat_i(0, 5))));

@@ -1,4 +1,4 @@
-//! Rules, games and placements, written as briefly as a test would say them.
+//! Short ways to write rules, games and placements in a test.
 
 use tetris_sim::{Game, Placement, Position, Rules};
 

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use tetris_sim::{Bot, BotError, Factory, Move, Placement, Registry, Scores, View, Weights};
 
-/// Plays by the `dt20` weights, but pays `penalty` to use the right-hand column.
+/// Plays with the `dt20` weights, but subtracts `penalty` from placements in the rightmost column.
 struct Mine {
     weights: Weights,
     penalty: i32,
@@ -26,14 +26,14 @@ impl Bot for Mine {
 
 fn main() -> ExitCode {
     let mut registry = Registry::builtin();
-    registry.register("mine", "dt20, but shy of the right-hand column", |params| {
+    registry.register("mine", "dt20, but avoids the rightmost column", |params| {
         let weights = params.weights(&Weights::builtin("dt20")?)?;
         let penalty = (params.number("penalty", 1.0)?.clamp(0.0, 1e3) * weights.scale()) as i32;
         let factory =
             Factory::new(move |_| Mine { weights: weights.clone(), penalty, scores: Scores::new() });
-        // With its source as its identity, results from before and after an edit stay apart.
+        // The source is part of the bot's id, so results from before and after an edit are never mixed.
         let factory = factory.identity(include_str!("main.rs"));
-        // This lets `estimate` measure it. Take it out if a move comes to depend on earlier turns.
+        // This lets `estimate` measure the bot. Remove it if a move depends on earlier turns.
         Ok(factory.memoryless())
     });
     tetris_sim::main(registry)

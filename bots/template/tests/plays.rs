@@ -18,7 +18,7 @@ fn it_plays_as_dt20_until_it_has_a_penalty() {
 }
 
 #[test]
-fn tuning_takes_a_harmful_penalty_down_and_writes_a_file_that_plays() {
+fn tuning_lowers_a_harmful_penalty_and_writes_a_file_that_plays() {
     let out = format!("{}/penalty.toml", env!("CARGO_TARGET_TMPDIR"));
     let job = "tune --bot mine:penalty=30 --params penalty --height 6 --objective lines --budget 100k \
                --generations 10 --final-games 10 --force --out";
@@ -27,7 +27,7 @@ fn tuning_takes_a_harmful_penalty_down_and_writes_a_file_that_plays() {
     assert!(output.status.success(), "{output:?}");
     let file = std::fs::read_to_string(&out).unwrap();
     let spec = file.split('"').nth(1).unwrap();
-    // The bot takes any penalty below 0 for 0.
+    // The bot treats any negative penalty as 0.
     assert!(spec.strip_prefix("mine:penalty=").unwrap().parse::<f64>().unwrap() < 3.0, "{spec}");
     assert_eq!(totals(&out), totals(spec));
 }

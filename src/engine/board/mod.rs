@@ -8,7 +8,7 @@ use super::Placement;
 use super::shape::Shape;
 use crate::input::InputError;
 
-/// Sixteen rows of the board as one `u16` a column: the width of a 256-bit vector.
+/// Sixteen rows of the board, as one `u16` per column. That is the size of a 256-bit vector.
 pub(crate) type Band = [u16; 16];
 
 /// The locked cells. `x` counts from the left and `y` from the floor, both from 0.
@@ -34,7 +34,7 @@ pub(crate) type Band = [u16; 16];
 pub struct Board {
     bands: [Band; Board::ROWS / 16],
     rows: [u16; Board::ROWS],
-    /// With room to read four from any column.
+    /// Padded, so that four heights can be read starting at any column.
     heights: [u8; Board::MAX_WIDTH + 4],
     full_row: u16,
     width: u8,
@@ -51,6 +51,14 @@ impl Board {
     pub(crate) const HEIGHTS: RangeInclusive<usize> = 4..=40;
 
     /// An empty board, 4 to 16 wide and 4 to 40 high.
+    ///
+    /// ```
+    /// # use tetris_sim::Board;
+    /// let board = Board::new(10, 20)?;
+    /// assert_eq!((board.width(), board.height(), board.stack_height()), (10, 20, 0));
+    /// assert!(Board::new(17, 20).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn new(width: usize, height: usize) -> Result<Board, InputError> {
         for (what, size, range) in [("width", width, Self::WIDTHS), ("height", height, Self::HEIGHTS)] {
             if !range.contains(&size) {
@@ -84,18 +92,44 @@ impl Board {
     }
 
     /// Whether a cell is locked there. Nothing is locked outside the board.
+    ///
+    /// ```
+    /// # use tetris_sim::Board;
+    /// let board = Board::parse("#...\n#.##", 4, 6)?;
+    /// assert!(board.is_filled(2, 0));
+    /// assert!(!board.is_filled(1, 0));
+    /// assert!(!board.is_filled(4, 0)); // beyond the right wall
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn is_filled(&self, x: usize, y: usize) -> bool {
         x < self.width() && self.row(y) >> x & 1 == 1
     }
 
     /// Row `y`, with bit `x` set for each filled cell.
+    ///
+    /// ```
+    /// # use tetris_sim::Board;
+    /// let board = Board::parse("#...\n#.##", 4, 6)?;
+    /// assert_eq!(board.row(0), 0b1101); // the leftmost cell is the lowest bit
+    /// assert_eq!(board.row(1), 0b0001);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn row(&self, y: usize) -> u16 {
         self.rows.get(y).copied().unwrap_or(0)
     }
 
     /// Column `x`, with bit `y` set for each filled cell.
+    ///
+    /// ```
+    /// # use tetris_sim::Board;
+    /// let board = Board::parse("#...\n#...\n.###", 4, 6)?;
+    /// assert_eq!(board.column(0), 0b110);
+    /// let holes = u32::from(board.heights()[0]) - board.column(0).count_ones();
+    /// assert_eq!(holes, 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn column(&self, x: usize) -> u64 {
         self.bands
@@ -105,18 +139,43 @@ impl Board {
     }
 
     /// For each column, one more than the `y` of its highest cell, or 0 if it is empty.
+    ///
+    /// ```
+    /// # use tetris_sim::Board;
+    /// let board = Board::parse("#...\n#.##", 4, 6)?;
+    /// assert_eq!(board.heights(), [2, 0, 1, 1]);
+    /// let bumpiness: u8 = board.heights().windows(2).map(|pair| pair[0].abs_diff(pair[1])).sum();
+    /// assert_eq!(bumpiness, 3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn heights(&self) -> &[u8] {
         &self.heights[..self.width()]
     }
 
     /// The greatest column height.
+    ///
+    /// ```
+    /// # use tetris_sim::Board;
+    /// assert_eq!(Board::parse("#...\n#.##", 4, 6)?.stack_height(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn stack_height(&self) -> usize {
         self.top.into()
     }
 
     /// Whether the placement's cells are all empty and between the walls.
+    ///
+    /// ```
+    /// # use tetris_sim::{Board, Placement};
+    /// let board = Board::parse("#...", 4, 6)?;
+    /// let square_at = |x| Placement::from_cells([(x, 0), (x + 1, 0), (x, 1), (x + 1, 1)]).unwrap();
+    /// assert!(board.fits(square_at(1)));
+    /// assert!(!board.fits(square_at(0))); // overlaps the stack
+    /// assert!(!board.fits(square_at(3))); // overlaps the wall
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn fits(&self, placement: Placement) -> bool {
         let shape = placement.shape();
@@ -185,7 +244,8 @@ impl Board {
         (filled.wrapping_mul(1 << 45 | 1 << 30 | 1 << 15 | 1) >> 60) as u8
     }
 
-    /// Bit `y` is set for each row that goes when `placement` clears `lines`. A lock that loses may clear none.
+    /// Bit `y` is set for each row that is removed when `placement` clears `lines`. A lock that loses may
+    /// fill rows without clearing them.
     pub(crate) fn rows_cleared_by(&self, placement: Placement, lines: u8) -> u64 {
         if lines > 0 { u64::from(self.rows_filled_by(placement)) << placement.y() } else { 0 }
     }
@@ -270,7 +330,7 @@ impl Board {
         self.top += 1;
     }
 
-    /// Sets a column and its height. The caller keeps `rows` and `top` in step.
+    /// Sets a column and its height. The caller must update `rows` and `top`.
     fn set_column(&mut self, x: usize, column: u64) {
         for (i, band) in self.bands.iter_mut().enumerate() {
             band[x] = (column >> (16 * i)) as u16;
@@ -286,7 +346,7 @@ impl Board {
         self.top = self.top.max(y as u8 + 1);
     }
 
-    /// The heights of columns `x` to `x + 3`, a byte each.
+    /// The heights of columns `x` to `x + 3`, one byte each.
     #[inline(always)]
     fn heights_at(&self, x: u8) -> u32 {
         u32::from_le_bytes(*self.heights[usize::from(x % 16)..].first_chunk().expect("four heights are left"))
@@ -319,8 +379,8 @@ fn packed(rows: &[u16; 4]) -> u64 {
     rows.iter().rev().fold(0, |above, &row| above << 16 | u64::from(row))
 }
 
-/// The bits needed to write `column`, read off its exponent as a float. Unlike `leading_zeros`,
-/// that turns into vector instructions on every CPU.
+/// The number of bits needed to write `column`, taken from its exponent as a float. Unlike `leading_zeros`,
+/// this compiles to vector instructions on every CPU.
 #[inline]
 fn bit_length(column: u16) -> u8 {
     ((f32::from(column).to_bits() >> 23) as u8).saturating_sub(126)

@@ -4,8 +4,10 @@ use crate::engine::rotation::{Falling, Rotation};
 use crate::engine::rules::Settings;
 use crate::engine::{Clear, Exchange, Game, Garbage, Piece, Placement, Rules, Spin, Turn};
 
-/// A [`Game`] played a key at a time. It has no clock: time passes only by [`Key::Wait`], so the
-/// same keys always give the same game. Cloning it saves it.
+/// A [`Game`] played one key at a time. It has no clock: time passes only with [`Key::Wait`], so the same
+/// keys always give the same game. A clone is a complete saved game.
+///
+/// It borrows its rules. [`OwnedLiveGame`](crate::OwnedLiveGame) is the version that owns them.
 ///
 /// ```
 /// use tetris_sim::{Effect, Game, Key, LiveGame, Rules};
@@ -25,7 +27,7 @@ pub struct LiveGame<'r> {
     /// `None` once the game is over.
     falling: Option<Falling>,
     timers: Timers,
-    /// The way that the held piece faces, which a swap keeps.
+    /// The orientation of the held piece, which a swap keeps.
     held_state: u8,
     /// The left or right key that is down, and the frames until it repeats.
     repeating: Option<(Key, u32)>,
@@ -38,7 +40,7 @@ struct Timers {
     row_time: u32,
     since_fall: u32,
     resting: u32,
-    /// How often `resting` has started again since the piece reached `lowest_row`.
+    /// How many times `resting` has been reset since the piece reached `lowest_row`.
     resets: u32,
     lowest_row: usize,
 }
@@ -74,6 +76,14 @@ impl<'r> LiveGame<'r> {
     }
 
     /// Where the falling piece would lock if it went straight down.
+    ///
+    /// ```
+    /// # use tetris_sim::{Game, LiveGame, Position, Rules};
+    /// let rules = Rules::preset("guideline")?;
+    /// let live = LiveGame::new(Game::from_sequence(Position::new(&rules), "O".parse()?));
+    /// assert_eq!((live.falling().unwrap().y(), live.ghost().unwrap().y()), (19, 0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn ghost(&self) -> Option<Placement> {
         let rotation = self.rotation();
         self.falling.map(|falling| rotation.placement(rotation.ghost(self.game.board(), falling)))
@@ -86,10 +96,20 @@ impl<'r> LiveGame<'r> {
     }
 
     /// Taps one key.
+    ///
+    /// ```
+    /// # use tetris_sim::{Effect, Game, Key, LiveGame, Position, Rules};
+    /// let rules = Rules::preset("guideline")?;
+    /// let mut live = LiveGame::new(Game::from_sequence(Position::new(&rules), "O".parse()?));
+    /// while live.press(Key::Left) == Effect::Moved {}
+    /// assert_eq!(live.falling().unwrap().x(), 0);
+    /// assert!(matches!(live.press(Key::HardDrop), Effect::Locked(_)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn press(&mut self, key: Key) -> Effect {
         let Some(falling) = self.falling else { return Effect::Nothing };
         match key {
-            Key::Left | Key::Right | Key::Clockwise | Key::Anticlockwise => self.steer(falling, key),
+            Key::Left | Key::Right | Key::Clockwise | Key::Anticlockwise => self.shift_or_turn(falling, key),
             Key::SoftDrop => {
                 if self.settings().soft_drop_restarts_gravity {
                     self.timers.since_fall = 0;
@@ -105,26 +125,41 @@ impl<'r> LiveGame<'r> {
         }
     }
 
-    /// Presses a key and keeps it down. Left and right then repeat as frames pass, by `key_repeat`.
+    /// Presses a key and keeps it down. Left and right then repeat as frames pass, at the rate of the
+    /// rules' `key_repeat`.
+    ///
+    /// ```
+    /// # use tetris_sim::{Game, Key, LiveGame, Position, Rules};
+    /// let rules = Rules::preset("guideline")?;
+    /// let mut live = LiveGame::new(Game::from_sequence(Position::new(&rules), "O".parse()?));
+    /// live.key_down(Key::Left);
+    /// for _ in 0..40 {
+    ///     live.press(Key::Wait);
+    /// }
+    /// live.key_up(Key::Left);
+    /// assert_eq!(live.falling().unwrap().x(), 0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn key_down(&mut self, key: Key) -> Effect {
         if matches!(key, Key::Left | Key::Right) {
-            // The frame of the press itself is still to pass.
+            // The frame of the press itself has not passed yet.
             self.repeating = Some((key, self.settings().key_repeat[0] + 1));
         }
         self.press(key)
     }
 
-    /// Lets go of a key that [`key_down`](Self::key_down) pressed.
+    /// Releases a key that [`key_down`](Self::key_down) pressed.
     pub fn key_up(&mut self, key: Key) {
         self.repeating.take_if(|(down, _)| *down == key);
     }
 
-    /// Adds lines of garbage, which wait until the next lock is [settled](Self::settle).
+    /// Adds lines of pending garbage. They enter when the next lock is [settled](Self::settle).
     pub fn receive(&mut self, lines: u32) {
         self.game.receive(lines);
     }
 
-    /// Does [`Game::settle`] straight after a lock. The new piece spawns once the garbage is in.
+    /// Call this right after a lock, like [`Game::settle`]. The new piece spawns after the garbage has
+    /// entered.
     pub fn settle(&mut self, clear: Clear, garbage: &mut Garbage) -> Exchange {
         let exchange = self.game.settle(clear, garbage);
         if exchange.holes().len() > 0 {
@@ -133,7 +168,18 @@ impl<'r> LiveGame<'r> {
         exchange
     }
 
-    /// How many frames can pass before one of them may have an effect, so that a caller can sleep.
+    /// The number of frames that are certain to pass with no effect. A front end can sleep through them.
+    ///
+    /// ```
+    /// # use tetris_sim::{Effect, Game, Key, LiveGame, Rules};
+    /// let rules = Rules::preset("guideline")?;
+    /// let mut live = LiveGame::new(Game::new(&rules, 7));
+    /// for _ in 0..live.quiet_frames() {
+    ///     assert_eq!(live.press(Key::Wait), Effect::Nothing);
+    /// }
+    /// assert_eq!(live.press(Key::Wait), Effect::Moved); // the piece falls one row
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn quiet_frames(&self) -> u32 {
         let (Timers { row_time, since_fall, resting, .. }, lock_time) =
             (self.timers, levels::lock_time(self.settings()));
@@ -155,7 +201,10 @@ impl<'r> LiveGame<'r> {
             }
         }
         let lock_time = levels::lock_time(self.settings());
-        if let Some(falling) = self.falling.filter(|_| lock_time > 0 && self.is_resting()) {
+        if let Some(falling) = self.falling
+            && lock_time > 0
+            && self.is_resting()
+        {
             self.timers.resting += FRAME;
             if self.timers.resting >= lock_time {
                 return self.lock(falling);
@@ -174,7 +223,7 @@ impl<'r> LiveGame<'r> {
         self.press(key)
     }
 
-    fn steer(&mut self, falling: Falling, key: Key) -> Effect {
+    fn shift_or_turn(&mut self, falling: Falling, key: Key) -> Effect {
         let Some(moved) = key.step(self.rotation(), self.game.board(), falling) else {
             return Effect::Nothing;
         };

@@ -33,7 +33,7 @@ pub enum Key {
 }
 
 impl Key {
-    /// Where this key takes a piece, if it is one that moves it by a step and there is room.
+    /// The piece after this key, if the key moves it by one step and there is room.
     #[inline]
     pub(super) fn step(self, rotation: Rotation, board: &Board, falling: Falling) -> Option<Falling> {
         match self {
@@ -51,7 +51,7 @@ impl Key {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Effect {
-    /// Nothing to be seen: the key was refused, or a frame passed quietly.
+    /// Nothing visible happened: the key was rejected, or a frame passed with no effect.
     Nothing,
     /// The piece shifted, turned or fell.
     Moved,
@@ -73,7 +73,7 @@ pub struct Lock {
     pub cleared_rows: u64,
 }
 
-/// The manual's examples run as tests.
+/// Runs the examples of the reference page as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/reference/keys.md")]
 struct Manual;

@@ -12,8 +12,8 @@ impl Game<'_> {
     /// The keys that play a move in a [`LiveGame`](super::LiveGame) whose piece has just spawned.
     /// The last one locks the piece.
     ///
-    /// Under `timed` movement they keep to the tap rate, with a [`Key::Wait`] for each frame.
-    /// Otherwise they are as few as can be.
+    /// Under `timed` movement they follow the tap rate, with a [`Key::Wait`] for each frame. Otherwise they
+    /// are a shortest sequence.
     ///
     /// ```
     /// use tetris_sim::{Game, Key, Placement, Position, Rules};
@@ -26,8 +26,11 @@ impl Game<'_> {
     /// ```
     pub fn keys(&self, chosen: Move) -> Result<Vec<Key>, IllegalMove> {
         self.clone().play(chosen)?;
-        let keys = self.position().keys(chosen.placement())?;
-        Ok(chosen.holds().then_some(Key::Hold).into_iter().chain(keys).collect())
+        let mut keys = self.position().keys(chosen.placement())?;
+        if chosen.holds() {
+            keys.insert(0, Key::Hold);
+        }
+        Ok(keys)
     }
 }
 
@@ -46,7 +49,7 @@ impl Position<'_> {
 /// A place that the piece can be in, and how it got there.
 struct Visit {
     falling: Falling,
-    /// The index of the visit before, and the key from there.
+    /// The index of the previous visit, and the key that led from there.
     from: Option<(usize, Key)>,
 }
 
@@ -66,8 +69,11 @@ fn fewest_keys(position: &Position<'_>, goal: Placement) -> Option<Vec<Key>> {
     let mut at = 0;
     while !locks_at_goal(visits.get(at)?.falling) {
         for key in [Key::Clockwise, Key::Anticlockwise, Key::Left, Key::Right, Key::SoftDrop] {
-            let next = key.step(rotation, board, visits[at].falling).filter(|&next| seen.insert(next));
-            visits.extend(next.map(|falling| Visit { falling, from: Some((at, key)) }));
+            if let Some(falling) = key.step(rotation, board, visits[at].falling)
+                && seen.insert(falling)
+            {
+                visits.push(Visit { falling, from: Some((at, key)) });
+            }
         }
         at += 1;
     }

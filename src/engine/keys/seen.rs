@@ -1,7 +1,7 @@
 use crate::engine::rotation::Falling;
 
-/// A set of one piece's places: a bit for each row, by state, spin and column. The columns start at
-/// -4, since a pivot can be in the left wall.
+/// The places that a search has visited, for one piece: a bit for each row, indexed by state, spin and
+/// column. The columns start at -4, because a pivot can be in the left wall.
 #[derive(Default)]
 pub(in crate::engine) struct Seen([[[u64; 24]; 3]; 4]);
 

@@ -1,4 +1,5 @@
-//! Placing a piece under any rules. It is all out of line, to keep the path for plain drops short.
+//! Placing a piece under any rules. None of this is inlined, which keeps the fast path for plain drops
+//! small.
 
 use super::{IllegalMove, Position};
 use crate::engine::drops::{drops, is_drop};
@@ -10,7 +11,7 @@ use crate::engine::{Clear, Piece, Placement, Placements, Spin, scoring, timed};
 /// With this many empty visible rows, any piece can spawn, turn and cross the board above the stack.
 const OPEN_ROWS: usize = 4;
 
-/// How surely a placement ends the game. Less is safer.
+/// How likely a placement is to end the game. Lower is safer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Risk {
     tops_out: bool,
@@ -28,7 +29,8 @@ impl Position<'_> {
         let (rotation, board) = (self.rules.rotation(), &self.board);
         let usual = rotation.at_spawn(board, piece);
         if self.rules.is_drop_movement() {
-            // A drop starts above the stack, so over a tall one the piece appears high enough to make it.
+            // A drop starts above the stack, so over a tall stack the piece spawns high enough to make
+            // every drop.
             let lowest = rotation.system.table().states(piece).iter().map(|state| state.corner.1).min()?;
             Some(Falling { y: usual.y.max(board.stack_height() as i8 - lowest), ..usual })
         } else if self.rules.top_out() == TopOut::Overlap {
@@ -38,7 +40,7 @@ impl Position<'_> {
         }
     }
 
-    /// The risk of a legal placement, before the `next` piece if that is known. A drop has none.
+    /// The risk of a legal placement. `next` is the following piece, if that is known. A drop has no risk.
     pub(crate) fn risk(&self, placement: Placement, next: Option<Piece>) -> Risk {
         let top = self.board.stack_height().max(placement.y() + placement.height());
         if self.rules.is_drop_movement() || top + OPEN_ROWS <= self.board.height() {
@@ -56,7 +58,7 @@ impl Position<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn placements_by_keys(&self, piece: Piece) -> Placements {
+    pub(super) fn placements_in_general(&self, piece: Piece) -> Placements {
         match self.rules.settings().movement {
             _ if self.topped_out => Placements::default(),
             Movement::Timed => timed::placements(self, piece),
@@ -119,8 +121,16 @@ impl Position<'_> {
         clear
     }
 
-    /// Pushes the stack up by a row of garbage that is empty in column `hole`, or in the last one if
-    /// that is beyond the wall. The game is lost if a cell ends up where the rules allow none.
+    /// Pushes the stack up by one row of garbage that is empty in column `hole`. A `hole` beyond the wall
+    /// means the last column. The game is lost if this pushes a cell higher than the rules allow.
+    ///
+    /// ```
+    /// # use tetris_sim::{Position, Rules};
+    /// let rules = Rules::default();
+    /// let mut position = Position::new(&rules);
+    /// position.raise(2);
+    /// assert_eq!(position.board().to_string(), "##.#######\n");
+    /// ```
     pub fn raise(&mut self, hole: usize) {
         if self.topped_out {
             return;

@@ -8,7 +8,7 @@ use super::scoring::Chains;
 use super::{Board, Clear, Piece, Placement, Placements, Rules, levels};
 use crate::input::InputError;
 
-/// A board under a rule set, with no pieces to come: the cheap copy that a search plays on.
+/// A board under a rule set, without a piece queue. It is cheap to copy, so searches play on it.
 ///
 /// ```
 /// use tetris_sim::{Piece, Position, Rules};
@@ -24,15 +24,15 @@ use crate::input::InputError;
 pub struct Position<'r> {
     board: Board,
     rules: &'r Rules,
-    /// Whether the short path serves: the rules are plain and the game is not lost.
+    /// Whether the fast path applies: the rules are plain and the game is not lost.
     plain: bool,
     topped_out: bool,
     chains: Chains,
-    /// Lines cleared, for the level. The short path has no levels, and does not count them.
+    /// The lines cleared, which set the level. The fast path has no levels, and does not count them.
     lines: u64,
 }
 
-/// Why the engine refused a move. The game or position is unchanged.
+/// Why the engine rejected a move. The game or position is unchanged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum IllegalMove {
@@ -42,7 +42,7 @@ pub enum IllegalMove {
     /// The rules have no hold, it has been used for this piece, or no piece is left to come out.
     #[error("there is no hold to use")]
     NoHold,
-    /// The cells have the shape of another piece than the one to play, which is given.
+    /// The placement is for the wrong piece. The second field is the piece to play.
     #[error("{0} was played, but the piece is {1}")]
     WrongPiece(Placement, Piece),
     /// A cell is filled already, or outside the walls.
@@ -51,7 +51,7 @@ pub enum IllegalMove {
     /// The cells are free, but the rules' movement does not lead there.
     #[error("{0} is not a resting place that the piece can reach")]
     Unreachable(Placement),
-    /// It is a drop that loses, and those are not offered.
+    /// The drop would top out, and such drops are not legal.
     #[error("{0} sticks out above the top")]
     SticksOut(Placement),
 }
@@ -64,6 +64,14 @@ impl<'r> Position<'r> {
     }
 
     /// A position on `board`, which must have the size that `rules` give.
+    ///
+    /// ```
+    /// # use tetris_sim::{Board, Position, Rules};
+    /// let rules = Rules::default();
+    /// assert!(Position::with_board(&rules, Board::new(10, 20)?).is_ok());
+    /// assert!(Position::with_board(&rules, Board::new(6, 20)?).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn with_board(rules: &'r Rules, board: Board) -> Result<Self, InputError> {
         let (width, height) = (board.width(), board.height());
         if (width, height) != (rules.width(), rules.height()) {
@@ -96,14 +104,18 @@ impl<'r> Position<'r> {
         Position { board, rules, plain, topped_out, chains, lines }
     }
 
-    /// The position on a board in the form that [`Board::parse`] reads. Under rules that let play go on
-    /// with cells in the hidden rows, the stack may reach into those.
+    /// The position on a board in the format that [`Board::parse`] reads. If the rules allow cells in the
+    /// hidden rows, the stack may reach into them.
+    ///
+    /// ```
+    /// # use tetris_sim::{Position, Rules};
+    /// let rules = Rules::default();
+    /// let position = Position::parse(&rules, "#.........\n####..####")?;
+    /// assert_eq!(position.board().heights(), [2, 1, 1, 1, 0, 0, 1, 1, 1, 1]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn parse(rules: &'r Rules, text: &str) -> Result<Self, InputError> {
-        let hidden = match rules.top_out() {
-            TopOut::BlockedSpawn | TopOut::Overlap => rules.rotation().hidden_rows.into(),
-            _ => 0,
-        };
-        Self::with_board(rules, Board::parse_with_hidden_rows(text, rules.width(), rules.height(), hidden)?)
+        Self::parse_with_warnings(rules, text, &mut Vec::new())
     }
 
     /// The locked cells.
@@ -112,24 +124,32 @@ impl<'r> Position<'r> {
         &self.board
     }
 
-    /// The rules in force.
+    /// The rules of the game.
     #[inline]
     pub fn rules(&self) -> &'r Rules {
         self.rules
     }
 
     /// The level, which may set the gravity and multiply the score.
+    ///
+    /// ```
+    /// # use tetris_sim::{Position, Rules};
+    /// assert_eq!(Position::new(&Rules::preset("nes")?).level(), 18);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn level(&self) -> u32 {
         levels::level(self.rules.settings(), self.lines)
     }
 
-    /// How many pieces in a row have just cleared lines. It stays 0 under rules that reward no chains.
+    /// How many pieces in a row have just cleared lines. It is always 0 if the rules have no combo score,
+    /// back-to-back factor or attack.
     #[inline]
     pub fn combo(&self) -> u32 {
         self.chains.combo.into()
     }
 
-    /// Whether a tetris or T-spin would now be back-to-back. Never under rules that reward no chains.
+    /// Whether a tetris or T-spin would now be back-to-back. It is always false if the rules have no combo
+    /// score, back-to-back factor or attack.
     #[inline]
     pub fn back_to_back(&self) -> bool {
         self.chains.back_to_back
@@ -144,10 +164,22 @@ impl<'r> Position<'r> {
 
     /// Every legal placement of `piece`: exactly those that [`play`](Self::play) accepts.
     ///
-    /// Drops that lose are left out. Under other movement, placements that lose are legal.
+    /// Under `drop` movement, placements that top out are left out. Under other movement they are legal.
+    ///
+    /// ```
+    /// # use tetris_sim::{Piece, Placement, Position, Rules};
+    /// // Only rules that move the piece with keys can tuck it under the overhang.
+    /// let tuck = Placement::from_cells([(0, 0), (1, 0), (2, 0), (3, 0)]).unwrap();
+    /// for (name, is_offered) in [("classic", false), ("guideline", true)] {
+    ///     let rules = Rules::preset(name)?;
+    ///     let position = Position::parse(&rules, "##........\n..........")?;
+    ///     assert_eq!(position.placements(Piece::I).contains(&tuck), is_offered);
+    /// }
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn placements(&self, piece: Piece) -> Placements {
         if !self.rules.is_drop_movement() || self.topped_out {
-            return self.placements_by_keys(piece);
+            return self.placements_in_general(piece);
         }
         let mut placements = Placements::default();
         drops(&self.board, piece).filter(|&drop| self.survives(drop)).for_each(|drop| placements.push(drop));
@@ -155,14 +187,23 @@ impl<'r> Position<'r> {
     }
 
     /// Whether `piece` has any legal placement.
+    ///
+    /// ```
+    /// # use tetris_sim::{Piece, Position, Rules};
+    /// let rules = Rules::preset("research")?.with_size(4, 4)?;
+    /// let position = Position::parse(&rules, &"###.\n".repeat(4))?;
+    /// assert!(position.can_place(Piece::I));
+    /// assert!(!position.can_place(Piece::O));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn can_place(&self, piece: Piece) -> bool {
-        self.is_plain_and_roomy() || self.can_place_in_general(piece)
+        self.is_plain_with_room() || self.can_place_in_general(piece)
     }
 
-    /// Whether the short path serves and any piece has a drop.
+    /// Whether the fast path applies and every piece has a drop.
     #[inline(always)]
-    pub(super) fn is_plain_and_roomy(&self) -> bool {
+    pub(super) fn is_plain_with_room(&self) -> bool {
         self.plain && self.board.has_room_for_any_piece()
     }
 
@@ -173,6 +214,18 @@ impl<'r> Position<'r> {
     }
 
     /// Checks a placement, locks it and clears lines.
+    ///
+    /// ```
+    /// # use tetris_sim::{Piece, Position, Rules};
+    /// let rules = Rules::default();
+    /// let start = Position::parse(&rules, "####..####\n####..####")?;
+    /// let lines_cleared = |placement| {
+    ///     let mut copy = start;
+    ///     copy.play(placement).unwrap().lines
+    /// };
+    /// assert_eq!(start.placements(Piece::O).into_iter().map(lines_cleared).max(), Some(2));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub fn play(&mut self, placement: Placement) -> Result<Clear, IllegalMove> {
         if self.plain { self.play_plain(placement) } else { self.play_in_general(placement) }
@@ -184,7 +237,7 @@ impl<'r> Position<'r> {
         if self.plain { self.lock_plain(placement) } else { self.lock(placement) }
     }
 
-    /// Whether the game goes on once a placement has locked, as far as `top_out` is concerned.
+    /// Whether the `top_out` rule lets the game continue after this placement locks.
     #[inline]
     pub(crate) fn survives(&self, placement: Placement) -> bool {
         if self.plain { self.survives_plain(placement) } else { self.survives_in_general(placement) }
@@ -207,12 +260,12 @@ impl<'r> Position<'r> {
 
     #[inline(always)]
     fn survives_plain(&self, drop: Placement) -> bool {
-        drop.y() + drop.height() <= self.board.height() || self.clears_its_excess(drop)
+        drop.y() + drop.height() <= self.board.height() || self.fits_after_clearing(drop)
     }
 
     /// Whether a drop that sticks out is saved by the lines that it clears.
     #[inline(never)]
-    fn clears_its_excess(&self, drop: Placement) -> bool {
+    fn fits_after_clearing(&self, drop: Placement) -> bool {
         let lines = self.board.rows_filled_by(drop).count_ones() as usize;
         self.rules.top_out() == TopOut::AfterClear && drop.y() + drop.height() - lines <= self.board.height()
     }

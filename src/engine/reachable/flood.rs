@@ -13,8 +13,8 @@ use super::plan::{Plan, PlanSource, TURN_ROWS};
 use super::push::pushed;
 use crate::engine::Placement;
 
-/// Which tests of a turn to follow: bit `i` for test `i`.
-pub(super) const EVERY_TEST: u8 = u8::MAX;
+/// A mask of the kick tests to follow has bit `i` set for test `i`.
+pub(super) const ALL_TESTS: u8 = u8::MAX;
 
 /// One flood in progress. The arrays have a map for each state.
 pub(super) struct Flood<P, L> {
@@ -31,13 +31,13 @@ impl<P: PlanSource, L: Lanes> Flood<P, L> {
     pub(super) fn new(source: P, filled: Map<L>, width: usize) -> Self {
         let plan = source.plan();
         let free = (!filled).left_of(width);
-        let mut fits = [free.nowhere(); 4];
+        let mut fits = [free.empty(); 4];
         unrolled!(for s in [0 1 2 3] below plan.states => {
             let [a, b, c, d] = plan.cells[s];
             let collides = free.solid_at(a) | free.solid_at(b) | free.solid_at(c) | free.solid_at(d);
             fits[s] = (!collides).left_of(width - a.0.max(b.0).max(c.0).max(d.0) as usize);
         });
-        Flood { source, free, fits, reached: [free.nowhere(); 4] }
+        Flood { source, free, fits, reached: [free.empty(); 4] }
     }
 
     /// Starts from every state and column in the top row.
@@ -64,16 +64,16 @@ impl<P: PlanSource, L: Lanes> Flood<P, L> {
         }
     }
 
-    /// Floods until every resting place is reached, or else until nothing is new. With `to_the_end`,
-    /// only the second will do.
+    /// Floods until every resting place is reached, or until nothing new is found. If `exhaustive` is set,
+    /// it stops only when nothing new is found.
     #[inline(always)]
-    pub(super) fn run(&mut self, to_the_end: bool) {
+    pub(super) fn run(&mut self, exhaustive: bool) {
         self.slide(2);
-        while to_the_end || !self.unreached_rests().is_empty() {
+        while exhaustive || !self.unreached_resting_places().is_empty() {
             let before = self.reached;
             self.turn();
             self.slide(1);
-            let mut new = self.free.nowhere();
+            let mut new = self.free.empty();
             unrolled!(for s in [0 1 2 3] below self.plan().states => {
                 new |= self.reached[s] & !before[s];
             });
@@ -93,25 +93,25 @@ impl<P: PlanSource, L: Lanes> Flood<P, L> {
 
     /// Where a piece in state `s` fits, but would not one row lower.
     #[inline(always)]
-    pub(super) fn rests(&self, s: usize) -> Map<L> {
+    pub(super) fn resting_places(&self, s: usize) -> Map<L> {
         self.fits[s] & !self.fits[s].up(1)
     }
 
     /// The resting places that have been reached, for each shape in order.
     #[inline(always)]
-    pub(super) fn reached_rests(&self) -> [Map<L>; 4] {
-        let mut by_shape = [self.free.nowhere(); 4];
+    pub(super) fn reached_resting_places(&self) -> [Map<L>; 4] {
+        let mut by_shape = [self.free.empty(); 4];
         unrolled!(for s in [0 1 2 3] below self.plan().shapes => {
-            by_shape[self.plan().shape_of[s]] = self.rests(s) & self.reached_in_the_shape_of(s);
+            by_shape[self.plan().shape_of[s]] = self.resting_places(s) & self.reached_in_the_shape_of(s);
         });
         by_shape
     }
 
     #[inline(always)]
-    fn unreached_rests(&self) -> Map<L> {
-        let mut unreached = self.free.nowhere();
+    fn unreached_resting_places(&self) -> Map<L> {
+        let mut unreached = self.free.empty();
         unrolled!(for s in [0 1 2 3] below self.plan().shapes => {
-            unreached |= self.rests(s) & !self.reached_in_the_shape_of(s);
+            unreached |= self.resting_places(s) & !self.reached_in_the_shape_of(s);
         });
         unreached
     }
@@ -122,8 +122,8 @@ impl<P: PlanSource, L: Lanes> Flood<P, L> {
         if self.plan().shapes == 2 { self.reached[s] | self.reached[s ^ 2] } else { self.reached[s] }
     }
 
-    /// Moves a column to either side and then down as far as it goes, again and again. Under a constant
-    /// plan turns are cheap, and a guess of `enough` steps costs less than finding out when to stop.
+    /// Repeatedly moves one column to either side and then down as far as possible. With a constant plan,
+    /// turns are cheap, so a fixed number of steps (`enough`) costs less than testing when to stop.
     #[inline(always)]
     fn slide(&mut self, enough: usize) {
         unrolled!(for s in [0 1 2 3] below self.plan().states => {
@@ -147,7 +147,7 @@ impl<P: PlanSource, L: Lanes> Flood<P, L> {
         // The turns from states 0 and 2 do not wait for each other, nor do those from 1 and 3.
         unrolled!(for s in [0 2 1 3] below self.plan().states => {
             unrolled!(for way in [0 1] below self.ways() => {
-                let turned = self.turned(s, way, EVERY_TEST);
+                let turned = self.turned(s, way, ALL_TESTS);
                 self.reached[self.plan().turns[s][way].to] |= turned;
             });
         });
@@ -179,7 +179,7 @@ impl<P: PlanSource, L: Lanes> Flood<P, L> {
         if self.plan().south_turns_as_north && self.ways() == 2 {
             match from {
                 0 => waiting |= self.reached[2].up(1),
-                2 => return fits.nowhere(),
+                2 => return fits.empty(),
                 _ => {}
             }
         }
@@ -188,9 +188,9 @@ impl<P: PlanSource, L: Lanes> Flood<P, L> {
         {
             let turned =
                 pushed(self.free, waiting, corners[from], corners[turn.to], &self.plan().cells[turn.to]);
-            return if wanted & 1 == 1 { turned & fits } else { fits.nowhere() };
+            return if wanted & 1 == 1 { turned & fits } else { fits.empty() };
         }
-        let (mut room, mut moved) = ([fits; 3], [fits.nowhere(); 3]);
+        let (mut room, mut moved) = ([fits; 3], [fits.empty(); 3]);
         for side in 0..turn.sideways_count {
             room[side] = fits.right(-turn.sideways[side]);
         }
@@ -201,7 +201,7 @@ impl<P: PlanSource, L: Lanes> Flood<P, L> {
             }
             waiting = waiting & !room[side].up(-rows);
         }
-        let mut turned = fits.nowhere();
+        let mut turned = fits.empty();
         for side in 0..turn.sideways_count {
             turned |= moved[side].right(turn.sideways[side]);
         }

@@ -1,4 +1,4 @@
-//! Sixteen columns side by side, of 16, 32 or 64 rows each: all that the flood fill asks of a CPU.
+//! Sixteen columns of 16, 32 or 64 rows each, and the few operations on them that the flood fill needs.
 
 use std::array::from_fn;
 
@@ -7,7 +7,7 @@ use fearless_simd::{u8x32, u8x64, u16x16, u32x16};
 
 use crate::engine::{Board, Placement};
 
-/// A lane for each column of the widest board. Every operation works lane by lane, but `slide`.
+/// One lane for each column of the widest board. Every operation except `slide` works lane by lane.
 pub(super) trait Lanes: Copy {
     /// The proof that the CPU has the instructions.
     type Cpu: Copy;
@@ -31,14 +31,15 @@ pub(super) trait Lanes: Copy {
     /// Lane `i` moves to lane `i + lanes`, and zeros come in.
     fn slide(self, lanes: i8) -> Self;
     fn is_zero(self) -> bool;
-    /// The ones in all of `all`.
+    /// The number of set bits in all four.
     fn count_ones(all: [Self; 4]) -> usize;
     /// The lanes end to end, in the first `BITS / 4` words.
     fn words(self) -> [u64; 16];
 }
 
-/// Lanes in a SIMD vector. In a `RING`, what slides off one end comes in at the other, which takes half
-/// the instructions. That is as good as zeros if the last [`RING_GAP`] lanes are in the wall.
+/// Lanes in a SIMD vector. If `RING` is set, lanes that slide off one end come back in at the other, which
+/// takes half the instructions. The result is the same as with zeros if the last [`RING_GAP`] lanes are in
+/// the wall.
 #[derive(Clone, Copy)]
 pub(super) struct Vector<V, const RING: bool>(V);
 
@@ -149,7 +150,7 @@ const fn counting<const N: usize>() -> [u8; N] {
     numbers
 }
 
-/// The tallest stacks are rare, and do without vectors of their own.
+/// The scalar version. It also handles the tallest stacks, which are too rare to need vectors.
 impl Lanes for [u64; 16] {
     type Cpu = ();
     const BITS: usize = 64;

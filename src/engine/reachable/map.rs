@@ -8,7 +8,7 @@ use crate::engine::rotation::Offset;
 /// A bit for each `(x, y)` in the lowest `L::BITS` rows. It marks cells, or the places of a shape by
 /// the bottom left corner of its bounding box.
 ///
-/// A lane is a column, upside down: the floor is at the highest bit, so that a carry runs downwards.
+/// A lane is a column, stored upside down. The floor is the highest bit, so that a carry runs downwards.
 #[derive(Clone, Copy)]
 pub(super) struct Map<L>(L);
 
@@ -20,7 +20,7 @@ impl<L: Lanes> Map<L> {
     }
 
     #[inline(always)]
-    pub(super) fn nowhere(self) -> Self {
+    pub(super) fn empty(self) -> Self {
         Map(L::splat(self.0.cpu(), 0))
     }
 
@@ -70,8 +70,8 @@ impl<L: Lanes> Map<L> {
         if y >= 0 { (!free).up(-y) } else { !free.up(-y) }
     }
 
-    /// These places, which lie within `fits`, and all that they fall to. Adding the two sends a
-    /// carry down each run of `fits`, and it clears the bits that it passes.
+    /// These places, which must lie within `fits`, and every place that they can fall to. Adding the two
+    /// maps sends a carry down each run of `fits`, and the carry clears the bits that it passes.
     ///
     /// ```text
     ///            top          floor

@@ -1,12 +1,12 @@
 //! The `reachable` movement: each resting place that key presses can reach from the spawn.
 //!
-//! One flood fill (see [`flood`]) serves every rotation system and board.
+//! One flood fill (see [`flood`]) handles every rotation system and board size.
 
-// Loops count, so that the compiler can see their bounds and unroll them.
+// Index loops let the compiler see their bounds and unroll them.
 #![allow(clippy::needless_range_loop)]
 
-/// A loop over those of the listed numbers that are below a bound. Under a constant plan `P` it is
-/// written out, so that the plan folds into the code and the maps stay in registers. Debug builds keep
+/// A loop over the listed numbers that are below a bound. If the plan `P` is a constant, the loop is
+/// unrolled, so that the plan is compiled into the code and the maps stay in registers. Debug builds keep
 /// the loop, which compiles faster.
 macro_rules! unrolled {
     (for $i:ident in [$($round:literal)*] below $bound:expr => $body:block) => {

@@ -1,4 +1,4 @@
-//! A rotation table restated for the flood fill, which knows shapes by their corners and no pivots.
+//! A rotation table converted for the flood fill, which locates a shape by its corner and not by its pivot.
 
 use super::lanes::RING_GAP;
 use crate::engine::Piece;
@@ -8,7 +8,7 @@ use crate::engine::shape::Shape;
 /// The most rows by which a turn moves the bottom of a piece, up or down.
 pub(super) const TURN_ROWS: usize = 4;
 
-/// The same for one piece: only an I needs them all.
+/// The same for one piece. Only an I moves that far.
 #[inline]
 pub(super) const fn turn_rows(piece: Piece) -> usize {
     if matches!(piece, Piece::I) { TURN_ROWS } else { TURN_ROWS - 1 }
@@ -35,7 +35,8 @@ pub(super) trait PlanSource: Copy {
     fn ways(self) -> usize;
 }
 
-/// A piece, by its place in [`Piece::ALL`], under SRS with both turns. Its plan folds into the code.
+/// The plan of one piece under SRS with both turns, as a compile-time constant. `PIECE` is an index into
+/// [`Piece::ALL`].
 #[derive(Clone, Copy)]
 pub(super) struct SrsPlan<const PIECE: usize>;
 
@@ -111,8 +112,8 @@ pub(super) struct Plan {
     pub(super) push: Option<[Offset; 4]>,
 }
 
-/// The tests of one turn, as moves of the shape's corner. They have few distinct sideways parts, and
-/// those cost the most, so they are listed apart.
+/// The kick tests of one turn, as moves of the shape's corner. Sideways moves cost the most, and the tests
+/// have few distinct ones, so those are listed separately.
 #[derive(Clone, Copy)]
 pub(super) struct Turn {
     pub(super) to: usize,
@@ -129,7 +130,7 @@ impl Plan {
         let states = table.states(piece);
         let mut plan = Plan {
             piece,
-            // An O has nowhere to turn to.
+            // Turning an O changes nothing.
             states: if matches!(piece, Piece::O) { 1 } else { states.len() },
             first_shape: shapes.start,
             shapes: (shapes.end - shapes.start) as usize,

@@ -24,8 +24,8 @@ pub(super) fn pushed<L: Lanes>(
 ) -> Map<L> {
     let (across, up) = (to.0 - from.0, to.1 - from.1);
     // For each half of the box: a cell collides in this row, one does in any row, two do in one row.
-    let mut in_row = [[free.nowhere(); 4]; 2];
-    let (mut one, mut two) = ([free.nowhere(); 2], [free.nowhere(); 2]);
+    let mut in_row = [[free.empty(); 4]; 2];
+    let (mut one, mut two) = ([free.empty(); 2], [free.empty(); 2]);
     for &(x, y) in cells {
         let (half, collides) = (usize::from(to.0 + x >= 2), free.solid_at((across + x, up + y)));
         two[half] |= collides & in_row[half][y as usize];
@@ -34,7 +34,7 @@ pub(super) fn pushed<L: Lanes>(
     }
     let (left, right) = (one[0] & !one[1], one[1] & !one[0]);
     let pushes = [right & two[1], right & !two[1], !(one[0] | one[1]), left & !two[0], left & two[0]];
-    let mut turned = free.nowhere();
+    let mut turned = free.empty();
     for (columns, pushed) in (-2..).zip(pushes) {
         turned |= (pieces & pushed).right(across + columns);
     }

@@ -1,4 +1,4 @@
-//! What is asked of a flood, and how its maps give the answer.
+//! The queries that a flood can answer, and how the answer is read from its maps.
 
 use super::lanes::Lanes;
 use super::map::Map;
@@ -6,18 +6,18 @@ use crate::engine::{Placement, Placements, Spin};
 
 const SPINS: [Spin; 3] = [Spin::None, Spin::Mini, Spin::Full];
 
-/// Each is answered with the number of placements that it concerns.
+/// Every query returns a number of placements.
 pub(super) enum Query<'a> {
-    /// How many are there?
+    /// Counts the placements.
     Count,
-    /// Which are they? They go in the list, in order.
+    /// Appends the placements to the list, in order.
     List(&'a mut Placements),
-    /// Is this one of them?
+    /// Returns 1 if this placement is reachable, and 0 if not.
     Find(Placement),
 }
 
 impl Query<'_> {
-    /// `places` has maps for no spin alone or for all three: one for each shape from `first_shape`.
+    /// `places` has one map per shape, starting at `first_shape`. `N` is 1 without spins, and 3 with them.
     #[inline(always)]
     pub(super) fn answer<L: Lanes, const N: usize>(
         &mut self,

@@ -1,4 +1,4 @@
-//! Choosing how to flood: the CPU's instructions, the narrowest lanes that will do, and where to start.
+//! Setting up a flood: the CPU instructions, the narrowest lanes that fit the stack, and where to start.
 
 use fearless_simd::{Level, Simd, u16x16, u32x16};
 
@@ -12,8 +12,9 @@ use super::spins::Slots;
 use crate::engine::rotation::{Rotation, System};
 use crate::engine::{Board, Piece, Placement};
 
-/// Whether a stack this high is so far below the spawn that a piece can take any state and column at
-/// any height from which a turn could take it into the stack, and never meet the ceiling there.
+/// Whether the flood can start from "the sky": every place above the stack. That needs a stack so far below
+/// the spawn that the piece can reach every state and column at every height from which a turn could enter
+/// the stack, without touching the ceiling.
 #[inline]
 pub(super) fn sky_is_open(board: &Board, stack: usize, rotation: Rotation) -> bool {
     let highest_turn = stack + TURN_ROWS - 1;
@@ -143,8 +144,8 @@ impl Search<'_> {
         answer
     }
 
-    /// Floods the board that has these `columns`, from `spawn` or else from the sky. `None` if kicks took
-    /// the piece so high that it might have left the rows that `L` holds.
+    /// Floods the board with these `columns`, from `spawn`, or from the sky if there is none. Returns
+    /// `None` if kicks took the piece so high that it might have left the rows that `L` holds.
     #[inline(always)]
     fn flood<P: PlanSource, L: Lanes>(
         &mut self,
@@ -168,7 +169,7 @@ impl Search<'_> {
         }
         Some(match slots {
             Some(slots) if P::MAY_SPIN => self.query.answer(plan.first_shape, slots.classify(&flood, spawn)),
-            _ => self.query.answer(plan.first_shape, [flood.reached_rests()]),
+            _ => self.query.answer(plan.first_shape, [flood.reached_resting_places()]),
         })
     }
 }

@@ -24,7 +24,7 @@ impl<L: Lanes> Slots<L> {
             let Corners { front, back } = Corners::of(&SHAPES[usize::from(plan.first_shape) + plan.shape_of[s]]);
             let (a, b) = (free.solid_at(front[0]), free.solid_at(front[1]));
             let (c, d) = (free.solid_at(back[0]), free.solid_at(back[1]));
-            slots.three_corners[s] = flood.rests(s) & (a & b & (c | d) | c & d & (a | b));
+            slots.three_corners[s] = flood.resting_places(s) & (a & b & (c | d) | c & d & (a | b));
             slots.both_front_corners[s] = a & b;
         });
         let [a, b, c, d] = slots.three_corners;
@@ -40,14 +40,14 @@ impl<L: Lanes> Slots<L> {
         spawn: Option<Placement>,
     ) -> [[Map<L>; 4]; 3] {
         let [mini, full] = self.spins(flood);
-        let mut no_spin = [flood.free.nowhere(); 4];
+        let mut no_spin = [flood.free.empty(); 4];
         unrolled!(for s in [0 1 2 3] below flood.plan().states => {
             let (reached, slot) = (flood.reached[s], self.three_corners[s]);
             let mut without_a_turn = reached.right(1) | reached.right(-1) | reached.up(-1);
             if let (0, Some(spawn)) = (s, spawn) {
                 without_a_turn |= reached.in_column(spawn.x()).in_row(spawn.y());
             }
-            no_spin[flood.plan().shape_of[s]] = flood.rests(s) & reached & (without_a_turn | !slot);
+            no_spin[flood.plan().shape_of[s]] = flood.resting_places(s) & reached & (without_a_turn | !slot);
         });
         [no_spin, mini, full]
     }
@@ -56,8 +56,8 @@ impl<L: Lanes> Slots<L> {
     /// one for the full spins.
     #[inline(always)]
     pub(super) fn spins<P: PlanSource>(&self, flood: &Flood<P, L>) -> [[Map<L>; 4]; 2] {
-        let (plan, nowhere) = (flood.plan(), flood.free.nowhere());
-        let (mut by_early_test, mut by_last_test) = ([nowhere; 4], [nowhere; 4]);
+        let (plan, empty) = (flood.plan(), flood.free.empty());
+        let (mut by_early_test, mut by_last_test) = ([empty; 4], [empty; 4]);
         unrolled!(for s in [0 1 2 3] below plan.states => {
             unrolled!(for way in [0 1] below flood.ways() => {
                 let to = plan.turns[s][way].to;
@@ -66,7 +66,7 @@ impl<L: Lanes> Slots<L> {
             });
         });
 
-        let [mut mini, mut full] = [[nowhere; 4]; 2];
+        let [mut mini, mut full] = [[empty; 4]; 2];
         unrolled!(for s in [0 1 2 3] below plan.states => {
             let (shape, slot, front) = (plan.shape_of[s], self.three_corners[s], self.both_front_corners[s]);
             mini[shape] = slot & by_early_test[s] & !front;

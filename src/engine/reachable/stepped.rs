@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::flood::{EVERY_TEST, Flood};
+use super::flood::{ALL_TESTS, Flood};
 use super::lanes::Lanes;
 use super::map::Map;
 use super::plan::AnyPlan;
@@ -36,7 +36,7 @@ impl SteppedFlood {
         let plan = AnyPlan::new(rotation, spawn.piece());
         let mut flood = Flood::new(plan, Map::of(<[u64; 16]>::load((), board)), board.width());
         flood.keep_below(rotation.ceiling(board));
-        let empty = flood.free.nowhere();
+        let empty = flood.free.empty();
         flood.reached[0] = (!empty).in_column(spawn.x()).in_row(spawn.y());
         Self {
             may_spin: rotation.spins && spawn.piece() == Piece::T,
@@ -61,7 +61,7 @@ impl SteppedFlood {
         let mut after = self.flood.reached;
         for s in 0..plan.states {
             for way in 0..self.flood.ways() {
-                after[plan.turns[s][way].to] |= self.flood.turned(s, way, EVERY_TEST);
+                after[plan.turns[s][way].to] |= self.flood.turned(s, way, ALL_TESTS);
             }
         }
         self.flood.reached = after;
@@ -92,7 +92,7 @@ impl SteppedFlood {
 
     /// Adds every placement where a fall has failed to `list`, in the order that breaks ties.
     pub(crate) fn list_landings(mut self, list: &mut Placements) {
-        let (plan, empty) = (self.flood.plan(), self.flood.free.nowhere());
+        let (plan, empty) = (self.flood.plan(), self.flood.free.empty());
         let slots = if self.may_spin { Slots::find(&self.flood) } else { None };
         self.flood.reached = self.turned_from;
         let (needs_spin, [mini, full]) = match slots {

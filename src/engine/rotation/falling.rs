@@ -1,4 +1,4 @@
-//! One piece in play, a step at a time. A step that is refused gives `None`.
+//! Moving the falling piece one step at a time. A step that is blocked returns `None`.
 
 use super::spin::{is_solid, t_spin};
 use super::{Kicks, Offset, Rotation, State};
@@ -22,7 +22,7 @@ impl Direction {
     }
 }
 
-/// A piece that has not locked yet. It means something only under the [`Rotation`] that made it.
+/// A piece that has not locked yet. It is valid only with the [`Rotation`] that made it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Falling {
     pub(crate) piece: Piece,
@@ -32,7 +32,7 @@ pub(crate) struct Falling {
     pub(crate) x: i8,
     /// The pivot's row.
     pub(crate) y: i8,
-    /// What it would be if it locked here. Only a turn sets it, and any other step clears it.
+    /// The spin that it would have if it locked here. A turn sets it, and any other step clears it.
     pub(crate) spin: Spin,
 }
 
@@ -50,8 +50,10 @@ impl Rotation {
     #[inline]
     pub(crate) fn spawn(self, board: &Board, piece: Piece) -> Option<Falling> {
         let first = self.at_spawn(board, piece);
-        let second = || self.moved(board, first, (0, 1)).filter(|_| self.system.table().second_spawn);
-        self.moved(board, first, (0, 0)).or_else(second)
+        match self.moved(board, first, (0, 0)) {
+            None if self.system.table().second_spawn => self.moved(board, first, (0, 1)),
+            spawned => spawned,
+        }
     }
 
     /// The piece's cells and spin, unless a cell is left of the board or below it.

@@ -1,4 +1,5 @@
-//! How a piece spawns, moves and turns: the rotation systems as data, and one step at a time.
+//! How a piece spawns, moves and turns. The rotation systems are tables, and `falling` applies them one
+//! step at a time.
 
 mod falling;
 mod spin;
@@ -16,7 +17,7 @@ use super::{Board, Placement};
 /// A rotation system: each piece's states, where it spawns, and what a blocked turn tries next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum System {
-    /// The Super Rotation System, with five tests a turn and a second spawn one row higher.
+    /// The Super Rotation System, with five kick tests per turn and a second spawn one row higher.
     Srs,
     /// Turns about a pivot that spawns above the board. No kicks.
     Pivot,
@@ -31,7 +32,7 @@ pub(crate) enum System {
 }
 
 impl System {
-    /// What rule files call them.
+    /// Their names in a rules file.
     pub(crate) const NAMES: [(&str, System); 6] = [
         ("srs", System::Srs),
         ("pivot", System::Pivot),
@@ -63,7 +64,7 @@ impl System {
     }
 }
 
-/// Everything but the board that decides where a piece can go.
+/// Everything except the board that decides where a piece can go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Rotation {
     pub(crate) system: System,
@@ -72,7 +73,7 @@ pub(crate) struct Rotation {
     /// The rows above the visible ones that are open to pieces, at most [`Self::MAX_HIDDEN_ROWS`].
     /// With fewer than [`System::least_hidden_rows`], some pieces cannot spawn or turn.
     pub(crate) hidden_rows: u8,
-    /// Whether T-spins are told apart. If not, every placement has `Spin::None`.
+    /// Whether T-spins are recognised. If not, every placement has `Spin::None`.
     pub(crate) spins: bool,
 }
 

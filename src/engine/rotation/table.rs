@@ -1,4 +1,4 @@
-//! The form in which a rotation system is written down. All of it can be read at compile time.
+//! The data types of a rotation table. They can all be evaluated at compile time.
 
 use crate::engine::Piece;
 use crate::engine::shape::{SHAPES, Shape};
@@ -23,10 +23,10 @@ pub(crate) struct Table {
 /// What a turn does when the turned piece collides.
 #[derive(Clone, Copy)]
 pub(crate) enum Kicks {
-    /// It is refused.
+    /// The turn fails.
     None,
-    /// For each piece and state, an offset a test. Test `i` moves the pivot by the offset of the old
-    /// state less that of the new one, and the first free test wins.
+    /// For each piece and state, one offset per kick test. Test `i` moves the pivot by the offset of the
+    /// old state minus that of the new state. The first test that fits is used.
     Offsets(&'static [[&'static [Offset]; 4]; 7]),
     /// The piece moves away from the half of its box that collides, by the most cells that collide
     /// in one row. The pivot is the box's top left cell.
@@ -40,7 +40,7 @@ pub(super) struct States {
     count: usize,
 }
 
-/// One way that a piece can face. Several may have the same shape, in different places.
+/// One orientation of a piece. Several states may have the same shape at different offsets.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct State {
     /// An index into [`SHAPES`].
@@ -112,7 +112,7 @@ impl State {
         &SHAPES[self.shape as usize]
     }
 
-    /// Cells that are no tetromino fail to compile.
+    /// Cells that are not a tetromino cause a compile error.
     const fn of(cells: Cells) -> State {
         let (mut corner, mut i) = (cells[0], 0);
         while i < 4 {

@@ -88,7 +88,7 @@ fn both_front_corners_make_a_full_t_spin_and_one_a_mini() {
 }
 
 #[test]
-fn a_one_way_system_refuses_the_other_turn() {
+fn a_one_way_system_rejects_the_other_turn() {
     let (rotation, board) = (Rotation { both_ways: false, ..rotation(System::Pivot) }, board(""));
     let spawned = rotation.spawn(&board, Piece::T).unwrap();
     assert_eq!(rotation.turn(&board, spawned, Anticlockwise), None);

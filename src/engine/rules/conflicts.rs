@@ -5,7 +5,7 @@ use super::settings::{Hold, Levels, Movement, Multiplier, Randomizer, Settings};
 use super::values::Decimal;
 use crate::engine::Piece;
 
-/// Two keys at odds.
+/// Two keys whose values cannot be used together.
 pub(super) struct Conflict {
     pub(super) keys: [&'static str; 2],
     pub(super) cause: String,

@@ -47,7 +47,7 @@ pub struct Rules {
     name: String,
     description: String,
     settings: Settings,
-    // The rest follows from the settings, in the form that play needs.
+    // The next fields are derived from the settings, in the form that play needs.
     empty_board: Board,
     rotation: Rotation,
     top_out: TopOut,
@@ -82,22 +82,42 @@ impl Rules {
     }
 
     /// The built-in rule set with this name, in any letter case.
+    ///
+    /// ```
+    /// # use tetris_sim::Rules;
+    /// let rules = Rules::preset("guideline")?;
+    /// assert!(rules.has_hold() && rules.has_spins() && rules.has_attack());
+    /// assert!(Rules::preset("guidline").is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn preset(name: &str) -> Result<Rules, InputError> {
         let (name, text) = name::choose("rule set", name, PRESETS.map(|preset| (preset.0, preset)))?;
         parse::rules(name, text)
     }
 
     /// Every built-in rule set.
+    ///
+    /// ```
+    /// # use tetris_sim::Rules;
+    /// assert!(Rules::presets().any(|rules| rules.name() == "nes"));
+    /// ```
     pub fn presets() -> impl Iterator<Item = Rules> {
         PRESETS.iter().map(|(name, _)| Rules::preset(name).expect("the presets are valid"))
     }
 
-    /// Reads a rule set from TOML. `name` is what results will call it.
+    /// Reads a rule set from TOML. `name` is its name in results.
+    ///
+    /// ```
+    /// # use tetris_sim::Rules;
+    /// let rules = Rules::parse("narrow", "base = 'guideline'\nwidth = 4")?;
+    /// assert_eq!((rules.name(), rules.width(), rules.preview()), ("narrow", 4, 5));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn parse(name: &str, text: &str) -> Result<Rules, InputError> {
         parse::rules(name, text)
     }
 
-    /// The same rules with some keys changed, each given as `key=value`. The name records them.
+    /// The same rules with some keys changed, each given as `key=value`. The changes are added to the name.
     ///
     /// ```
     /// use tetris_sim::Rules;
@@ -112,6 +132,13 @@ impl Rules {
     }
 
     /// The same rules on another board, 4 to 16 wide and 4 to 40 high.
+    ///
+    /// ```
+    /// # use tetris_sim::Rules;
+    /// let rules = Rules::default().with_size(6, 12)?;
+    /// assert_eq!((rules.width(), rules.height()), (6, 12));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn with_size(self, width: usize, height: usize) -> Result<Rules, InputError> {
         let settings = Settings { width, height, ..self.settings };
         Ok(Rules::assemble(self.name, self.description, settings)?.with_instruction_set(self.instruction_set))
@@ -127,12 +154,12 @@ impl Rules {
         self.instruction_set
     }
 
-    /// What results call this rule set.
+    /// The name of this rule set in results.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// One line about it.
+    /// A one-line description.
     pub fn description(&self) -> &str {
         &self.description
     }
@@ -150,6 +177,12 @@ impl Rules {
     }
 
     /// The pieces that are dealt.
+    ///
+    /// ```
+    /// # use tetris_sim::{Piece, Rules};
+    /// assert_eq!(Rules::preset("sz")?.pieces(), [Piece::S, Piece::Z]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn pieces(&self) -> &[Piece] {
         &self.settings.pieces
@@ -195,17 +228,18 @@ impl Rules {
         self.settings.movement == Movement::Drop
     }
 
-    /// Whether the player is spared long runs of bad pieces, which is what kills a good bot.
+    /// Whether a hold or the randomizer protects the player from long runs of bad pieces. Such runs are
+    /// what kills a good bot.
     pub(crate) fn forgives(&self) -> bool {
         self.has_hold() || matches!(self.settings.randomizer, Randomizer::Bag | Randomizer::History)
     }
 
-    /// The lines at which a game stops, if it does.
+    /// The number of lines at which a game stops, if there is a limit.
     pub fn line_limit(&self) -> Option<u64> {
         self.settings.line_limit
     }
 
-    /// The time that one [`Key::Wait`](super::Key::Wait) stands for.
+    /// The real time that one [`Key::Wait`](super::Key::Wait) stands for.
     pub fn frame_duration(&self) -> Duration {
         levels::frame_duration(&self.settings)
     }

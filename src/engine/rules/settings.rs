@@ -54,8 +54,9 @@ pub(crate) struct Settings {
     pub(crate) perfect_clear_attack: u32,
 }
 
-/// What a file gets for the keys that it leaves out, which is `classic`. A `rules_id` lists the
-/// differences from these, so they never change, and a new key's default keeps play as it was.
+/// The values of the keys that a file leaves out. They are the `classic` preset. A `rules_id` is computed
+/// from the differences from these, so they must never change, and the default of a new key must leave play
+/// as it was.
 impl Default for Settings {
     fn default() -> Self {
         Self {
@@ -114,7 +115,8 @@ impl Settings {
         self.turns == Turns::Both || self.turns == Turns::Usual && matches!(self.rotation, Box | Srs | Nes)
     }
 
-    /// `top_out` as it acts. A drop has no spawn to block, and only a timed piece can be late to leave one.
+    /// The `top_out` rule that applies. A drop has no spawn to block, and only under timed movement can a
+    /// piece be too slow to leave an overlap.
     pub(crate) fn top_out_in_effect(&self) -> TopOut {
         match (self.movement, self.top_out) {
             (Movement::Drop, TopOut::BlockedSpawn | TopOut::Overlap) => TopOut::AfterClear,
@@ -214,7 +216,7 @@ pub(crate) enum Randomizer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Hold {
     None,
-    /// Once a piece, and the piece that comes out spawns.
+    /// Once per piece. The piece that comes out starts at the spawn.
     Once,
     /// Any number of times, in place.
     Swap,
@@ -248,7 +250,7 @@ pub(crate) enum TopOut {
     TopRowBeforeClear,
     /// Nothing else.
     BlockedSpawn,
-    /// Not even a blocked spawn, until the piece locks there.
+    /// A piece may spawn overlapping the stack, and loses only if it locks there.
     Overlap,
 }
 
@@ -256,7 +258,7 @@ pub(crate) enum TopOut {
 pub(crate) enum Levels {
     Fixed,
     Rising,
-    /// Rising, after a first wait that depends on the start level.
+    /// Rising, with a first level whose length depends on the start level.
     Nes,
 }
 

@@ -4,12 +4,12 @@ fn find(spec: &str) -> Rules {
     Rules::find(spec).unwrap()
 }
 
-fn refusal(text: &str) -> String {
+fn error(text: &str) -> String {
     Rules::parse("mine", text).unwrap_err().to_string()
 }
 
 #[test]
-fn a_printed_preset_reads_back_the_same() {
+fn a_printed_preset_parses_back_to_the_same_rules() {
     for rules in Rules::presets() {
         assert_eq!(Rules::parse(rules.name(), &rules.to_toml()).as_ref(), Ok(&rules));
     }
@@ -51,7 +51,7 @@ fn a_bad_key_or_value_is_named_with_its_line() {
         ("rotation = 'ars'", "line 1: unknown rotation \"ars\""),
         ("width = 17", "line 1: \"width\" takes whole numbers from 4 to 16"),
         ("line_limit = 0", "line 1: \"line_limit\" takes whole numbers from 1"),
-        ("gravity = nan", "line 1: \"gravity\" takes a number from 0.001 to 60 (seconds a row)"),
+        ("gravity = nan", "line 1: \"gravity\" takes a number from 0.001 to 60 (seconds per row)"),
         ("line_scores = [1, 2]", "line 1: \"line_scores\" must list 4 numbers, not 2"),
         ("combo_attack = []", "line 1: \"combo_attack\" must list from 1 to 64 numbers"),
         ("pieces = 'IOI'", "line 1: \"pieces\" has I twice"),
@@ -59,11 +59,11 @@ fn a_bad_key_or_value_is_named_with_its_line() {
         ("[board]\nwidth = 8", "line 1: \"board\" is a table"),
         ("new_key = 1\nformat = 2", "line 2: its format is 2"),
     ] {
-        assert!(refusal(text).starts_with(message), "{}", refusal(text));
+        assert!(error(text).starts_with(message), "{}", error(text));
     }
-    let refusal = |setting| Rules::default().with_settings([setting]).unwrap_err().to_string();
-    assert!(refusal("preview").starts_with("cannot set \"preview\": write it as key=value"));
-    assert!(refusal("base=nes").starts_with("cannot set \"base=nes\": unknown key \"base\""));
+    let error = |setting| Rules::default().with_settings([setting]).unwrap_err().to_string();
+    assert!(error("preview").starts_with("cannot set \"preview\": write it as key=value"));
+    assert!(error("base=nes").starts_with("cannot set \"base=nes\": unknown key \"base\""));
 }
 
 #[test]
@@ -78,14 +78,14 @@ fn an_impossible_combination_names_both_keys() {
             "line 2: score_multiplier = \"level\" cannot go with start_level",
         ),
     ] {
-        assert!(refusal(text).starts_with(message), "{}", refusal(text));
+        assert!(error(text).starts_with(message), "{}", error(text));
     }
     assert!(Rules::find("research:hold=once").is_err());
     assert!(Rules::find("research:hold=once,preview=1").is_ok());
 }
 
 #[test]
-fn the_id_changes_with_what_a_bot_meets_and_with_nothing_else() {
+fn the_id_changes_only_with_settings_that_affect_a_bots_game() {
     for (a, b, alike) in [
         ("classic", "classic:gravity=0.1,rotation=srs,tap_rate=30,levels=rising,line_attack=[1,1,1,1]", true),
         ("classic", "classic:top_out=blocked_spawn,t_spins=true", true),

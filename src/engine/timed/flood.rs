@@ -1,7 +1,7 @@
 //! Timed movement without kicks, for all columns at once.
 //!
-//! Nothing but gravity changes the pivot's row, so at any moment every course that the piece may have
-//! taken has it on the same row. All of them fit in one bit mask of columns for each state.
+//! Only gravity changes the pivot's row, so at any moment the piece is on the same row whatever taps were
+//! made. All its possible places fit in one bit mask of columns per state.
 
 use super::Schedule;
 use crate::engine::rotation::{Falling, State};
@@ -15,7 +15,7 @@ type Columns = [u32; 4];
 /// The bit of column 0. A pivot can be in the left wall.
 const MARGIN: i8 = 4;
 
-/// The rows that the bottom of a piece can be on: it spawns no higher than the tallest board.
+/// The number of rows that the bottom of a piece can be on. It spawns no higher than the tallest board.
 const BOTTOMS: usize = 48;
 
 /// Adds every place where the piece can lock, in the order that breaks ties.
@@ -39,12 +39,14 @@ pub(super) fn landings(position: &Position<'_>, spawn: Falling, found: &mut Plac
     let mut room = [room_of(0, y), room_of(1, y), room_of(2, y), room_of(3, y)];
     while reached != [0; 4] {
         let taps_before_fall = schedule.taps_before((spawn.y - y) as u64 + 1);
-        for _ in std::mem::replace(&mut taps, taps_before_fall)..taps_before_fall {
+        for _ in taps..taps_before_fall {
             let further = tap(reached, room, rotation.both_ways);
-            if std::mem::replace(&mut reached, further) == further {
+            if further == reached {
                 break;
             }
+            reached = further;
         }
+        taps = taps_before_fall;
         for i in 0..4 {
             room[i] = room_of(i, y - 1);
             landed.add(states[i], reached[i] & !room[i], y);
@@ -77,7 +79,7 @@ fn find_room(board: &Board, shape: &Shape, free: &mut [u16; BOTTOMS]) {
     }
 }
 
-/// A set of one piece's placements, which gives them back in order without a sort.
+/// A set of one piece's placements. It lists them in order without sorting.
 struct Landed {
     first_shape: u8,
     /// Bit `16 * shape + x` for each entry of `rows` that has any.

@@ -1,7 +1,7 @@
 //! The `timed` movement: where a piece can get to under gravity, at a bot's tap rate.
 //!
-//! A tap is at most one shift and then at most one turn, and comes before the frame's gravity. Taps
-//! keep a steady beat from the first frame, and any may be left out. A bot does not soft drop.
+//! A tap is at most one shift followed by at most one turn, and comes before the frame's gravity. Taps come
+//! at a fixed rate from the first frame, and any of them may be skipped. A bot does not soft drop.
 //!
 //! ```text
 //! frame     0 1 2 3 4 5 6 7 8 9 10 11      12 Hz, at 3 frames a row
@@ -15,11 +15,12 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-use super::levels::{self, FRAME, FRAMES_A_SECOND};
+use super::levels::{self, FRAME, FRAMES_PER_SECOND};
 use super::rotation::Kicks;
 use super::{Key, Piece, Placement, Placements, Position};
 
-/// Kicks can lift a piece as fast as it falls, for ever. So a bot's taps stop after this many falls.
+/// Kicks can lift a piece as fast as it falls, so it might never lock. A bot's taps stop after this many
+/// falls.
 const LAST_FALL_WITH_TAPS: u64 = 128;
 
 /// Every place where `piece` can lock in time, in the order that breaks ties.
@@ -61,16 +62,16 @@ impl Schedule {
     }
 
     fn frame_of_tap(self, tap: u64) -> u64 {
-        (tap * u64::from(FRAMES_A_SECOND)).div_ceil(self.tap_rate)
+        (tap * u64::from(FRAMES_PER_SECOND)).div_ceil(self.tap_rate)
     }
 
     /// An upper bound on the taps between one fall and the next.
     fn max_taps_per_row(self) -> u64 {
-        (self.row_time.div_ceil(FRAME.into()) * self.tap_rate).div_ceil(FRAMES_A_SECOND.into())
+        (self.row_time.div_ceil(FRAME.into()) * self.tap_rate).div_ceil(FRAMES_PER_SECOND.into())
     }
 
     /// How many taps come before a fall.
     fn taps_before(self, fall: u64) -> u64 {
-        self.frame_of_fall(fall) * self.tap_rate / u64::from(FRAMES_A_SECOND) + 1
+        self.frame_of_fall(fall) * self.tap_rate / u64::from(FRAMES_PER_SECOND) + 1
     }
 }

@@ -1,20 +1,20 @@
-//! Judging every move that can follow one line.
+//! Expanding a node: generating and evaluating every move that can follow it.
 //!
-//! Few moves clear a line. Any other only adds four cells to the board that it came from, so it is
-//! judged without being played.
+//! Few moves clear a line. Every other move only adds four cells to its parent's board, so it can be
+//! evaluated without being played.
 
 use fearless_simd::{Simd, SimdBase};
 
-use super::line::{Line, State};
-use super::shape::{self, Boards, Frame, LANES, Lanes, MAX_WIDTH};
-use super::shortlist::{Candidate, Shortlist};
-use super::tastes::Tastes;
+use super::candidates::{Candidate, Candidates};
+use super::features::{self, Boards, LANES, Lanes, Layout, MAX_WIDTH};
+use super::node::{Node, NodeState};
+use super::weights::BeamWeights;
 use crate::{Board, Clear, Move, Piece, Placement, View};
 
-/// A search sees this many rows under the top of the stack, and eight more above it.
-const ROWS_IN_SIGHT: usize = 24;
+/// A search looks at this many rows below the top of the stack, and at eight rows above it.
+const SEARCHED_ROWS: usize = 24;
 
-/// A board's key is the sum of its columns, each times one of these.
+/// A board's hash is the sum of its columns, each multiplied by one of these.
 const COLUMN_KEYS: [u64; MAX_WIDTH] = {
     let (mut keys, mut x) = ([0x2545_f491_4f6c_dd1d_u64; MAX_WIDTH], 1);
     while x < MAX_WIDTH {
@@ -25,29 +25,31 @@ const COLUMN_KEYS: [u64; MAX_WIDTH] = {
 };
 
 /// What stays the same through one search.
-pub(super) struct Setting<'a> {
-    tastes: &'a Tastes,
-    /// The pieces that are sure to come, the current one first.
+pub(super) struct Context<'a> {
+    weights: &'a BeamWeights,
+    /// The pieces that are known, starting with the current one.
     pub(super) queue: Vec<Piece>,
-    frame: Frame,
-    /// The lowest row in sight.
+    layout: Layout,
+    /// The lowest row that the search looks at.
     floor: usize,
 }
 
-impl<'a> Setting<'a> {
-    pub(super) fn new(view: &View<'_>, tastes: &'a Tastes) -> Self {
-        let (rules, last_in_bag) = (view.rules(), view.bag().count() == 1);
-        let queue =
-            [view.piece()].into_iter().chain(view.preview()).chain(view.bag().filter(|_| last_in_bag));
+impl<'a> Context<'a> {
+    pub(super) fn new(view: &View<'_>, weights: &'a BeamWeights) -> Self {
+        let rules = view.rules();
+        let mut queue: Vec<Piece> = [view.piece()].into_iter().chain(view.preview()).collect();
+        if view.bag().count() == 1 {
+            queue.extend(view.bag());
+        }
         Self {
-            tastes,
-            queue: queue.collect(),
-            frame: Frame { width: rules.width(), height: rules.height() as u32, spins: rules.has_spins() },
-            floor: view.board().stack_height().saturating_sub(ROWS_IN_SIGHT),
+            weights,
+            queue,
+            layout: Layout { width: rules.width(), height: rules.height() as u32, spins: rules.has_spins() },
+            floor: view.board().stack_height().saturating_sub(SEARCHED_ROWS),
         }
     }
 
-    /// The columns in sight.
+    /// The columns of `board`, from row `floor` up.
     #[inline(always)]
     fn columns(&self, board: &Board) -> [u32; MAX_WIDTH] {
         let mut columns = [0; MAX_WIDTH];
@@ -58,57 +60,57 @@ impl<'a> Setting<'a> {
     }
 }
 
-/// One line that is to be extended, and how.
+/// A node to expand, and the moves that it may make.
 pub(super) struct Parent<'a> {
-    pub(super) line: &'a Line<'a>,
+    pub(super) node: &'a Node<'a>,
     pub(super) index: u32,
     pub(super) may_hold: bool,
     /// If given, no other move is tried.
     pub(super) only: Option<Move>,
-    /// After this one.
+    /// The turns of the search that come after this one.
     pub(super) turns_left: usize,
 }
 
-/// What the moves of one piece that clear nothing have in common, or what one that clears has alone.
+/// The result of a move, apart from its board. All the moves of one piece that clear no line share one.
 #[derive(Clone, Copy)]
 struct Outcome {
-    state: State,
-    worth: i32,
+    state: NodeState,
+    value: i32,
     key: u64,
     has_t: bool,
 }
 
-/// The moves that follow one line, each with its board in a lane.
+/// The moves that follow one node. Each has its board in a SIMD lane.
 #[derive(Default)]
-pub(super) struct Brood {
-    /// With the index of its outcome.
+pub(super) struct Children {
+    /// Each move, with the index of its outcome.
     moves: Vec<(Move, u16)>,
     outcomes: Vec<Outcome>,
     boards: Vec<Boards>,
 }
 
-impl Brood {
-    /// Offers each move to the shortlist, and returns how many there were.
+impl Children {
+    /// Evaluates every move from `parent` and offers it to `candidates`. Returns the number of moves.
     #[inline(always)]
-    pub(super) fn judge<S: Simd>(
+    pub(super) fn evaluate<S: Simd>(
         &mut self,
         cpu: S,
-        setting: &Setting<'_>,
+        context: &Context<'_>,
         parent: &Parent<'_>,
-        shortlist: &mut Shortlist,
+        candidates: &mut Candidates,
     ) -> usize {
-        self.gather(cpu, setting, parent);
+        self.generate(cpu, context, parent);
         for (moves, boards) in self.moves.chunks(LANES).zip(&self.boards) {
-            let values = shape::weigh(cpu, boards, setting.frame, &setting.tastes.board);
+            let values = features::evaluate(cpu, boards, context.layout, &context.weights.board);
             for (lane, (&(last, outcome), value)) in moves.iter().zip(values).enumerate() {
                 let outcome = &self.outcomes[usize::from(outcome)];
-                let value = value.saturating_add(outcome.worth);
-                if shortlist.has_room_for(value) {
+                let value = value.saturating_add(outcome.value);
+                if candidates.would_keep(value) {
                     let mut key = outcome.key;
-                    for (column, times) in boards.columns.iter().zip(COLUMN_KEYS).take(setting.frame.width) {
+                    for (column, times) in boards.columns.iter().zip(COLUMN_KEYS).take(context.layout.width) {
                         key = key.wrapping_add(times.wrapping_mul(column[lane].into()));
                     }
-                    shortlist.offer(Candidate {
+                    candidates.offer(Candidate {
                         value,
                         key,
                         parent: parent.index,
@@ -122,13 +124,13 @@ impl Brood {
     }
 
     #[inline(always)]
-    fn gather<S: Simd>(&mut self, cpu: S, setting: &Setting<'_>, parent: &Parent<'_>) {
+    fn generate<S: Simd>(&mut self, cpu: S, context: &Context<'_>, parent: &Parent<'_>) {
         self.moves.clear();
         self.outcomes.clear();
-        let (position, start) = (&parent.line.position, parent.line.exposed(setting.tastes));
-        let columns = setting.columns(position.board());
+        let (position, start) = (&parent.node.position, parent.node.start_state(context.weights));
+        let columns = context.columns(position.board());
         for hold in [false, true] {
-            let Some((piece, state)) = start.take(&setting.queue, hold) else { continue };
+            let Some((piece, state)) = start.take(&context.queue, hold) else { continue };
             if hold && !parent.may_hold {
                 break;
             }
@@ -137,8 +139,8 @@ impl Brood {
             if placements.is_empty() && !position.rules().is_drop_movement() {
                 break;
             }
-            let quiet = state.after(piece, &Clear::default(), parent.turns_left, setting.tastes);
-            let quiet = self.add_outcome(setting, quiet, position.back_to_back(), 0);
+            let quiet = state.after(piece, &Clear::default(), parent.turns_left, context.weights);
+            let quiet = self.add_outcome(context, quiet, position.back_to_back(), 0);
             for &placement in placements.iter() {
                 let chosen = if hold { Move::after_hold(placement) } else { placement.into() };
                 if parent.only.is_some_and(|only| only != chosen) {
@@ -146,20 +148,20 @@ impl Brood {
                 }
                 let cells = placement.cells();
                 if !fills_a_row(position.board(), placement, &cells) {
-                    let (boards, lane) = self.add_move(cpu, setting, chosen, quiet, &columns);
+                    let (boards, lane) = self.add_move(cpu, context, chosen, quiet, &columns);
                     for (x, y) in cells {
                         boards.columns[x % MAX_WIDTH][lane] |=
-                            1u32.unbounded_shl(y.wrapping_sub(setting.floor) as u32);
+                            1u32.unbounded_shl(y.wrapping_sub(context.floor) as u32);
                     }
                     continue;
                 }
                 let mut next = *position;
                 let Ok(clear) = next.play(placement) else { continue };
-                let state = state.after(piece, &clear, parent.turns_left, setting.tastes);
-                let outcome = self.add_outcome(setting, state, next.back_to_back(), next.combo());
-                let (boards, lane) = self.add_move(cpu, setting, chosen, outcome, &columns);
+                let state = state.after(piece, &clear, parent.turns_left, context.weights);
+                let outcome = self.add_outcome(context, state, next.back_to_back(), next.combo());
+                let (boards, lane) = self.add_move(cpu, context, chosen, outcome, &columns);
                 for (lanes, column) in
-                    boards.columns.iter_mut().zip(setting.columns(next.board())).take(setting.frame.width)
+                    boards.columns.iter_mut().zip(context.columns(next.board())).take(context.layout.width)
                 {
                     lanes[lane] = column;
                 }
@@ -168,12 +170,18 @@ impl Brood {
     }
 
     #[inline(always)]
-    fn add_outcome(&mut self, setting: &Setting<'_>, state: State, back_to_back: bool, combo: u32) -> u16 {
+    fn add_outcome(
+        &mut self,
+        context: &Context<'_>,
+        state: NodeState,
+        back_to_back: bool,
+        combo: u32,
+    ) -> u16 {
         self.outcomes.push(Outcome {
             state,
-            worth: state.worth(back_to_back, combo, setting.tastes),
+            value: state.value(back_to_back, combo, context.weights),
             key: state.key(back_to_back, combo).wrapping_mul(0x94d0_49bb_1331_11eb).rotate_left(32),
-            has_t: [state.held, setting.queue.get(usize::from(state.used)).copied()]
+            has_t: [state.held, context.queue.get(usize::from(state.used)).copied()]
                 .contains(&Some(Piece::T)),
         });
         (self.outcomes.len() - 1) as u16
@@ -184,7 +192,7 @@ impl Brood {
     fn add_move<S: Simd>(
         &mut self,
         cpu: S,
-        setting: &Setting<'_>,
+        context: &Context<'_>,
         chosen: Move,
         outcome: u16,
         columns: &[u32; MAX_WIDTH],
@@ -198,7 +206,7 @@ impl Brood {
         }
         self.moves.push((chosen, outcome));
         let (boards, outcome) = (&mut self.boards[block], &self.outcomes[usize::from(outcome)]);
-        boards.lift[lane] = u32::from(outcome.state.lift) + setting.floor as u32;
+        boards.rows_below[lane] = u32::from(outcome.state.garbage_rows) + context.floor as u32;
         boards.has_t[lane] = outcome.has_t.into();
         (boards, lane)
     }

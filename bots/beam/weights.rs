@@ -1,19 +1,20 @@
-//! What `beam` likes, in lines of attack. Each is a parameter, and `scripts/make_beam` tuned them.
+//! The features of `beam` and their weights, in lines of attack. Each weight is a parameter of the bot.
+//! `scripts/make_beam` tuned the defaults.
 
 use crate::{InputError, Params};
 
-/// Values are whole numbers, so that every machine finds the same move. This many make a line of attack.
+/// One line of attack, as a value. Values are integers, so that every machine finds the same move.
 pub(super) const ONE_LINE: f64 = 4096.0;
-/// Keeps any sum within 32 bits.
-const LARGEST: f64 = 20.0;
+/// The largest weight, in lines of attack. It keeps every sum within 32 bits.
+const MAX_WEIGHT: f64 = 20.0;
 
-/// Declares a set of terms, and a table of the parameter and the default weight for each.
-macro_rules! terms {
-    ($(#[$about:meta])* $set:ident { $($(#[$doc:meta])* $term:ident $name:literal = $default:literal,)* }) => {
+/// Declares an enum of features, and a table of their parameter names and default weights.
+macro_rules! features {
+    ($(#[$about:meta])* $set:ident { $($(#[$doc:meta])* $feature:ident $name:literal = $default:literal,)* }) => {
         $(#[$about])*
         #[derive(Clone, Copy, Debug)]
         pub(super) enum $set {
-            $($(#[$doc])* $term,)*
+            $($(#[$doc])* $feature,)*
         }
 
         impl $set {
@@ -23,30 +24,31 @@ macro_rules! terms {
     };
 }
 
-terms! {
-    /// What is counted on the board at the end of a line. If it has a slot, a T is first played into that.
-    OfBoard {
+features! {
+    /// The features of the board at the end of a sequence. If the board has a T-spin slot, a T is played
+    /// into it first.
+    BoardFeature {
         /// Empty cells under a filled one.
         Holes "holes" = -0.3103,
         /// Holes beside a cell that is open to the sky.
         Overhangs "overhangs" = -0.3059,
         /// Rows with a hole.
         HoleRows "hole_rows" = -0.1337,
-        /// Runs of holes up a column.
+        /// Vertical runs of holes.
         HoleRuns "hole_runs" = -0.9775,
         /// Rows without a hole that must clear before every hole is open.
         CoverRows "cover_rows" = -0.1147,
         /// Cells over the holes of the highest row that has any.
         TopCover "top_cover" = -0.1811,
-        /// Runs of empty cells along a row, beyond one a row.
+        /// Horizontal runs of empty cells, not counting the first one in each row.
         RowRuns "row_runs" = -0.4677,
-        /// The steps between neighbouring columns, with the lowest column filled in.
+        /// The height differences of neighbouring columns, with the lowest column filled in.
         Bumpiness "bumpiness" = -0.0428,
-        /// What those steps have beyond two rows.
+        /// The sum of the amounts by which those differences exceed 2.
         Cliffs "cliffs" = -0.0121,
-        /// Those that are flat, up to two.
+        /// How many of those differences are 0, up to two.
         Flats "flats" = 0.0316,
-        /// Columns besides the lowest that are two or more below both neighbours.
+        /// Columns other than the lowest that are two or more rows below both neighbours.
         Wells "wells" = -0.4246,
         /// Rows that lack only one cell, which is open to the sky, up to four.
         ReadyRows "ready_rows" = 0.2437,
@@ -57,16 +59,17 @@ terms! {
         /// 1 if it is one column from a wall.
         WellNearWall "well_near_wall" = -0.5328,
         /// The sum of the column heights.
-        Bulk "bulk" = -0.0028,
+        AggregateHeight "bulk" = -0.0028,
         /// The height of the tallest column.
         Height "height" = -0.0448,
-        /// The square of the rows by which it comes within 12 of the top, once pending garbage is in.
+        /// The square of how far the stack reaches into the top 12 rows, including garbage that has
+        /// entered.
         Danger "danger" = -0.0236,
-        /// The same for the columns under the spawn, within 6 of the top.
+        /// The same for the columns under the spawn and the top 6 rows.
         SpawnDanger "spawn_danger" = -0.2247,
         /// 1 if a T could point down into a row that it would clear, with no roof yet.
         Notch "notch" = 0.4313,
-        /// 1 if there is such a place with a roof, cleared row or not.
+        /// 1 if there is such a place with a roof, whether or not the row would clear.
         Slot "slot" = 0.6249,
         /// The rows that a T would clear there.
         SlotRows "slot_rows" = 0.0966,
@@ -76,16 +79,16 @@ terms! {
         TallSlot "tall_slot" = 0.4105,
         /// The rows that it would clear there.
         TallSlotRows "tall_slot_rows" = 0.9667,
-        /// The rows ready in either kind of slot, if a T is in hold or comes next.
+        /// The rows that either kind of slot would clear, if a T is in hold or comes next.
         SlotWithT "slot_with_t" = 0.1329,
     }
 }
 
-terms! {
-    /// What is counted over the moves of a line, and in its hand at the end. Attack itself weighs 1.
-    OfPlay {
-        /// Attack, times the turns of the line that come after it.
-        Haste "haste" = 0.0179,
+features! {
+    /// The features of the moves in a sequence, and of the hold at its end. Attack itself has weight 1.
+    PlayFeature {
+        /// Attack, multiplied by the number of turns that come after it. It rewards attacking early.
+        EarlyAttack "haste" = 0.0179,
         /// Lines cleared by neither a tetris nor a T-spin.
         Burn "burn" = -0.2204,
         /// Tetrises.
@@ -100,7 +103,7 @@ terms! {
         WastedI "wasted_i" = -0.0807,
         /// Rows of garbage that enter, which attack would have cancelled.
         Garbage "garbage" = -0.0719,
-        /// For each turn on the way, what `danger` counts.
+        /// The sum of `danger` over the turns of the sequence.
         Exposure "exposure" = -0.0017,
         /// 1 if the next tetris or T-spin would be back-to-back.
         BackToBack "back_to_back" = 0.3012,
@@ -113,32 +116,35 @@ terms! {
     }
 }
 
-/// A whole-number weight for each term.
+/// An integer weight for each feature.
 #[derive(Clone)]
-pub(super) struct Tastes {
-    pub(super) board: [i32; OfBoard::COUNT],
-    play: [i32; OfPlay::COUNT],
+pub(super) struct BeamWeights {
+    pub(super) board: [i32; BoardFeature::COUNT],
+    play: [i32; PlayFeature::COUNT],
 }
 
-impl Tastes {
+impl BeamWeights {
     pub(super) fn read(params: &mut Params) -> Result<Self, InputError> {
-        Ok(Self { board: weights(params, OfBoard::PARAMETERS)?, play: weights(params, OfPlay::PARAMETERS)? })
+        Ok(Self {
+            board: read_table(params, BoardFeature::PARAMETERS)?,
+            play: read_table(params, PlayFeature::PARAMETERS)?,
+        })
     }
 
-    /// What `amount` of a term is worth.
+    /// The value of `amount` of a feature.
     #[inline(always)]
-    pub(super) fn of(&self, term: OfPlay, amount: impl Into<i32>) -> i32 {
-        self.play[term as usize] * amount.into()
+    pub(super) fn times(&self, feature: PlayFeature, amount: impl Into<i32>) -> i32 {
+        self.play[feature as usize] * amount.into()
     }
 }
 
-fn weights<const N: usize>(params: &mut Params, table: [(&str, f64); N]) -> Result<[i32; N], InputError> {
+fn read_table<const N: usize>(params: &mut Params, table: [(&str, f64); N]) -> Result<[i32; N], InputError> {
     let mut weights = [0; N];
     for (weight, (name, default)) in weights.iter_mut().zip(table) {
         let lines = params.number(name, default)?;
-        if lines.abs() > LARGEST {
+        if lines.abs() > MAX_WEIGHT {
             return Err(InputError::new(format!(
-                "the parameter {name} must be from -{LARGEST} to {LARGEST} lines of attack, not {lines}"
+                "the parameter {name} must be from -{MAX_WEIGHT} to {MAX_WEIGHT} lines of attack, not {lines}"
             )));
         }
         *weight = (lines * ONE_LINE).round() as i32;
