@@ -44,3 +44,19 @@ pub use rules::Rules;
 pub(crate) use rules::{Randomizer, TopOut, split_overrides};
 pub use scoring::Clear;
 pub use sequence::Sequence;
+
+/// Runs the examples of the reference pages as tests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../docs/reference/bots.md")]
+    struct Bots;
+
+    #[doc = include_str!("../../docs/reference/keys.md")]
+    struct Keys;
+
+    #[doc = include_str!("../../docs/reference/perft.md")]
+    struct Perft;
+
+    #[doc = include_str!("../../docs/reference/rules.md")]
+    struct Rules;
+}

@@ -72,8 +72,3 @@ pub struct Lock {
     /// Bit `y` is set for each row that it cleared.
     pub cleared_rows: u64,
 }
-
-/// Runs the examples of the reference page as tests.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/reference/keys.md")]
-struct Manual;
