@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Checks `tetris-sim estimate`, and writes each check's table to results/reference/estimate-CHECK.csv.
 
-Exits 1 if a figure is more than three standard errors from what it is checked against. Every command
+Exits 1 if a result is more than three standard errors from its reference. Every command
 is seeded, so the verdict is the same each time.
 """
 
@@ -19,10 +19,10 @@ from typing import Any
 from checkout import ROOT, output, release_binary
 
 Row = dict[str, Any]
-Figure = tuple[float, float]
+Measurement = tuple[float, float]
 """A mean and its standard error."""
 
-# Student's t for the 31 degrees of freedom of an estimate's lanes.
+# Student's t for the 31 degrees of freedom of an estimate's 32 replicates.
 T_95 = 2.04
 # From `yardstick split`, on 10x20.
 YARDSTICK = {"dellacherie": (7.1e6, 0.2e6), "bcts": (31e6, 0.6e6), "dt10": (33e6, 0.9e6), "dt20": (60e6, 2e6)}
@@ -42,7 +42,7 @@ LONG_GAMES = [("--bot dellacherie --rules research", 200, "3%")]
 BATCHES = 10
 REPEATS = 200
 # The setting, the options of each repeat, and the whole games that give the true mean. With no games,
-# the mean of the repeats stands in for it, which checks the width of the intervals but not their bias.
+# the mean of the repeats is used instead, which checks the width of the intervals but not their bias.
 COVERAGE = [
     ("--bot dellacherie --rules research --height 6", "--precision 5%", 200_000),
     ("--bot dellacherie --rules research --height 10", "--precision 10% --split", 20_000),
@@ -58,61 +58,61 @@ class Program:
 
     def estimate(self, options: str) -> Row:
         """What `estimate --json` prints."""
-        answer: Row = json.loads(output(self.path, "estimate", "--json", "--quiet", *options.split()))
-        return answer
+        result: Row = json.loads(output(self.path, "estimate", "--json", "--quiet", *options.split()))
+        return result
 
-    def play(self, options: str, games: int) -> tuple[Figure, int]:
+    def play(self, options: str, games: int) -> tuple[Measurement, int]:
         """The mean lines of uncapped games, and their pieces. `run` shares no code with the estimator."""
         rows: list[dict[str, str]] = []
         for seed in range(0, games, games // BATCHES):
             batch = f"--seed {seed} --games {games // BATCHES} --max-pieces none --quiet --out -"
             rows += csv.DictReader(output(self.path, "run", *options.split(), *batch.split()).splitlines())
         lines = [int(row["lines"]) for row in rows]
-        figure = statistics.fmean(lines), statistics.stdev(lines) / math.sqrt(games)
-        return figure, sum(int(row["pieces"]) for row in rows)
+        mean = statistics.fmean(lines), statistics.stdev(lines) / math.sqrt(games)
+        return mean, sum(int(row["pieces"]) for row in rows)
 
 
-def beside(answer: Row, reference: Figure) -> Row:
-    """An estimate, what it is checked against, and how many combined standard errors lie between them."""
-    error = (answer["high"] - answer["low"]) / (2 * T_95)
+def compared(result: Row, reference: Measurement) -> Row:
+    """An estimate, its reference, and their difference in combined standard errors."""
+    error = (result["high"] - result["low"]) / (2 * T_95)
     return {
-        **{key: answer[key] for key in ("lines", "low", "high", "pieces_simulated")},
+        **{key: result[key] for key in ("lines", "low", "high", "pieces_simulated")},
         "reference": reference[0],
         "reference_error": reference[1],
-        "errors_apart": (answer["lines"] - reference[0]) / math.hypot(error, reference[1]),
+        "errors_apart": (result["lines"] - reference[0]) / math.hypot(error, reference[1]),
     }
 
 
 def yardstick(program: Program) -> Iterator[Row]:
-    """The published bots on 10x20 at the usual precision, against a splitting program of another design."""
+    """The published bots on 10x20 at the default precision, against a splitting program of another design."""
     for bot, reference in YARDSTICK.items():
         options, before = f"--bot {bot} --rules research --precision 5% --threads 2", os.times()
-        answer, after = program.estimate(options), os.times()
+        result, after = program.estimate(options), os.times()
         times = {"seconds": after.elapsed - before.elapsed, "cpu_seconds": after.children_user - before.children_user}
-        yield {"options": options, **times, **beside(answer, reference)}
+        yield {"options": options, **times, **compared(result, reference)}
 
 
 def against_games(program: Program, cases: list[tuple[str, int, str]]) -> Iterator[Row]:
     """Splitting against whole games."""
     for options, games, precision in cases:
         reference, pieces = program.play(options, games)
-        answer = program.estimate(f"{options} --split --precision {precision}")
-        yield {"options": options, "games": games, "pieces_in_games": pieces, **beside(answer, reference)}
+        result = program.estimate(f"{options} --split --precision {precision}")
+        yield {"options": options, "games": games, "pieces_in_games": pieces, **compared(result, reference)}
 
 
 def coverage(program: Program) -> Iterator[Row]:
-    """How often the interval holds the true mean, with the pilot and the stopping rule in the loop."""
+    """How often the interval contains the true mean, including the effects of the pilot and the stopping rule."""
     for setting, options, games in COVERAGE:
-        answers = [program.estimate(f"{setting} {options} --seed {seed}") for seed in range(1, REPEATS + 1)]
-        lines = [answer["lines"] for answer in answers]
+        results = [program.estimate(f"{setting} {options} --seed {seed}") for seed in range(1, REPEATS + 1)]
+        lines = [result["lines"] for result in results]
         mean, mean_error = statistics.fmean(lines), statistics.stdev(lines) / math.sqrt(REPEATS)
         true, error = program.play(setting, games)[0] if games else (mean, mean_error)
-        covered = sum(answer["low"] <= true <= answer["high"] for answer in answers)
+        covered = sum(result["low"] <= true <= result["high"] for result in results)
         yield {
             "options": f"{setting} {options}",
             "repeats": REPEATS,
             "covered": covered,
-            "too_high": sum(answer["low"] > true for answer in answers),
+            "too_high": sum(result["low"] > true for result in results),
             "mean_lines": mean,
             "mean_error": mean_error,
             "games": games,
@@ -147,7 +147,7 @@ def main() -> int:
             table.writeheader()
             table.writerows({key: f"{x:.5g}" if isinstance(x, float) else x for key, x in r.items()} for r in rows)
         print(f"{path.read_text()}Wrote {path.relative_to(ROOT)}.")
-    print(f"The widest gap is {worst:.2f} standard errors.")
+    print(f"The largest difference is {worst:.2f} standard errors.")
     return int(worst > 3)
 
 

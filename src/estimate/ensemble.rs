@@ -1,39 +1,41 @@
-//! One endless game, followed as a crowd of weighted copies whose weights add up to 1.
+//! A weighted ensemble: one endless game, simulated as many copies whose weights sum to 1.
 //!
-//! Each level has a target weight, which is smaller the rarer the level is. Before every piece:
+//! Each danger level has a target weight, which is smaller for rarer levels. Each step does three things:
 //!
-//! 1. A copy well over its level's target is split into equal parts.
-//! 2. Two copies of one level that are well under it are merged: one of them, picked by weight,
-//!    goes on with the weight of both.
-//! 3. Every copy plays a piece, with luck of its own. One that dies starts a new game.
+//! 1. A copy that is well above the target of its level is split into equal parts.
+//! 2. Two copies on one level that are well below the target are merged. One of them, chosen in
+//!    proportion to its weight, continues with the weight of both.
+//! 3. Every copy plays its own random piece. A copy that dies starts a new game.
 //!
-//! Neither 1 nor 2 changes the expected weight on any position. So whatever the levels and targets
-//! are, the expected tally is that of one plain game. They only decide its variance.
+//! Splitting and merging do not change the expected weight on any position. So the expected counts are
+//! those of one ordinary game, and the levels and targets affect only the variance.
 
 use std::mem;
 
-use super::mover::Mover;
-use super::tally::Tally;
-use super::{EstimateError, Levels};
+use super::counts::WeightedCounts;
+use super::levels::Levels;
+use super::simulator::Simulator;
 use crate::engine::{Game, Random, Rules};
+use crate::run::play::Stop;
 
-/// A level's target weight is the share of turns spent there or higher, over this.
-const COPIES_A_LEVEL: f64 = 4.0;
-/// Targets are raised to keep a burst to about this many copies, which bounds the memory.
+/// The target weight of a level is its tail probability divided by this.
+const COPIES_PER_LEVEL: f64 = 4.0;
+/// Targets are raised to keep the number of copies near this at most, which limits the memory.
 const MAX_COPIES: f64 = 2000.0;
-/// How many steps of its own an ensemble needs to trust them as much as the pilot.
+/// The pilot's tail probabilities count as much as this many steps of the ensemble itself.
 const PILOT_STEPS: f64 = 1000.0;
-const STEPS_BETWEEN_TARGETS: u64 = 4;
-/// The multiples of the target weight between which a copy is left alone.
-const LIGHT: f64 = 0.6;
-const HEAVY: f64 = 1.5;
+const STEPS_BETWEEN_TARGET_UPDATES: u64 = 4;
+/// A copy with less than this multiple of its target weight is merged.
+const MERGE_BELOW: f64 = 0.6;
+/// A copy with more than this multiple of its target weight is split.
+const SPLIT_ABOVE: f64 = 1.5;
 
-/// The steps that a game takes to forget its empty board: as many pieces as would fill it 12 times.
-pub(super) fn opening(rules: &Rules) -> u64 {
+/// The steps after which the empty starting board no longer matters: enough pieces to fill it 12 times.
+pub(super) fn burn_in_steps(rules: &Rules) -> u64 {
     (3 * rules.width() * rules.height()) as u64
 }
 
-/// A copy of the game. The game itself stays in its slot, as it is too large to move about.
+/// One copy of the game. The game itself stays in its slot, because it is too large to move cheaply.
 #[derive(Clone, Copy)]
 struct Walker {
     slot: usize,
@@ -48,14 +50,27 @@ pub(super) struct Ensemble<'r> {
     free_slots: Vec<usize>,
     /// For each level, the weight that has been on it, summed over the steps.
     visits: Vec<f64>,
-    /// For each level, one over its target weight.
+    /// For each level, the reciprocal of its target weight.
     density: Vec<f64>,
     pub steps: u64,
-    pub tally: Tally,
+    pub counts: WeightedCounts,
+}
+
+/// Steps each ensemble with its simulator for as long as `should_continue` is true of the pair.
+pub(super) fn advance<'r>(
+    pairs: &mut [(&mut Ensemble<'r>, &mut Simulator<'r>)],
+    should_continue: &dyn Fn(&Ensemble<'r>, &Simulator<'r>) -> bool,
+) -> Result<(), Stop> {
+    for (ensemble, simulator) in pairs {
+        while should_continue(ensemble, simulator) {
+            ensemble.step(simulator)?;
+        }
+    }
+    Ok(())
 }
 
 impl<'r> Ensemble<'r> {
-    /// One new game, with all the weight.
+    /// One new game, which has all the weight.
     pub fn new(rules: &'r Rules, levels: &Levels, seed: u64) -> Self {
         let game = Game::new(rules, seed);
         Self {
@@ -66,62 +81,63 @@ impl<'r> Ensemble<'r> {
             density: Vec::new(),
             levels: levels.clone(),
             steps: 0,
-            tally: Tally::new(rules.height()),
+            counts: WeightedCounts::new(rules.height()),
         }
     }
 
     /// Plays one piece in every copy.
-    pub fn step(&mut self, mover: &mut Mover<'r>) -> Result<(), EstimateError> {
+    fn step(&mut self, simulator: &mut Simulator<'r>) -> Result<(), Stop> {
         self.steps += 1;
         self.walkers.iter().for_each(|walker| self.visits[walker.level] += walker.weight);
-        if self.steps % STEPS_BETWEEN_TARGETS == 1 {
-            self.set_targets();
+        if self.steps % STEPS_BETWEEN_TARGET_UPDATES == 1 {
+            self.update_targets();
         }
-        self.split_and_merge(&mut mover.random);
+        self.split_and_merge(&mut simulator.random);
         for walker in &mut self.walkers {
             let game = &mut self.games[walker.slot];
-            if !mover.step_and_count(game, walker.weight, &mut self.tally)? {
-                *game = mover.new_game();
+            if !simulator.play_piece(game, walker.weight, &mut self.counts)? {
+                *game = simulator.new_game();
             }
             walker.level = self.levels.of(game);
         }
         Ok(())
     }
 
-    /// For each level, the share of turns spent there or higher, by the pilot and this game together.
-    pub fn rarity(&self) -> Vec<f64> {
-        let (mut rarity, mut visits) = (self.levels.rarity.clone(), 0.0);
-        let trust = if rarity[0] > 0.0 { PILOT_STEPS } else { 0.0 };
-        for (share, here) in rarity.iter_mut().zip(&self.visits).rev() {
-            visits += here;
-            *share = (*share * trust + visits) / (trust + self.steps as f64);
+    /// For each level, the fraction of turns spent on it or above it, in the pilot and this game together.
+    pub fn tail_probabilities(&self) -> Vec<f64> {
+        let mut tails = self.levels.tail_probabilities.clone();
+        let pilot_steps = if tails[0] > 0.0 { PILOT_STEPS } else { 0.0 };
+        let mut visits_above = 0.0;
+        for (tail, visits) in tails.iter_mut().zip(&self.visits).rev() {
+            visits_above += visits;
+            *tail = (*tail * pilot_steps + visits_above) / (pilot_steps + self.steps as f64);
         }
-        rarity
+        tails
     }
 
-    fn set_targets(&mut self) {
-        let rarity = self.rarity();
-        // A level that has not been reached counts as the highest that has, and one that is rarer than
-        // the last moves before a death deserves no more effort than they do.
-        let rarest = rarity.iter().copied().rfind(|&share| share > 0.0).unwrap_or(1.0);
-        let floor = rarest.max(2.0 * self.tally.deaths() / self.steps as f64).max(1e-300);
-        self.density = rarity.iter().map(|share| COPIES_A_LEVEL / share.max(floor)).collect();
+    fn update_targets(&mut self) {
+        let tails = self.tail_probabilities();
+        // A level that has not been reached is treated like the highest one that has. A level that is
+        // rarer than the last moves before a death gets no more effort than those moves do.
+        let rarest = tails.iter().copied().rfind(|&tail| tail > 0.0).unwrap_or(1.0);
+        let floor = rarest.max(2.0 * self.counts.deaths() / self.steps as f64).max(1e-300);
+        self.density = tails.iter().map(|tail| COPIES_PER_LEVEL / tail.max(floor)).collect();
     }
 
     fn split_and_merge(&mut self, random: &mut Random) {
         let wanted: f64 = self.walkers.iter().map(|walker| walker.weight * self.density[walker.level]).sum();
         let thinning = (MAX_COPIES / wanted).min(1.0);
-        // For each level, where in the new list a light copy waits for a partner.
+        // For each level, the index in the new list of a light copy that is waiting to be merged.
         let mut waiting: Vec<Option<usize>> = vec![None; self.density.len()];
-        let room = Vec::with_capacity(2 * self.walkers.len());
-        for walker in mem::replace(&mut self.walkers, room) {
+        let new_list = Vec::with_capacity(2 * self.walkers.len());
+        for walker in mem::replace(&mut self.walkers, new_list) {
             let density = self.density[walker.level] * thinning;
             let size = walker.weight * density;
-            if size >= LIGHT {
-                self.split(walker, if size > HEAVY { (size + 0.5) as usize } else { 1 });
+            if size >= MERGE_BELOW {
+                self.split(walker, if size > SPLIT_ABOVE { (size + 0.5) as usize } else { 1 });
             } else if let Some(index) = waiting[walker.level] {
                 self.merge(index, walker, random);
-                waiting[walker.level] = (self.walkers[index].weight * density < LIGHT).then_some(index);
+                waiting[walker.level] = (self.walkers[index].weight * density < MERGE_BELOW).then_some(index);
             } else {
                 waiting[walker.level] = Some(self.walkers.len());
                 self.walkers.push(walker);
@@ -155,20 +171,18 @@ impl<'r> Ensemble<'r> {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::atomic::AtomicBool;
-
     use super::*;
-    use crate::estimate::Subject;
-    use crate::{Evaluator, Registry};
+    use crate::estimate::Setup;
+    use crate::{Cancel, Registry};
 
     #[test]
-    fn the_weights_add_up_to_one_and_the_copies_stay_few() {
+    fn the_weights_sum_to_one_and_the_number_of_copies_is_limited() {
         let rules = &Rules::preset("research").unwrap().with_size(10, 40).unwrap();
         let player = Registry::builtin().find("dt20").unwrap();
-        let (evaluator, stop) = (Evaluator::default(), &AtomicBool::new(false));
+        let setup = Setup::new(rules);
+        let mut simulator = Simulator::new(setup, player.factory(), 0, &Cancel::new());
         let mut ensemble = Ensemble::new(rules, &Levels::coarse(rules), 0);
-        let subject = Subject { rules, factory: player.factory(), evaluator, stop };
-        subject.with_mover(0, |mover| (0..400).try_for_each(|_| ensemble.step(mover))).unwrap();
+        advance(&mut [(&mut ensemble, &mut simulator)], &|ensemble, _| ensemble.steps < 400).unwrap();
         assert!((ensemble.walkers.iter().map(|walker| walker.weight).sum::<f64>() - 1.0).abs() < 1e-12);
         assert!(ensemble.walkers.iter().any(|walker| walker.weight < 1e-7));
         assert!(ensemble.games.len() < 4 * MAX_COPIES as usize);

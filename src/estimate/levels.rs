@@ -1,85 +1,80 @@
 //! The danger levels, and the pilot run that chooses them.
 
-use std::sync::atomic::AtomicBool;
-
-use super::EstimateError;
-use super::ensemble::{Ensemble, opening};
-use super::error::{check_bot, check_rules};
-use super::mover::{Mover, Subject};
+use super::ensemble::{Ensemble, advance, burn_in_steps};
+use super::simulator::{Setup, Simulator};
 use crate::bot::Factory;
+use crate::cancel::Cancel;
 use crate::engine::{Game, Rules};
-use crate::eval::Evaluator;
+use crate::run::play::Stop;
 
-/// The pilot aims for this many levels to each halving of the time spent there or higher.
-const LEVELS_A_HALVING: f32 = 1.5;
-/// One piece can raise the danger by two rows, so levels finer than the last gain nothing.
-const MIN_PER_ROW: f32 = 2.0;
-const MAX_PER_ROW: f32 = 5.0;
+/// The pilot aims for this many levels each time that the tail probability halves.
+const LEVELS_PER_HALVING: f32 = 1.5;
+const MIN_LEVELS_PER_ROW: f32 = 2.0;
+/// One piece can raise the danger by two rows, so finer levels gain nothing.
+const MAX_LEVELS_PER_ROW: f32 = 5.0;
 
-/// Danger cut into even levels, and how rare each level is.
+/// Evenly spaced levels of danger, and how rare each one is.
 ///
-/// The danger of a board, in rows, is the mean of its stack's height and its cells a column. The
-/// height says how soon it could be lost, and the cells how long it will take to clear. Danger only
-/// steers the effort: a poor measure of it widens the interval, and does not move the mean.
+/// The danger of a board, in rows, is the mean of its stack height and its filled cells per column. The
+/// height shows how soon the game could be lost, and the cells show how long the board will take to clear.
+/// Danger only directs the effort: a poor measure of it widens the interval, but does not bias the mean.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Levels {
-    a_row: f32,
-    /// For each level, the share of turns that the pilot spent there or higher. All 0 without a pilot.
-    pub(super) rarity: Vec<f64>,
+    per_row: f32,
+    /// For each level, the fraction of turns that the pilot spent on it or above it. All 0 without a pilot.
+    pub(super) tail_probabilities: Vec<f64>,
 }
 
 impl Levels {
     /// Runs a pilot of a few hundred thousand pieces on this thread. The same arguments give the same
-    /// levels, and they serve for any bot of about the same strength under the same rules.
+    /// levels, which suit any bot of about the same strength under the same rules.
     pub(crate) fn choose(
-        rules: &Rules,
+        setup: Setup<'_>,
         factory: &Factory,
         seed: u64,
-        stop: &AtomicBool,
-    ) -> Result<Self, EstimateError> {
-        check_rules(rules)?;
-        check_bot(factory)?;
-        Subject { rules, factory, evaluator: Evaluator::default(), stop }.with_mover(seed, Self::from_pilot)
+        cancel: &Cancel,
+    ) -> Result<Self, Stop> {
+        Self::from_pilot(&mut Simulator::new(setup, factory, seed, cancel))
     }
 
-    /// What serves without a pilot.
-    pub(super) fn coarse(rules: &Rules) -> Self {
-        Self::new(MIN_PER_ROW, rules)
+    /// The levels to use without a pilot.
+    pub(crate) fn coarse(rules: &Rules) -> Self {
+        Self::new(MIN_LEVELS_PER_ROW, rules)
     }
 
-    fn new(a_row: f32, rules: &Rules) -> Self {
-        Self { a_row, rarity: vec![0.0; (a_row * (rules.height() + 1) as f32) as usize] }
+    fn new(per_row: f32, rules: &Rules) -> Self {
+        Self { per_row, tail_probabilities: vec![0.0; (per_row * (rules.height() + 1) as f32) as usize] }
     }
 
-    /// Finds how steeply danger thins out for this bot, spaces the levels to suit, and finds how rare each is.
-    pub(super) fn from_pilot(mover: &mut Mover<'_>) -> Result<Self, EstimateError> {
-        let rules = mover.rules();
-        let coarse = Self::coarse(rules).with_rarity(2 * opening(rules), mover)?;
-        let a_row = (LEVELS_A_HALVING * coarse.halvings_a_row()).clamp(MIN_PER_ROW, MAX_PER_ROW);
-        Self::new(a_row, rules).with_rarity(4 * opening(rules), mover)
+    /// Measures how quickly danger becomes rare for this bot, spaces the levels to match, and then
+    /// measures how rare each level is.
+    pub(super) fn from_pilot(simulator: &mut Simulator<'_>) -> Result<Self, Stop> {
+        let rules = simulator.setup.rules;
+        let coarse = Self::coarse(rules).measured(2 * burn_in_steps(rules), simulator)?;
+        let per_row = LEVELS_PER_HALVING * coarse.halvings_per_row();
+        let fine = Self::new(per_row.clamp(MIN_LEVELS_PER_ROW, MAX_LEVELS_PER_ROW), rules);
+        fine.measured(4 * burn_in_steps(rules), simulator)
     }
 
-    fn with_rarity(self, steps: u64, mover: &mut Mover<'_>) -> Result<Self, EstimateError> {
-        let mut ensemble = Ensemble::new(mover.rules(), &self, mover.random.next_u64());
-        while ensemble.steps < steps {
-            ensemble.step(mover)?;
-        }
-        Ok(Self { rarity: ensemble.rarity(), ..self })
+    fn measured(self, steps: u64, simulator: &mut Simulator<'_>) -> Result<Self, Stop> {
+        let mut ensemble = Ensemble::new(simulator.setup.rules, &self, simulator.random.next_u64());
+        advance(&mut [(&mut ensemble, simulator)], &|ensemble, _| ensemble.steps < steps)?;
+        Ok(Self { tail_probabilities: ensemble.tail_probabilities(), ..self })
     }
 
-    /// From the median board to the most dangerous one seen.
-    fn halvings_a_row(&self) -> f32 {
-        let tail: Vec<f64> =
-            self.rarity.iter().copied().filter(|&share| share > 0.0 && share < 0.5).collect();
-        let rarest = tail.last().copied().unwrap_or(1.0);
-        // Counted, because a logarithm may round differently on another machine.
+    /// Measured from the median board to the most dangerous one that was seen.
+    fn halvings_per_row(&self) -> f32 {
+        let tails: Vec<f64> =
+            self.tail_probabilities.iter().copied().filter(|&tail| tail > 0.0 && tail < 0.5).collect();
+        let rarest = tails.last().copied().unwrap_or(1.0);
+        // They are counted, because a logarithm may round differently on another machine.
         let halvings =
-            std::iter::successors(Some(0.5), |share| Some(share / 2.0)).take_while(|&share| share > rarest);
-        halvings.count() as f32 * self.a_row / tail.len().max(1) as f32
+            std::iter::successors(Some(0.5), |tail| Some(tail / 2.0)).take_while(|&tail| tail > rarest);
+        halvings.count() as f32 * self.per_row / tails.len().max(1) as f32
     }
 
     pub(super) fn count(&self) -> usize {
-        self.rarity.len()
+        self.tail_probabilities.len()
     }
 
     /// The level of a game that began on an empty board.
@@ -88,6 +83,6 @@ impl Levels {
         let (board, totals) = (game.board(), game.totals());
         let cells = (4 * totals.pieces).saturating_sub(board.width() as u64 * totals.lines);
         let danger = (board.stack_height() as f32 + cells as f32 / board.width() as f32) / 2.0;
-        ((danger * self.a_row) as usize).min(self.count() - 1)
+        ((danger * self.per_row) as usize).min(self.count() - 1)
     }
 }

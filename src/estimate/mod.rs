@@ -1,30 +1,31 @@
-//! Mean lines a game for bots that hardly ever die, by multilevel splitting.
+//! Mean lines per game for bots that almost never die, estimated by multilevel splitting.
 //!
-//! A game that starts again whenever it is lost clears, in the long run, the mean lines of a game
-//! for each death. An [`ensemble`] follows such a game as many weighted copies, most of them on
-//! dangerous boards, so it sees deaths that one game would wait years for. `docs/reference/estimate.md` has
-//! the method and its checks.
+//! Start at [`Estimator`].
+//!
+//! If a game restarts whenever it is lost, then in the long run its lines divided by its deaths are the
+//! mean lines per game. The estimator follows such a game as many weighted copies, most of them on
+//! dangerous boards, so it sees deaths that a single game would take years to reach.
+//! `docs/reference/estimate.md` describes the method and how it was checked.
 
+mod counts;
 mod ensemble;
-mod error;
-mod lane;
+mod estimator;
+mod fixed_budget;
+mod history;
 mod levels;
-mod mover;
-mod quick;
-mod record;
-mod survey;
-mod tally;
-#[cfg(test)]
-mod tests;
+mod ranking;
+mod replicate;
+mod requirements;
+mod result;
+mod sampler;
+mod simulator;
 
-pub(crate) use error::{EstimateError, check_bot, check_rules};
+pub use estimator::{Estimator, Progress};
+pub use ranking::{Pair, Ranking, Verdict, Warning};
+pub use result::{Method, StopReason, SurvivalEstimate};
+
+pub(crate) use estimator::PRECISIONS;
+pub(crate) use fixed_budget::estimate_with_budget;
 pub(crate) use levels::Levels;
-pub(crate) use mover::Subject;
-pub(crate) use quick::quick;
-pub(crate) use record::margin;
-pub(crate) use survey::{Finding, Goal, Method, survey};
-
-pub(crate) fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, crate::run::RunError> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build();
-    pool.map_err(|error| crate::run::RunError::Threads(error.to_string()))
-}
+pub(crate) use requirements::{check_bot, check_rules, check_threads};
+pub(crate) use simulator::{Setup, separate_failure};

@@ -1,75 +1,78 @@
-//! CMA-ES (Hansen and Ostermeier, 2001), with the usual learning rates.
+//! CMA-ES (Hansen and Ostermeier, 2001), with the standard learning rates and their usual names.
 //!
-//! The step's path sums the plain draws, which spares an eigendecomposition (Krause, Arbonès and Igel, 2016).
+//! The evolution path of the step size sums the standard normal samples directly, which avoids an
+//! eigendecomposition (Krause, Arbonès and Igel, 2016).
 
 use serde::{Deserialize, Serialize};
 
-use super::gaussian::{Draw, Gaussian, blend, dot};
+use super::gaussian::{Gaussian, Sample, dot, weighted_sum};
 
-/// Fading sums of the centre's moves.
+/// Exponentially decaying sums of the moves of the mean.
 #[derive(Clone, Debug, Deserialize, Serialize)]
-pub(super) struct Paths {
-    /// Longer than chance when moves agree, and then the step grows.
-    step: Vec<f64>,
-    /// The covariance stretches along it.
-    covariance: Vec<f64>,
+pub(super) struct EvolutionPaths {
+    /// The step size grows when this is longer than a random walk would make it.
+    #[serde(rename = "step")]
+    p_sigma: Vec<f64>,
+    /// The covariance is stretched in this direction.
+    #[serde(rename = "covariance")]
+    p_c: Vec<f64>,
 }
 
-impl Paths {
+impl EvolutionPaths {
     pub fn new(n: usize) -> Self {
-        Self { step: vec![0.0; n], covariance: vec![0.0; n] }
+        Self { p_sigma: vec![0.0; n], p_c: vec![0.0; n] }
     }
 
     pub fn has_dimensions(&self, n: usize) -> bool {
-        self.step.len() == n && self.covariance.len() == n
+        self.p_sigma.len() == n && self.p_c.len() == n
     }
 
-    /// Adapts the step and the covariance to draws that are ranked best first. Returns the centre's move.
-    pub fn update(&mut self, gaussian: &mut Gaussian, ranked: &[&Draw]) -> Vec<f64> {
-        let (dimensions, shares) = (self.step.len(), shares(ranked.len()));
-        let (n, parents) = (dimensions as f64, 1.0 / dot(&shares, &shares));
-        let selected = || shares.iter().copied().zip(ranked);
-        let plain = blend(dimensions, selected().map(|(share, draw)| (share, &draw.plain)));
-        let shaped = blend(dimensions, selected().map(|(share, draw)| (share, &draw.shaped)));
-        let follow = |path: &Vec<f64>, rate: f64, latest: &Vec<f64>, gain: f64| {
-            let push = gain * (rate * (2.0 - rate) * parents).sqrt();
-            blend(dimensions, [(1.0 - rate, path), (push, latest)].into_iter())
+    /// Adapts the step size and the covariance to samples that are ranked best first. Returns the move
+    /// of the mean.
+    pub fn update(&mut self, gaussian: &mut Gaussian, ranked: &[&Sample]) -> Vec<f64> {
+        let (dimensions, weights) = (self.p_sigma.len(), recombination_weights(ranked.len()));
+        let (n, mu_eff) = (dimensions as f64, 1.0 / dot(&weights, &weights));
+        let selected = || weights.iter().copied().zip(ranked);
+        let mean_z = weighted_sum(dimensions, selected().map(|(weight, sample)| (weight, &sample.z)));
+        let mean_y = weighted_sum(dimensions, selected().map(|(weight, sample)| (weight, &sample.y)));
+        let cumulate = |path: &Vec<f64>, rate: f64, latest: &Vec<f64>, gain: f64| {
+            let factor = gain * (rate * (2.0 - rate) * mu_eff).sqrt();
+            weighted_sum(dimensions, [(1.0 - rate, path), (factor, latest)].into_iter())
         };
 
-        let step_rate = (parents + 2.0) / (n + parents + 5.0);
-        self.step = follow(&self.step, step_rate, &plain, 1.0);
-        let by_chance = n.sqrt() * (1.0 - 1.0 / (4.0 * n) + 1.0 / (21.0 * n * n));
-        let length = dot(&self.step, &self.step).sqrt() / by_chance;
+        let c_sigma = (mu_eff + 2.0) / (n + mu_eff + 5.0);
+        self.p_sigma = cumulate(&self.p_sigma, c_sigma, &mean_z, 1.0);
+        let expected_length = n.sqrt() * (1.0 - 1.0 / (4.0 * n) + 1.0 / (21.0 * n * n));
+        let relative_length = dot(&self.p_sigma, &self.p_sigma).sqrt() / expected_length;
 
-        // While the step is far too small, the long path says nothing about the shape.
-        let steady = f64::from(length < 1.4 + 2.0 / (n + 1.0));
-        let path_rate = (4.0 + parents / n) / (n + 4.0 + 2.0 * parents / n);
-        self.covariance = follow(&self.covariance, path_rate, &shaped, steady);
+        // While the step size is far too small, a long path says nothing about the covariance.
+        let h_sigma = f64::from(relative_length < 1.4 + 2.0 / (n + 1.0));
+        let c_c = (4.0 + mu_eff / n) / (n + 4.0 + 2.0 * mu_eff / n);
+        self.p_c = cumulate(&self.p_c, c_c, &mean_y, h_sigma);
 
-        let from_path = 2.0 / ((n + 1.3) * (n + 1.3) + parents);
-        let from_draws = 2.0 * (parents - 2.0 + 1.0 / parents) / ((n + 2.0) * (n + 2.0) + parents);
-        let from_draws = from_draws.min(1.0 - from_path);
-        let kept = 1.0 - from_path - from_draws + (1.0 - steady) * from_path * path_rate * (2.0 - path_rate);
+        let c_1 = 2.0 / ((n + 1.3) * (n + 1.3) + mu_eff);
+        let c_mu = (2.0 * (mu_eff - 2.0 + 1.0 / mu_eff) / ((n + 2.0) * (n + 2.0) + mu_eff)).min(1.0 - c_1);
+        let decay = 1.0 - c_1 - c_mu + (1.0 - h_sigma) * c_1 * c_c * (2.0 - c_c);
         for (i, row) in gaussian.covariance.iter_mut().enumerate() {
             for (j, entry) in row.iter_mut().enumerate() {
-                let seen: f64 =
-                    selected().map(|(share, draw)| share * (draw.shaped[i] * draw.shaped[j])).sum();
-                *entry =
-                    kept * *entry + from_path * (self.covariance[i] * self.covariance[j]) + from_draws * seen;
+                let rank_one = self.p_c[i] * self.p_c[j];
+                let rank_mu: f64 =
+                    selected().map(|(weight, sample)| weight * (sample.y[i] * sample.y[j])).sum();
+                *entry = decay * *entry + c_1 * rank_one + c_mu * rank_mu;
             }
         }
 
-        let moved = shaped.iter().map(|y| gaussian.step * y).collect();
-        let damping = 1.0 + step_rate + 2.0 * (((parents - 1.0) / (n + 1.0)).sqrt() - 1.0).max(0.0);
-        gaussian.step *= libm::exp(step_rate / damping * (length - 1.0));
-        moved
+        let offset = mean_y.iter().map(|y| gaussian.sigma * y).collect();
+        let d_sigma = 1.0 + c_sigma + 2.0 * (((mu_eff - 1.0) / (n + 1.0)).sqrt() - 1.0).max(0.0);
+        gaussian.sigma *= libm::exp(c_sigma / d_sigma * (relative_length - 1.0));
+        offset
     }
 }
 
-/// What each of the better half counts for. They sum to 1.
-fn shares(population: usize) -> Vec<f64> {
+/// The weight of each sample in the better half. The weights sum to 1.
+fn recombination_weights(population: usize) -> Vec<f64> {
     let middle = (population as f64 + 1.0) / 2.0;
     let raw: Vec<f64> = (1..=population / 2).map(|rank| libm::log(middle / rank as f64)).collect();
     let total: f64 = raw.iter().sum();
-    raw.iter().map(|share| share / total).collect()
+    raw.iter().map(|weight| weight / total).collect()
 }

@@ -9,7 +9,7 @@ use crate::harness::{Sandbox, rows};
 const SMALL: &str = "tune --rules research --height 6 --final-games 200";
 const FILES: [&str; 4] = [".toml", ".log.csv", ".curve.svg", ".checkpoint.json"];
 
-/// The job that the frozen samples are of. The checkpoint is from part of the way through.
+/// The job that wrote the frozen samples. The checkpoint is from the middle of it.
 const FROZEN: &str = "--objective lines --features dellacherie --budget 200k --generations 8 --population 12";
 
 fn files(sandbox: &Sandbox, stem: &str) -> [String; 4] {
@@ -17,7 +17,7 @@ fn files(sandbox: &Sandbox, stem: &str) -> [String; 4] {
 }
 
 #[test]
-fn each_method_learns_from_zero_and_run_gives_its_final_figure_again() {
+fn each_method_learns_from_zero_and_run_reproduces_its_final_mean() {
     let sandbox = Sandbox::new();
     for method in ["cma-es", "cross-entropy"] {
         let job = format!("{SMALL} --method {method} --objective lines --budget 1M --generations 12");
@@ -77,7 +77,30 @@ fn the_frozen_checkpoint_resumes_to_the_frozen_log_as_a_new_job_does() {
 }
 
 #[test]
-fn a_checkpoint_of_another_job_or_a_damaged_one_is_refused_and_kept() {
+fn a_survival_checkpoint_of_the_first_release_resumes_to_the_log_of_that_release() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tuned.checkpoint.json", include_str!("../data/tune/survival.checkpoint.json"));
+    let job = "tune --rules research --height 8 --bot lee --budget 400k --generations 3 --population 4";
+    assert!(sandbox.ok(&format!("{job} --resume")).stderr.contains("Resuming after generation"));
+    assert_eq!(sandbox.read("tuned.log.csv"), include_str!("../data/tune/survival.log.csv"));
+}
+
+#[test]
+fn the_budget_is_spent_when_games_end_at_a_line_limit_or_by_death() {
+    for options in [
+        "--rules research --bot dt20 --set line_limit=10 --objective score --generations 5",
+        "--rules research --height 5 --objective score --generations 5",
+        // These games are so short that each candidate plays thousands of them.
+        "--rules research --bot dt20 --set line_limit=1 --objective lines --generations 1",
+    ] {
+        let job = format!("tune {options} --budget 200k --population 4 --final-games 2 --json");
+        let pieces = Sandbox::new().json(&job)["pieces_simulated"].as_u64().unwrap();
+        assert!((198_000..=202_000).contains(&pieces), "{options}: {pieces}");
+    }
+}
+
+#[test]
+fn a_checkpoint_of_another_job_or_a_damaged_one_is_rejected_and_kept() {
     let (sandbox, frozen) = (Sandbox::new(), include_str!("../data/formats/tune-1.checkpoint.json"));
     for (checkpoint, options, message) in [
         (frozen.to_owned(), "--seed 3", "made with seed 0, not 3"),
@@ -120,7 +143,7 @@ fn garbage_ends_games_that_would_reach_the_cap() {
     let job = "tune --bot dt20 --budget 1k --generations 1 --max-pieces 200 --final-games 20 --force --json";
     let lines = |more: &str| Sandbox::new().json(&format!("{job} {more}"))["start"]["mean"].as_f64().unwrap();
     assert!(lines("") > 75.0 && lines("--garbage-rate 2") < 20.0);
-    Sandbox::new().fails("tune --objective survival --garbage-rate 1", 2, "drop --garbage-rate");
+    Sandbox::new().fails("tune --objective survival --garbage-rate 1", 2, "remove the garbage rate");
 }
 
 #[test]
@@ -151,7 +174,7 @@ fn a_search_bot_is_written_as_a_bot_file() {
 }
 
 #[test]
-fn no_file_is_lost() {
+fn existing_files_and_input_files_are_not_overwritten() {
     let sandbox = Sandbox::new();
     sandbox.write("mine.toml", "holes = -1").write("tuned.log.csv", "notes");
     sandbox.fails("tune", 2, "tuned.log.csv: already exists");
@@ -161,16 +184,16 @@ fn no_file_is_lost() {
 }
 
 #[test]
-fn bad_options_are_named_before_anything_is_written() {
+fn bad_options_are_reported_before_anything_is_written() {
     let sandbox = Sandbox::new();
     for (options, message) in [
         ("--features hoels", "did you mean \"holes\""),
-        ("--bot random", "has no numbers to tune"),
+        ("--bot random", "has no parameters to tune"),
         ("--bot random --features holes", "has no feature weights"),
         ("--bot dt20 --params depth", "unknown real-valued parameter \"depth\""),
-        ("--unit bumpiness=1", "unknown number to tune \"bumpiness\""),
+        ("--unit bumpiness=1", "unknown parameter to tune \"bumpiness\""),
         ("--objective attack", "have no attack"),
-        ("--objective survival --max-pieces 100", "survival is of uncapped games"),
+        ("--objective survival --max-pieces 100", "needs uncapped games"),
         ("--objective survival --rules nes", "play changes with the level"),
         ("--method genetic", "the choices are cma-es, cross-entropy"),
         ("--population 1", "from 4 to 10,000"),

@@ -1,1 +1,131 @@
-//! The `tune` API.
+//! `Tuner` and `Tuning`.
+
+use tetris_sim::run::Existing;
+use tetris_sim::tune::{Event, Files, Objective, Tuner, Warning};
+use tetris_sim::{Bot, BotError, Cancel, ErrorKind, Factory, Move, Registry, Rules, View};
+
+fn small_board() -> Rules {
+    Rules::find("research:height=5").unwrap()
+}
+
+fn small_job<'a>(rules: &'a Rules, spec: &str) -> Tuner<'a> {
+    Tuner::new(rules, spec)
+        .objective(Objective::Lines)
+        .budget(20_000)
+        .generations(4)
+        .population(6)
+        .final_games(20)
+}
+
+/// Panics if its parameter is above a limit.
+struct Fragile {
+    breaks: bool,
+}
+
+impl Bot for Fragile {
+    fn choose(&mut self, view: &View<'_>) -> Result<Move, BotError> {
+        assert!(!self.breaks, "too large");
+        Ok(view.placements()[0].into())
+    }
+}
+
+fn fragile_above(limit: f64) -> Registry {
+    let mut registry = Registry::builtin();
+    registry.register("fragile", "", move |params| {
+        let breaks = params.number("x", 1.0)? > limit;
+        Ok(Factory::new(move |_| Fragile { breaks }).memoryless())
+    });
+    registry
+}
+
+#[test]
+fn a_job_resumed_from_a_checkpoint_ends_like_an_uninterrupted_one() {
+    let (rules, cancel) = (small_board(), Cancel::new());
+    for max_pieces in [None, Some(40)] {
+        let tuner = small_job(&rules, "lee").max_pieces(max_pieces);
+        let (mut whole, mut resumed) = (tuner.build().unwrap(), tuner.threads(3).build().unwrap());
+        assert!(whole.step(&cancel).unwrap().is_some());
+        resumed.resume(&whole.checkpoint()).unwrap();
+        assert_eq!(whole.run(&cancel).unwrap().tuned, resumed.run(&cancel).unwrap().tuned);
+        assert_eq!(whole.checkpoint(), resumed.checkpoint());
+        assert_eq!((whole.generations().len(), whole.step(&cancel).unwrap()), (4, None));
+    }
+}
+
+#[test]
+fn a_cancelled_job_keeps_its_finished_generations_and_its_files_resume() {
+    let (rules, folder, cancel) = (small_board(), tempfile::tempdir().unwrap(), Cancel::new());
+    let (tuner, files) = (small_job(&rules, "lee"), Files::new(folder.path().join("new/a.toml")).unwrap());
+    let run = |existing, cancel: &Cancel, progress: &mut dyn FnMut(usize, Event)| {
+        let mut tuning = tuner.build().unwrap();
+        tuning.run_and_save(&files, existing, cancel, &mut |job, event| {
+            progress(job.generations().len(), event)
+        })
+    };
+    let stopped = run(Existing::Refuse, &cancel, &mut |generations, _| {
+        if generations == 2 {
+            cancel.cancel();
+        }
+    });
+    assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Cancelled);
+    assert_eq!(run(Existing::Refuse, &cancel, &mut |_, _| {}).unwrap_err().kind(), ErrorKind::AlreadyExists);
+
+    let mut events = Vec::new();
+    let result =
+        run(Existing::Resume, &Cancel::new(), &mut |generations, event| events.push((generations, event)));
+    assert_eq!((events[0], events[events.len() - 1]), ((2, Event::Started), (4, Event::Assessing)));
+    let mut whole = tuner.build().unwrap();
+    assert_eq!(result.unwrap().values, whole.run(&Cancel::new()).unwrap().values);
+    let saved = Registry::builtin().find(files.bot.to_str().unwrap()).unwrap();
+    assert_eq!(saved.id(), whole.player().unwrap().id());
+}
+
+#[test]
+fn failing_candidates_rank_last_and_leave_their_pieces_to_the_others() {
+    let (rules, registry) = (small_board(), fragile_above(1.1));
+    for objective in [Objective::Lines, Objective::Score] {
+        let tuner = small_job(&rules, "fragile").registry(&registry).objective(objective).generations(10);
+        let mut tuning = tuner.build().unwrap();
+        let result = tuning.run(&Cancel::new()).unwrap();
+        let Warning::CandidatesFailed { first_reason, .. } = &result.warnings[0] else {
+            panic!("{result:?}")
+        };
+        assert_eq!(first_reason, "panicked: too large");
+        assert!(result.values[0].1 < 1.1 && result.pieces_simulated > 18_000, "{result:?}");
+    }
+}
+
+#[test]
+fn a_generation_in_which_every_candidate_fails_is_an_error() {
+    let (rules, registry) = (small_board(), fragile_above(-100.0));
+    for objective in [Objective::Survival, Objective::Lines, Objective::Score] {
+        let tuner = small_job(&rules, "fragile").registry(&registry).objective(objective).budget(10_000_000);
+        let mut tuning = tuner.build().unwrap();
+        assert_eq!(tuning.step(&Cancel::new()).unwrap_err().kind(), ErrorKind::Bot);
+        assert!(tuning.generations().is_empty());
+    }
+}
+
+#[test]
+fn invalid_settings_are_rejected_without_naming_a_flag() {
+    let rules = small_board();
+    let job = || small_job(&rules, "lee");
+    for (tuner, message) in [
+        (job().population(1), "the population must be from 4"),
+        (job().generations(0), "the number of generations"),
+        (job().budget(0), "the budget"),
+        (job().final_games(1), "final games"),
+        (job().spread(f64::NAN), "the spread"),
+        (job().noise(0.0), "the noise"),
+        (job().garbage_rate(-1.0), "the garbage rate"),
+        (job().unit("lines_cleared", 0.0), "a unit"),
+        (job().threads(0), "threads"),
+        (job().objective(Objective::Attack), "no attack"),
+        (job().objective(Objective::Survival).max_pieces(Some(10)), "uncapped"),
+        (small_job(&rules, "random").features(["holes"]), "no feature weights"),
+    ] {
+        let error = tuner.build().unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::InvalidInput);
+        assert!(error.to_string().contains(message) && !error.to_string().contains("--"), "{error}");
+    }
+}

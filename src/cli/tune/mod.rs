@@ -1,115 +1,121 @@
 //! `tetris-sim tune`: a search for better weights or parameters.
 
 mod args;
-mod curve;
-mod files;
-mod log;
 mod progress;
-mod report;
 
-use std::sync::atomic::Ordering::Relaxed;
-use std::thread;
-use std::time::Duration;
+pub(crate) use args::Args;
 
-pub(crate) use args::{Args, METHODS, OBJECTIVES};
-
-use self::files::Files;
 use self::progress::ProgressDisplay;
-use self::report::Report;
 use super::error::CliError;
 use super::interrupt::Interrupt;
+use super::options::{RulesArgs, files_named};
 use super::panics::show_only_the_first_panic;
 use super::{shell, terminal};
 use crate::bot::Registry;
-use crate::estimate::thread_pool;
-use crate::input::printable::printable;
-use crate::text::{compact, counted};
-use crate::tune::{Halt, State, Tuning, Watch};
+use crate::error::Error;
+use crate::input::{ErrorKind, InputError};
+use crate::output::is_same_file;
+use crate::report::tune::document_without_warnings;
+use crate::text::counted;
+use crate::tune::{Files, Method, Objective, Tuning, TuningResult, Warning};
 
-const TICK: Duration = Duration::from_millis(50);
+pub(crate) const OBJECTIVES: [Objective; 4] = Objective::ALL;
+pub(crate) const METHODS: [Method; 2] = Method::ALL;
 
 pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let rules = args.rules.load()?;
-    let tuning = args.tuning(&rules, registry)?;
-    let pool = thread_pool(args.work.threads.unwrap_or(0))?;
+    let mut tuning = args.tuner(&rules).registry(registry).build()?;
+    let files = Files::new(&args.out)?;
+    protect_inputs(args, &files)?;
     let interrupt = Interrupt::listen();
-    let (files, mut state) = Files::open(args, &tuning)?;
     show_only_the_first_panic();
 
-    let progress =
-        ProgressDisplay::new(&tuning.plan, tuning.plan.budget_of(state.generations.len()), args.work.quiet);
-    let (watch, caller) = (Watch::default(), thread::current());
-    let report = thread::scope(|scope| {
-        let worker = scope.spawn(|| {
-            let state = &mut state;
-            let report = pool.install(|| work(&tuning, state, &files, &progress, &watch));
-            caller.unpark();
-            report
-        });
-        while !worker.is_finished() {
-            watch.stop.store(interrupt.is_requested(), Relaxed);
-            progress.tick(watch.budget_done.load(Relaxed));
-            thread::park_timeout(TICK);
-        }
-        worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })?;
-    progress.line("");
-    drop(progress);
+    let mut display = ProgressDisplay::new(args.work.quiet);
+    let result = tuning.run_and_save(&files, args.existing(), interrupt.cancel(), &mut |job, event| {
+        display.show(job, event)
+    });
+    let result = result.map_err(|error| explain(error, &tuning, &files))?;
+    display.finish();
 
+    let warnings: Vec<String> = result.warnings.iter().map(with_advice).collect();
     if args.json {
-        return terminal::print_json(&report.json());
+        let mut json = serde_json::to_value(&result).expect("the result is valid JSON");
+        json["warnings"] = warnings.into();
+        return terminal::print_json(&json);
     }
-    report.warnings().iter().for_each(|warning| terminal::warn(warning));
-    terminal::print(&(report.text() + &report.next_step(&args.rules)))
+    warnings.iter().for_each(|warning| terminal::warn(warning));
+    let command = comparison_command(&result, &files, &args.rules);
+    terminal::print(&format!(
+        "{}To compare it with heuristic:\n  {command}\n",
+        document_without_warnings(&result)
+    ))
 }
 
-fn work<'a>(
-    tuning: &'a Tuning<'a>,
-    state: &'a mut State,
-    files: &'a Files,
-    progress: &ProgressDisplay,
-    watch: &Watch,
-) -> Result<Report<'a>, CliError> {
-    let plan = &tuning.plan;
-    progress.line(&report::title(tuning));
-    progress.line(&format!(
-        "{} of {}, about {} pieces; figures are {}",
-        counted(plan.generations as u64, "generation"),
-        counted(plan.population as u64, "candidate"),
-        compact(plan.budget_of(plan.generations) as f64),
-        report::unit(tuning)
-    ));
-    if !state.generations.is_empty() {
-        progress.line(&format!("Resuming after generation {}", state.generations.len()));
+/// Not even `--force` may overwrite a file that the job reads.
+fn protect_inputs(args: &Args, files: &Files) -> Result<(), InputError> {
+    let inputs = files_named(args.bot.as_slice(), &args.rules.rules);
+    match files.paths().into_iter().find(|path| inputs.iter().any(|input| is_same_file(input, path))) {
+        Some(path) => Err(InputError::new("the job reads this file; choose another --out").in_file(path)),
+        None => Ok(()),
     }
-    progress.header();
-    files.save(tuning, state, None)?;
-    while state.generations.len() < plan.generations {
-        tuning.advance(state, watch).map_err(|halt| explain(halt, state))?;
-        files.save(tuning, state, None)?;
-        progress.generation(plan, state, watch.budget_done.load(Relaxed));
-    }
-
-    let assess = |values: Vec<f64>| tuning.assess(&values, watch).map_err(|halt| explain(halt, state));
-    let result = assess(tuning.result(state))?;
-    files.save(tuning, state, Some(&result))?;
-    let start = (!tuning.space.starts_from_zero()).then(|| assess(tuning.space.start())).transpose()?;
-    Ok(Report { tuning, state, files, result, start })
 }
 
-fn explain(halt: Halt, state: &State) -> CliError {
-    let saved = counted(state.generations.len() as u64, "generation");
-    match halt {
-        Halt::Failed(reason) => {
-            CliError::Failed(format!("the bot failed after {saved}: {}", printable(&reason)))
+/// Adds what the user can do about an error.
+fn explain(error: Error, tuning: &Tuning<'_>, files: &Files) -> CliError {
+    let saved = counted(tuning.generations().len() as u64, "generation");
+    let advice = match error.kind() {
+        ErrorKind::Cancelled => {
+            return CliError::Interrupted(format!("saved {saved}. To resume:\n  {}", resume_command()));
         }
-        Halt::Stopped => {
-            let kept = shell::invocation()
-                .into_iter()
-                .skip(1)
-                .filter(|word| word != "--force" && word != "--resume");
-            let command = shell::command(kept.chain(["--resume".to_owned()]));
-            CliError::Interrupted(format!("saved {saved}. To go on:\n  {command}"))
+        ErrorKind::Bot => return CliError::Failed(format!("after {saved}, {error}")),
+        ErrorKind::AlreadyExists if files.checkpoint.exists() => {
+            "add --resume to continue, add --force to start again, or choose another --out"
         }
+        ErrorKind::AlreadyExists => {
+            "there is no checkpoint, so add --force to overwrite it, or choose another --out"
+        }
+        ErrorKind::InvalidInput => "to start a new job, choose another --out",
+        _ => return error.into(),
+    };
+    match error.as_input() {
+        Some(input) => input.clone().map_cause(|cause| format!("{cause}; {advice}")).into(),
+        None => error.into(),
     }
+}
+
+fn resume_command() -> String {
+    let words =
+        shell::invocation().into_iter().skip(1).filter(|word| word != "--force" && word != "--resume");
+    shell::command(words.chain(["--resume".to_owned()]))
+}
+
+fn with_advice(warning: &Warning) -> String {
+    match warning {
+        Warning::TooFewDeaths => {
+            format!("{warning}; try --objective survival, a lower --height or a larger --budget")
+        }
+        Warning::LowerBoard(_) | Warning::NoImprovement => format!("{warning}; try a larger --budget"),
+        _ => warning.to_string(),
+    }
+}
+
+/// The command that compares the result with the default bot, on the objective that it was tuned for.
+fn comparison_command(result: &TuningResult, files: &Files, rules: &RulesArgs) -> String {
+    let (file, rule_words) = (files.bot.display().to_string(), rules.words());
+    let cap = result.max_pieces.map_or("none".to_owned(), |cap| cap.to_string());
+    let (command, options) = match result.objective {
+        Objective::Survival => ("estimate", vec![]),
+        objective if objective == Objective::Attack || result.garbage_rate > 0.0 => {
+            // `words` leaves out the default rules, but versus has another default.
+            if rule_words.first().is_some_and(|flag| flag == "--rules") {
+                ("versus", vec!["--until-decided"])
+            } else {
+                ("versus", vec!["--until-decided", "--rules", &rules.rules])
+            }
+        }
+        Objective::Score => ("run", vec!["--until-decided", "--max-pieces", &cap, "--metric", "score"]),
+        _ => ("run", vec!["--until-decided", "--max-pieces", &cap]),
+    };
+    let bots = [command, "--bot", "heuristic", "--bot", &file];
+    shell::command(bots.into_iter().chain(rule_words.iter().map(String::as_str)).chain(options))
 }

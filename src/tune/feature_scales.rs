@@ -1,6 +1,6 @@
 //! How much each feature varies between the moves of one turn.
 //!
-//! A weight matters in proportion to this, so the search measures each weight in its inverse.
+//! The effect of a weight is proportional to this, so the unit of each weight is inversely proportional to it.
 
 use crate::bot::View;
 use crate::engine::{Game, Rules};
@@ -8,13 +8,13 @@ use crate::eval::{Evaluator, Feature, Features, Weights};
 use crate::stats::Moments;
 
 const TURNS: u64 = 2000;
-/// A feature that hardly varies here may still do so in a better bot's games.
+/// A feature that hardly varies here may still vary in the games of a better bot.
 const MIN_DEVIATION: f64 = 0.1;
 
-/// The standard deviation of each of [`Feature::ALL`], on boards of a bot that plays low and avoids holes.
+/// The standard deviation of each of [`Feature::ALL`], on the boards of a simple bot that plays low and avoids holes.
 pub(super) fn deviations(rules: &Rules) -> Vec<f64> {
-    let plain = [(Feature::LandingHeight, -1.0), (Feature::Holes, -4.0)];
-    let (plain, evaluator) = (Weights::new(plain).expect("they are in range"), Evaluator::default());
+    let simple = [(Feature::LandingHeight, -1.0), (Feature::Holes, -4.0)];
+    let (simple, evaluator) = (Weights::new(simple).expect("they are in range"), Evaluator::default());
     let mut variances = vec![Moments::default(); Feature::ALL.len()];
     let mut game = Game::new(rules, super::FIRST_TUNING_SEED);
     for turn in 1..=TURNS {
@@ -26,7 +26,7 @@ pub(super) fn deviations(rules: &Rules) -> Vec<f64> {
                 options.iter().for_each(|option| values.add(option.get(feature)));
                 variance.add(values.variance());
             }
-            view.best_move(&plain)
+            view.best_move(&simple)
         });
         if chosen.is_none_or(|chosen| game.play(chosen).is_err()) {
             game = Game::new(rules, super::FIRST_TUNING_SEED + turn);
