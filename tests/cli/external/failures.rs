@@ -150,7 +150,7 @@ fn a_bot_that_cannot_play_is_rejected_before_any_game() {
         ("--startup-timeout 50", "python3 mock.py mute", "no info within the startup timeout of 50 ms"),
         ("--rules classic", "python3 plain.py", "there is no hold; movement is drop, not reachable"),
         ("--rules guideline --height 10", "python3 plain.py", "the board is 10x10, not 10x20"),
-        ("--timeout 0", "python3 mock.py", "whole milliseconds, from 1"),
+        ("--timeout 0", "python3 mock.py", "milliseconds, from 1"),
         ("--protocol-log plain.py", "python3 mock.py", "it exists and is not a protocol log"),
         ("--protocol-log a --out ./a --force", "python3 mock.py", "--protocol-log needs a file of its own"),
         ("--protocol-log a --record a --force", "python3 mock.py", "--protocol-log needs a file of its own"),
