@@ -33,5 +33,3 @@ pub(crate) fn round_trip(game: &Game<'_>) {
         assert_eq!(answer.and_then(Result::ok).map(|answer| answer.play), Some(play));
     }
 }
-
-pub(crate) use round_trip as tell;

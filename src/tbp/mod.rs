@@ -35,7 +35,3 @@ pub use log::Log;
 pub use options::{Options, PieceSource};
 pub(crate) use process::ProcessTree;
 pub use server::{ServeWarning, serve};
-
-pub(crate) fn command_in(spec: &str) -> Option<Result<Vec<String>, crate::input::InputError>> {
-    ExternalBot::is_spec(spec).then(|| ExternalBot::parse(spec).map(|bot| bot.command().to_vec()))
-}
