@@ -181,5 +181,8 @@ fn with_advice(OpenError { error, remedy }: OpenError) -> CliError {
         Some(Remedy::GiveRules) => "; give them with --rules",
         Some(Remedy::GiveSequence) => "; give it with --sequence",
     };
-    InputError::new(format!("{error}{advice}")).into()
+    match error.as_input() {
+        Some(input) => input.clone().map_cause(|cause| format!("{cause}{advice}")).into(),
+        None => error.into(),
+    }
 }

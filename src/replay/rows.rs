@@ -106,12 +106,13 @@ impl SavedRow {
             });
         }
         Warning::add_all(warnings, reader.warnings());
-        let cause = match (found.is_empty(), lowest <= highest) {
-            (false, _) => return Ok(found),
-            (_, true) => {
-                format!("no row has seed {seed}; the lowest is {lowest} and the highest is {highest}")
-            }
-            (_, false) => "the file has a header but no games".to_owned(),
+        if !found.is_empty() {
+            return Ok(found);
+        }
+        let cause = if lowest <= highest {
+            format!("no row has seed {seed}; the lowest is {lowest} and the highest is {highest}")
+        } else {
+            "the file has a header but no games".to_owned()
         };
         Err(InputError::new(cause).in_file(path).into())
     }

@@ -141,3 +141,14 @@ fn a_fumen_has_a_page_per_move_and_one_for_the_final_board() {
         assert_eq!(fumen::Fumen::decode(&exported.boards[0]).unwrap().pages.len(), pages);
     }
 }
+
+#[test]
+fn a_fumen_of_too_many_moves_is_rejected_before_the_game_is_played() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("long.csv");
+    fs::write(&path, "bot,seed,pieces,lines,score,end\ndt20,0,9000000000,0,0,top_out\n").unwrap();
+    let replay = Replay::open(&path, 0, &Registry::builtin()).unwrap();
+    for last in [None, Some(100_001)] {
+        assert_eq!(replay.fumen(last).unwrap_err().kind(), ErrorKind::TooLarge);
+    }
+}

@@ -85,14 +85,18 @@ impl KeyState {
         at: Instant,
         commands: &mut Vec<(usize, Command)>,
     ) {
-        commands.extend(self.emulated[player].take().map(|emulated| (player, Command::Up(emulated))));
+        if let Some(emulated) = self.emulated[player].take() {
+            commands.push((player, Command::Up(emulated)));
+        }
         let mut repeat_count = None;
         if let Some(PressRun { key: earlier @ (other, held), at: then, repeat_count: so_far }) = self.latest {
             let gap = at.saturating_duration_since(then).as_millis();
             if earlier == pressed {
-                let continued =
-                    so_far.filter(|_| REPEAT_INTERVAL_MS.contains(&gap)).map(|repeat_count| repeat_count + 1);
-                repeat_count = if gap >= REPEAT_DELAY_MS { Some(0) } else { continued };
+                if gap >= REPEAT_DELAY_MS {
+                    repeat_count = Some(0);
+                } else if REPEAT_INTERVAL_MS.contains(&gap) {
+                    repeat_count = so_far.map(|count| count + 1);
+                }
             } else if other != player
                 && can_repeat(held)
                 && so_far >= Some(MIN_REPEATS)

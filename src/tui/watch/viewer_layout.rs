@@ -4,7 +4,7 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 
 use super::ranking_panel;
-use super::source::GameEnd;
+use super::recorder::Progress;
 use super::viewer::{Mode, Viewer};
 use crate::replay::describe_ending;
 use crate::text::grouped;
@@ -18,64 +18,60 @@ const BAR_WIDTH: usize = 32;
 
 impl Viewer<'_> {
     pub(super) fn layout(&self, viewport: Viewport) -> Canvas {
-        let well = |scene: &Scene<'_>| (scene.well_width(), scene.well_lines(viewport.colour_mode));
-        let source = self.source();
-        let mut about =
-            vec![source.rules.name().to_owned().dim().into(), format!("seed {}", source.seed).dim().into()];
-        if self.sources.len() > 1 {
-            about.push(
-                format!("game {}/{}  ", self.index + 1, self.sources.len()).dim()
-                    + "n".bold()
-                    + " next".dim(),
-            );
-        }
         let mut notes = self.notes();
-        let columns: Vec<Column> = match self.focus {
-            Some(seat) => {
-                let scene = self.scene(seat);
-                let spare = viewport
-                    .width
-                    .saturating_sub(scene.well_width() + PANEL_WIDTH + 2)
-                    .min(ranking_panel::MAX_WIDTH);
-                if self.ranker.has_ranked(seat) && spare < ranking_panel::MIN_WIDTH {
-                    about.extend(["Widen the window", "for the ranking"].map(|line| line.dim().into()));
-                }
-                let panel = self.panel(seat, viewport, [self.status(), about].concat());
-                let height = (scene.rules.height() + 3).max(MIN_SIZE.1 - 1);
-                let side_panel = (spare >= ranking_panel::MIN_WIDTH).then(|| {
-                    let mut lines = self.side_panel(seat, std::mem::take(&mut notes), (spare, height));
-                    lines.truncate(height);
-                    (spare, lines)
-                });
-                [well(&scene), panel].into_iter().chain(side_panel).collect()
-            }
-            None => {
-                let (left, right) = (self.panel(0, viewport, self.status()), self.panel(1, viewport, about));
-                // Each panel already says how its board ended.
-                notes = self.game_end.iter().flat_map(GameEnd::messages).collect();
-                vec![left, well(&self.boards[0].scene), (0, Vec::new()), well(&self.boards[1].scene), right]
-            }
+        let columns = match self.focus {
+            Some(seat) => self.one_board(seat, viewport, &mut notes),
+            None => vec![
+                self.panel(0, viewport, self.status()),
+                well(&self.boards[0].scene, viewport),
+                (0, Vec::new()),
+                well(&self.boards[1].scene, viewport),
+                self.panel(1, viewport, self.about()),
+            ],
         };
         let (mut canvas, _) = Canvas::of_columns(columns, MIN_SIZE);
-        let (middle, bottom) = ((canvas.width() / 2, canvas.height() / 2), canvas.height() - 1);
+        let (middle, bottom) = (canvas.width() / 2, canvas.height() - 1);
         canvas.centre(bottom, self.keys(canvas.width()));
         if let Mode::Jumping(jump) = self.mode {
-            let progress = jump.progress(&self.recorder, source);
-            let done = progress.fraction.map(|fraction| (fraction * BAR_WIDTH as f64) as usize);
-            let bar = done.map(|done| "█".repeat(done).cyan() + "░".repeat(BAR_WIDTH - done).dim());
-            let mut lines =
-                vec![format!("{:40}", "Playing ahead").bold().into(), progress.to_string().into()];
-            lines.extend(
-                bar.into_iter().chain([Line::default(), hints(&[("esc", "stop here"), ("q", "quit")])]),
-            );
-            canvas.popup(middle, lines);
+            let progress = jump.progress(&self.recorder, self.source());
+            canvas.popup((middle, canvas.height() / 2), progress_lines(&progress));
         } else if !notes.is_empty() {
-            canvas.popup(
-                (middle.0, bottom),
-                notes.iter().flat_map(|note| wrapped(note, MIN_SIZE.0 - 4)).collect(),
-            );
+            let lines = notes.iter().flat_map(|note| wrapped(note, MIN_SIZE.0 - 4)).collect();
+            canvas.popup((middle, bottom), lines);
         }
         canvas
+    }
+
+    /// A board and its panel. If there is room for a side panel, that takes the `notes`.
+    fn one_board(&self, seat: usize, viewport: Viewport, notes: &mut Vec<String>) -> Vec<Column> {
+        let scene = self.scene(seat);
+        let spare_width = viewport.width.saturating_sub(scene.well_width() + PANEL_WIDTH + 2);
+        let has_room = spare_width >= ranking_panel::MIN_WIDTH;
+        let mut footer = [self.status(), self.about()].concat();
+        if !has_room && self.ranker.has_ranked(seat) {
+            footer.push("No room to rank".dim().into());
+        }
+        let mut columns = vec![well(&scene, viewport), self.panel(seat, viewport, footer)];
+        if has_room {
+            let width = spare_width.min(ranking_panel::MAX_WIDTH);
+            let height = (scene.rules.height() + 3).max(MIN_SIZE.1 - 1);
+            let mut lines = self.side_panel(seat, std::mem::take(notes), (width, height));
+            lines.truncate(height);
+            columns.push((width, lines));
+        }
+        columns
+    }
+
+    /// The rules, the seed, and which of the seed's games this is.
+    fn about(&self) -> Vec<Line<'static>> {
+        let source = self.source();
+        let mut lines =
+            vec![source.rules.name().to_owned().dim().into(), format!("seed {}", source.seed).dim().into()];
+        if self.sources.len() > 1 {
+            let number = format!("game {}/{}  ", self.index + 1, self.sources.len());
+            lines.push(number.dim() + "n".bold() + " next".dim());
+        }
+        lines
     }
 
     /// If a digit has selected another move, that move is drawn, and the played move is a ghost.
@@ -94,7 +90,7 @@ impl Viewer<'_> {
         }
     }
 
-    fn panel(&self, seat: usize, viewport: Viewport, below: Vec<Line<'static>>) -> Column {
+    fn panel(&self, seat: usize, viewport: Viewport, footer: Vec<Line<'static>>) -> Column {
         let board = &self.boards[seat];
         let result = self.game_end.as_ref().and_then(|game_end| game_end.outcomes.get(seat)?.result);
         let status = match (board.end, board.next_move) {
@@ -108,7 +104,7 @@ impl Viewer<'_> {
                 .concat(),
         );
         lines.push(stat_line("Pieces", board.scene.totals.pieces));
-        lines.extend(board.scene.stat_lines().into_iter().chain([Line::default()]).chain(below));
+        lines.extend(board.scene.stat_lines().into_iter().chain([Line::default()]).chain(footer));
         (PANEL_WIDTH, lines)
     }
 
@@ -129,10 +125,15 @@ impl Viewer<'_> {
 
     /// How the game ended, once the cursor is at its end.
     fn notes(&self) -> Vec<String> {
-        let Some((game_end, seat)) = self.game_end.as_ref().zip(self.focus) else { return Vec::new() };
-        let ending =
-            game_end.outcomes.get(seat).map(|outcome| describe_ending(outcome, &self.boards[seat].game));
-        ending.into_iter().chain(game_end.messages()).collect()
+        let Some(game_end) = &self.game_end else { return Vec::new() };
+        let mut notes = game_end.messages();
+        // With two boards on the screen, each panel already says how its board ended.
+        if let Some(seat) = self.focus
+            && let Some(outcome) = game_end.outcomes.get(seat)
+        {
+            notes.insert(0, describe_ending(outcome, &self.boards[seat].game));
+        }
+        notes
     }
 
     fn side_panel(
@@ -145,7 +146,7 @@ impl Viewer<'_> {
         match self.ranker.ranking((self.cursor.round, seat)) {
             _ if !notes.is_empty() => notes.iter().flat_map(|note| paragraph(note)).collect(),
             Some(Some(ranking)) => ranking_panel::lines(ranking, self.candidate, width, height),
-            Some(None) => paragraph("This bot has no weights, so its moves are not ranked.")
+            Some(None) => paragraph("There is no ranking: the bot has no weights, or is not available.")
                 .into_iter()
                 .map(Line::dim)
                 .collect(),
@@ -164,4 +165,18 @@ impl Viewer<'_> {
         let line = |count: usize| hints(&[&keys[..count], &[("q", "quit")]].concat());
         (0..=keys.len()).rev().map(line).find(|line| line.width() <= width).unwrap_or_default()
     }
+}
+
+fn well(scene: &Scene<'_>, viewport: Viewport) -> Column {
+    (scene.well_width(), scene.well_lines(viewport.colour_mode))
+}
+
+fn progress_lines(progress: &Progress) -> Vec<Line<'static>> {
+    let mut lines = vec![format!("{:40}", "Playing ahead").bold().into(), progress.to_string().into()];
+    if let Some(fraction) = progress.fraction {
+        let done = (fraction * BAR_WIDTH as f64) as usize;
+        lines.push("█".repeat(done).cyan() + "░".repeat(BAR_WIDTH - done).dim());
+    }
+    lines.extend([Line::default(), hints(&[("esc", "stop here"), ("q", "quit")])]);
+    lines
 }

@@ -63,7 +63,12 @@ fn a_versus_game_looks_the_same_live_and_from_its_files() {
     sandbox.ok(&format!("versus {game} --games 2 --out match.csv --record match.moves"));
     for file in ["", "match.csv", "match.moves"] {
         let mut terminal = sandbox.terminal(&format!("watch {file} {game} --last 2"));
-        terminal.matches("watch-versus").keys("\t").shows("bumpiness").keys("\t").shows("no weights");
+        terminal
+            .matches("watch-versus")
+            .keys("\t")
+            .shows("bumpiness")
+            .keys("\t")
+            .shows("There is no ranking");
         terminal.keys("\t]").shows("lee random win").shows("loss").keys("q").ends(0);
     }
     let mut terminal = sandbox.terminal("watch match.csv --seed 1");
@@ -111,7 +116,7 @@ fn a_small_terminal_says_what_it_needs() {
 fn a_board_that_leaves_no_room_for_the_ranking_says_so() {
     let sandbox = Sandbox::new();
     let mut terminal = sandbox.terminal("watch --bot dt20 --rules pivot --width 14 --from 3");
-    terminal.shows("Widen the window").resize(90, 24).shows("landing_height").keys("q").ends(0);
+    terminal.shows("No room to rank").resize(90, 24).shows("landing_height").keys("q").ends(0);
 }
 
 #[test]
