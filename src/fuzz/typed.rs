@@ -105,7 +105,8 @@ pub(super) fn sequence(bytes: &[u8]) -> Verdict {
     let letters: String = sequence.pieces().iter().map(|piece| piece.letter()).collect();
     assert_eq!(letters.parse().as_ref(), Ok(&sequence));
     let is_dealt = |piece: &Piece| rules.pieces().contains(piece);
-    assert_eq!(Sequence::parse_under(rules, &text).is_ok(), sequence.pieces().iter().all(is_dealt));
+    let under_rules = Sequence::parser(Some(rules)).parse(&text, &mut Vec::new());
+    assert_eq!(under_rules.is_ok(), sequence.pieces().iter().all(is_dealt));
     every_way(&Game::from_sequence(Position::new(rules), sequence), seed_of(bytes));
     Ok(())
 }

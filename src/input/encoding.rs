@@ -149,6 +149,7 @@ pub(crate) fn check_is_text(text: &[u8]) -> Result<(), InputError> {
 }
 
 /// The text of a whole file that is already in memory, without its warning.
+#[cfg(any(test, fuzzing))]
 pub(crate) fn decode(bytes: &[u8]) -> Result<String, InputError> {
     TextReader::new(bytes).read_all(&mut Vec::new())
 }

@@ -115,13 +115,6 @@ pub(crate) fn open_text(path: &Path, limit: u64) -> Result<TextReader<LimitedFil
     LimitedFile::open(path, limit).map(TextReader::new)
 }
 
-/// Reads a file of at most `limit` bytes.
-pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, InputError> {
-    let mut bytes = Vec::new();
-    LimitedFile::open(path, limit)?.read_to_end(&mut bytes).map_err(unreadable)?;
-    Ok(bytes)
-}
-
 /// Opens a file for reading. Opening a named pipe blocks until it has a writer, so that has a time limit.
 pub(crate) fn open(path: &Path) -> Result<File, InputError> {
     if !fs::metadata(path).is_ok_and(|metadata| is_pipe(&metadata)) {

@@ -18,10 +18,6 @@ pub(crate) fn check(format: u64, newest: u32) -> Result<(), InputError> {
     Ok(())
 }
 
-pub(crate) fn is_newer(error: &InputError) -> bool {
-    error.kind() == ErrorKind::NewerFormat
-}
-
 /// Reads a JSON object with a `format` key. `kind` says what it should be, such as `a manifest`.
 ///
 /// The version is read first, because a newer format may not fit `T`.

@@ -1,6 +1,5 @@
 //! The parts that every reader of input shares: decoding, TOML, names, numbers, errors and warnings.
 
-pub(crate) mod document;
 pub(crate) mod encoding;
 mod error;
 pub(crate) mod file;

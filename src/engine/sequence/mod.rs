@@ -41,11 +41,6 @@ impl Sequence {
     pub(crate) fn parser(rules: Option<&Rules>) -> SequenceParser<'_> {
         SequenceParser::new(rules)
     }
-
-    /// Reads a sequence, and rejects any piece that `rules` do not deal.
-    pub(crate) fn parse_under(rules: &Rules, text: &str) -> Result<Self, InputError> {
-        SequenceParser::new(Some(rules)).parse(text, &mut Vec::new())
-    }
 }
 
 impl FromIterator<Piece> for Sequence {

@@ -35,7 +35,7 @@ impl<'a> SequenceParser<'a> {
         Self { rules, ..Self::default() }
     }
 
-    pub(super) fn parse(
+    pub(crate) fn parse(
         mut self,
         text: &str,
         warnings: &mut Vec<InputWarning>,

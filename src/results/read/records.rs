@@ -167,9 +167,11 @@ impl Read for LineFeeder {
 }
 
 /// Joining files leaves invisible characters at the start of a line, where they would change a bot's name.
+/// A zero-width space is kept, because a pasted label may really start with one.
 fn trim_invisible_start(line: &mut Vec<u8>) {
     if line.first().is_some_and(|byte| !byte.is_ascii_graphic()) {
-        let visible = String::from_utf8_lossy(line).trim_start_matches(is_invisible).len();
+        let visible =
+            String::from_utf8_lossy(line).trim_start_matches(|c| is_invisible(c) && c != '\u{200b}').len();
         line.drain(..line.len() - visible);
     }
 }

@@ -47,7 +47,7 @@ fn outcome(end: End) -> Outcome {
 #[test]
 fn what_a_run_writes_comes_back_unchanged() {
     let outcomes: Vec<_> = End::ALL.iter().copied().map(outcome).collect();
-    for name in ["h,\"v2\"", "=1+1", "'quoted", "<b>", "#1", "NA", "테트리스"] {
+    for name in ["h,\"v2\"", "=1+1", "'quoted", "<b>", "#1", "NA", "테트리스", "\u{200b}pasted"] {
         let labels = Labels {
             side: None,
             bot: name.into(),
