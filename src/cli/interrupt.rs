@@ -33,7 +33,7 @@ impl Interrupt {
     /// Listens, and calls `callback` on each request, to wake a caller that is blocked. Only the first one is kept.
     pub(crate) fn listen_and(callback: impl Fn() + Send + Sync + 'static) {
         let callback = CALLBACK.get_or_init(|| Box::new(callback));
-        if Self::listen().is_requested() {
+        if Self::listen().cancel().is_cancelled() {
             callback();
         }
     }
@@ -53,10 +53,6 @@ impl Interrupt {
             }
         });
         Self(requested)
-    }
-
-    pub(crate) fn is_requested(&self) -> bool {
-        self.0.is_cancelled()
     }
 
     /// The flag to give to a job.
