@@ -1,7 +1,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::Bot;
+use super::{BatchBot, BatchFactory, Bot};
 use crate::engine::{Random, Rules};
 use crate::eval::Weights;
 
@@ -29,6 +29,7 @@ pub struct Factory {
     pub(super) warnings: Vec<String>,
     memoryless: bool,
     greedy_weights: Option<Arc<Weights>>,
+    batches: Option<BatchFactory>,
 }
 
 /// What a [`Factory`] is told about the game that its bot will play.
@@ -63,7 +64,34 @@ impl Factory {
             warnings: Vec::new(),
             memoryless: false,
             greedy_weights: None,
+            batches: None,
         }
+    }
+
+    /// A factory for a bot that chooses the moves of many games in one call. Such a bot is
+    /// [`memoryless`](Self::memoryless).
+    ///
+    /// A run calls `make` once per thread. Jobs that play one game at a time call it for each game, so
+    /// share anything large, such as a model, in an [`Arc`].
+    pub fn batched<B: BatchBot + 'static>(make: impl Fn(&Rules) -> B + Send + Sync + 'static) -> Self {
+        let batches = BatchFactory::new(Arc::new(move |rules| Box::new(make(rules))));
+        let singles = batches.clone();
+        Self { batches: Some(batches), ..Self::new(move |game| singles.make_single(game.rules())) }
+            .memoryless()
+    }
+
+    /// Sets the most games that a [`batched`](Self::batched) bot is asked about in one call. The default
+    /// is 256, and 0 counts as 1. It has no effect on other bots.
+    #[must_use]
+    pub fn batch_size(mut self, games: usize) -> Self {
+        if let Some(batches) = &mut self.batches {
+            batches.size = games.max(1);
+        }
+        self
+    }
+
+    pub(crate) fn batches(&self) -> Option<&BatchFactory> {
+        self.batches.as_ref()
     }
 
     /// Sets the text that the `bot_id` column is a fingerprint of, along with the bot's parameters.

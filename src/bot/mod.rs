@@ -1,5 +1,6 @@
 //! What a bot is, what it sees, and how it is found by name.
 
+mod batch;
 mod choice;
 mod factory;
 mod params;
@@ -9,6 +10,8 @@ mod view;
 
 use std::fmt;
 
+pub use batch::BatchBot;
+pub(crate) use batch::{BatchFactory, choose_checked};
 pub use factory::{Factory, NewGame};
 pub use params::Params;
 pub use registry::{Player, Registry};

@@ -66,6 +66,17 @@ impl<T> Window<T> {
         self.claimed.0.fetch_update(Relaxed, Relaxed, |job| (job < end).then(|| job + 1)).ok()
     }
 
+    /// How many jobs have not been claimed.
+    pub(super) fn unclaimed(&self) -> u64 {
+        self.jobs - self.claimed.0.load(Relaxed)
+    }
+
+    /// How many of those have a free slot now.
+    pub(super) fn claimable(&self) -> u64 {
+        let end = self.taken.load(Acquire).saturating_add(self.size()).min(self.jobs);
+        end.saturating_sub(self.claimed.0.load(Relaxed))
+    }
+
     pub(super) fn finish(&self, job: u64, result: T) {
         *lock(self.slot(job)) = Some(result);
     }

@@ -32,10 +32,10 @@ macro_rules! composites {
 /// Implements [`Bytes::out_of_line`](kernel::Bytes::out_of_line) for a back end with these CPU features.
 macro_rules! out_of_line {
     ($features:literal) => {
-        #[inline(always)]
+        // The compiler ignores `inline(never)` on the inner function if the caller has the same features.
+        #[inline(never)]
         fn out_of_line<R>(work: impl FnOnce() -> R) -> R {
             #[target_feature(enable = $features)]
-            #[inline(never)]
             fn compiled<R>(work: impl FnOnce() -> R) -> R {
                 work()
             }

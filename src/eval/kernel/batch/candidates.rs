@@ -3,14 +3,14 @@
 use std::hint::select_unpredictable;
 
 use super::boards::{Boards, StoredBoards};
-use super::packed::{CELLS_PER_ROW, PackedBoard, STACK_HEIGHT};
-use super::rows::planes_for;
+use super::packed::{CELLS_PER_ROW, PackedBoard, PackedDrops, STACK_HEIGHT};
 use super::weights::BoardWeights;
 use super::whole_board::Measures;
-use super::{Games, MAX_DROPS, PLANES};
+use super::{Games, PLANES};
 use crate::engine::Rules;
 use crate::eval::kernel::vector::Bytes;
 use crate::eval::kernel::weights::Needs;
+use crate::eval::scores::SLOTS;
 use crate::eval::{Feature, Weights};
 
 /// A game's board with a drop laid over it.
@@ -26,10 +26,9 @@ struct Candidate {
 ///
 /// A candidate's *key* is 256 times its value, plus its tie-break.
 pub(super) struct Candidates<const N: usize, V> {
-    /// One stack for each number of planes, each with room for [`Self::CAPACITY`] candidates.
-    stacks: Vec<Candidate>,
-    /// The index after each stack's last candidate.
-    ends: [usize; PLANES],
+    /// One stack for each number of planes. Only the first `lens[i]` entries of `stacks[i]` are in use.
+    stacks: [Vec<Candidate>; PLANES],
+    lens: [usize; PLANES],
     /// For each game that has candidates: the key of the move that its board shows so far.
     best_keys: Vec<i64>,
     board_height: u8,
@@ -40,16 +39,10 @@ pub(super) struct Candidates<const N: usize, V> {
 }
 
 impl<const N: usize, V: Bytes<N>> Candidates<N, V> {
-    /// Every drop of a group, and those left over from the group before.
-    const CAPACITY: usize = (MAX_DROPS + 1) * N;
-
     pub(super) fn new(rules: &Rules, players: &[&Weights], needs: Needs) -> Self {
         Self {
-            stacks: vec![
-                Candidate { board: PackedBoard::EMPTY, game: 0, tie_break: 0 };
-                PLANES * Self::CAPACITY
-            ],
-            ends: std::array::from_fn(|stack| stack * Self::CAPACITY),
+            stacks: Default::default(),
+            lens: [0; PLANES],
             best_keys: Vec::new(),
             board_height: rules.height() as u8,
             weights: BoardWeights::new(players),
@@ -63,27 +56,37 @@ impl<const N: usize, V: Bytes<N>> Candidates<N, V> {
         self.best_keys.resize(games, 0);
     }
 
-    /// A function that adds a candidate. Its arguments are the game's id and board, the drop with its top
-    /// and tie-break, and the key to beat.
+    /// Makes room for this many more candidates.
     #[inline(always)]
-    pub(super) fn adder(&mut self) -> impl FnMut(u32, &PackedBoard, &PackedBoard, u8, u8, i64) {
-        let (stacks, ends, best_keys) = (&mut self.stacks[..], &mut self.ends, &mut self.best_keys[..]);
-        #[inline(always)]
-        move |game, board, drop, top, tie_break, key_to_beat| {
-            let end = &mut ends[planes_for(board.stack_height().max(top.into())) - 1];
-            let candidate = &mut stacks[*end];
-            *end += 1;
-            candidate.board.lay(board, drop);
-            (candidate.game, candidate.tie_break) = (game, tie_break);
-            best_keys[game as usize] = key_to_beat;
+    pub(super) fn reserve(&mut self, count: usize) {
+        // Fewer than `N` are left over from earlier groups, and a group always reads `N`.
+        if self.stacks[0].len() < N + count {
+            let unused = Candidate { board: PackedBoard::EMPTY, game: 0, tie_break: 0 };
+            self.stacks.iter_mut().for_each(|stack| stack.resize(N + count, unused));
         }
+    }
+
+    /// Adds the drop in `slot`, whose top is `top`, as a candidate for a game.
+    #[inline(always)]
+    pub(super) fn add(&mut self, game: u32, board: &PackedBoard, drops: PackedDrops, slot: usize, top: u8) {
+        let stack = (board.stack_height().max(top.into()) - 1) / 8;
+        let candidate = &mut self.stacks[stack][self.lens[stack]];
+        self.lens[stack] += 1;
+        candidate.board.lay(board, drops.get(slot, top));
+        (candidate.game, candidate.tie_break) = (game, (SLOTS - 1 - slot) as u8);
+    }
+
+    /// Sets the key that a game's candidates must beat.
+    #[inline(always)]
+    pub(super) fn set_best_key(&mut self, game: u32, key: i64) {
+        self.best_keys[game as usize] = key;
     }
 
     /// Plays candidates until each stack has fewer than `least`.
     #[inline(always)]
     pub(super) fn play_down_to(&mut self, least: usize, games: &mut Games<'_>) {
         for stack in 0..PLANES {
-            while self.ends[stack] >= stack * Self::CAPACITY + least {
+            while self.lens[stack] >= least {
                 self.play_group(stack, games);
             }
         }
@@ -94,11 +97,11 @@ impl<const N: usize, V: Bytes<N>> Candidates<N, V> {
         V::out_of_line(
             #[inline(always)]
             move || {
-                let (planes, count) = (stack + 1, N.min(self.ends[stack] - stack * Self::CAPACITY));
-                self.ends[stack] -= count;
+                let (planes, count) = (stack + 1, N.min(self.lens[stack]));
+                self.lens[stack] -= count;
                 // The lanes from `count` on get old candidates, and their results are ignored.
                 let group: &[Candidate; N] =
-                    self.stacks[self.ends[stack]..].first_chunk().expect("it has room");
+                    self.stacks[stack][self.lens[stack]..].first_chunk().expect("it has room");
                 self.boards.load(planes, move |lane| &group[lane].board);
                 self.measures.measure_drops(&mut self.boards, planes);
                 self.weights.weights.select(|lane| games.players[group[lane.min(count - 1)].game as usize]);

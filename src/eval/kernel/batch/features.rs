@@ -13,7 +13,7 @@ use crate::eval::{Evaluator, Feature, scalar};
 const CHUNK: usize = 256;
 
 impl Evaluator {
-    /// Appends a row of `features` for each move on each board. The boards must have the same size.
+    /// Appends a row of `features` for each move on each board.
     ///
     /// A placement that overlaps the stack has no features, and gets a row of zeros.
     pub(crate) fn append_features(
@@ -32,7 +32,10 @@ impl Evaluator {
         };
         for (board, moves) in boards {
             let packed = kernel.and_then(|_| PackedBoard::pack(board));
-            height = board.height();
+            if board.height() != height {
+                flush(&mut waiting, height, out);
+                height = board.height();
+            }
             for placement in moves.iter().map(|chosen| chosen.placement()) {
                 if !board.fits(placement) {
                     flush(&mut waiting, height, out);

@@ -132,7 +132,7 @@ impl<const N: usize, V: Bytes<N>> Group<N, V> {
     fn rank_drops<const P: usize>(&mut self, piece: Piece, surface: &mut Surface<N, V, P>) {
         self.baseline.measure_baseline::<P>(&self.boards);
         surface.measure(&self.boards, &self.baseline);
-        self.ranking.clear();
+        self.ranking.start(self.len);
         for index in Shape::indices(piece) {
             let shape = &SHAPES[usize::from(index)];
             changes::measure(index, surface, &mut self.drops);
@@ -153,33 +153,23 @@ impl<const N: usize, V: Bytes<N>> Group<N, V> {
     /// Passes on the drops that were not scored. This needs the boards as they were before the move.
     #[inline(always)]
     fn add_candidates(
-        &self,
+        &mut self,
         drops: PackedDrops,
         keys: &[i32; N],
         games: &Games<'_>,
         candidates: &mut Candidates<N, V>,
     ) {
-        let baselines = self.baseline_weights.values(&self.baseline);
-        let (boards, mut add) = (&*games.boards, candidates.adder());
-        self.ranking.for_each_unscored(
-            self.len,
-            #[inline(always)]
-            |slot, lane| {
-                let (id, top) = (self.ids[lane], self.ranking.tops[slot][lane]);
-                let key_to_beat = match keys[lane] as u32 {
-                    0 => i64::MIN,
-                    key => i64::from(key) + (i64::from(baselines[lane] - NO_CHANGE) << 8),
-                };
-                add(
-                    id,
-                    &boards[id as usize],
-                    drops.get(slot, top),
-                    top,
-                    (SLOTS - 1 - slot) as u8,
-                    key_to_beat,
-                );
-            },
-        );
+        let (baselines, boards) = (self.baseline_weights.values(&self.baseline), &*games.boards);
+        candidates.reserve(self.ranking.unscored.count);
+        for (slot, lane) in self.ranking.unscored.drain() {
+            let key = match keys[lane] as u32 {
+                0 => i64::MIN,
+                key => i64::from(key) + (i64::from(baselines[lane] - NO_CHANGE) << 8),
+            };
+            let id = self.ids[lane];
+            candidates.add(id, &boards[id as usize], drops, slot, self.ranking.tops[slot][lane]);
+            candidates.set_best_key(id, key);
+        }
     }
 
     /// Plays the best of the drops that were scored. A better candidate will replace it.

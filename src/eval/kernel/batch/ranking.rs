@@ -21,8 +21,9 @@ pub(super) struct Ranking<const N: usize, V: Bytes<N>> {
     drops: usize,
     /// By slot and lane: one more than the drop's highest row.
     pub(super) tops: [[u8; N]; SLOTS],
-    /// By slot: a bit for each lane in which the drop must be measured on the whole board.
-    unscored: [u64; MAX_DROPS],
+    /// A bit for each lane that has a game.
+    lanes_in_use: u64,
+    pub(super) unscored: Unscored<N>,
 }
 
 impl<const N: usize, V: Bytes<N>> Ranking<N, V> {
@@ -36,13 +37,17 @@ impl<const N: usize, V: Bytes<N>> Ranking<N, V> {
             best_keys: [V::Words::splat(0); 4],
             drops: 0,
             tops: [[0; N]; SLOTS],
-            unscored: [0; MAX_DROPS],
+            lanes_in_use: 0,
+            unscored: Unscored { lanes: [0; SLOTS], slots: [0; SLOTS], entries: 0, count: 0 },
         }
     }
 
+    /// Starts on a group of this many games.
     #[inline(always)]
-    pub(super) fn clear(&mut self) {
+    pub(super) fn start(&mut self, games: usize) {
         (self.best_keys, self.drops) = ([V::Words::splat(0); 4], 0);
+        self.lanes_in_use = u64::MAX >> (64 - games);
+        (self.unscored.entries, self.unscored.count) = (0, 0);
     }
 
     /// Adds the next drops, in the order that breaks ties.
@@ -66,7 +71,8 @@ impl<const N: usize, V: Bytes<N>> Ranking<N, V> {
                     for i in 0..4 {
                         best_keys[i] = best_keys[i].max_unsigned(keys[i].and(counts[i]));
                     }
-                    self.unscored[slot] = !exact.or(drop.top.greater_signed(self.highest_top)).signs();
+                    let settled = exact.or(drop.top.greater_signed(self.highest_top)).signs();
+                    self.unscored.push(slot, self.lanes_in_use & !settled);
                     self.tops[slot] = drop.top.to_array();
                 }
                 (self.best_keys, self.drops) = (best_keys, first + drops.len());
@@ -79,25 +85,37 @@ impl<const N: usize, V: Bytes<N>> Ranking<N, V> {
     pub(super) fn best_keys(&self) -> [i32; N] {
         by_lane(self.best_keys)
     }
+}
 
-    /// Calls `visit` with the slot and the lane of each drop that was not scored, in the first `lanes` lanes.
+/// The drops that must be measured on the whole board.
+pub(super) struct Unscored<const N: usize> {
+    /// Each entry is a slot, and a bit for each of one or more lanes.
+    slots: [u8; SLOTS],
+    lanes: [u64; SLOTS],
+    entries: usize,
+    /// The number of bits in all entries.
+    pub(super) count: usize,
+}
+
+impl<const N: usize> Unscored<N> {
     #[inline(always)]
-    pub(super) fn for_each_unscored(&self, lanes: usize, mut visit: impl FnMut(usize, usize)) {
-        // The branches of a loop per slot could not be predicted, so this makes one loop over all the bits.
-        let (mut words, mut slots) = ([0; SLOTS], [0; SLOTS]);
-        let (mut count, mut total) = (0, 0);
-        for (slot, &word) in self.unscored[..self.drops].iter().enumerate() {
-            let word = word & u64::MAX >> (64 - lanes);
-            (words[count % SLOTS], slots[count % SLOTS]) = (word, slot as u8);
-            count += usize::from(word != 0);
-            total += word.count_ones();
-        }
-        let mut next = 0;
-        for _ in 0..total {
-            let word = &mut words[next % SLOTS];
-            visit(usize::from(slots[next % SLOTS]) % SLOTS, word.trailing_zeros() as usize % N);
-            *word &= word.wrapping_sub(1);
-            next += usize::from(*word == 0);
-        }
+    fn push(&mut self, slot: usize, lanes: u64) {
+        (self.slots[self.entries % SLOTS], self.lanes[self.entries % SLOTS]) = (slot as u8, lanes);
+        self.entries += usize::from(lanes != 0);
+        self.count += lanes.count_ones() as usize;
+    }
+
+    /// Takes out the slot and the lane of each drop. This is one flat loop, because the branches of a
+    /// loop per entry could not be predicted.
+    #[inline(always)]
+    pub(super) fn drain(&mut self) -> impl Iterator<Item = (usize, usize)> {
+        let mut entry = 0;
+        (0..self.count).map(move |_| {
+            let (slot, lanes) = (self.slots[entry % SLOTS], &mut self.lanes[entry % SLOTS]);
+            let lane = lanes.trailing_zeros() as usize;
+            *lanes &= lanes.wrapping_sub(1);
+            entry += usize::from(*lanes == 0);
+            (usize::from(slot) % SLOTS, lane % N)
+        })
     }
 }

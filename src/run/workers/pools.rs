@@ -1,0 +1,246 @@
+//! The two kinds of pool: greedy bots on the batch kernel, and a [`BatchBot`].
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::schedule::{Job, JobState};
+use crate::batch::{LanePool, PackedGame};
+use crate::bot::{BatchBot, BatchFactory, BotError, View, choose_checked};
+use crate::engine::{Game, Move, Totals};
+use crate::error::Error;
+use crate::eval::LaneKernel;
+use crate::results::End;
+use crate::run::Run;
+use crate::run::play::{Ending, Stop, next_piece, panic_message};
+
+/// With this many games, about 95% of the lanes are in use.
+const MAX_LANE_POOL_SIZE: u64 = 4096;
+
+/// Players whose games can share a pool, or those that cannot use one.
+pub(super) struct Group {
+    pub(super) players: Vec<usize>,
+    /// With fewer games than this, they are played one at a time.
+    pub(super) min_pool_size: u64,
+    pub(super) max_pool_size: u64,
+}
+
+/// Sorts the players into groups. There are none if no pool would be used.
+pub(super) fn groups_of(run: &Run<'_>, rows_per_thread: u64) -> Vec<Group> {
+    if !run.batching {
+        return Vec::new();
+    }
+    let min_pool_size = LaneKernel::MIN_BOARDS as u64;
+    let can_use_lanes = run.sequence.is_none() && rows_per_thread >= min_pool_size;
+    let mut greedy = Group { players: Vec::new(), min_pool_size, max_pool_size: MAX_LANE_POOL_SIZE };
+    let mut others = Group { players: Vec::new(), min_pool_size: u64::MAX, max_pool_size: 1 };
+    let mut groups = Vec::new();
+    for (index, player) in run.players.iter().enumerate() {
+        let weights = player.factory().greedy_weights();
+        if let Some(batches) = player.factory().batches() {
+            groups.push(Group { players: vec![index], min_pool_size: 1, max_pool_size: batches.size as u64 });
+        } else if can_use_lanes
+            && weights.is_some_and(|weights| LaneKernel::supports(run.evaluator, run.rules, weights))
+        {
+            greedy.players.push(index);
+        } else {
+            others.players.push(index);
+        }
+    }
+    if !greedy.players.is_empty() {
+        groups.push(greedy);
+    }
+    if !groups.is_empty() && !others.players.is_empty() {
+        groups.push(others);
+    }
+    groups
+}
+
+/// An empty pool for a group that can use one.
+pub(super) fn new_pool<'a, 'r>(run: &'a Run<'r>, group: &'a Group) -> Box<dyn Pool<'r> + 'a> {
+    let factories = || group.players.iter().map(|&player| run.players[player].factory());
+    if let Some(factory) = factories().find_map(|factory| factory.batches()) {
+        return Box::new(BatchBotPool {
+            run,
+            bot: GuardedBatchBot { run, factory, bot: None },
+            games: Vec::new(),
+        });
+    }
+    let weights: Vec<_> = factories().filter_map(|factory| factory.greedy_weights()).collect();
+    let lanes = LanePool::new(run.evaluator, run.rules, &weights).expect("the kernel supports the group");
+    Box::new(GreedyPool { run, players: &group.players, lanes })
+}
+
+/// Games that advance in step on one thread.
+pub(super) trait Pool<'r> {
+    fn add(&mut self, job: Job<'r>);
+
+    /// Plays a few moves in every game. Those that end leave the pool, and are passed to `ended` with their row.
+    fn play(
+        &mut self,
+        should_continue: &mut dyn FnMut() -> bool,
+        ended: &mut dyn FnMut(u64, Totals, Ending),
+    ) -> Result<(), Error>;
+
+    fn status(&self) -> PoolStatus;
+
+    fn take_all(&mut self) -> Vec<Job<'r>>;
+}
+
+pub(super) struct PoolStatus {
+    pub(super) games: u64,
+    /// In all its games.
+    pub(super) pieces: u64,
+    pub(super) first_row: u64,
+    pub(super) pieces_in_first_row: u64,
+}
+
+impl PoolStatus {
+    /// From the row and the pieces of each game.
+    fn of(games: impl Iterator<Item = (u64, u64)>) -> Self {
+        let mut status = Self { games: 0, pieces: 0, first_row: u64::MAX, pieces_in_first_row: 0 };
+        for (row, pieces) in games {
+            status.games += 1;
+            status.pieces += pieces;
+            if row < status.first_row {
+                (status.first_row, status.pieces_in_first_row) = (row, pieces);
+            }
+        }
+        status
+    }
+}
+
+struct GreedyPool<'a, 'r> {
+    run: &'a Run<'r>,
+    /// The run's players, in the order of the pool's weights.
+    players: &'a [usize],
+    lanes: LanePool<'r>,
+}
+
+impl<'r> Pool<'r> for GreedyPool<'_, 'r> {
+    fn add(&mut self, job: Job<'r>) {
+        if let JobState::Packed(game) = job.state {
+            return self.lanes.add(*game);
+        }
+        let (player, seed) = self.run.job(job.row);
+        let weights = self.players.binary_search(&player).expect("the player is in the group");
+        self.lanes.add(PackedGame::new(
+            job.row,
+            seed,
+            weights as u16,
+            self.run.max_pieces.unwrap_or(u64::MAX),
+        ));
+    }
+
+    fn play(
+        &mut self,
+        should_continue: &mut dyn FnMut() -> bool,
+        ended: &mut dyn FnMut(u64, Totals, Ending),
+    ) -> Result<(), Error> {
+        self.lanes.play(should_continue, &mut |row, totals, end| {
+            ended(row, totals, Ending { end, detail: String::new() })
+        });
+        Ok(())
+    }
+
+    fn status(&self) -> PoolStatus {
+        PoolStatus::of(self.lanes.games().iter().map(|game| (game.id(), game.totals().pieces)))
+    }
+
+    fn take_all(&mut self) -> Vec<Job<'r>> {
+        let pause = |game: PackedGame| Job { row: game.id(), state: JobState::Packed(Box::new(game)) };
+        self.lanes.take_all().into_iter().map(pause).collect()
+    }
+}
+
+struct BatchBotPool<'a, 'r> {
+    run: &'a Run<'r>,
+    bot: GuardedBatchBot<'a, 'r>,
+    /// Each with its row.
+    games: Vec<(u64, Game<'r>)>,
+}
+
+impl<'r> Pool<'r> for BatchBotPool<'_, 'r> {
+    fn add(&mut self, job: Job<'r>) {
+        self.games.push((job.row, job.into_game(self.run)));
+    }
+
+    /// Plays one move in every game.
+    fn play(
+        &mut self,
+        _: &mut dyn FnMut() -> bool,
+        ended: &mut dyn FnMut(u64, Totals, Ending),
+    ) -> Result<(), Error> {
+        let max_pieces = self.run.max_pieces.unwrap_or(u64::MAX);
+        let (mut views, mut playing, mut stops) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, (_, game)) in self.games.iter().enumerate() {
+            match next_piece(game, max_pieces) {
+                Ok(piece) => {
+                    views.push(View::of_turn(game, piece, self.run.evaluator));
+                    playing.push(index);
+                }
+                Err(end) => stops.push((index, Stop::from(end))),
+            }
+        }
+        let mut answers = Vec::with_capacity(views.len());
+        self.bot.choose(&views, &mut answers)?;
+        for (index, answer) in playing.into_iter().zip(answers) {
+            if let Err(stop) = answer.and_then(|chosen| Ok(self.games[index].1.play(chosen)?)) {
+                stops.push((index, stop));
+            }
+        }
+        // From the last game down, since a removal moves the last game.
+        stops.sort_by_key(|&(index, _)| index);
+        for (index, stop) in stops.into_iter().rev() {
+            let (row, game) = self.games.swap_remove(index);
+            ended(row, *game.totals(), stop.into_ending()?);
+        }
+        Ok(())
+    }
+
+    fn status(&self) -> PoolStatus {
+        PoolStatus::of(self.games.iter().map(|(row, game)| (*row, game.totals().pieces)))
+    }
+
+    fn take_all(&mut self) -> Vec<Job<'r>> {
+        self.games.drain(..).map(|(row, game)| Job { row, state: JobState::Paused(Box::new(game)) }).collect()
+    }
+}
+
+/// A batch bot whose errors and panics end only the games that cause them.
+struct GuardedBatchBot<'a, 'r> {
+    run: &'a Run<'r>,
+    factory: &'a BatchFactory,
+    /// `None` before the first call, and after a panic.
+    bot: Option<Box<dyn BatchBot>>,
+}
+
+impl GuardedBatchBot<'_, '_> {
+    /// Appends an answer for each view. If a call fails, each half of its games is asked about again.
+    fn choose(&mut self, views: &[View<'_>], answers: &mut Vec<Result<Move, Stop>>) -> Result<(), Error> {
+        if views.is_empty() {
+            return Ok(());
+        }
+        match self.call(views).map_err(Stop::from) {
+            Ok(moves) => answers.extend(moves.into_iter().map(Ok)),
+            Err(Stop::Aborted(error)) => return Err(error),
+            Err(stop) if views.len() == 1 => answers.push(Err(stop)),
+            Err(_) => {
+                let (first, second) = views.split_at(views.len() / 2);
+                self.choose(first, answers)?;
+                self.choose(second, answers)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, views: &[View<'_>]) -> Result<Vec<Move>, BotError> {
+        let mut moves = Vec::with_capacity(views.len());
+        let result = catch_unwind(AssertUnwindSafe(|| {
+            let mut bot = self.bot.take().unwrap_or_else(|| self.factory.make(self.run.rules));
+            let result = choose_checked(&mut *bot, views, &mut moves);
+            self.bot = Some(bot);
+            result
+        }));
+        result.unwrap_or_else(|panic| Err(BotError::ending(End::Crash, panic_message(&*panic))))?;
+        Ok(moves)
+    }
+}
