@@ -105,3 +105,28 @@ impl Random {
         items.get(self.below(items.len() as u32) as usize)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn choosing_many_at_once_gives_the_same_items_and_leaves_the_same_stream() {
+        for (bound, count) in [(7, 64), (7, 150), (2, 5), (1, 64), (6, 0)] {
+            let (items, mut singly) = (Vec::from_iter(0..bound), Random::new(count as u64));
+            let (mut at_once, mut chosen) = (singly.clone(), vec![9; count]);
+            at_once.choose_many(&items, &mut chosen);
+            assert_eq!(chosen, Vec::from_iter((0..count).map(|_| *singly.choose(&items).unwrap())));
+            assert_eq!(at_once.next_u32(), singly.next_u32());
+        }
+    }
+
+    #[test]
+    fn a_rejected_word_is_skipped_and_one_more_is_drawn() {
+        // Seven times each word has the low half 0, 4 and 2^32 - 7. Only halves below 4 are rejected.
+        let words = [0u32, 0xdb6d_b6dc, u32::MAX].map(u32::to_le_bytes);
+        let mut chosen = [9; 3];
+        Random::new(0).choose_without_bias(&[0, 1, 2, 3, 4, 5, 6], &words, &mut chosen);
+        assert_eq!(chosen, [6, 6, Random::new(0).below(7)]);
+    }
+}
