@@ -5,7 +5,6 @@
 pub(crate) mod csv_file;
 pub(crate) mod difference;
 pub(crate) mod escape;
-pub(crate) mod file;
 mod lock;
 pub(crate) mod manifest;
 pub(crate) mod merge;

@@ -244,7 +244,7 @@ fn a_failure_of_a_bot_is_a_row_and_not_an_error() {
 fn shards_merge_into_the_single_run_and_a_cancelled_merge_writes_nothing() {
     let (rules, folder, cancel) = (Rules::default(), tempfile::tempdir().unwrap(), Cancel::new());
     // Each shard is too large to be read at once.
-    let run = two_bots(&rules, 300).max_pieces(Some(3));
+    let run = two_bots(&rules, 600).max_pieces(Some(3));
     let parts = [1, 2, 3].map(|index| {
         let shard = run.clone().shard(Shard::new(index, 3).unwrap());
         shard.write(Output::folder(folder.path()), &mut ()).unwrap().path.unwrap()
@@ -252,7 +252,7 @@ fn shards_merge_into_the_single_run_and_a_cancelled_merge_writes_nothing() {
     let (path, mut in_memory) = (folder.path().join("all.csv"), Vec::new());
     let merged = Merge::new(&parts).write_csv(&path, &cancel).unwrap();
     assert_eq!(Merge::new(&parts).write_to("memory", &mut in_memory, &cancel).unwrap(), merged);
-    assert_eq!((merged.files, merged.rows, merged.last_seed, merged.warnings.len()), (3, 600, 299, 0));
+    assert_eq!((merged.files, merged.rows, merged.last_seed, merged.warnings.len()), (3, 1200, 599, 0));
     assert!(read(&path) == csv_of(&run) && in_memory == read(&path).as_bytes());
 
     assert_eq!(Merge::new(&parts).write_csv(&path, &cancel).unwrap_err().kind(), ErrorKind::AlreadyExists);

@@ -23,10 +23,6 @@ impl WorkArgs {
             None => run,
         }
     }
-
-    pub(crate) fn share_out(self, run: Run<'_>) -> Run<'_> {
-        self.apply_to(run)
-    }
 }
 
 fn parse_threads(typed: &str) -> Result<usize, InputError> {

@@ -12,7 +12,7 @@ use crate::results::read::{Labels, Row, RowReader};
 /// More rows for one seed than any run has.
 const MAX_ROWS_PER_SEED: usize = 1024;
 /// A file up to this size is read at once, since its rows take less memory than a reader's buffers.
-const SMALL_FILE_BYTES: u64 = 16 << 10;
+const SMALL_FILE_BYTES: u64 = 32 << 10;
 
 pub(super) struct Part<'a> {
     pub path: &'a Path,
