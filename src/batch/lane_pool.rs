@@ -4,8 +4,11 @@ use crate::engine::{Dealer, Game, Piece, Rules, Totals};
 use crate::eval::{Evaluator, LaneKernel, PackedBoard, Weights};
 use crate::results::End;
 
-/// How many pieces each game is dealt at a time. ChaCha makes this many words at once.
+/// How many pieces each game is dealt at a time.
 const ROUNDS: usize = 64;
+/// A game's pieces are stored in chunks of this many. A round then reads few cache lines, and a deal
+/// writes few.
+const CHUNK: usize = 8;
 
 /// A game of a greedy bot, in the form that a [`LanePool`] plays.
 pub(crate) struct PackedGame {
@@ -73,9 +76,8 @@ struct Slots {
     lines: Vec<u8>,
     /// 1 if the game has ended in this round.
     ended: Vec<u8>,
-    /// A row of `stride` pieces for each round.
-    pieces: Vec<Piece>,
-    stride: usize,
+    /// By `round / CHUNK`, then by slot, then by `round % CHUNK`.
+    pieces: [Vec<[Piece; CHUNK]>; ROUNDS / CHUNK],
 }
 
 impl<'r> LanePool<'r> {
@@ -122,9 +124,9 @@ impl<'r> LanePool<'r> {
                 self.games.clear();
                 return;
             }
-            let Slots { boards, players, lines, pieces, stride, .. } = &mut self.slots;
-            let pieces = &pieces[round * *stride..][..boards.len()];
-            self.kernel.play(boards, pieces, players, lines);
+            let Slots { boards, players, lines, pieces, .. } = &mut self.slots;
+            let pieces = pieces[round / CHUNK].iter().map(|chunk| chunk[round % CHUNK]);
+            self.kernel.play_from(boards, pieces, players, lines);
             self.evaluator.compiled_for(
                 #[inline(always)]
                 || self.slots.count_clears(round),
@@ -145,7 +147,7 @@ impl<'r> LanePool<'r> {
             game.add_moves(self.rules, round + usize::from(!lost), self.slots.clears[slot]);
             ended(game.id, game.totals, if lost { End::TopOut } else { End::PieceLimit });
             self.games.swap_remove(slot);
-            self.slots.swap_remove(slot, round);
+            self.slots.swap_remove(slot);
             end = slot;
         }
     }
@@ -156,9 +158,7 @@ impl Slots {
     #[inline(always)]
     fn fill(&mut self, rules: &Rules, games: &mut [PackedGame]) {
         let count = games.len();
-        // An odd number of cache lines, so that the rows do not compete for one cache set.
-        self.stride = count.next_multiple_of(64) | 64;
-        self.pieces.resize(ROUNDS * self.stride, Piece::I);
+        self.pieces.iter_mut().for_each(|chunks| chunks.resize(count, [Piece::I; CHUNK]));
         self.lines.resize(count, 0);
         self.ended.resize(count, 0);
         self.clears.clear();
@@ -171,10 +171,9 @@ impl Slots {
             self.boards.push(game.board);
             self.players.push(game.player);
             self.last_rounds.push(u8::try_from(moves_left - 1).unwrap_or(u8::MAX));
-            let mut pieces = [Piece::I; ROUNDS];
-            game.dealer.deal_many(rules, &mut pieces[..moves_left.min(ROUNDS as u64) as usize]);
-            for (row, &piece) in self.pieces.chunks_exact_mut(self.stride).zip(&pieces) {
-                row[slot] = piece;
+            let pieces: [Piece; ROUNDS] = game.dealer.deal_many(rules);
+            for (chunks, &chunk) in self.pieces.iter_mut().zip(pieces.as_chunks().0) {
+                chunks[slot] = chunk;
             }
         }
     }
@@ -191,16 +190,15 @@ impl Slots {
         }
     }
 
-    fn swap_remove(&mut self, slot: usize, round: usize) {
-        let last = self.boards.len() - 1;
+    fn swap_remove(&mut self, slot: usize) {
         self.boards.swap_remove(slot);
         self.players.swap_remove(slot);
         self.clears.swap_remove(slot);
         self.last_rounds.swap_remove(slot);
         self.lines.swap_remove(slot);
         self.ended.swap_remove(slot);
-        for row in self.pieces.chunks_exact_mut(self.stride).skip(round + 1) {
-            row[slot] = row[last];
+        for chunks in &mut self.pieces {
+            chunks.swap_remove(slot);
         }
     }
 }

@@ -62,15 +62,23 @@ impl Dealer {
         }
     }
 
-    /// Fills `pieces` with the next pieces of a seeded game.
-    #[inline]
-    pub(crate) fn deal_many(&mut self, rules: &Rules, pieces: &mut [Piece]) {
+    /// The next 64 pieces of a seeded game. That is as many words as ChaCha makes at once.
+    #[inline(always)]
+    pub(crate) fn deal_many(&mut self, rules: &Rules) -> [Piece; 64] {
+        let (mut pieces, mut indices) = ([Piece::I; 64], [0; 64]);
         match &mut self.source {
             Source::Seeded(random) if rules.settings().randomizer == Randomizer::Uniform => {
-                random.choose_many(rules.pieces(), pieces);
+                random.fill_below(rules.pieces().len() as u8, &mut indices);
+                // One pass per kind of piece turns into vector instructions. A lookup would not.
+                for (kind, &piece) in (0..).zip(rules.pieces()) {
+                    for (dealt, &index) in pieces.iter_mut().zip(&indices) {
+                        *dealt = if index == kind { piece } else { *dealt };
+                    }
+                }
             }
             _ => pieces.fill_with(|| self.deal_and_remember(rules).expect("a seeded game never runs out")),
         }
+        pieces
     }
 
     /// Takes the last piece back, and draws another from `random` as if it had never been dealt.

@@ -63,40 +63,30 @@ impl Random {
         (product >> 32) as u32
     }
 
-    /// Fills `chosen` with what [`choose`](Self::choose) would give for each entry in turn, but faster.
-    /// There are from 1 to 8 items.
-    #[inline]
-    pub(super) fn choose_many<T: Copy>(&mut self, items: &[T], chosen: &mut [T]) {
-        let bound = items.len() as u32;
-        let table: [T; 8] = std::array::from_fn(|i| items[i.min(items.len() - 1)]);
-        for chosen in chosen.chunks_mut(64) {
-            let mut words = [[0; 4]; 64];
-            let words = &mut words[..chosen.len()];
-            self.0.fill_bytes(words.as_flattened_mut());
-            let (mut indices, mut least_low_half) = ([0u8; 64], u32::MAX);
-            for (index, &word) in indices.iter_mut().zip(&*words) {
-                let product = u64::from(u32::from_le_bytes(word)) * u64::from(bound);
-                *index = (product >> 32) as u8;
-                least_low_half = least_low_half.min(product as u32);
-            }
-            for (item, &index) in chosen.iter_mut().zip(&indices) {
-                *item = table[usize::from(index % 8)];
-            }
-            if least_low_half < bound {
-                self.choose_without_bias(items, words, chosen);
-            }
+    /// Fills `numbers` with what [`below`](Self::below) would give for each entry in turn, but faster.
+    #[inline(always)]
+    pub(super) fn fill_below(&mut self, bound: u8, numbers: &mut [u8; 64]) {
+        let mut words = [[0; 4]; 64];
+        self.0.fill_bytes(words.as_flattened_mut());
+        let mut least_low_half = u32::MAX;
+        for (number, &word) in numbers.iter_mut().zip(&words) {
+            let product = u64::from(u32::from_le_bytes(word)) * u64::from(bound);
+            *number = (product >> 32) as u8;
+            least_low_half = least_low_half.min(product as u32);
+        }
+        if least_low_half < bound.into() {
+            self.fill_without_bias(bound.into(), &words, numbers);
         }
     }
 
-    /// Chooses again from `words`, skipping those that [`below`](Self::below) rejects.
+    /// Fills `numbers` again from `words`, skipping those that [`below`](Self::below) rejects.
     #[cold]
-    fn choose_without_bias<T: Copy>(&mut self, items: &[T], words: &[[u8; 4]], chosen: &mut [T]) {
-        let bound = items.len() as u32;
+    fn fill_without_bias(&mut self, bound: u32, words: &[[u8; 4]], numbers: &mut [u8]) {
         let products = words.iter().map(|&word| u64::from(u32::from_le_bytes(word)) * u64::from(bound));
         let mut accepted = products.filter(|&product| product as u32 >= bound.wrapping_neg() % bound);
-        for item in chosen {
-            let index = accepted.next().map_or_else(|| self.below(bound), |product| (product >> 32) as u32);
-            *item = items[index as usize];
+        for number in numbers {
+            *number =
+                accepted.next().map_or_else(|| self.below(bound) as u8, |product| (product >> 32) as u8);
         }
     }
 
@@ -111,12 +101,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn choosing_many_at_once_gives_the_same_items_and_leaves_the_same_stream() {
-        for (bound, count) in [(7, 64), (7, 150), (2, 5), (1, 64), (6, 0)] {
-            let (items, mut singly) = (Vec::from_iter(0..bound), Random::new(count as u64));
-            let (mut at_once, mut chosen) = (singly.clone(), vec![9; count]);
-            at_once.choose_many(&items, &mut chosen);
-            assert_eq!(chosen, Vec::from_iter((0..count).map(|_| *singly.choose(&items).unwrap())));
+    fn filling_gives_the_same_numbers_as_single_draws_and_leaves_the_same_stream() {
+        for (bound, drawn_before) in [(7, 0), (7, 5), (2, 64), (1, 0)] {
+            let mut singly = Random::new(bound.into());
+            (0..drawn_before).for_each(|_| _ = singly.next_u32());
+            let (mut at_once, mut numbers) = (singly.clone(), [9; 64]);
+            at_once.fill_below(bound, &mut numbers);
+            assert_eq!(numbers, std::array::from_fn(|_| singly.below(bound.into()) as u8));
             assert_eq!(at_once.next_u32(), singly.next_u32());
         }
     }
@@ -126,7 +117,7 @@ mod tests {
         // Seven times each word has the low half 0, 4 and 2^32 - 7. Only halves below 4 are rejected.
         let words = [0u32, 0xdb6d_b6dc, u32::MAX].map(u32::to_le_bytes);
         let mut chosen = [9; 3];
-        Random::new(0).choose_without_bias(&[0, 1, 2, 3, 4, 5, 6], &words, &mut chosen);
-        assert_eq!(chosen, [6, 6, Random::new(0).below(7)]);
+        Random::new(0).fill_without_bias(7, &words, &mut chosen);
+        assert_eq!(chosen, [6, 6, Random::new(0).below(7) as u8]);
     }
 }

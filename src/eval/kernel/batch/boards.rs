@@ -2,6 +2,7 @@
 
 use super::packed::{PLANE_STARTS, PackedBoard};
 use super::rows::Rows;
+use super::{PLANES, WIDTH};
 use crate::eval::kernel::vector::Bytes;
 
 /// `N` boards. Vector `i` holds byte `i` of every [`PackedBoard`].
@@ -52,6 +53,21 @@ impl<const N: usize, V: Bytes<N>> Boards<N, V> {
         );
     }
 
+    /// The number of planes that have a cell in any lane. All planes must have been loaded.
+    #[inline(always)]
+    pub(super) fn planes_in_use(&self) -> usize {
+        for plane in (1..PLANES).rev() {
+            let mut cells = V::splat(0);
+            for x in 0..WIDTH {
+                cells = cells.or(self.bytes[PLANE_STARTS[plane] + x]);
+            }
+            if cells.any() {
+                return plane + 1;
+            }
+        }
+        1
+    }
+
     #[inline(always)]
     pub(super) fn column<const P: usize>(&self, x: usize) -> Rows<N, V, P> {
         let mut cells = Rows::none();
@@ -79,9 +95,10 @@ impl<const N: usize> StoredBoards<N> {
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, lane: usize) -> PackedBoard {
-        let [low, high] = &self.0;
-        PackedBoard([low[lane % 16].as_chunks().0[lane / 16], high[lane % 16].as_chunks().0[lane / 16]])
+    pub(super) fn copy_lane(&self, lane: usize, board: &mut PackedBoard) {
+        for half in 0..2 {
+            board.0[half] = self.0[half][lane % 16].as_chunks().0[lane / 16];
+        }
     }
 }
 

@@ -1,9 +1,7 @@
 //! The drops that must be measured on the whole board. Most of them clear a line.
 
-use std::hint::select_unpredictable;
-
 use super::boards::{Boards, StoredBoards};
-use super::packed::{CELLS_PER_ROW, PackedBoard, PackedDrops, STACK_HEIGHT};
+use super::packed::{CELLS_PER_ROW, PackedBoard, STACK_HEIGHT};
 use super::weights::BoardWeights;
 use super::whole_board::Measures;
 use super::{Games, PLANES};
@@ -13,24 +11,38 @@ use crate::eval::kernel::weights::Needs;
 use crate::eval::scores::SLOTS;
 use crate::eval::{Feature, Weights};
 
-/// A game's board with a drop laid over it.
-#[derive(Clone, Copy)]
-struct Candidate {
-    board: PackedBoard,
-    game: u32,
-    /// The low byte of its key, which is greater for an earlier drop.
-    tie_break: u8,
+/// Which game a candidate is for, and which of its drops it is.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tag(u32);
+
+impl Tag {
+    #[inline(always)]
+    pub(super) fn new(game: u32, slot: usize) -> Self {
+        Self(game << 8 | slot as u32)
+    }
+
+    #[inline(always)]
+    fn game(self) -> usize {
+        (self.0 >> 8) as usize
+    }
+
+    /// Greater for an earlier drop.
+    #[inline(always)]
+    fn tie_break(self) -> i64 {
+        i64::from(!self.0 % SLOTS as u32)
+    }
 }
 
-/// Candidates wait here until there are enough to fill the lanes.
+/// A candidate is a game's board with a drop laid over it. They wait here until they fill the lanes.
 ///
 /// A candidate's *key* is 256 times its value, plus its tie-break.
 pub(super) struct Candidates<const N: usize, V> {
-    /// One stack for each number of planes. Only the first `lens[i]` entries of `stacks[i]` are in use.
-    stacks: [Vec<Candidate>; PLANES],
-    lens: [usize; PLANES],
-    /// For each game that has candidates: the key of the move that its board shows so far.
-    best_keys: Vec<i64>,
+    /// The first `len` boards and tags are waiting. The others are left from earlier groups.
+    waiting: Vec<PackedBoard>,
+    tags: Vec<Tag>,
+    len: usize,
+    /// For each game: the key of the move that its board shows so far.
+    pub(super) best_keys: Vec<i64>,
     board_height: u8,
     weights: BoardWeights<N>,
     boards: Boards<N, V>,
@@ -41,8 +53,9 @@ pub(super) struct Candidates<const N: usize, V> {
 impl<const N: usize, V: Bytes<N>> Candidates<N, V> {
     pub(super) fn new(rules: &Rules, players: &[&Weights], needs: Needs) -> Self {
         Self {
-            stacks: Default::default(),
-            lens: [0; PLANES],
+            waiting: Vec::new(),
+            tags: Vec::new(),
+            len: 0,
             best_keys: Vec::new(),
             board_height: rules.height() as u8,
             weights: BoardWeights::new(players),
@@ -52,83 +65,71 @@ impl<const N: usize, V: Bytes<N>> Candidates<N, V> {
         }
     }
 
-    pub(super) fn set_game_count(&mut self, games: usize) {
-        self.best_keys.resize(games, 0);
-    }
-
-    /// Makes room for this many more candidates.
+    /// Adds this many candidates, which the caller must then write.
     #[inline(always)]
-    pub(super) fn reserve(&mut self, count: usize) {
-        // Fewer than `N` are left over from earlier groups, and a group always reads `N`.
-        if self.stacks[0].len() < N + count {
-            let unused = Candidate { board: PackedBoard::EMPTY, game: 0, tie_break: 0 };
-            self.stacks.iter_mut().for_each(|stack| stack.resize(N + count, unused));
+    pub(super) fn add(&mut self, count: usize) -> (&mut [PackedBoard], &mut [Tag]) {
+        // Fewer than `N` are waiting, and a group always reads `N`.
+        if self.waiting.len() < N + count {
+            self.waiting.resize(N + count, PackedBoard::EMPTY);
+            self.tags.resize(N + count, Tag::default());
         }
+        let first = self.len;
+        self.len += count;
+        (&mut self.waiting[first..][..count], &mut self.tags[first..][..count])
     }
 
-    /// Adds the drop in `slot`, whose top is `top`, as a candidate for a game.
-    #[inline(always)]
-    pub(super) fn add(&mut self, game: u32, board: &PackedBoard, drops: PackedDrops, slot: usize, top: u8) {
-        let stack = (board.stack_height().max(top.into()) - 1) / 8;
-        let candidate = &mut self.stacks[stack][self.lens[stack]];
-        self.lens[stack] += 1;
-        candidate.board.lay(board, drops.get(slot, top));
-        (candidate.game, candidate.tie_break) = (game, (SLOTS - 1 - slot) as u8);
-    }
-
-    /// Sets the key that a game's candidates must beat.
-    #[inline(always)]
-    pub(super) fn set_best_key(&mut self, game: u32, key: i64) {
-        self.best_keys[game as usize] = key;
-    }
-
-    /// Plays candidates until each stack has fewer than `least`.
+    /// Plays candidates until fewer than `least` are waiting.
     #[inline(always)]
     pub(super) fn play_down_to(&mut self, least: usize, games: &mut Games<'_>) {
-        for stack in 0..PLANES {
-            while self.lens[stack] >= least {
-                self.play_group(stack, games);
-            }
+        while self.len >= least {
+            let count = N.min(self.len);
+            self.len -= count;
+            // A last group may have spare lanes. An old candidate there could make it look taller.
+            self.waiting[self.len..][count..N].fill(PackedBoard::EMPTY);
+            self.tags[self.len..][count..N].fill(Tag::default());
+            self.play_group(count, games);
         }
     }
 
-    /// Measures up to `N` candidates. Each replaces its game's board if it is the best move so far.
-    fn play_group(&mut self, stack: usize, games: &mut Games<'_>) {
+    /// Measures the `count` candidates from `len` on. Each replaces its game's board if it is the best so far.
+    fn play_group(&mut self, count: usize, games: &mut Games<'_>) {
         V::out_of_line(
             #[inline(always)]
             move || {
-                let (planes, count) = (stack + 1, N.min(self.lens[stack]));
-                self.lens[stack] -= count;
-                // The lanes from `count` on get old candidates, and their results are ignored.
-                let group: &[Candidate; N] =
-                    self.stacks[stack][self.lens[stack]..].first_chunk().expect("it has room");
-                self.boards.load(planes, move |lane| &group[lane].board);
+                let waiting: &[_; N] =
+                    self.waiting[self.len..].first_chunk().expect("there is room for a group");
+                let tags: &[_; N] = self.tags[self.len..].first_chunk().expect("there is room for a group");
+                self.boards.load(PLANES, move |lane| &waiting[lane]);
+                let planes = self.boards.planes_in_use();
                 self.measures.measure_drops(&mut self.boards, planes);
-                self.weights.weights.select(|lane| games.players[group[lane.min(count - 1)].game as usize]);
+                self.weights.weights.select(|lane| games.players[tags[lane].game()]);
                 let values = self.weights.values(&self.measures);
 
                 let stack_heights = self.measures.get(Feature::MaxHeight);
-                (self.boards.bytes[STACK_HEIGHT], self.boards.bytes[CELLS_PER_ROW]) =
-                    (stack_heights, V::splat(0));
+                self.boards.bytes[STACK_HEIGHT] = stack_heights;
+                self.boards.bytes[CELLS_PER_ROW] = V::splat(0);
                 self.boards.store(planes, &mut self.results);
-                let too_high = stack_heights.greater_signed(V::splat(self.board_height)).signs();
-                let lines = self.measures.get(Feature::LinesCleared).to_array();
 
-                let game_count = games.boards.len();
-                let (boards, best_keys) = (&mut *games.boards, &mut self.best_keys[..game_count]);
-                let games_lines = &mut games.lines[..game_count];
-                let (mut unused_board, mut unused_lines) = (PackedBoard::EMPTY, 0);
-                for lane in 0..count {
-                    if too_high >> lane & 1 == 1 {
-                        continue;
-                    }
-                    let game = group[lane].game as usize;
-                    let key = i64::from(values[lane]) << 8 | i64::from(group[lane].tie_break);
-                    let wins = key > best_keys[game];
-                    best_keys[game] = best_keys[game].max(key);
-                    *select_unpredictable(wins, &mut boards[game], &mut unused_board) =
-                        self.results.get(lane);
-                    *select_unpredictable(wins, &mut games_lines[game], &mut unused_lines) = lines[lane];
+                let (stack_heights, mut keys) = (stack_heights.to_array(), [0; N]);
+                for lane in 0..N {
+                    let key = i64::from(values[lane]) << 8 | tags[lane].tie_break();
+                    keys[lane] = if stack_heights[lane] > self.board_height { i64::MIN } else { key };
+                }
+                // Listing the winners first needs no branch on the outcome of each comparison.
+                let (best_keys, mut winners, mut wins) = (&mut self.best_keys[..], [0; N], 0);
+                for lane in 0..count.min(N) {
+                    let best = &mut best_keys[tags[lane].game()];
+                    winners[wins % N] = lane as u8;
+                    wins += usize::from(keys[lane] > *best);
+                    *best = keys[lane].max(*best);
+                }
+                let cleared = self.measures.get(Feature::LinesCleared).to_array();
+                let (lines, boards) = (&mut games.lines[..games.boards.len()], &mut *games.boards);
+                for &lane in &winners[..wins] {
+                    let lane = usize::from(lane) % N;
+                    let game = tags[lane].game();
+                    self.results.copy_lane(lane, &mut boards[game]);
+                    lines[game] = cleared[lane];
                 }
             },
         );

@@ -1,9 +1,9 @@
 //! The features of many placements, as one table.
 
 use super::boards::Boards;
-use super::packed::{PLANE_STARTS, PackedBoard, PackedDrops};
+use super::packed::{PackedBoard, PackedDrops};
 use super::whole_board::{Measures, can_measure};
-use super::{PLANES, ROWS, WIDTH};
+use super::{PLANES, ROWS};
 use crate::engine::{Board, Move};
 use crate::eval::kernel::vector::Bytes;
 use crate::eval::kernel::weights::Needs;
@@ -71,7 +71,7 @@ pub(super) fn append_rows<const N: usize, V: Bytes<N>>(
             let (mut boards, mut measures) = (Boards::<N, V>::new(), Measures::new(Needs::of(features)));
             for group in packed.chunks(N) {
                 boards.load(PLANES, move |lane| &group[lane.min(group.len() - 1)]);
-                let planes = planes_in_use(&boards);
+                let planes = boards.planes_in_use();
                 measures.measure_drops(&mut boards, planes);
                 let start = out.len();
                 out.resize(start + group.len() * features.len(), 0.0);
@@ -84,20 +84,6 @@ pub(super) fn append_rows<const N: usize, V: Bytes<N>>(
             }
         },
     );
-}
-
-#[inline(always)]
-fn planes_in_use<const N: usize, V: Bytes<N>>(boards: &Boards<N, V>) -> usize {
-    for plane in (1..PLANES).rev() {
-        let mut cells = V::splat(0);
-        for &column in &boards.bytes[PLANE_STARTS[plane]..][..WIDTH] {
-            cells = cells.or(column);
-        }
-        if cells.any() {
-            return plane + 1;
-        }
-    }
-    1
 }
 
 /// A feature of each lane, in the units of [`Features::get`](crate::Features::get).

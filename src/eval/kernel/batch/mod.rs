@@ -2,7 +2,7 @@
 //!
 //! [`LaneKernel::play`] makes one move on each of many boards:
 //!
-//! 1. [`player`] sorts the boards by piece and by stack height, and cuts them into groups of `N`.
+//! 1. [`buckets`] sorts the boards by piece and by stack height, and [`player`] cuts them into groups of `N`.
 //! 2. [`boards`] transposes a group, so that a vector holds eight [`rows`] of one column of every board.
 //! 3. [`surface`] works out what all drops on these boards have in common.
 //! 4. [`changes`] lands each drop in every lane, and finds how it changes the features. That is exact
@@ -14,6 +14,7 @@
 //! of step 4 are compiled once per shape.
 
 mod boards;
+mod buckets;
 mod candidates;
 mod changes;
 mod features;
@@ -29,6 +30,7 @@ mod whole_board;
 
 use std::marker::PhantomData;
 
+use self::buckets::Buckets;
 pub(crate) use self::packed::PackedBoard;
 use self::player::Player;
 use super::vector::Bytes;
@@ -44,9 +46,14 @@ const ROWS: usize = 8 * PLANES;
 const MAX_HEIGHT: usize = ROWS - 4;
 /// The most drops that a piece has.
 const MAX_DROPS: usize = 34;
+/// A game's id fits in three bytes.
+const MAX_BOARDS: usize = 1 << 24;
 
 /// Plays the best drop by some weights on many boards at once.
-pub(crate) struct LaneKernel(Box<dyn Play>);
+pub(crate) struct LaneKernel {
+    player: Box<dyn Play>,
+    buckets: Buckets,
+}
 
 impl LaneKernel {
     /// Stands for the number of lines cleared where the piece has no legal drop.
@@ -60,7 +67,7 @@ impl LaneKernel {
         if weights.is_empty() || !weights.iter().all(|weights| Self::supports(evaluator, rules, weights)) {
             return None;
         }
-        Some(Self(evaluator.batch_kernel()?.player(rules, weights)))
+        Some(Self { player: evaluator.batch_kernel()?.player(rules, weights), buckets: Buckets::default() })
     }
 
     /// Whether [`new`](Self::new) accepts these weights.
@@ -83,8 +90,23 @@ impl LaneKernel {
         players: &[u16],
         lines: &mut [u8],
     ) {
+        self.play_from(boards, pieces.iter().copied(), players, lines);
+    }
+
+    /// The same as [`play`](Self::play), for pieces that are not in a slice.
+    #[inline]
+    pub(crate) fn play_from(
+        &mut self,
+        boards: &mut [PackedBoard],
+        pieces: impl ExactSizeIterator<Item = Piece>,
+        players: &[u16],
+        lines: &mut [u8],
+    ) {
         assert!(pieces.len() == boards.len() && lines.len() == boards.len(), "each board needs a piece");
-        self.0.play(pieces, &mut Games { boards, players, lines });
+        assert!(boards.len() <= MAX_BOARDS, "too many boards for one call");
+        self.buckets.sort(boards, pieces);
+        lines.fill(0);
+        self.player.play(&mut self.buckets, &mut Games { boards, players, lines });
     }
 }
 
@@ -97,7 +119,7 @@ pub(in crate::eval) struct Games<'a> {
 
 /// A [`Player`] for any vector type.
 pub(in crate::eval) trait Play: Send {
-    fn play(&mut self, pieces: &[Piece], games: &mut Games<'_>);
+    fn play(&mut self, buckets: &mut Buckets, games: &mut Games<'_>);
 }
 
 /// The batch kernel for any vector type.

@@ -99,15 +99,14 @@ impl PackedBoard {
     #[inline(always)]
     pub(super) fn lay(&mut self, board: &PackedBoard, drop: &PackedBoard) {
         *self = board.union(drop);
-        self.set_notes([drop.0[0][LANDING_HEIGHT], drop.0[0][CELLS_PER_ROW]]);
+        self.0[0].as_chunks_mut::<2>().0[WIDTH / 2] = drop.0[0].as_chunks().0[WIDTH / 2];
     }
 
-    /// Plays a drop that clears no line. `top` is one more than its highest row.
+    /// Plays a drop that clears no line, and that leaves a stack of this height.
     #[inline(always)]
-    pub(super) fn lock(&mut self, drop: &PackedBoard, top: u8) {
-        let stack_height = self.0[0][STACK_HEIGHT].max(top);
+    pub(super) fn lock(&mut self, drop: &PackedBoard, stack_height: u8) {
         *self = self.union(drop);
-        self.set_notes([stack_height, 0]);
+        self.set_notes(u16::from(stack_height).to_le_bytes());
     }
 
     /// The compiler turns this into one vector instruction.
@@ -140,28 +139,34 @@ impl PackedBoard {
     }
 }
 
-/// A drop's *top* is one more than its highest row.
-const TOPS: usize = ROWS + 1;
+/// The length of a row of [`ALL_DROPS`]. It has the 162 drops of all pieces, and room for any slot of the last.
+const STRIDE: usize = 200;
 
-/// Every placement as a packed board: by shape, then by `x`, then by top.
-struct AllDrops {
-    boards: Vec<PackedBoard>,
-    shape_starts: [usize; SHAPES.len()],
-}
-
-static ALL_DROPS: LazyLock<AllDrops> = LazyLock::new(|| {
-    let mut all = AllDrops { boards: Vec::new(), shape_starts: [0; _] };
+/// Every placement as a packed board. There is a row for each *top*, which is one more than a drop's highest
+/// `y`. In a row, the drops are in the order that breaks ties. The row for top 0 has only empty boards.
+static ALL_DROPS: LazyLock<Vec<PackedBoard>> = LazyLock::new(|| {
+    let mut drops = vec![PackedBoard::EMPTY; (ROWS + 1) * STRIDE];
     for (index, shape) in SHAPES.iter().enumerate() {
-        all.shape_starts[index] = all.boards.len();
         for x in 0..=WIDTH as u8 - shape.width {
-            all.boards.extend((0..TOPS as u8).map(|top| match top.checked_sub(shape.height) {
-                Some(y) => PackedBoard::of_placement(Placement::new(index as u8, x, y)),
-                None => PackedBoard::EMPTY,
-            }));
+            for y in 0..=ROWS as u8 - shape.height {
+                let slot = SHAPE_STARTS[index] + x;
+                drops[usize::from(PackedDrops::index(slot, y + shape.height))] =
+                    PackedBoard::of_placement(Placement::new(index as u8, x, y));
+            }
         }
     }
-    all
+    drops
 });
+
+/// Where each shape starts in a row of [`ALL_DROPS`].
+const SHAPE_STARTS: [u8; SHAPES.len()] = {
+    let (mut starts, mut shape) = ([0; SHAPES.len()], 1);
+    while shape < SHAPES.len() {
+        starts[shape] = starts[shape - 1] + WIDTH as u8 + 1 - SHAPES[shape - 1].width;
+        shape += 1;
+    }
+    starts
+};
 
 /// The drops of one piece, as packed boards.
 #[derive(Clone, Copy)]
@@ -175,19 +180,24 @@ impl PackedDrops {
 
     #[inline]
     fn starting_at(shape: u8) -> Self {
-        Self(&ALL_DROPS.boards[ALL_DROPS.shape_starts[usize::from(shape)]..])
+        Self(&ALL_DROPS[SHAPE_STARTS[usize::from(shape)].into()..])
     }
 
-    /// A drop's *slot* is its place in the order that breaks ties.
+    /// The index of a drop. Its *slot* is its place among the piece's drops, in the order that breaks ties.
     #[inline(always)]
-    pub(super) fn get(self, slot: usize, top: u8) -> &'static PackedBoard {
-        &self.0[slot * TOPS + usize::from(top)]
+    pub(super) fn index(slot: u8, top: u8) -> u16 {
+        u16::from(top) * STRIDE as u16 + u16::from(slot)
+    }
+
+    #[inline(always)]
+    pub(super) fn get(self, index: u16) -> &'static PackedBoard {
+        &self.0[usize::from(index)]
     }
 
     /// Any placement between the walls, or `None` if it is too high.
     #[inline]
     pub(super) fn find(placement: Placement) -> Option<&'static PackedBoard> {
         let top = placement.y() + placement.height();
-        (top <= ROWS).then(|| Self::starting_at(placement.shape).get(placement.x(), top as u8))
+        (top <= ROWS).then(|| Self::starting_at(placement.shape).get(Self::index(placement.x, top as u8)))
     }
 }

@@ -1,33 +1,30 @@
 //! One move on each of many boards, a group of `N` at a time.
 
 use super::boards::Boards;
-use super::candidates::Candidates;
+use super::buckets::{Buckets, surface_planes};
+use super::candidates::{Candidates, Tag};
 use super::changes::{self, Changes};
-use super::packed::{PackedDrops, STACK_HEIGHT};
-use super::ranking::Ranking;
-use super::rows::planes_for;
+use super::packed::{PackedBoard, PackedDrops, STACK_HEIGHT};
+use super::ranking::{Ranking, Unscored};
 use super::surface::Surface;
 use super::weights::{BoardWeights, LaneWeights};
 use super::whole_board::Measures;
-use super::{Games, LaneKernel, PLANES, Play, WIDTH};
+use super::{Games, LaneKernel, Play, WIDTH};
 use crate::engine::shape::{SHAPES, Shape};
 use crate::engine::{Piece, Rules};
 use crate::eval::Weights;
 use crate::eval::kernel::drops::NO_CHANGE;
 use crate::eval::kernel::vector::Bytes;
 use crate::eval::kernel::weights::Needs;
-use crate::eval::scores::SLOTS;
 
-/// The weights, the rules and all the buffers of a [`LaneKernel`].
+/// The weights, the rules and the buffers of a [`LaneKernel`].
 pub(super) struct Player<const N: usize, V: Bytes<N>> {
-    /// The ids of the games, by piece and by the number of planes that their surface needs.
-    buckets: [[Vec<u32>; PLANES]; Piece::ALL.len()],
     surfaces: (Surface<N, V, 1>, Surface<N, V, 2>, Surface<N, V, 3>),
     group: Group<N, V>,
     candidates: Candidates<N, V>,
 }
 
-/// `N` games that have the same piece to play.
+/// Up to `N` games that have the same piece to play.
 struct Group<const N: usize, V: Bytes<N>> {
     /// The game in each lane. The lanes from `len` on repeat a game, and their results are ignored.
     ids: [u32; N],
@@ -39,22 +36,20 @@ struct Group<const N: usize, V: Bytes<N>> {
     /// The drops of one shape.
     drops: [Changes<V>; WIDTH],
     ranking: Ranking<N, V>,
-}
-
-/// The planes that hold a stack with one empty row above it.
-#[inline(always)]
-fn surface_planes(stack_height: usize) -> usize {
-    planes_for(stack_height + 1)
+    unscored: Unscored<N>,
 }
 
 impl<const N: usize, V: Bytes<N>> Player<N, V> {
     pub(super) fn new(rules: &Rules, players: &[&Weights]) -> Self {
         let needs = players.iter().fold(Needs::SIX, |needs, weights| needs.union(weights.kernel.needs));
-        let keys_fit = players.iter().all(|weights| weights.kernel.fit);
+        let (detail, keys_fit) = (needs.detail, players.iter().all(|weights| weights.kernel.fit));
         let zero = V::splat(0);
         Self {
-            buckets: Default::default(),
-            surfaces: (Surface::new(needs.detail), Surface::new(needs.detail), Surface::new(needs.detail)),
+            surfaces: (
+                Surface::new(detail, keys_fit),
+                Surface::new(detail, keys_fit),
+                Surface::new(detail, keys_fit),
+            ),
             group: Group {
                 ids: [0; N],
                 len: 0,
@@ -63,57 +58,42 @@ impl<const N: usize, V: Bytes<N>> Player<N, V> {
                 baseline: Measures::new(needs),
                 baseline_weights: BoardWeights::new(players),
                 drops: [Changes { top: zero, exact: zero, pairs: [[zero; 2]; _] }; WIDTH],
-                ranking: Ranking::new(rules, LaneWeights::for_changes(players, needs), keys_fit),
+                ranking: Ranking::new(rules, LaneWeights::for_changes(players, needs)),
+                unscored: Unscored::new(),
             },
             candidates: Candidates::new(rules, players, needs),
         }
     }
 
     fn play_group(&mut self, piece: Piece, ids: &[u32], games: &mut Games<'_>) {
-        V::out_of_line(
-            #[inline(always)]
-            move || {
-                let (group, planes) =
-                    (&mut self.group, surface_planes(games.boards[ids[0] as usize].stack_height()));
-                group.load(ids, planes, games);
-                match planes {
-                    1 => group.rank_drops(piece, &mut self.surfaces.0),
-                    2 => group.rank_drops(piece, &mut self.surfaces.1),
-                    _ => group.rank_drops(piece, &mut self.surfaces.2),
-                }
-                let (drops, keys) = (PackedDrops::of(piece), group.ranking.best_keys());
-                group.add_candidates(drops, &keys, games, &mut self.candidates);
-                group.play_best_drops(drops, &keys, games);
-                self.candidates.play_down_to(N, games);
-            },
-        );
+        // The first game has the tallest stack.
+        let (group, planes) = (&mut self.group, surface_planes(&games.boards[ids[0] as usize]));
+        group.load(ids, planes, games);
+        match planes {
+            1 => group.rank_drops(piece, &mut self.surfaces.0),
+            2 => group.rank_drops(piece, &mut self.surfaces.1),
+            _ => group.rank_drops(piece, &mut self.surfaces.2),
+        }
+        let drops = PackedDrops::of(piece);
+        group.add_candidates(drops, games.boards, &mut self.candidates);
+        group.play_best_drops(drops, games, &mut self.candidates.best_keys);
+        self.candidates.play_down_to(N, games);
     }
 }
 
 impl<const N: usize, V: Bytes<N>> Play for Player<N, V> {
-    fn play(&mut self, pieces: &[Piece], games: &mut Games<'_>) {
-        games.lines.fill(0);
-        self.candidates.set_game_count(games.boards.len());
-        let mut buckets = std::mem::take(&mut self.buckets);
-        for (id, (board, &piece)) in (0..).zip(games.boards.iter().zip(pieces)) {
-            buckets[piece as usize][surface_planes(board.stack_height()) - 1].push(id);
-        }
-        for (piece, [low, middle, ids]) in Piece::ALL.into_iter().zip(&mut buckets) {
-            // With the tallest first, lower stacks fill the spare lanes of a taller group.
-            ids.append(middle);
-            ids.append(low);
-            for group in ids.chunks(N) {
-                self.play_group(piece, group, games);
+    fn play(&mut self, buckets: &mut Buckets, games: &mut Games<'_>) {
+        self.candidates.best_keys.resize(games.boards.len(), 0);
+        for piece in Piece::ALL {
+            for ids in buckets.games_with(piece).chunks(N) {
+                self.play_group(piece, ids, games);
             }
-            ids.clear();
         }
-        self.buckets = buckets;
         self.candidates.play_down_to(1, games);
     }
 }
 
 impl<const N: usize, V: Bytes<N>> Group<N, V> {
-    #[inline(always)]
     fn load(&mut self, ids: &[u32], planes: usize, games: &Games<'_>) {
         self.len = ids.len();
         if let Some(full) = ids.first_chunk() {
@@ -128,63 +108,78 @@ impl<const N: usize, V: Bytes<N>> Group<N, V> {
         self.ranking.weights.select(|lane| games.players[ids[lane] as usize]);
     }
 
-    #[inline(always)]
     fn rank_drops<const P: usize>(&mut self, piece: Piece, surface: &mut Surface<N, V, P>) {
         self.baseline.measure_baseline::<P>(&self.boards);
         surface.measure(&self.boards, &self.baseline);
-        self.ranking.start(self.len);
-        for index in Shape::indices(piece) {
-            let shape = &SHAPES[usize::from(index)];
-            changes::measure(index, surface, &mut self.drops);
-            let drops = &mut self.drops[..WIDTH + 1 - usize::from(shape.width)];
-            if self.needs.outline || self.needs.terrain {
-                changes::measure_heights(
-                    shape,
-                    &self.baseline,
-                    &self.boards.bytes[STACK_HEIGHT],
-                    self.needs,
-                    drops,
-                );
-            }
-            self.ranking.add(drops);
+        self.ranking.clear();
+        for shape in Shape::indices(piece) {
+            changes::measure(shape, surface, &mut self.drops);
+            self.rank_shape(&SHAPES[usize::from(shape)]);
         }
+    }
+
+    fn rank_shape(&mut self, shape: &Shape) {
+        let drops = &mut self.drops[..WIDTH + 1 - usize::from(shape.width)];
+        if self.needs.outline || self.needs.terrain {
+            changes::measure_heights(
+                shape,
+                &self.baseline,
+                &self.boards.bytes[STACK_HEIGHT],
+                self.needs,
+                drops,
+            );
+        }
+        self.ranking.add(drops);
     }
 
     /// Passes on the drops that were not scored. This needs the boards as they were before the move.
-    #[inline(always)]
     fn add_candidates(
         &mut self,
         drops: PackedDrops,
-        keys: &[i32; N],
-        games: &Games<'_>,
+        boards: &[PackedBoard],
         candidates: &mut Candidates<N, V>,
     ) {
-        let (baselines, boards) = (self.baseline_weights.values(&self.baseline), &*games.boards);
-        candidates.reserve(self.ranking.unscored.count);
-        for (slot, lane) in self.ranking.unscored.drain() {
-            let key = match keys[lane] as u32 {
-                0 => i64::MIN,
-                key => i64::from(key) + (i64::from(baselines[lane] - NO_CHANGE) << 8),
-            };
-            let id = self.ids[lane];
-            candidates.add(id, &boards[id as usize], drops, slot, self.ranking.tops[slot][lane]);
-            candidates.set_best_key(id, key);
-        }
+        V::out_of_line(
+            #[inline(always)]
+            move || {
+                self.ranking.list_unscored(self.len, &mut self.unscored);
+                let ((new_boards, tags), mut entry) = (candidates.add(self.unscored.count), 0);
+                for (board, tag) in new_boards.iter_mut().zip(tags) {
+                    let (slot, lane) = self.unscored.take(&mut entry);
+                    let (id, top) = (self.ids[lane], self.ranking.top(slot, lane));
+                    board.lay(&boards[id as usize], drops.get(PackedDrops::index(slot as u8, top)));
+                    *tag = Tag::new(id, slot);
+                }
+            },
+        );
     }
 
-    /// Plays the best of the drops that were scored. A better candidate will replace it.
-    #[inline(always)]
-    fn play_best_drops(&self, drops: PackedDrops, keys: &[i32; N], games: &mut Games<'_>) {
-        let (boards, lines) = (&mut *games.boards, &mut *games.lines);
-        for lane in 0..self.len.min(N) {
-            let (id, key) = (self.ids[lane] as usize, keys[lane]);
-            if key == 0 {
-                lines[id] = LaneKernel::LOST;
-                continue;
-            }
-            let slot = !key as usize % SLOTS;
-            let top = self.ranking.tops[slot][lane];
-            boards[id].lock(drops.get(slot, top), top);
-        }
+    /// Plays the best of the drops that were scored, and records the key that a candidate must beat.
+    fn play_best_drops(&self, drops: PackedDrops, games: &mut Games<'_>, best_keys: &mut [i64]) {
+        V::out_of_line(
+            #[inline(always)]
+            move || {
+                let (baselines, best) = (self.baseline_weights.values(&self.baseline), self.ranking.best());
+                let (tops, mut indices, mut keys) = (best.tops.to_array(), [0; N], [0; N]);
+                for lane in 0..N {
+                    indices[lane] = PackedDrops::index(best.slots[lane], tops[lane]);
+                    keys[lane] =
+                        i64::from(best.keys[lane] as u32) + (i64::from(baselines[lane] - NO_CHANGE) << 8);
+                }
+                let stack_heights = best.tops.max_signed(self.boards.bytes[STACK_HEIGHT]).to_array();
+                let (best_keys, boards) = (&mut best_keys[..games.boards.len()], &mut *games.boards);
+                for lane in 0..self.len.min(N) {
+                    let id = self.ids[lane] as usize;
+                    boards[id].lock(drops.get(indices[lane]), stack_heights[lane]);
+                    best_keys[id] = keys[lane];
+                }
+                // With a top of 0, the drop was an empty board. Only a candidate can save such a game.
+                if best.tops.equals(V::splat(0)).signs() != 0 {
+                    for (&id, _) in self.ids[..self.len].iter().zip(tops).filter(|&(_, top)| top == 0) {
+                        (games.lines[id as usize], best_keys[id as usize]) = (LaneKernel::LOST, i64::MIN);
+                    }
+                }
+            },
+        );
     }
 }

@@ -9,12 +9,6 @@ use crate::eval::kernel::vector::Bytes;
 #[derive(Clone, Copy)]
 pub(super) struct Rows<const N: usize, V, const P: usize>(pub(super) [V; P]);
 
-/// The number of planes that hold this many rows.
-#[inline(always)]
-pub(super) fn planes_for(rows: usize) -> usize {
-    rows.div_ceil(8)
-}
-
 /// A lookup table has only 16 entries, so each plane's starts at this shift. Smaller and larger shifts
 /// give the same byte as the first and the last entry.
 const FIRST_SHIFT: [u8; PLANES] = [0, 4, 12];

@@ -35,10 +35,13 @@ pub(super) struct Surface<const N: usize, V, const P: usize> {
     pub(super) nearly_full: [Rows<N, V, P>; 5],
     /// Whether the weights need hole depth, rows with holes or diversity.
     pub(super) detail: bool,
+    /// If a change could overflow its key, every row counts as nearly full. That sends every drop to be
+    /// measured on the whole board.
+    keys_fit: bool,
 }
 
 impl<const N: usize, V: Bytes<N>, const P: usize> Surface<N, V, P> {
-    pub(super) fn new(detail: bool) -> Self {
+    pub(super) fn new(detail: bool, keys_fit: bool) -> Self {
         let (zero, none) = (V::splat(0), Rows::none());
         let wall = Column {
             cells: Rows::all(),
@@ -49,7 +52,7 @@ impl<const N: usize, V: Bytes<N>, const P: usize> Surface<N, V, P> {
             solid: zero,
             steps_beyond: [zero; 2],
         };
-        Self { columns: [wall; _], nearly_full: [none; 5], detail }
+        Self { columns: [wall; _], nearly_full: [Rows::all(); 5], detail, keys_fit }
     }
 
     pub(super) fn measure(&mut self, boards: &Boards<N, V>, baseline: &Measures<N, V>) {
@@ -66,7 +69,9 @@ impl<const N: usize, V: Bytes<N>, const P: usize> Surface<N, V, P> {
                     }
                     nearly_full[0] = nearly_full[0] & cells;
                 }
-                self.nearly_full = nearly_full;
+                if self.keys_fit {
+                    self.nearly_full = nearly_full;
+                }
 
                 let mut hole_rows = Rows::none();
                 for x in WALLS..WALLS + WIDTH {

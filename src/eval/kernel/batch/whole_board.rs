@@ -45,12 +45,18 @@ impl<const N: usize, V: Bytes<N>> Measures<N, V> {
 
     /// Measures what the [`changes`](super::changes) of a drop are added to. The features that are
     /// measured anew for each drop stay 0.
-    #[inline(always)]
     pub(super) fn measure_baseline<const P: usize>(&mut self, boards: &Boards<N, V>) {
         self.measure_cells::<P>(boards);
-        // The piece's own four cells.
-        self.set(AggregateHeight, self.get(AggregateHeight).add(V::splat(4)));
-        self.keep_as_uncleared();
+        if self.needs.outline {
+            V::out_of_line(
+                #[inline(always)]
+                move || {
+                    // The piece's own four cells.
+                    self.set(AggregateHeight, self.get(AggregateHeight).add(V::splat(4)));
+                    self.keep_as_uncleared();
+                },
+            );
+        }
     }
 
     /// Clears the full rows of boards that have a drop laid over them, and measures that drop.

@@ -1,0 +1,57 @@
+//! Sorting the games by piece and by stack height.
+
+use super::PLANES;
+use super::packed::PackedBoard;
+use crate::engine::Piece;
+
+/// The buckets of each piece. There is one per number of planes, rounded up to a power of two.
+const PER_PIECE: usize = 4;
+const BUCKETS: usize = 8 * PER_PIECE;
+
+/// The number of planes that hold a board's stack with one empty row above it.
+#[inline(always)]
+pub(super) fn surface_planes(board: &PackedBoard) -> usize {
+    board.stack_height() / 8 + 1
+}
+
+/// The ids of the games, in a bucket for each piece and number of planes.
+#[derive(Default)]
+pub(in crate::eval) struct Buckets {
+    /// Each bucket has `capacity` entries of this, which is enough for all the games.
+    ids: Vec<u32>,
+    capacity: usize,
+    /// The index after each bucket's last id.
+    ends: [usize; BUCKETS],
+}
+
+impl Buckets {
+    #[inline(never)]
+    pub(super) fn sort(&mut self, boards: &[PackedBoard], pieces: impl Iterator<Item = Piece>) {
+        if self.capacity < boards.len() {
+            // An odd number of cache lines, so that the buckets do not compete for one cache set.
+            self.capacity = boards.len().next_power_of_two().max(32) + 16;
+            self.ids = vec![0; BUCKETS * self.capacity];
+        }
+        let ids = &mut self.ids[..];
+        let mut ends: [usize; BUCKETS] = std::array::from_fn(|bucket| bucket * self.capacity);
+        for (id, (board, piece)) in boards.iter().zip(pieces).enumerate() {
+            let bucket = (piece as usize * PER_PIECE + surface_planes(board) - 1) % BUCKETS;
+            let end = ends[bucket];
+            (ids[end], ends[bucket]) = (id as u32, end + 1);
+        }
+        self.ends = ends;
+    }
+
+    /// The games that have this piece to play. The tallest stacks come first, so that lower ones fill the
+    /// spare lanes of a tall group. Call it once per piece after a sort.
+    pub(super) fn games_with(&mut self, piece: Piece) -> &[u32] {
+        let (lowest, tallest) = (piece as usize * PER_PIECE, piece as usize * PER_PIECE + PLANES - 1);
+        let mut end = self.ends[tallest];
+        for bucket in (lowest..tallest).rev() {
+            let ids = bucket * self.capacity..self.ends[bucket];
+            self.ids.copy_within(ids.clone(), end);
+            end += ids.len();
+        }
+        &self.ids[tallest * self.capacity..end]
+    }
+}
