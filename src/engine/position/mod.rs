@@ -2,9 +2,10 @@ mod general;
 
 pub(crate) use general::Risk;
 
-use super::drops::{drops, is_drop};
+use super::drops::{drops_of_shape, is_drop};
 use super::rules::TopOut;
 use super::scoring::Chains;
+use super::shape::Shape;
 use super::{Board, Clear, Piece, Placement, Placements, Rules, levels};
 use crate::input::InputError;
 
@@ -182,7 +183,13 @@ impl<'r> Position<'r> {
             return self.placements_in_general(piece);
         }
         let mut placements = Placements::default();
-        drops(&self.board, piece).filter(|&drop| self.survives(drop)).for_each(|drop| placements.push(drop));
+        for shape in Shape::indices(piece) {
+            for drop in drops_of_shape(&self.board, shape) {
+                if self.survives(drop) {
+                    placements.push(drop);
+                }
+            }
+        }
         placements
     }
 

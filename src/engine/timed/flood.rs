@@ -39,14 +39,12 @@ pub(super) fn landings(position: &Position<'_>, spawn: Falling, found: &mut Plac
     let mut room = [room_of(0, y), room_of(1, y), room_of(2, y), room_of(3, y)];
     while reached != [0; 4] {
         let taps_before_fall = schedule.taps_before((spawn.y - y) as u64 + 1);
-        for _ in taps..taps_before_fall {
+        for _ in std::mem::replace(&mut taps, taps_before_fall)..taps_before_fall {
             let further = tap(reached, room, rotation.both_ways);
-            if further == reached {
+            if std::mem::replace(&mut reached, further) == further {
                 break;
             }
-            reached = further;
         }
-        taps = taps_before_fall;
         for i in 0..4 {
             room[i] = room_of(i, y - 1);
             landed.add(states[i], reached[i] & !room[i], y);

@@ -10,6 +10,7 @@ use crate::engine::{Placements, Position};
 
 /// Adds every place where the piece can lock, in the order that breaks ties. Returns the number of taps
 /// that it simulated, which is the measure of its work.
+#[inline(never)]
 pub(super) fn landings(position: &Position<'_>, spawn: Falling, found: &mut Placements) -> u32 {
     let (rotation, schedule) = (position.rules().rotation(), Schedule::of(position));
     let mut flood = SteppedFlood::new(position.board(), rotation, rotation.placement(spawn));
