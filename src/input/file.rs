@@ -41,15 +41,6 @@ pub(crate) fn naming_file<T>(
     result.map_err(|error| error.in_file(path))
 }
 
-/// [`load_file`] without the warnings.
-pub(crate) fn parse_file<T>(
-    path: &Path,
-    limit: u64,
-    parse: impl FnOnce(&str) -> Result<T, InputError>,
-) -> Result<T, InputError> {
-    load_file(path, limit, &mut Vec::new(), |text, _| parse(text))
-}
-
 /// Whether a word that is not a known name was meant as the path of a file.
 pub(crate) fn is_path(word: &str) -> bool {
     word.contains(['/', '\\', '.']) || Path::new(word).is_file()

@@ -32,16 +32,7 @@ impl Board {
     /// # Ok::<(), tetris_sim::InputError>(())
     /// ```
     pub fn parse(text: &str, width: usize, height: usize) -> Result<Board, InputError> {
-        Board::parse_with_hidden_rows(text, width, height, 0)
-    }
-
-    pub(crate) fn parse_with_hidden_rows(
-        text: &str,
-        width: usize,
-        height: usize,
-        hidden_rows: usize,
-    ) -> Result<Board, InputError> {
-        read(text, width, height, hidden_rows, &mut Vec::new())
+        read(text, width, height, 0, &mut Vec::new())
     }
 }
 
