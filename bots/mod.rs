@@ -1,4 +1,4 @@
-//! The built-in bots. Each bot's file uses only the public API, so it can be copied as a start.
+//! The built-in bots. Each bot's file uses only the public API, so it can be copied as a starting point.
 
 mod beam;
 mod lookahead;

@@ -9,7 +9,7 @@ use super::{Sample, Workload, rules, samples};
 /// Enough that the branch predictor cannot learn them all.
 const SAMPLES: usize = 2000;
 /// A bot that dies within 100 lines, and so spends its time on tall stacks.
-const WEAK_BOT: &str = "dellacherie:column_transitions=0,holes=-0.5,cumulative_wells=0";
+pub const WEAK_BOT: &str = "dellacherie:column_transitions=0,holes=-0.5,cumulative_wells=0";
 
 fn good_play() -> impl Iterator<Item = Sample> {
     samples("heuristic", rules("classic"))
@@ -88,7 +88,7 @@ pub fn games(bot: &str, rules_name: &str, games: u64, max_pieces: u64) -> Worklo
     let run = Run::new(rules(rules_name)).player(player).games(games).max_pieces(Some(max_pieces)).threads(1);
     let play = move || {
         let mut pieces = 0;
-        run.play(|game| pieces += game.totals.pieces).expect("the settings are sound");
+        run.play(|game| pieces += game.totals.pieces).expect("the settings are valid");
         pieces
     };
     Workload::new(play() as usize, play)
@@ -102,7 +102,7 @@ pub fn game_heuristic() -> Workload {
     games("heuristic", "classic", 1, 20_000)
 }
 
-/// Two games in step, as the main job plays them.
+/// Two interleaved games, as a small run plays them.
 pub fn games_heuristic() -> Workload {
     games("heuristic", "classic", 2, 10_000)
 }

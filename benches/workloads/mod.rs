@@ -1,5 +1,6 @@
 //! The work that both the criterion benchmarks and the instruction-count gate measure.
 
+pub mod batches;
 pub mod drops;
 pub mod reachable;
 pub mod rule_sets;
@@ -11,7 +12,7 @@ pub struct Workload {
     /// How many operations one run performs.
     #[allow(dead_code, reason = "the gate counts whole runs")]
     pub operations: u64,
-    /// Does the work, and returns a figure that depends on all of it.
+    /// Does the work, and returns a number that depends on all of it.
     pub run: Box<dyn FnMut() -> u64>,
 }
 
@@ -40,6 +41,12 @@ macro_rules! with_workloads {
             drops::games_heuristic,
             drops::game_survivor,
             drops::games_short,
+            batches::pool_dellacherie,
+            batches::pool_heuristic,
+            batches::pool_survivor,
+            batches::pool_short_games,
+            batches::pool_two_bots,
+            batches::afterstate_features,
             rule_sets::timed_placements,
             rule_sets::key_presses,
             rule_sets::game_guideline,

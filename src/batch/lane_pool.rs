@@ -125,7 +125,7 @@ impl<'r> LanePool<'r> {
                 return;
             }
             let Slots { boards, players, lines, pieces, .. } = &mut self.slots;
-            let pieces = pieces[round / CHUNK].iter().map(|chunk| chunk[round % CHUNK]);
+            let pieces = pieces[round / CHUNK].iter().map(move |chunk| chunk[round % CHUNK]);
             self.kernel.play_from(boards, pieces, players, lines);
             self.evaluator.compiled_for(
                 #[inline(always)]

@@ -97,7 +97,7 @@ impl Factory {
     /// Sets the text that the `bot_id` column is a fingerprint of, along with the bot's parameters.
     ///
     /// The default is the bot's name. Give something that changes whenever its play does, such as a
-    /// version or `include_str!("main.rs")`, and results from before and after stay apart.
+    /// version or `include_str!("main.rs")`. Results from before and after a change are then kept apart.
     #[must_use]
     pub fn identity(mut self, identity: impl Into<String>) -> Self {
         self.identity = Some(identity.into());
@@ -113,9 +113,10 @@ impl Factory {
 
     /// Declares that the bot's move depends only on what it sees, which lets `estimate` measure it.
     ///
-    /// It may go by the board, the pieces shown, the hold, the bag and the chains, and draw fresh random
-    /// numbers. It may not go by earlier turns, a clock, the level or the totals. One bot is then asked
-    /// about many games in turn, so it may keep buffers and caches that never change a move.
+    /// The move may depend on the board, the pieces shown, the hold, the bag, the combo and back-to-back
+    /// state, and new random numbers. It may not depend on earlier turns, a clock, the level or the totals.
+    /// One bot may then be asked about many games in turn. It can keep buffers and caches, as long as they
+    /// never change a move.
     #[must_use]
     pub fn memoryless(mut self) -> Self {
         self.memoryless = true;

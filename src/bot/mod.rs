@@ -42,10 +42,11 @@ pub trait Bot {
     /// An error, a panic or an illegal move ends this game with a recorded reason.
     fn choose(&mut self, view: &View<'_>) -> Result<Move, BotError>;
 
-    /// Its next turn is known, but the opponent moves first. A bot that thinks on its own threads can start.
+    /// Called when the bot's next turn is known, but the opponent moves first. A bot that searches on its own
+    /// threads can start now.
     ///
     /// By the time of [`choose`](Bot::choose), only the pending garbage can have changed. It is not called
-    /// before every turn, and never in a game alone.
+    /// before every turn, and never in a single-player game.
     fn prepare(&mut self, _view: &View<'_>) {}
 
     /// The weights that it scores by, if any, so that `analyze` can show each feature's share.
@@ -53,7 +54,7 @@ pub trait Bot {
         None
     }
 
-    /// How good it finds a legal move, so that `analyze` can rank them. Higher is better.
+    /// Its value for a legal move, so that `analyze` can rank them. Higher is better.
     ///
     /// By default this is the sum by its [`weights`](Bot::weights), in their units.
     fn value(&mut self, view: &View<'_>, candidate: Move) -> Option<f64> {

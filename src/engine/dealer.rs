@@ -42,7 +42,7 @@ impl Dealer {
         Self { source, memory: Memory::default(), earlier: Memory::default() }
     }
 
-    /// A dealer that goes on from the same pieces with other luck.
+    /// A dealer that remembers the same pieces, but draws the next ones from another seed.
     pub(super) fn reseeded(&self, seed: u64) -> Self {
         Self { memory: self.memory, earlier: self.earlier, ..Self::seeded(seed) }
     }

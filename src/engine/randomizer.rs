@@ -18,8 +18,8 @@ const NES_CHANCES: [[u32; 7]; 7] = [
 
 const HISTORY_ROLLS: usize = 4;
 
-/// All that a randomizer remembers. It follows from the pieces dealt so far, which the player has
-/// seen, so a fork keeps it and gives nothing away.
+/// The state of a randomizer. It follows from the pieces dealt so far, which the player has
+/// seen, so a fork keeps it and reveals nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Memory {
     /// A bit for each piece already taken from the current bag.
@@ -49,9 +49,9 @@ impl Memory {
                 })
             }
             (Randomizer::History, None) => {
-                let opens_well = |piece: &Piece| !matches!(piece, S | Z | O);
-                let any = pieces.clone().any(|piece| opens_well(&piece));
-                one_of(pieces.filter(|piece| opens_well(piece) || !any), random)
+                let is_good_first_piece = |piece: &Piece| !matches!(piece, S | Z | O);
+                let has_good_piece = pieces.clone().any(|piece| is_good_first_piece(&piece));
+                one_of(pieces.filter(|piece| is_good_first_piece(piece) || !has_good_piece), random)
             }
             (Randomizer::History, Some(recent)) => {
                 let mut rolls = std::iter::from_fn(|| one_of(pieces.clone(), random));

@@ -56,7 +56,7 @@ impl Evaluator {
     /// The legal placement of `piece` with the highest value, or `None` if there is none. Ties go
     /// to the first in the order of [`Position::placements`].
     ///
-    /// Where the rules offer placements that top out, one is picked only if they all do.
+    /// Where the rules offer placements that top out, one is picked only if every placement tops out.
     #[inline(always)]
     pub fn best(self, position: &Position<'_>, piece: Piece, weights: &Weights) -> Option<Placement> {
         match self.kernel_for(position, weights) {
@@ -65,7 +65,7 @@ impl Evaluator {
         }
     }
 
-    /// The same as [`best`](Self::best), with its value, at a little more cost.
+    /// The same as [`best`](Self::best), with its value, at a slightly higher cost.
     #[inline(always)]
     pub fn best_scored(self, position: &Position<'_>, piece: Piece, weights: &Weights) -> Option<Scored> {
         let Some(kernel) = self.kernel_for(position, weights) else {
@@ -98,12 +98,12 @@ impl Evaluator {
 
     /// The kernel that gives each lane a board, unless this is the scalar back end.
     pub(super) fn batch_kernel(self) -> Option<&'static dyn kernel::batch::Backend> {
-        self.0.drop_kernel().map(Simd::batch_kernel)
+        self.0.simd().map(Simd::batch_kernel)
     }
 
     #[inline(always)]
     fn kernel_for(self, position: &Position<'_>, weights: &Weights) -> Option<Simd> {
-        self.0.drop_kernel().filter(|_| kernel::serves(position, weights))
+        self.0.simd().filter(|_| kernel::can_score_drops(position, weights))
     }
 
     #[inline(never)]

@@ -1,4 +1,4 @@
-//! The scalar back end: a `u64` a column. It runs on any CPU and any board.
+//! The scalar back end: one `u64` per column. It runs on any CPU and any board.
 //!
 //! Each board feature is a sum or a union over the columns, and a column's share depends only on
 //! it and its two neighbours. So a placement that clears nothing needs only the shares near it.
@@ -18,14 +18,14 @@ struct Columns {
 }
 
 /// Where measurements go: into [`Features`], or straight into a weighted sum.
-trait Tally {
+trait Accumulator {
     /// Whether anything but the six Dellacherie features is wanted.
     const DETAIL: bool;
     fn wants_terrain(&self) -> bool;
     fn add(&mut self, feature: Feature, amount: i32);
 }
 
-impl Tally for Features {
+impl Accumulator for Features {
     const DETAIL: bool = true;
 
     fn wants_terrain(&self) -> bool {
@@ -42,7 +42,7 @@ struct Sum<'a, const DETAIL: bool> {
     value: i32,
 }
 
-impl<const DETAIL: bool> Tally for Sum<'_, DETAIL> {
+impl<const DETAIL: bool> Accumulator for Sum<'_, DETAIL> {
     const DETAIL: bool = DETAIL;
 
     #[inline(always)]
@@ -76,11 +76,11 @@ impl Unions {
     }
 
     #[inline(always)]
-    fn tally<T: Tally>(self, tally: &mut T) {
+    fn add_to<T: Accumulator>(self, totals: &mut T) {
         if T::DETAIL {
-            tally.add(MaxHeight, height(self.cells));
-            tally.add(RowsWithHoles, count(self.hole_rows));
-            tally.add(PatternDiversity, count(self.steps.into()));
+            totals.add(MaxHeight, height(self.cells));
+            totals.add(RowsWithHoles, count(self.hole_rows));
+            totals.add(PatternDiversity, count(self.steps.into()));
         }
     }
 }
@@ -138,82 +138,87 @@ impl Columns {
     }
 
     #[inline(always)]
-    fn tally_terrain<T: Tally>(&self, tally: &mut T) {
-        if tally.wants_terrain() {
+    fn measure_terrain<T: Accumulator>(&self, totals: &mut T) {
+        if totals.wants_terrain() {
             let heights = self.cells.map(|column| height(column) as u16);
             let hole_tops = self.cells.map(|column| height(holes_of(column)) as u16);
             let amounts = terrain::measure(&heights[1..=self.width], &hole_tops[1..]);
             for (feature, amount) in terrain::FEATURES.into_iter().zip(amounts) {
-                tally.add(feature, amount);
+                totals.add(feature, amount);
             }
         }
     }
 
-    /// Tallies column `x`'s share of the sums, and returns its share of the unions.
+    /// Adds column `x`'s share of the sums, and returns its share of the unions.
     #[inline(always)]
-    fn tally_column<T: Tally>(&self, x: usize, stage: Stage, tally: &mut T) -> Unions {
+    fn measure_column<T: Accumulator>(&self, x: usize, stage: Stage, totals: &mut T) -> Unions {
         let [left, column, right] = *self.cells[x..].first_chunk().expect("a column has two neighbours");
         let holes = holes_of(column);
         let step = if x == 0 { None } else { Some(height(column) - height(left)) };
         if T::DETAIL && stage != Stage::Cleared {
-            tally.add(UnclearedHeight, height(column));
-            tally.add(UnclearedHoles, count(holes));
-            tally.add(UnclearedBumpiness, step.map_or(0, i32::abs));
+            totals.add(UnclearedHeight, height(column));
+            totals.add(UnclearedHoles, count(holes));
+            totals.add(UnclearedBumpiness, step.map_or(0, i32::abs));
         }
         if stage == Stage::Uncleared {
             return Unions::default();
         }
         // A run of empty cells has a transition at each end.
-        tally.add(RowTransitions, 2 * count(left & !column));
-        tally.add(ColumnTransitions, 1 + 2 * count(column >> 1 & !column));
-        tally.add(Holes, count(holes));
+        totals.add(RowTransitions, 2 * count(left & !column));
+        totals.add(ColumnTransitions, 1 + 2 * count(column >> 1 & !column));
+        totals.add(Holes, count(holes));
         let mut wells = left & right & !column;
         while wells != 0 {
-            tally.add(CumulativeWells, count(wells));
+            totals.add(CumulativeWells, count(wells));
             wells = wells >> 1 & !column;
         }
         if !T::DETAIL {
             return Unions::default();
         }
-        tally.add(HoleDepth, count(column & column.wrapping_add(1)));
-        tally.add(AggregateHeight, height(column));
-        tally.add(Bumpiness, step.map_or(0, i32::abs));
+        totals.add(HoleDepth, count(column & column.wrapping_add(1)));
+        totals.add(AggregateHeight, height(column));
+        totals.add(Bumpiness, step.map_or(0, i32::abs));
         let steps = step.map_or(0, |step| 1 << ((step + 2) as u32).min(5) & 31);
         Unions { cells: column, hole_rows: holes, steps }
     }
 }
 
-/// Tallies what does not depend on the columns, for a placement that fills `filled` of its rows.
+/// Adds what does not depend on the columns, for a placement that fills `filled` of its rows.
 #[inline(always)]
-fn tally_move(board: &Board, placement: Placement, filled: u8, tally: &mut impl Tally) {
-    tally.add(LandingHeight, placement.half_rows_up());
-    tally.add(LinesCleared, filled.count_ones() as i32);
-    tally.add(ErodedCells, placement.shape().eroded_cells(filled));
+fn measure_move(board: &Board, placement: Placement, filled: u8, totals: &mut impl Accumulator) {
+    totals.add(LandingHeight, placement.half_rows_up());
+    totals.add(LinesCleared, filled.count_ones() as i32);
+    totals.add(ErodedCells, placement.shape().eroded_cells(filled));
     // The left wall starts a run in all 64 rows, but only the visible ones count when empty.
-    tally.add(RowTransitions, 2 * (board.height() as i32 - 64));
+    totals.add(RowTransitions, 2 * (board.height() as i32 - 64));
 }
 
 #[inline(always)]
-fn tally_whole_board<T: Tally>(board: &Board, mut columns: Columns, placement: Placement, tally: &mut T) {
+fn measure_whole_board<T: Accumulator>(
+    board: &Board,
+    mut columns: Columns,
+    placement: Placement,
+    totals: &mut T,
+) {
     let filled = board.rows_filled_by(placement);
-    tally_move(board, placement, filled, tally);
+    measure_move(board, placement, filled, totals);
     columns.toggle(placement);
     for x in 0..columns.width {
-        columns.tally_column(x, Stage::Uncleared, tally);
+        columns.measure_column(x, Stage::Uncleared, totals);
     }
     columns.remove_rows(u64::from(filled) << placement.y);
     let mut unions = Unions::default();
     for x in 0..columns.width {
-        unions = unions.with(columns.tally_column(x, Stage::Cleared, tally));
+        unions = unions.with(columns.measure_column(x, Stage::Cleared, totals));
     }
-    unions.tally(tally);
-    columns.tally_terrain(tally);
+    unions.add_to(totals);
+    columns.measure_terrain(totals);
 }
 
 /// Every feature of a placement that fits.
 pub(super) fn features(board: &Board, placement: Placement) -> Features {
     let mut features = Features::default();
-    tally_whole_board(board, Columns::of(board), placement, &mut features);
+    measure_whole_board(board, Columns::of(board), placement, &mut features);
     features
 }
 
@@ -241,7 +246,7 @@ fn score_near<const DETAIL: bool>(
     let mut after = before;
     for x in 0..width {
         let mut sum = Sum::<DETAIL> { weights, value: 0 };
-        let unions = columns.tally_column(x, Stage::Both, &mut sum);
+        let unions = columns.measure_column(x, Stage::Both, &mut sum);
         after[x] = (sum.value, unions);
         before[x + 1] = (before[x].0 + sum.value, before[x].1.with(unions));
     }
@@ -258,14 +263,14 @@ fn score_near<const DETAIL: bool>(
             sum.value = left.0 + right.0;
             columns.toggle(placement);
             for x in near {
-                unions = unions.with(columns.tally_column(x, Stage::Both, &mut sum));
+                unions = unions.with(columns.measure_column(x, Stage::Both, &mut sum));
             }
-            columns.tally_terrain(&mut sum);
+            columns.measure_terrain(&mut sum);
             columns.toggle(placement);
-            unions.tally(&mut sum);
-            tally_move(board, placement, 0, &mut sum);
+            unions.add_to(&mut sum);
+            measure_move(board, placement, 0, &mut sum);
         } else {
-            tally_whole_board(board, columns, placement, &mut sum);
+            measure_whole_board(board, columns, placement, &mut sum);
         }
         *value = sum.value;
     }

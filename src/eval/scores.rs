@@ -27,8 +27,8 @@ impl Scored {
 
 /// Every legal placement of a piece with its value, in the order that breaks ties.
 ///
-/// [`Evaluator::score_all`](crate::Evaluator::score_all) fills it. Keep one and fill it again and
-/// again: it holds up to 64 placements in place, and allocates only to grow past its longest list.
+/// [`Evaluator::score_all`](crate::Evaluator::score_all) fills it. Keep one and reuse it. It holds up
+/// to 64 placements without allocating, and after that it allocates only for a longer list than before.
 ///
 /// ```
 /// use tetris_sim::{Evaluator, Piece, Position, Rules, Scores, Weights};
@@ -106,7 +106,7 @@ impl Scores {
         slots.expect("the storage never shrinks")
     }
 
-    /// Keeps the first `count` slots, but for those whose bits are set in `dropped`.
+    /// Keeps the first `count` slots, except those whose bits are set in `dropped`.
     #[inline(always)]
     pub(super) fn keep(&mut self, count: usize, dropped: u64, best: Option<Scored>) {
         (self.len, self.best) = (count, best);

@@ -1,5 +1,5 @@
 //! The features of the top of the stack: how well it takes the next pieces, and how far down its holes
-//! start. They need only two numbers a column.
+//! start. They need only two numbers per column.
 
 use super::Feature::{self, *};
 
@@ -21,8 +21,8 @@ pub(super) const FEATURES: [Feature; 14] = [
     DigCells,
 ];
 
-/// The most that each can be, on a stack of 32 rows.
-pub(super) const MOST: [i32; FEATURES.len()] = [15, 15, 127, 8, 2, 2, 2, 6, 64, 32, 1, 31, 32, 127];
+/// The maximum of each, on a stack of 32 rows.
+pub(super) const MAX_VALUES: [i32; FEATURES.len()] = [15, 15, 127, 8, 2, 2, 2, 6, 64, 32, 1, 31, 32, 127];
 
 /// `cliff_excess` counts what a step has beyond this.
 pub(super) const TALL_CLIFF: u8 = 5;
@@ -48,7 +48,7 @@ pub(super) fn measure(heights: &[u16], hole_tops: &[u16]) -> [i32; FEATURES.len(
     let s_spots = count(down_1) + count(flat << 1 & up_1);
     let z_spots = count(up_1) + count(down_1 << 1 & flat);
     let both_with = |most: i32| i32::from(s_spots <= most) + i32::from(z_spots <= most);
-    // Each way that J or L rests flush has a flat step, but for the one that hooks over a step of two.
+    // Each way that J or L rests flush has a flat step, except the one that hooks over a step of two.
     let (j_spots, l_spots) = (count(flat | up_2), count(flat | down_2));
     let [top_hole, hole_lids, dig_cells] = digging(heights, hole_tops);
     [

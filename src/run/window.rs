@@ -6,7 +6,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use crate::cancel::Cancel;
 
-/// Keeps what threads write often off the cache lines of what they read often.
+/// Prevents false sharing: a value that threads write often gets a cache line of its own.
 #[derive(Default)]
 #[repr(align(128))]
 pub(super) struct OwnCacheLine<T>(pub(super) T);
@@ -81,7 +81,7 @@ impl<T> Window<T> {
         *lock(self.slot(job)) = Some(result);
     }
 
-    /// Hands over the results that are next in order, at most a windowful, until `take` returns false.
+    /// Passes the next results in order to `take`, until that returns false or one window of them has passed.
     pub(super) fn drain(&self, mut take: impl FnMut(T) -> bool) -> u64 {
         let first = self.taken.load(Relaxed);
         let (mut next, end) = (first, self.jobs.min(first.saturating_add(self.slots.len() as u64)));
@@ -114,7 +114,7 @@ impl<T> Window<T> {
         self.taken.load(Relaxed) == self.jobs
     }
 
-    /// Tells the workers to give up.
+    /// Tells the workers to stop.
     pub(super) fn close(&self) {
         self.closed.cancel();
         self.wake_workers();
@@ -140,7 +140,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn later_jobs_finish_behind_a_slow_one_but_only_a_windowful() {
+    fn later_jobs_finish_behind_a_slow_one_but_only_as_many_as_the_window_holds() {
         let window = Window::new(100, 4);
         let slow = window.claim().unwrap();
         let mut results = Vec::new();

@@ -11,7 +11,7 @@ use crate::engine::Board;
 pub(super) struct Changes<const N: usize, V: Bytes<N>> {
     /// The row that each lands on.
     pub(super) y: V,
-    /// 255 where a drop clears a line, or is otherwise beyond the lanes.
+    /// 255 where a drop clears a line, or makes a well that is too deep for a lane.
     pub(super) needs_whole_board: V,
     /// For the other drops: 256 times the change in value, in slot order.
     pub(super) scaled: [V::Words; 4],
@@ -125,7 +125,7 @@ impl<V, const SIZE: usize> Landing<V, SIZE> {
         (cells, columns)
     }
 
-    /// Every cell of the piece is above a hole, but for those that sit flush on a solid column.
+    /// Every cell of the piece is above a hole, except those that sit flush on a solid column.
     #[inline(always)]
     fn hole_depth<const N: usize, const BANDS: usize>(&self, pass: &Pass<N>, surface: &Surface<V, BANDS>) -> V
     where
@@ -156,7 +156,7 @@ impl<V, const SIZE: usize> Landing<V, SIZE> {
     }
 }
 
-/// What the cells beside the piece say. Each row of the piece is probed at both ends.
+/// The changes that depend on the cells beside the piece. Each row of the piece is probed at both ends.
 ///
 /// ```text
 /// f n S n f . .     n: the near cell, f: the far one.
@@ -180,7 +180,7 @@ impl<V> Sides<V> {
         V: Bytes<N>,
     {
         let zero = V::splat(0);
-        let (mut row_runs, mut new_wells, mut old_wells, mut beyond_lanes) =
+        let (mut row_runs, mut new_wells, mut old_wells, mut needs_whole_board) =
             (V::load(&pass.row_runs), zero, zero, zero);
         let stem_floor = floors(surface.heights).lookup(V::load(&pass.stem));
 
@@ -188,7 +188,7 @@ impl<V> Sides<V> {
             let (at, level) = (y.add(V::splat(i as u8)), level(y, i as u8));
             let (low, high) = (surface.rows[0].at(at), surface.rows[1].at(at));
             let clears = low.equals(V::load(&row.completes[0])).and(high.equals(V::load(&row.completes[1])));
-            beyond_lanes = beyond_lanes.or(clears);
+            needs_whole_board = needs_whole_board.or(clears);
 
             // A piece and its probes span at most 8 columns, so they fit in one byte as bits `x % 8`.
             //
@@ -211,11 +211,11 @@ impl<V> Sides<V> {
                 // An upright I also shortens the well above it, if both sides rise past its top.
                 // Their depths are negative then, which is large when unsigned.
                 let lesser = left.above_floor.min_unsigned(right.above_floor);
-                beyond_lanes = beyond_lanes.or(too_deep(lesser).and(in_stem));
+                needs_whole_board = needs_whole_board.or(too_deep(lesser).and(in_stem));
             }
         }
-        beyond_lanes = beyond_lanes.or(too_deep(new_wells));
-        Self { row_runs, wells: new_wells.sub(old_wells), needs_whole_board: beyond_lanes }
+        needs_whole_board = needs_whole_board.or(too_deep(new_wells));
+        Self { row_runs, wells: new_wells.sub(old_wells), needs_whole_board }
     }
 }
 
@@ -269,7 +269,7 @@ fn edge_steps<const N: usize, V: Bytes<N>, const BANDS: usize>(
     ]
 }
 
-/// The number of distinct small steps on the new surface: not a change, but the whole.
+/// The number of distinct small steps on the new surface: this is the whole number, not a change.
 #[inline(always)]
 fn diversity<const N: usize, V: Bytes<N>, const BANDS: usize>(
     pass: &Pass<N>,

@@ -71,7 +71,7 @@ pub(in crate::eval) fn score_drops<const N: usize, V: Bytes<N>, const BANDS: usi
 
 /// Where the lanes' keys go.
 struct Sink<'a, W> {
-    /// The greatest key that can be trusted is in one of these lanes.
+    /// The greatest exact key is in one of these lanes.
     greatest: W,
     /// If every value is wanted: where to put them, and what turns a key into one. The values of drops
     /// that the lanes cannot score are replaced or dropped later.
@@ -107,7 +107,7 @@ impl<'a, const N: usize, V: Bytes<N>, const BANDS: usize> Drops<'a, N, V, BANDS>
         Self { lanes, position, weights, needs, stack, placements, whole_board: 0, too_high: 0 }
     }
 
-    /// Scores every lane, and returns the greatest key that can be trusted, or 0.
+    /// Scores every lane, and returns the greatest exact key, or 0.
     #[inline(always)]
     fn score_lanes(&mut self, piece: Piece, values: Option<(&mut [i32; SLOTS], i32)>) -> u32 {
         let sink = &mut Sink { greatest: V::Words::splat(0), values };

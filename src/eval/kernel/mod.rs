@@ -1,6 +1,9 @@
-//! The SIMD kernel, written once for every vector width.
+//! The SIMD kernels, written once for every vector width.
 //!
-//! A move is scored in four steps:
+//! This module has the one-game kernel, which gives each drop of one board a lane. [`batch`] gives
+//! each of many boards a lane.
+//!
+//! The one-game kernel scores a move in four steps:
 //!
 //! 1. [`surface`] makes small tables of the board: heights by column, and cells by row.
 //! 2. [`changes`] gives each drop a byte lane, lands it, probes the cells beside it, and works out
@@ -33,13 +36,13 @@ const TALL_STACK: usize = 28;
 
 /// Whether [`best_drop`] and [`score_drops`] can be used.
 #[inline(always)]
-pub(super) fn serves(position: &Position<'_>, weights: &Weights) -> bool {
-    position.rules().drops_to_the_top() && holds(position.board()) && weights.kernel.fit
+pub(super) fn can_score_drops(position: &Position<'_>, weights: &Weights) -> bool {
+    position.rules().drops_to_the_top() && can_score_list(position.board()) && weights.kernel.fit
 }
 
 /// Whether [`score_list`] can be used.
 #[inline(always)]
-pub(super) fn holds(board: &Board) -> bool {
+pub(super) fn can_score_list(board: &Board) -> bool {
     board.stack_height() <= TALL_STACK
 }
 

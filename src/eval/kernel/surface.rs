@@ -1,4 +1,4 @@
-//! Tables about the board as it stands, made once a move for the lanes to look things up in.
+//! Tables about the board before the move, built once per move for the lanes to look up.
 
 use super::stack::{Cells, Stack};
 use super::vector::{Bytes, Columns, NIBBLE_COUNTS, NOWHERE};
@@ -103,8 +103,8 @@ impl<V, const BANDS: usize> Surface<V, BANDS> {
         let deep_holes = exposed_deep_holes(stack);
         if deep_holes.any() {
             keep_as_a_branch();
-            let sound = V::narrow_table(deep_holes.equals(V::Columns::splat(0)));
-            surface.floors = surface.floors.and(sound).or(V::splat(LEVEL_OFFSET + TOO_DEEP).without(sound));
+            let safe = V::narrow_table(deep_holes.equals(V::Columns::splat(0)));
+            surface.floors = surface.floors.and(safe).or(V::splat(LEVEL_OFFSET + TOO_DEEP).without(safe));
         }
 
         // The step from each column to the next, where there is a next.

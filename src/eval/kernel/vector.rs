@@ -1,7 +1,7 @@
 //! The vector operations that the kernel is written in. Each back end supplies them.
 //!
 //! The kernel must be inlined whole into a function that enables the CPU's features. So everything
-//! in it is `#[inline(always)]`, and it loops with `for`: a closure would be compiled on its own.
+//! in it is `#[inline(always)]`, and it uses `for` loops, because a closure would be compiled without them.
 
 use crate::engine::{Band, Placement};
 
@@ -10,7 +10,7 @@ use crate::engine::{Band, Placement};
 #[repr(C, align(16))]
 pub(in crate::eval) struct PerLane<const N: usize>(pub(in crate::eval) [u8; N]);
 
-/// As a [`Bytes::lookup`] index, it finds 0.
+/// [`Bytes::lookup`] gives 0 for this index.
 pub(super) const NOWHERE: u8 = 0x80;
 
 /// The number of bits set in each number below 16.
@@ -127,7 +127,7 @@ pub(in crate::eval) trait Words: Copy + Send {
     fn multiply_halves(self, other: Self) -> Self;
 }
 
-/// Sixteen rows of the board: 16 lanes of 16 bits, a lane a column.
+/// Sixteen rows of the board: 16 lanes of 16 bits, one lane per column.
 pub(in crate::eval) trait Columns: Copy {
     /// Running sums of 32 bits.
     type Sums: Copy;

@@ -56,7 +56,7 @@ pub(in crate::eval) struct KernelWeights {
     pub(super) cleared: BoardWeights,
     /// For the board before lines clear, if any feature looks at it.
     pub(super) uncleared: Option<BoardWeights>,
-    /// For the board as it stands: the features that [`ChangeWeights`] weigh changes of.
+    /// For the board before the move: the features whose changes [`ChangeWeights`] weighs.
     pub(super) baseline: BoardWeights,
     /// What every drop that clears nothing adds: its own four cells of height.
     pub(super) per_piece: i32,
@@ -69,7 +69,7 @@ pub(in crate::eval) struct KernelWeights {
     pub(in crate::eval) fit: bool,
 }
 
-/// Pairs of weights for a drop that clears nothing, where a feature and its uncleared twin agree.
+/// Pairs of weights for a drop that clears nothing, where a feature and its uncleared version agree.
 #[derive(Clone)]
 pub(super) struct ChangeWeights {
     pub(super) half_rows_and_row_runs: i32,
@@ -137,18 +137,18 @@ impl BoardWeights {
 
 impl KernelWeights {
     pub(in crate::eval) fn new(weight: &ByFeature<i32>) -> Self {
-        let twins =
+        let versions =
             [(AggregateHeight, UnclearedHeight), (Holes, UnclearedHoles), (Bumpiness, UnclearedBumpiness)];
         let (mut uncleared, mut merged) = (ByFeature::default(), *weight);
-        for (feature, twin) in twins {
-            uncleared[feature] = weight[twin];
-            merged[feature] += weight[twin];
+        for (feature, before_clear) in versions {
+            uncleared[feature] = weight[before_clear];
+            merged[feature] += weight[before_clear];
         }
-        // A lane knows these two outright, not as changes.
+        // A lane measures these two as whole values, not as changes.
         let mut baseline = merged;
         (baseline[PatternDiversity], baseline[MaxHeight]) = (0, 0);
 
-        // Each with the most that a lane can hold of it.
+        // Each weight, with the largest amount that a lane can have.
         let terms = [
             (merged[LandingHeight], 59),
             (2 * merged[RowTransitions], 4),
@@ -162,7 +162,7 @@ impl KernelWeights {
             (merged[MaxHeight], 32),
         ];
         let terrain = terrain::FEATURES.map(|feature| weight[feature]);
-        let terrain_terms = terrain.into_iter().zip(terrain::MOST);
+        let terrain_terms = terrain.into_iter().zip(terrain::MAX_VALUES);
         let pair_at = |i: usize| pair(terms[i].0, terms[i + 1].0);
         let used: Vec<_> = Feature::ALL.iter().copied().filter(|&feature| weight[feature] != 0).collect();
         let uncleared = (uncleared != ByFeature::default()).then(|| BoardWeights::new(&uncleared));

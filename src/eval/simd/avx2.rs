@@ -1,4 +1,4 @@
-//! The AVX2 back end: 32 drops a pass.
+//! The AVX2 back end: 32 byte lanes.
 
 use std::arch::x86_64::*;
 
@@ -60,7 +60,7 @@ impl Bytes<32> for Bytes32 {
     #[inline(always)]
     fn load_blocks<'a>(block: impl Fn(usize) -> &'a [u8; 16]) -> Self {
         let (low, high) = (block(0), block(1));
-        // SAFETY: the CPU has AVX2 (see the `simd` module), and each unaligned load reads one 16-byte array.
+        // SAFETY: each load reads one 16-byte array.
         Self(unsafe { _mm256_loadu2_m128i(high.as_ptr().cast(), low.as_ptr().cast()) })
     }
 
@@ -69,10 +69,40 @@ impl Bytes<32> for Bytes32 {
         Words8(self.0)
     }
 
-    composites! {
-        fn load(lanes: &PerLane<32>) -> Self {
-            Self(_mm256_loadu_si256(lanes.0.as_ptr().cast()))
+    #[inline(always)]
+    fn load(lanes: &PerLane<32>) -> Self {
+        // SAFETY: the load reads one byte per lane, which is the size of the array.
+        unsafe { Self(_mm256_loadu_si256(lanes.0.as_ptr().cast())) }
+    }
+
+    #[inline(always)]
+    fn table(entries: &[u8; 16]) -> Self {
+        // SAFETY: the load reads 16 bytes, which is the size of `entries`.
+        unsafe { Self(_mm256_broadcastsi128_si256(_mm_loadu_si128(entries.as_ptr().cast()))) }
+    }
+
+    #[inline(always)]
+    fn split_tables(entries: &[u16; 16]) -> [Self; 2] {
+        // SAFETY: the load reads 32 bytes, which is the size of `entries`.
+        unsafe {
+            let evens_then_odds = Self::table(&[0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15]);
+            let sorted = _mm256_shuffle_epi8(_mm256_loadu_si256(entries.as_ptr().cast()), evens_then_odds.0);
+            [
+                Self(_mm256_permute4x64_epi64::<0b10_00_10_00>(sorted)),
+                Self(_mm256_permute4x64_epi64::<0b11_01_11_01>(sorted)),
+            ]
         }
+    }
+
+    #[inline(always)]
+    fn to_array(self) -> [u8; 32] {
+        let mut lanes = [0; 32];
+        // SAFETY: the store writes exactly the bytes of the local array.
+        unsafe { _mm256_storeu_si256(lanes.as_mut_ptr().cast(), self.0) };
+        lanes
+    }
+
+    composites! {
         fn high_nibble(self) -> Self {
             Self(_mm256_srli_epi16::<4>(self.0)).and(Self::splat(15))
         }
@@ -81,17 +111,6 @@ impl Bytes<32> for Bytes32 {
         }
         fn without(self, other: Self) -> Self {
             Self(_mm256_andnot_si256(other.0, self.0))
-        }
-        fn table(entries: &[u8; 16]) -> Self {
-            Self(_mm256_broadcastsi128_si256(_mm_loadu_si128(entries.as_ptr().cast())))
-        }
-        fn split_tables(entries: &[u16; 16]) -> [Self; 2] {
-            let evens_then_odds = Self::table(&[0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15]);
-            let sorted = _mm256_shuffle_epi8(_mm256_loadu_si256(entries.as_ptr().cast()), evens_then_odds.0);
-            [
-                Self(_mm256_permute4x64_epi64::<0b10_00_10_00>(sorted)),
-                Self(_mm256_permute4x64_epi64::<0b11_01_11_01>(sorted)),
-            ]
         }
         fn narrow_table(entries: Self::Columns) -> Self {
             Self(_mm256_permute4x64_epi64::<0b10_00_10_00>(_mm256_packs_epi16(entries.0, entries.0)))
@@ -105,11 +124,6 @@ impl Bytes<32> for Bytes32 {
         fn half(self) -> Self {
             Self(_mm256_srli_epi16::<1>(self.0)).and(Self::splat(127))
         }
-        fn to_array(self) -> [u8; 32] {
-            let mut lanes = [0; 32];
-            _mm256_storeu_si256(lanes.as_mut_ptr().cast(), self.0);
-            lanes
-        }
     }
 }
 
@@ -121,19 +135,30 @@ impl Words for Words8 {
         multiply_halves(other) = _mm256_madd_epi16;
     }
 
-    composites! {
-        fn load(lanes: &[i32]) -> Self {
-            Self(_mm256_loadu_si256(lanes[..8].as_ptr().cast()))
-        }
-        fn store(self, lanes: &mut [i32]) {
-            _mm256_storeu_si256(lanes[..8].as_mut_ptr().cast(), self.0)
-        }
-        fn store_as_rows(self, drops: &[Placement], out: &mut [Placement]) {
-            // A placement is four bytes with `y` third. The mask keeps the other three valid.
-            let rows = self.and(Self::splat(0xff_0000)).0;
+    #[inline(always)]
+    fn load(lanes: &[i32]) -> Self {
+        // SAFETY: the slice is cut to 8 words, which is one vector.
+        unsafe { Self(_mm256_loadu_si256(lanes[..8].as_ptr().cast())) }
+    }
+
+    #[inline(always)]
+    fn store(self, lanes: &mut [i32]) {
+        // SAFETY: the slice is cut to 8 words, which is one vector.
+        unsafe { _mm256_storeu_si256(lanes[..8].as_mut_ptr().cast(), self.0) }
+    }
+
+    #[inline(always)]
+    fn store_as_rows(self, drops: &[Placement], out: &mut [Placement]) {
+        let rows = self.and(Self::splat(0xff_0000)).0;
+        // SAFETY: both slices are cut to 8 placements, which is one vector. Only the `y` byte changes, and
+        // any value of it is valid. The `simd` module asserts that layout.
+        unsafe {
             let placements = _mm256_or_si256(_mm256_loadu_si256(drops[..8].as_ptr().cast()), rows);
             _mm256_storeu_si256(out[..8].as_mut_ptr().cast(), placements)
         }
+    }
+
+    composites! {
         fn splat(value: i32) -> Self {
             Self(_mm256_set1_epi32(value))
         }

@@ -1,4 +1,4 @@
-//! The AVX-512 back end: every drop in one pass. It needs Ice Lake, Zen 4 or later.
+//! The AVX-512 back end: 64 byte lanes. It needs Ice Lake, Zen 4 or later.
 
 use std::arch::x86_64::*;
 
@@ -66,7 +66,7 @@ impl Bytes<64> for Bytes64 {
     #[inline(always)]
     fn load_blocks<'a>(block: impl Fn(usize) -> &'a [u8; 16]) -> Self {
         let blocks = [block(0), block(1), block(2), block(3)];
-        // SAFETY: the CPU has AVX-512 (see the `simd` module), and each unaligned load reads one 16-byte array.
+        // SAFETY: each load reads one 16-byte array.
         unsafe {
             let low = _mm256_loadu2_m128i(blocks[1].as_ptr().cast(), blocks[0].as_ptr().cast());
             let high = _mm256_loadu2_m128i(blocks[3].as_ptr().cast(), blocks[2].as_ptr().cast());
@@ -79,10 +79,38 @@ impl Bytes<64> for Bytes64 {
         Words16(self.0)
     }
 
-    composites! {
-        fn load(lanes: &PerLane<64>) -> Self {
-            Self(_mm512_loadu_si512(lanes.0.as_ptr().cast()))
+    #[inline(always)]
+    fn load(lanes: &PerLane<64>) -> Self {
+        // SAFETY: the load reads one byte per lane, which is the size of the array.
+        unsafe { Self(_mm512_loadu_si512(lanes.0.as_ptr().cast())) }
+    }
+
+    #[inline(always)]
+    fn table(entries: &[u8; 16]) -> Self {
+        // SAFETY: the load reads 16 bytes, which is the size of `entries`.
+        unsafe { Self(_mm512_broadcast_i32x4(_mm_loadu_si128(entries.as_ptr().cast()))) }
+    }
+
+    #[inline(always)]
+    fn split_tables(entries: &[u16; 16]) -> [Self; 2] {
+        // SAFETY: the load reads 32 bytes, which is the size of `entries`.
+        unsafe {
+            let bytes = _mm512_zextsi256_si512(_mm256_loadu_si256(entries.as_ptr().cast()));
+            let evens = Self::table(&EVENS);
+            let odds = evens.add(Self::splat(1));
+            [Self(_mm512_permutexvar_epi8(evens.0, bytes)), Self(_mm512_permutexvar_epi8(odds.0, bytes))]
         }
+    }
+
+    #[inline(always)]
+    fn to_array(self) -> [u8; 64] {
+        let mut lanes = [0; 64];
+        // SAFETY: the store writes exactly the bytes of the local array.
+        unsafe { _mm512_storeu_si512(lanes.as_mut_ptr().cast(), self.0) };
+        lanes
+    }
+
+    composites! {
         fn high_nibble(self) -> Self {
             Self(_mm512_srli_epi16::<4>(self.0)).and(Self::splat(15))
         }
@@ -97,15 +125,6 @@ impl Bytes<64> for Bytes64 {
         }
         fn greater_signed(self, other: Self) -> Self {
             Self(_mm512_movm_epi8(_mm512_cmpgt_epi8_mask(self.0, other.0)))
-        }
-        fn table(entries: &[u8; 16]) -> Self {
-            Self(_mm512_broadcast_i32x4(_mm_loadu_si128(entries.as_ptr().cast())))
-        }
-        fn split_tables(entries: &[u16; 16]) -> [Self; 2] {
-            let bytes = _mm512_zextsi256_si512(_mm256_loadu_si256(entries.as_ptr().cast()));
-            let evens = Self::table(&EVENS);
-            let odds = evens.add(Self::splat(1));
-            [Self(_mm512_permutexvar_epi8(evens.0, bytes)), Self(_mm512_permutexvar_epi8(odds.0, bytes))]
         }
         fn narrow_table(entries: Self::Columns) -> Self {
             Self(_mm512_permutexvar_epi8(Self::table(&EVENS).0, _mm512_zextsi256_si512(entries.0)))
@@ -123,11 +142,6 @@ impl Bytes<64> for Bytes64 {
         fn half(self) -> Self {
             Self(_mm512_srli_epi16::<1>(self.0)).and(Self::splat(127))
         }
-        fn to_array(self) -> [u8; 64] {
-            let mut lanes = [0; 64];
-            _mm512_storeu_si512(lanes.as_mut_ptr().cast(), self.0);
-            lanes
-        }
     }
 }
 
@@ -139,19 +153,30 @@ impl Words for Words16 {
         multiply_halves(other) = _mm512_madd_epi16;
     }
 
-    composites! {
-        fn load(lanes: &[i32]) -> Self {
-            Self(_mm512_loadu_si512(lanes[..16].as_ptr().cast()))
-        }
-        fn store(self, lanes: &mut [i32]) {
-            _mm512_storeu_si512(lanes[..16].as_mut_ptr().cast(), self.0)
-        }
-        fn store_as_rows(self, drops: &[Placement], out: &mut [Placement]) {
-            // A placement is four bytes with `y` third. The mask keeps the other three valid.
-            let rows = self.and(Self::splat(0xff_0000)).0;
+    #[inline(always)]
+    fn load(lanes: &[i32]) -> Self {
+        // SAFETY: the slice is cut to 16 words, which is one vector.
+        unsafe { Self(_mm512_loadu_si512(lanes[..16].as_ptr().cast())) }
+    }
+
+    #[inline(always)]
+    fn store(self, lanes: &mut [i32]) {
+        // SAFETY: the slice is cut to 16 words, which is one vector.
+        unsafe { _mm512_storeu_si512(lanes[..16].as_mut_ptr().cast(), self.0) }
+    }
+
+    #[inline(always)]
+    fn store_as_rows(self, drops: &[Placement], out: &mut [Placement]) {
+        let rows = self.and(Self::splat(0xff_0000)).0;
+        // SAFETY: both slices are cut to 16 placements, which is one vector. Only the `y` byte changes, and
+        // any value of it is valid. The `simd` module asserts that layout.
+        unsafe {
             let placements = _mm512_or_si512(_mm512_loadu_si512(drops[..16].as_ptr().cast()), rows);
             _mm512_storeu_si512(out[..16].as_mut_ptr().cast(), placements)
         }
+    }
+
+    composites! {
         fn splat(value: i32) -> Self {
             Self(_mm512_set1_epi32(value))
         }

@@ -5,6 +5,9 @@
 //! Each CPU's module has a token type that only its `detect` makes, after checking the CPU. Its
 //! vector types are private to it, and only the token's methods run the kernel on them. So wherever
 //! one of their operations runs, the CPU has the instruction.
+//!
+//! That argument covers every block in the back ends, and it is all that the operations on registers need.
+//! Each block that touches memory also says why it stays in bounds. No load or store needs alignment.
 
 /// Implements vector operations that are one intrinsic each.
 macro_rules! operations {
@@ -17,13 +20,12 @@ macro_rules! operations {
     )*};
 }
 
-/// Implements vector operations whose only hazard is that the CPU might lack an instruction.
+/// Implements vector operations that use several intrinsics, but only on registers.
 macro_rules! composites {
     ($(fn $name:ident($($parameter:tt)*) $(-> $result:ty)? { $($body:tt)* })*) => {$(
         #[inline(always)]
         fn $name($($parameter)*) $(-> $result)? {
-            // SAFETY: the CPU has the instructions: see the `simd` module. Each load and store is
-            // unaligned, and goes through a reference or a slice that was cut to the vector's size.
+            // SAFETY: the body touches no memory, and the CPU has the instructions: see the `simd` module.
             unsafe { $($body)* }
         }
     )*};
@@ -76,7 +78,7 @@ macro_rules! entry_points {
         }
     };
     (@drops $token:ident, $features:literal, $bytes:ty, $lanes:literal, $name:ident($out:ty) -> $result:ty) => {
-        /// With `FIXED` 6 or 9 it serves only that set of features, and has no branches for others.
+        /// With `FIXED` 6 or 9 it handles only that set of features, and has no branches for others.
         #[target_feature(enable = $features)]
         #[inline(never)]
         fn $name<const BANDS: usize, const FIXED: u8>(
@@ -125,6 +127,9 @@ use super::kernel::{self, KernelWeights};
 use super::{Scores, Weights, scalar};
 use crate::engine::{Board, Piece, Placement, Position};
 
+// `Words::store_as_rows` writes placements as little-endian words, with `y` in bits 16 to 23.
+const _: () = assert!(size_of::<Placement>() == 4 && std::mem::offset_of!(Placement, y) == 2);
+
 /// A back end that this CPU can run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Backend {
@@ -170,11 +175,11 @@ impl Backend {
     }
 
     pub(super) fn name(self) -> &'static str {
-        self.drop_kernel().map_or("scalar", |simd| on_token!(simd, token => token.name()))
+        self.simd().map_or("scalar", |simd| on_token!(simd, token => token.name()))
     }
 
     #[inline]
-    pub(super) fn drop_kernel(self) -> Option<Simd> {
+    pub(super) fn simd(self) -> Option<Simd> {
         match self {
             Backend::Scalar => None,
             Backend::Simd(simd) => Some(simd),
@@ -204,7 +209,7 @@ impl Backend {
         weights: &Weights,
         values: &mut [i32],
     ) {
-        match self.drop_kernel().filter(|_| kernel::holds(board)) {
+        match self.simd().filter(|_| kernel::can_score_list(board)) {
             Some(simd) => {
                 on_token!(simd, token => token.score_list(board, placements, &weights.kernel, values))
             }

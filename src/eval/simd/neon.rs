@@ -1,4 +1,4 @@
-//! The NEON back end: 16 drops a pass, and a board's columns in two registers.
+//! The NEON back end: 16 byte lanes, and a board's columns in two registers.
 
 use std::arch::aarch64::*;
 
@@ -59,19 +59,38 @@ impl Bytes<16> for Bytes16 {
         Self::table(block(0))
     }
 
-    composites! {
-        fn load(lanes: &PerLane<16>) -> Self {
-            Self(vld1q_u8(lanes.0.as_ptr()))
-        }
-        fn splat(value: u8) -> Self {
-            Self(vdupq_n_u8(value))
-        }
-        fn table(entries: &[u8; 16]) -> Self {
-            Self(vld1q_u8(entries.as_ptr()))
-        }
-        fn split_tables(entries: &[u16; 16]) -> [Self; 2] {
+    #[inline(always)]
+    fn load(lanes: &PerLane<16>) -> Self {
+        // SAFETY: the load reads one byte per lane, which is the size of the array.
+        unsafe { Self(vld1q_u8(lanes.0.as_ptr())) }
+    }
+
+    #[inline(always)]
+    fn table(entries: &[u8; 16]) -> Self {
+        // SAFETY: the load reads 16 bytes, which is the size of `entries`.
+        unsafe { Self(vld1q_u8(entries.as_ptr())) }
+    }
+
+    #[inline(always)]
+    fn split_tables(entries: &[u16; 16]) -> [Self; 2] {
+        // SAFETY: the load reads 32 bytes, which is the size of `entries`.
+        unsafe {
             let bytes = vld2q_u8(entries.as_ptr().cast());
             [Self(bytes.0), Self(bytes.1)]
+        }
+    }
+
+    #[inline(always)]
+    fn to_array(self) -> [u8; 16] {
+        let mut lanes = [0; 16];
+        // SAFETY: the store writes exactly the bytes of the local array.
+        unsafe { vst1q_u8(lanes.as_mut_ptr(), self.0) };
+        lanes
+    }
+
+    composites! {
+        fn splat(value: u8) -> Self {
+            Self(vdupq_n_u8(value))
         }
         fn narrow_table(entries: NeonColumns) -> Self {
             Self(vuzp1q_u8(vreinterpretq_u8_u16(entries.0), vreinterpretq_u8_u16(entries.1)))
@@ -102,11 +121,6 @@ impl Bytes<16> for Bytes16 {
         fn half(self) -> Self {
             Self(vshrq_n_u8::<1>(self.0))
         }
-        fn to_array(self) -> [u8; 16] {
-            let mut lanes = [0; 16];
-            vst1q_u8(lanes.as_mut_ptr(), self.0);
-            lanes
-        }
         fn into_words(self) -> Words4 {
             Words4(vreinterpretq_u32_u8(self.0))
         }
@@ -120,18 +134,29 @@ impl Words for Words4 {
         max_unsigned(other) = vmaxq_u32;
     }
 
-    composites! {
-        fn load(lanes: &[i32]) -> Self {
-            Self(vld1q_u32(lanes[..4].as_ptr().cast()))
-        }
-        fn store(self, lanes: &mut [i32]) {
-            vst1q_u32(lanes[..4].as_mut_ptr().cast(), self.0)
-        }
-        fn store_as_rows(self, drops: &[Placement], out: &mut [Placement]) {
-            // A placement is four bytes with `y` third. The mask keeps the other three valid.
-            let rows = self.and(Self::splat(0xff_0000)).0;
+    #[inline(always)]
+    fn load(lanes: &[i32]) -> Self {
+        // SAFETY: the slice is cut to 4 words, which is one vector.
+        unsafe { Self(vld1q_u32(lanes[..4].as_ptr().cast())) }
+    }
+
+    #[inline(always)]
+    fn store(self, lanes: &mut [i32]) {
+        // SAFETY: the slice is cut to 4 words, which is one vector.
+        unsafe { vst1q_u32(lanes[..4].as_mut_ptr().cast(), self.0) }
+    }
+
+    #[inline(always)]
+    fn store_as_rows(self, drops: &[Placement], out: &mut [Placement]) {
+        let rows = self.and(Self::splat(0xff_0000)).0;
+        // SAFETY: both slices are cut to 4 placements, which is one vector. Only the `y` byte changes, and
+        // any value of it is valid. The `simd` module asserts that layout.
+        unsafe {
             vst1q_u32(out[..4].as_mut_ptr().cast(), vorrq_u32(vld1q_u32(drops[..4].as_ptr().cast()), rows))
         }
+    }
+
+    composites! {
         fn splat(value: i32) -> Self {
             Self(vdupq_n_u32(value as u32))
         }
@@ -181,15 +206,21 @@ impl Columns for NeonColumns {
         equals = vceqq_u16;
     }
 
+    #[inline(always)]
+    fn load(band: &Band) -> Self {
+        // SAFETY: the two loads read the first and the last 8 of the 16 entries.
+        unsafe { Self(vld1q_u16(band.as_ptr()), vld1q_u16(band[8..].as_ptr())) }
+    }
+
+    #[inline(always)]
+    fn to_array(self) -> Band {
+        let mut band = [0; 16];
+        // SAFETY: the store writes exactly the bytes of the local array.
+        unsafe { vst1q_u16_x2(band.as_mut_ptr(), uint16x8x2_t(self.0, self.1)) };
+        band
+    }
+
     composites! {
-        fn load(band: &Band) -> Self {
-            Self(vld1q_u16(band.as_ptr()), vld1q_u16(band[8..].as_ptr()))
-        }
-        fn to_array(self) -> Band {
-            let mut band = [0; 16];
-            vst1q_u16_x2(band.as_mut_ptr(), uint16x8x2_t(self.0, self.1));
-            band
-        }
         fn splat(value: u16) -> Self {
             Self(vdupq_n_u16(value), vdupq_n_u16(value))
         }

@@ -30,15 +30,21 @@ impl<const AVX512: bool> Columns for X86Columns<AVX512> {
         equals(other) = _mm256_cmpeq_epi16;
     }
 
+    #[inline(always)]
+    fn load(band: &Band) -> Self {
+        // SAFETY: the load reads 32 bytes, which is the size of a band.
+        unsafe { Self(_mm256_loadu_si256(band.as_ptr().cast())) }
+    }
+
+    #[inline(always)]
+    fn to_array(self) -> Band {
+        let mut band = [0; 16];
+        // SAFETY: the store writes exactly the bytes of the local array.
+        unsafe { _mm256_storeu_si256(band.as_mut_ptr().cast(), self.0) };
+        band
+    }
+
     composites! {
-        fn load(band: &Band) -> Self {
-            Self(_mm256_loadu_si256(band.as_ptr().cast()))
-        }
-        fn to_array(self) -> Band {
-            let mut band = [0; 16];
-            _mm256_storeu_si256(band.as_mut_ptr().cast(), self.0);
-            band
-        }
         fn splat(value: u16) -> Self {
             Self(_mm256_set1_epi16(value as i16))
         }

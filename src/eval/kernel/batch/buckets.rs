@@ -39,19 +39,25 @@ impl Buckets {
             let end = ends[bucket];
             (ids[end], ends[bucket]) = (id as u32, end + 1);
         }
+        // The lower buckets of a piece are appended to its tallest one.
+        for piece in Piece::ALL {
+            let (lowest, tallest) = (piece as usize * PER_PIECE, tallest_bucket(piece));
+            for bucket in (lowest..tallest).rev() {
+                let lower = bucket * self.capacity..ends[bucket];
+                ids.copy_within(lower.clone(), ends[tallest]);
+                ends[tallest] += lower.len();
+            }
+        }
         self.ends = ends;
     }
 
     /// The games that have this piece to play. The tallest stacks come first, so that lower ones fill the
-    /// spare lanes of a tall group. Call it once per piece after a sort.
-    pub(super) fn games_with(&mut self, piece: Piece) -> &[u32] {
-        let (lowest, tallest) = (piece as usize * PER_PIECE, piece as usize * PER_PIECE + PLANES - 1);
-        let mut end = self.ends[tallest];
-        for bucket in (lowest..tallest).rev() {
-            let ids = bucket * self.capacity..self.ends[bucket];
-            self.ids.copy_within(ids.clone(), end);
-            end += ids.len();
-        }
-        &self.ids[tallest * self.capacity..end]
+    /// spare lanes of a tall group.
+    pub(super) fn games_with(&self, piece: Piece) -> &[u32] {
+        &self.ids[tallest_bucket(piece) * self.capacity..self.ends[tallest_bucket(piece)]]
     }
+}
+
+fn tallest_bucket(piece: Piece) -> usize {
+    piece as usize * PER_PIECE + PLANES - 1
 }

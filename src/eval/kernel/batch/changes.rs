@@ -121,7 +121,7 @@ struct Landing<'a, const N: usize, V, const P: usize> {
     flush: [V; 4],
 }
 
-/// What the cells beside the piece say.
+/// The changes that depend on the cells beside the piece.
 struct Sides<V> {
     /// The change in the number of runs of empty cells along the rows.
     row_runs: V,

@@ -59,7 +59,7 @@ impl LaneKernel {
     /// Stands for the number of lines cleared where the piece has no legal drop.
     pub(crate) const LOST: u8 = u8::MAX;
     /// With fewer boards per call, playing one game at a time is faster.
-    pub(crate) const MIN_BOARDS: usize = 160;
+    pub(crate) const MIN_BOARDS: usize = 128;
 
     /// A kernel for these sets of weights, or `None` if the back end, the rules or one of the features
     /// has no batch form.
@@ -106,7 +106,7 @@ impl LaneKernel {
         assert!(boards.len() <= MAX_BOARDS, "too many boards for one call");
         self.buckets.sort(boards, pieces);
         lines.fill(0);
-        self.player.play(&mut self.buckets, &mut Games { boards, players, lines });
+        self.player.play(&self.buckets, &mut Games { boards, players, lines });
     }
 }
 
@@ -119,7 +119,7 @@ pub(in crate::eval) struct Games<'a> {
 
 /// A [`Player`] for any vector type.
 pub(in crate::eval) trait Play: Send {
-    fn play(&mut self, buckets: &mut Buckets, games: &mut Games<'_>);
+    fn play(&mut self, buckets: &Buckets, games: &mut Games<'_>);
 }
 
 /// The batch kernel for any vector type.

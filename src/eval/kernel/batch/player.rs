@@ -39,6 +39,12 @@ struct Group<const N: usize, V: Bytes<N>> {
     unscored: Unscored<N>,
 }
 
+/// The planes that a group needs. Its first game has the tallest stack.
+#[inline(always)]
+fn planes_of(ids: &[u32], games: &Games<'_>) -> usize {
+    surface_planes(&games.boards[ids[0] as usize])
+}
+
 impl<const N: usize, V: Bytes<N>> Player<N, V> {
     pub(super) fn new(rules: &Rules, players: &[&Weights]) -> Self {
         let needs = players.iter().fold(Needs::SIX, |needs, weights| needs.union(weights.kernel.needs));
@@ -66,8 +72,7 @@ impl<const N: usize, V: Bytes<N>> Player<N, V> {
     }
 
     fn play_group(&mut self, piece: Piece, ids: &[u32], games: &mut Games<'_>) {
-        // The first game has the tallest stack.
-        let (group, planes) = (&mut self.group, surface_planes(&games.boards[ids[0] as usize]));
+        let (group, planes) = (&mut self.group, planes_of(ids, games));
         group.load(ids, planes, games);
         match planes {
             1 => group.rank_drops(piece, &mut self.surfaces.0),
@@ -82,11 +87,15 @@ impl<const N: usize, V: Bytes<N>> Player<N, V> {
 }
 
 impl<const N: usize, V: Bytes<N>> Play for Player<N, V> {
-    fn play(&mut self, buckets: &mut Buckets, games: &mut Games<'_>) {
+    fn play(&mut self, buckets: &Buckets, games: &mut Games<'_>) {
         self.candidates.best_keys.resize(games.boards.len(), 0);
-        for piece in Piece::ALL {
-            for ids in buckets.games_with(piece).chunks(N) {
-                self.play_group(piece, ids, games);
+        // The tall groups of all pieces go first, so that their candidates share groups too.
+        let mut groups = Piece::ALL.map(|piece| (piece, buckets.games_with(piece).chunks(N).peekable()));
+        for least_planes in [2, 1] {
+            for (piece, groups) in &mut groups {
+                while let Some(ids) = groups.next_if(|ids| planes_of(ids, games) >= least_planes) {
+                    self.play_group(*piece, ids, games);
+                }
             }
         }
         self.candidates.play_down_to(1, games);

@@ -19,8 +19,8 @@ pub(super) struct Ranking<const N: usize, V: Bytes<N>> {
     drops: usize,
     /// By slot and lane: one more than the drop's highest row.
     tops: [PerLane<N>; SLOTS],
-    /// By slot: a bit for each lane in which the drop need not be measured on the whole board.
-    settled: [u64; SLOTS],
+    /// Bit `slot * N + lane` is set unless the drop must be measured on the whole board.
+    settled: [[u8; 8]; SLOTS],
 }
 
 /// The best drop of each lane, among those that were scored.
@@ -41,7 +41,7 @@ impl<const N: usize, V: Bytes<N>> Ranking<N, V> {
             best_keys: [V::Words::splat(0); 4],
             drops: 0,
             tops: [PerLane([0; N]); SLOTS],
-            settled: [0; SLOTS],
+            settled: [[0; 8]; SLOTS],
         }
     }
 
@@ -79,7 +79,10 @@ impl<const N: usize, V: Bytes<N>> Ranking<N, V> {
             for i in 0..4 {
                 best_keys[i] = best_keys[i].max_unsigned(keys[i].and(counts[i]));
             }
-            self.settled[slot] = exact.or(top.greater_signed(self.highest_top)).signs();
+            // This also sets the bits of the next slots, in case this is the last.
+            let settled =
+                exact.or(top.greater_signed(self.highest_top)).signs() | u64::MAX.unbounded_shl(N as u32);
+            self.settled.as_flattened_mut()[slot * N / 8..][..8].copy_from_slice(&settled.to_le_bytes());
             self.tops[slot] = PerLane(top.to_array());
         }
         self.best_keys = best_keys;
@@ -107,12 +110,15 @@ impl<const N: usize, V: Bytes<N>> Ranking<N, V> {
     /// Lists the drops that were not scored, in the first `lanes` lanes.
     #[inline(always)]
     pub(super) fn list_unscored(&self, lanes: usize, unscored: &mut Unscored<N>) {
-        let (in_use, mut entries, mut count) = (u64::MAX >> (64 - lanes), 0, 0);
-        for (slot, &settled) in self.settled[..self.drops].iter().enumerate() {
-            let lanes = in_use & !settled;
-            (unscored.slots[entries % SLOTS], unscored.lanes[entries % SLOTS]) = (slot as u8, lanes);
-            entries += usize::from(lanes != 0);
-            count += lanes.count_ones() as usize;
+        let (mut in_use, mut entries, mut count) = (0, 0, 0);
+        for slot in 0..64 / N {
+            in_use |= u64::MAX >> (64 - lanes) << (slot * N);
+        }
+        for (word, &settled) in self.settled[..(self.drops * N).div_ceil(64)].iter().enumerate() {
+            let bits = in_use & !u64::from_le_bytes(settled);
+            (unscored.starts[entries % SLOTS], unscored.bits[entries % SLOTS]) = (64 * word, bits);
+            entries += usize::from(bits != 0);
+            count += bits.count_ones() as usize;
         }
         unscored.count = count;
     }
@@ -120,16 +126,16 @@ impl<const N: usize, V: Bytes<N>> Ranking<N, V> {
 
 /// The drops that must be measured on the whole board.
 pub(super) struct Unscored<const N: usize> {
-    /// Each entry is a slot, and a bit for each of one or more lanes.
-    slots: [u8; SLOTS],
-    lanes: [u64; SLOTS],
+    /// Each entry has one or more bits. A bit's index plus the entry's start is `slot * N + lane`.
+    starts: [usize; SLOTS],
+    bits: [u64; SLOTS],
     /// The number of bits in all entries.
     pub(super) count: usize,
 }
 
 impl<const N: usize> Unscored<N> {
     pub(super) fn new() -> Self {
-        Self { slots: [0; SLOTS], lanes: [0; SLOTS], count: 0 }
+        Self { starts: [0; SLOTS], bits: [0; SLOTS], count: 0 }
     }
 
     /// Takes out the slot and the lane of the next drop. `entry` starts at 0.
@@ -137,10 +143,11 @@ impl<const N: usize> Unscored<N> {
     /// This has no branch, because the branches of a loop per entry could not be predicted.
     #[inline(always)]
     pub(super) fn take(&mut self, entry: &mut usize) -> (usize, usize) {
-        let (slot, lanes) = (self.slots[*entry], &mut self.lanes[*entry]);
-        let lane = lanes.trailing_zeros() as usize;
-        *lanes &= lanes.wrapping_sub(1);
-        *entry = (*entry + usize::from(*lanes == 0)) % SLOTS;
-        (usize::from(slot) % SLOTS, lane % N)
+        let bits = self.bits[*entry];
+        let (index, rest) =
+            (self.starts[*entry] + bits.trailing_zeros() as usize, bits & bits.wrapping_sub(1));
+        self.bits[*entry] = rest;
+        *entry = (*entry + usize::from(rest == 0)) % SLOTS;
+        (index / N % SLOTS, index % N)
     }
 }

@@ -122,34 +122,52 @@ impl<const N: usize, V: Bytes<N>> Measures<N, V> {
         V::out_of_line(
             #[inline(always)]
             move || {
-                let [mut heights, mut filled, mut solid, mut column_runs] = [V::splat(0); 4];
-                let mut hole_rows = Rows::none();
-                for x in 0..WIDTH {
-                    let cells = boards.column::<P>(x);
-                    let height = cells.height();
-                    let holes = !(cells | Rows::upwards_of(height, 0));
-                    self.columns[x].height = height;
-                    heights = heights.add(height);
-                    filled = filled.add(cells.count());
-                    solid = solid.add(cells.lowest_missing());
-                    column_runs = column_runs.add((holes.up() & cells).count());
-                    hole_rows = hole_rows | holes;
-                    if self.needs.terrain {
-                        self.columns[x].hole_top = holes.height();
+                // With the condition outside the loop, the six usual features get a loop of their own.
+                if self.needs.detail {
+                    self.measure_columns::<P>(boards, true);
+                } else {
+                    self.measure_columns::<P>(boards, false);
+                }
+                if self.needs.terrain {
+                    for (x, column) in self.columns.iter_mut().enumerate() {
+                        let holes = !(boards.column::<P>(x) | Rows::upwards_of(column.height, 0));
+                        column.hole_top = holes.height();
                     }
                 }
-                // A run of holes has a transition at each end, and each column has one more at its top.
-                self.set(ColumnTransitions, column_runs.add(column_runs).add(V::splat(WIDTH as u8)));
-                self.set(Holes, heights.sub(filled));
-                self.set(HoleDepth, filled.sub(solid));
-                self.set(RowsWithHoles, hole_rows.count());
-                self.set(AggregateHeight, heights);
                 if self.needs.outline {
                     self.set(Bumpiness, bumpiness(&self.columns));
                 }
                 self.measure_rows::<P>(boards);
             },
         );
+    }
+
+    #[inline(always)]
+    fn measure_columns<const P: usize>(&mut self, boards: &Boards<N, V>, detail: bool) {
+        let [mut heights, mut filled, mut solid, mut hole_runs] = [V::splat(0); 4];
+        let mut hole_rows = Rows::none();
+        for x in 0..WIDTH {
+            let cells = boards.column::<P>(x);
+            let height = cells.height();
+            let below_surface = !Rows::upwards_of(height, 0);
+            let holes = below_surface.without(cells);
+            self.columns[x].height = height;
+            heights = heights.add(height);
+            filled = filled.add(cells.count());
+            hole_runs = hole_runs.add((holes.up() & cells).count());
+            if detail {
+                solid = solid.add(cells.lowest_missing());
+                hole_rows = hole_rows | holes;
+            }
+        }
+        // A run of holes has a transition at each end, and each column has one more at its top.
+        self.set(ColumnTransitions, hole_runs.add(hole_runs).add(V::splat(WIDTH as u8)));
+        self.set(Holes, heights.sub(filled));
+        self.set(AggregateHeight, heights);
+        if detail {
+            self.set(HoleDepth, filled.sub(solid));
+            self.set(RowsWithHoles, hole_rows.count());
+        }
     }
 
     /// Measures row transitions and wells. Two neighbouring columns never both have a well cell in
