@@ -3,7 +3,6 @@
 use std::fs;
 use std::path::PathBuf;
 
-use clap::Parser;
 use tempfile::TempDir;
 
 /// Writes a file in this thread's temporary folder.
@@ -14,13 +13,4 @@ pub(super) fn in_file(name: &str, bytes: &[u8]) -> PathBuf {
     let _ = fs::remove_file(&path);
     fs::write(&path, bytes).expect("the folder can be written to");
     path
-}
-
-pub(super) fn arguments<A: clap::Args>(words: &str) -> A {
-    #[derive(Parser)]
-    struct Only<A: clap::Args> {
-        #[command(flatten)]
-        arguments: A,
-    }
-    Only::parse_from(["fuzz"].into_iter().chain(words.split_whitespace())).arguments
 }

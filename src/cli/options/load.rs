@@ -23,14 +23,14 @@ pub(crate) fn find_rules(spec: &str) -> Result<Rules, InputError> {
 }
 
 /// Calls `read` and prints its warnings, even if it fails, because they may explain the error.
-pub(crate) fn printing_warnings<T>(read: impl FnOnce(&mut Vec<InputWarning>) -> T) -> T {
+fn printing_warnings<T>(read: impl FnOnce(&mut Vec<InputWarning>) -> T) -> T {
     let mut warnings = Vec::new();
     let result = read(&mut warnings);
     print_warnings(&warnings);
     result
 }
 
-pub(crate) fn print_warnings(warnings: &[InputWarning]) {
+fn print_warnings(warnings: &[InputWarning]) {
     for warning in warnings {
         terminal::warn(&warning.to_string());
     }

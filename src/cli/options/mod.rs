@@ -9,9 +9,7 @@ mod work;
 
 pub(crate) use self::external::ExternalArgs;
 pub(crate) use self::garbage::GarbageArgs;
-pub(crate) use self::load::{
-    files_named, find_player, find_rules, load_position, load_sequence, print_warnings, printing_warnings,
-};
+pub(crate) use self::load::{files_named, find_player, find_rules, load_position, load_sequence};
 pub(crate) use self::rules::RulesArgs;
 pub(crate) use self::values::{Cap, count_in, decimal, parse_cap, parse_size, parse_time};
 pub(crate) use self::work::{BackendArgs, BatchArgs, WorkArgs};
