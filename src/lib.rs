@@ -1,12 +1,25 @@
 //! A headless Tetris simulator and bot harness: fast, exact, and the same on every machine.
 //!
+//! | Job | Start at |
+//! | --- | --- |
+//! | Play seeded games, and write, resume or merge their CSVs | [`Run`], and the [`run`] and [`results`] modules |
+//! | Find out which bot is better | [`compare`] |
+//! | Measure a bot that almost never dies | [`estimate`] |
+//! | Search for better weights or parameters | [`tune`] |
+//! | Play bots against each other | [`versus`] |
+//! | Play a saved game again | [`replay`] |
+//! | Use a bot that is a separate program | [`tbp`] |
+//!
+//! No job prints, exits or handles signals. Each gives its progress and warnings to the caller as values,
+//! stops when its [`Cancel`] is set, and fails with an [`Error`].
+//!
 //! | To | Start at |
 //! | --- | --- |
 //! | Write a bot | [`Bot`], [`View`] and [`Factory`]. Add it to a [`Registry`] to get the whole command line |
+//! | Choose the moves of many games in one call | [`batch`] |
 //! | Score placements | [`Weights`], [`Evaluator`] and [`Scores`] |
 //! | Search | [`Position`] |
-//! | Play batches of seeded games | [`Run`] |
-//! | Play one game by placements, or by keys | [`Game`], [`LiveGame`] |
+//! | Play one game by placements, or by keys | [`Game`] or [`OwnedGame`], and [`LiveGame`] |
 //! | Send garbage between two games | [`Garbage`] |
 //! | Choose the rules | [`Rules`] |
 //!
@@ -32,7 +45,7 @@
 //! the command line. `x` counts from the left and `y` from the floor, both from 0.
 //!
 //! The default `cli` feature adds `main` and the terminal dependencies.
-// Much of what the library has is reached only from the command line.
+// Some crate-private helpers are used only by the command line and the terminal screens.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod analyze;

@@ -9,6 +9,7 @@ use super::{shell, terminal};
 use crate::bot::Registry;
 use crate::engine::Rules;
 use crate::eval::{Evaluator, Feature};
+use crate::tune::{Method, Objective};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -61,8 +62,8 @@ fn offer_names(arg: Arg, bots: &Names, rules: &Names) -> Arg {
         (_, "P") => vec!["I", "O", "T", "S", "Z", "J", "L"],
         ("backend", _) => Evaluator::available().map(Evaluator::name).chain(["auto"]).collect(),
         ("features", _) => Feature::ALL.iter().map(|feature| feature.name()).chain(["all"]).collect(),
-        ("objective", _) => super::tune::OBJECTIVES.map(|objective| objective.name()).into(),
-        ("method", _) => super::tune::METHODS.map(|method| method.name()).into(),
+        ("objective", _) => Objective::ALL.iter().map(|objective| objective.name()).collect(),
+        ("method", _) => Method::ALL.iter().map(|method| method.name()).collect(),
         _ => return arg.value_hint(ValueHint::Other),
     };
     arg.value_parser(PossibleValuesParser::new(names))
