@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Check `compare` on real games: how often its intervals cover, and how often it finds a false gap.
+"""Check `compare` on real games: how often its intervals cover, and how often it gives a false verdict.
 
 It plays one large uncapped run, whose mean stands for the truth, and the same seeds under each cap.
 Disjoint groups of those games are then compared, each as a bot of its own.
@@ -50,7 +50,7 @@ def main() -> int:
     parser.add_argument("--games", type=int, default=100, help="games in each group")
     args = parser.parse_args()
 
-    print("| Cap | Plain mean | Lines a death | Expected lines | Covered | False verdicts | Warned |")
+    print("| Cap | Plain mean | Lines per death | Expected lines | Covered | False verdicts | Warned |")
     print("| --: | --: | --: | --: | --: | --: | --: |")
     truth, sound = 0.0, True
     for cap in ["none", *args.caps]:

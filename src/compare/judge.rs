@@ -174,7 +174,7 @@ impl<'a> Evidence<'a> {
 /// Every game counts towards its bot's mean, and the shared seeds give the correlation of the two means.
 fn ratio_of(samples: [&Sample; 2], shared: &SharedSeeds) -> Ratio {
     let [a, b] = samples;
-    // If either bot's deaths show that the rate is not steady in this game, the model is used for neither.
+    // If either bot's deaths show that the rate is not steady in this game, the verdict uses the model for neither.
     let means =
         samples.map(|sample| if a.is_steady && b.is_steady { sample.mean } else { sample.without_model() });
     // Only the games as they were played are known to be correlated, not the part that a model adds.
@@ -182,7 +182,8 @@ fn ratio_of(samples: [&Sample; 2], shared: &SharedSeeds) -> Ratio {
     let overlap = shared.values.count() as f64 / (a.games as f64 * b.games as f64).sqrt();
     let correlation = shared.values.correlation() * overlap * played_share(a) * played_share(b);
     let errors = samples.map(|sample| sample.observed.relative_error);
-    Ratio { means, pairing_factor: Ratio::pairing_factor(errors, correlation) }
+    let means_for_far_end = samples.map(|sample| sample.mean);
+    Ratio { means, means_for_far_end, pairing_factor: Ratio::pairing_factor(errors, correlation) }
 }
 
 /// Whether a bot that is behind looks like one that usually fails at an early hurdle, and lives long when it

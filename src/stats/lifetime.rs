@@ -17,6 +17,9 @@ const OPENING_FACTOR: u64 = 3;
 /// A trend in the rate beyond this many standard errors downwards raises the upper limit of the mean.
 const SUSPECT_TREND: f64 = 1.3;
 
+/// The allowance grows at most this share of the mean. With more, a steady rate would need many more events.
+const MAX_SUSPECT_SHARE: f64 = 0.1;
+
 /// With more events than this, that allowance fades, since the check of the rate takes over.
 const EVENTS_TO_RELY_ON_CHECK: f64 = 40.0;
 
@@ -60,9 +63,9 @@ impl SteadyRate {
         let mut opening = opening(times, events);
         // A longer opening in the check would hide the slow start of a lognormal or Weibull lifetime.
         let check = RateCheck::new(times, opening.map(|opening| opening.min(assumed_opening / 2)));
-        // Where events are rare, the first ones come late by chance, and each one is needed for the tail.
-        if 2 * events < times.count() && assumed_opening > 0 {
-            opening = opening.map(|opening| opening.min(assumed_opening));
+        // Where much is censored, the estimate depends on the tail, which then needs every event it can get.
+        if 3 * events < 2 * times.count() && assumed_opening > 0 {
+            opening = opening.map(|opening| opening.min(assumed_opening / 2));
         }
         let tail = Period::after(times, opening);
         let tail_mean = tail.exposure / tail.events;
@@ -109,7 +112,9 @@ impl SteadyRate {
     /// the check.
     pub(super) fn tail_allowance(&self) -> f64 {
         let tail_growth = libm::expm1(2.0 * (-self.check.trend - SUSPECT_TREND).clamp(0.0, 3.0));
-        self.extrapolated_share() * tail_growth * (EVENTS_TO_RELY_ON_CHECK / self.check.events).min(1.0)
+        self.extrapolated_share().min(MAX_SUSPECT_SHARE)
+            * tail_growth
+            * (EVENTS_TO_RELY_ON_CHECK / self.check.events).min(1.0)
     }
 }
 

@@ -18,7 +18,7 @@ const MAX_UNSEEN_FACTOR: f64 = 4.0;
 const LOGNORMAL_MIN_VARIANCE: f64 = 0.9;
 
 /// In larger samples than this, the allowance for a lognormal tail fades, since the sample shows its own tail.
-const LOGNORMAL_FULL_WEIGHT: f64 = 50.0;
+const LOGNORMAL_FULL_WEIGHT: f64 = 25.0;
 
 /// The range in which a mean lies. At `z = 0` it is a single point, unless censoring hides part of the mean.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +26,7 @@ pub(crate) enum Limits {
     /// Every observation is complete.
     Complete(SampleMean),
     /// Some are censored, and a steady event rate is assumed after the censoring.
-    Steady { mean: f64, relative_error: f64, tail_allowance: f64 },
+    Steady { mean: f64, relative_error: f64, tail_allowance: f64, lognormal: Option<Lognormal> },
     /// All are censored, and a steady event rate is assumed. `exposure` is the total that was at risk.
     NoEvents { nominal: f64, exposure: f64, observed: f64 },
     /// Some are censored, and no steady rate is assumed. The rest of each censored observation is between
@@ -42,6 +42,7 @@ impl Limits {
             mean,
             relative_error: elasticity / model.effective_events.sqrt(),
             tail_allowance: observed.unseen_share + model.tail_allowance(),
+            lognormal: observed.lognormal,
         }
     }
 
@@ -61,8 +62,9 @@ impl Limits {
     pub fn high(&self, z: f64) -> f64 {
         match *self {
             Self::Complete(observed) => observed.high(z),
-            Self::Steady { mean, relative_error, tail_allowance } => {
-                mean * gamma_factor(z * relative_error) * (1.0 + tail_allowance * allowance_weight(z))
+            Self::Steady { mean, relative_error, tail_allowance, lognormal } => {
+                let factor = gamma_factor(z * relative_error) * (1.0 + tail_allowance * allowance_weight(z));
+                mean * lognormal.map_or(factor, |fit| fit.widen(factor, z))
             }
             Self::NoEvents { .. } => f64::INFINITY,
             Self::Bounded { observed, censored_part, tail } => match tail.lowest_index(z) {
@@ -126,13 +128,9 @@ impl SampleMean {
         }
         let t = self.student(z);
         let factor = gamma_factor(t * self.relative_error) * (1.0 + self.unseen_share * allowance_weight(z));
-        let mut margin = log(factor);
-        if let Some(fit) = self.lognormal {
-            let excess = fit.bias * allowance_weight(z) + t * fit.error - margin;
-            margin += excess.max(0.0) * (LOGNORMAL_FULL_WEIGHT / self.count).min(1.0);
-        }
+        let margin = log(self.lognormal.map_or(factor, |fit| fit.widen(factor, z)));
         // A very small sample also underestimates its own variance.
-        self.mean * exp(margin * (1.0 + 16.0 / (self.count * self.count)))
+        self.mean * exp(margin * (1.0 + 250.0 / self.count.powi(3)))
     }
 
     fn student(&self, z: f64) -> f64 {
@@ -146,9 +144,17 @@ pub(crate) struct Lognormal {
     /// The estimate, less the logarithm of the sample mean.
     bias: f64,
     error: f64,
+    count: f64,
 }
 
 impl Lognormal {
+    /// Raises the ratio of an upper limit to its estimate, if this fit has a higher one.
+    fn widen(&self, factor: f64, z: f64) -> f64 {
+        let margin = self.bias * allowance_weight(z) + student_from_normal(z, self.count - 1.0) * self.error;
+        let excess = (margin - log(factor)).max(0.0);
+        factor * exp(excess * (LOGNORMAL_FULL_WEIGHT / self.count).min(1.0))
+    }
+
     /// The fit, if it has a wide spread and explains the sample about as well as an exponential one does.
     pub fn fit(sample: &Counts) -> Option<Self> {
         let (mut count, mut sum, mut logs, mut squares) = (0.0, 0.0, 0.0, 0.0);
@@ -171,6 +177,7 @@ impl Lognormal {
         (log_likelihood_ratio > -150.0 / (count * count)).then(|| Self {
             bias: centre + variance / 2.0 - log_mean,
             error: (variance / count + variance * variance / (2.0 * (count - 1.0))).sqrt(),
+            count,
         })
     }
 }

@@ -30,7 +30,10 @@ impl Mean {
 /// The first mean over the second.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ratio {
+    /// The means for the end of the interval that decides the verdict: the one towards 1.
     pub means: [Mean; 2],
+    /// The same means for the other end. Their limits may rest on more assumptions.
+    pub means_for_far_end: [Mean; 2],
     /// The standard error of the log ratio, over what it would be if the samples were independent.
     pub pairing_factor: f64,
 }
@@ -77,7 +80,8 @@ impl Ratio {
     /// The lower limit of one side's mean over the other's, by the method of variance estimates recovery
     /// (MOVER): on the log scale, the lower margin of one and the upper margin of the other add in quadrature.
     fn lower_limit(&self, side: usize, z: f64) -> f64 {
-        let (top, bottom) = (&self.means[side], &self.means[1 - side]);
+        let means = if side == self.leader() { &self.means } else { &self.means_for_far_end };
+        let (top, bottom) = (&means[side], &means[1 - side]);
         let centre = top.range()[0] / bottom.range()[1];
         if centre == 0.0 {
             return 0.0;

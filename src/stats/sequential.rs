@@ -7,6 +7,8 @@
 
 use std::f64::consts::{FRAC_2_PI, SQRT_2};
 
+use super::distribution::{largest_z, normal_quantile};
+
 /// The number of observations, `m`, at which testing starts.
 pub(crate) const FIRST_LOOK: u64 = 36;
 
@@ -35,7 +37,10 @@ impl Design {
 
     /// The z-score whose p-value is `alpha`.
     pub fn critical_z(self, alpha: f64) -> f64 {
-        super::distribution::largest_z(|z| self.p_value(z) > alpha)
+        match self {
+            Self::Fixed => -normal_quantile(alpha / 2.0),
+            Self::Sequential(_) => largest_z(|z| self.p_value(z) > alpha),
+        }
     }
 }
 

@@ -90,7 +90,10 @@ fn check_fixed(games: u64, cap: u64, trials: u32) -> bool {
         [has_winner, |pair| has_winner(pair) && !pair.assumes_steady_rate],
     );
     let [reversed] = worst_fixed(games, cap, 1.1, trials, [|pair| pair.verdict == Verdict::A]);
-    println!("cap {cap}, {games} games: false {any}, unmarked {unmarked}, lower mean wins {reversed}");
+    println!(
+        "{}, {games} games: false {any}, unmarked {unmarked}, lower mean wins {reversed}",
+        describe(cap)
+    );
     unmarked.is_within(MAX_FALSE, trials)
         && (cap <= MEAN || any.is_within(MAX_FALSE, trials) && reversed.is_within(MAX_REVERSED, trials))
 }
@@ -130,7 +133,7 @@ fn table_of_sequential_tests() {
             one_side.push((shapes, a.max(b)));
         }
         let (either, one_side) = (Worst::of(&either, trials), Worst::of(&one_side, trials));
-        println!("cap {cap}, up to 500 seeds: false {either}, for one side {one_side}");
+        println!("{}, up to 500 seeds: false {either}, for one side {one_side}", describe(cap));
         passed &= either.is_within(MAX_FALSE, trials) && one_side.is_within(MAX_REVERSED, trials);
     }
     assert!(passed);

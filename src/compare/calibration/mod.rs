@@ -146,3 +146,7 @@ fn check(what: &str, [least, most]: [f64; 2], mut happens: impl FnMut(&mut Rando
     println!("{:5.1}%  {what}", 100.0 * share);
     assert!((least - noise(least, trials)..=most + noise(most, trials)).contains(&share), "{what}: {share}");
 }
+
+fn describe(cap: u64) -> String {
+    if cap == UNCAPPED { "no cap".to_owned() } else { format!("cap {cap}") }
+}

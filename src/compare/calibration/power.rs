@@ -1,6 +1,6 @@
 //! How many games it takes to find a real difference between exponential lifetimes.
 
-use statrs::distribution::{ContinuousCDF, Normal};
+use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, Normal};
 
 use super::*;
 use crate::compare::Verdict;
@@ -28,7 +28,11 @@ fn classical_test(games: &[[Game; 2]]) -> bool {
         variance += share * (1.0 - share);
         alive[bot] -= 1.0;
     }
-    spared > 1.96 * f64::sqrt(variance)
+    // With few deaths, the exact binomial test must agree.
+    let deaths = alive.map(|alive| games.len() as f64 - alive);
+    let (all, expected) = (deaths[0] + deaths[1], deaths[0] + spared);
+    let exact = || Binomial::new(expected / all, all as u64).unwrap().cdf(deaths[0] as u64);
+    spared > 1.96 * f64::sqrt(variance) && (expected.min(all - expected) >= 20.0 || exact() <= ALPHA / 2.0)
 }
 
 /// How many more games than the classical test ours needs for the same power, as a share. `games` give the
@@ -47,7 +51,11 @@ fn extra_games(factor: f64, cap: u64, games: u64, trials: u32) -> f64 {
     let powers = found.map(|found| f64::from(found) / f64::from(trials));
     let [classical, ours] = powers.map(|power| 1.96 + Normal::standard().inverse_cdf(power));
     let extra = more as f64 / games as f64 * (classical / ours).powi(2) - 1.0;
-    println!("ratio {factor}, cap {cap}, {games} games: {:+.0}% games (powers {powers:.3?})", 100.0 * extra);
+    println!(
+        "{}, ratio {factor}, {games} games: {:+.0}% games (powers {powers:.3?})",
+        describe(cap),
+        100.0 * extra
+    );
     extra
 }
 
@@ -65,15 +73,20 @@ fn table_of_games_needed() {
     let mut passed = true;
     for (cap, sizes) in [
         (UNCAPPED, [470, 100, 36, 17, 11]),
-        (5 * MEAN, [470, 98, 35, 15, 9]),
-        (2 * MEAN, [560, 120, 44, 20, 11]),
-        (MEAN, [780, 175, 65, 30, 16]),
-        (MEAN / 2, [1280, 290, 110, 50, 28]),
+        (5 * MEAN, [470, 98, 35, 16, 10]),
+        (2 * MEAN, [540, 115, 42, 22, 13]),
+        (MEAN, [750, 170, 65, 32, 19]),
+        (MEAN / 2, [1250, 280, 110, 54, 32]),
     ] {
         for (factor, games) in [1.2, 1.5, 2.0, 3.0, 5.0].into_iter().zip(sizes) {
             let extra = extra_games(factor, cap, games, trials(5000));
-            // With fewer games, the allowance for a tail that they cannot show costs more.
-            passed &= games < 36 || extra < 0.1;
+            // With few games or a low cap, the allowances for a tail that the games cannot show cost more.
+            let limit = match (games, cap) {
+                (..35, _) => 0.5,
+                (_, ..=MEAN) => 0.15,
+                _ => 0.1,
+            };
+            passed &= extra < limit;
         }
     }
     assert!(passed);

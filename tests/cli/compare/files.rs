@@ -106,7 +106,7 @@ fn without_fingerprints_other_results_on_a_seed_show_another_bot() {
 }
 
 #[test]
-fn the_order_of_rows_and_a_spreadsheets_dress_change_nothing() {
+fn the_order_of_rows_and_spreadsheet_formatting_change_nothing() {
     let rows =
         games("a", 0, exponential(50, 900.0, 7), 2000) + &games("b", 0, exponential(50, 700.0, 3), 2000);
     let mut shuffled: Vec<_> = rows.lines().collect();
@@ -143,7 +143,42 @@ fn a_dash_reads_standard_input() {
 }
 
 #[test]
-fn too_many_bots_are_refused() {
-    let rows: String = (0..101).map(|bot| finished(&format!("bot{bot}"), [100])).collect();
-    holding(&rows).fails("compare r.csv", 2, "limit of 100 bots");
+fn each_unknown_end_is_named_once() {
+    let report = compare("a,r,0,9,1,1,max_steps\na,r,1,9,1,1,truncated\na,r,2,9,1,1,max_steps\n");
+    assert_eq!(report["warnings"].as_array().unwrap().len(), 2);
+    assert_says(&report["warnings"][0], "max_steps");
+    assert_says(&report["warnings"][1], "truncated");
+}
+
+#[test]
+fn a_manifest_of_an_unfinished_run_gets_a_warning() {
+    let sandbox = Sandbox::new();
+    play(&sandbox, "a.csv", "--bot lee");
+    assert!(!sandbox.ok("compare a.csv").stdout.contains("unfinished"));
+    let manifest = sandbox.read("a.manifest.json");
+    for status in ["running", "interrupted", "failed"] {
+        sandbox.write("a.manifest.json", manifest.replace("\"complete\"", &format!("\"{status}\"")));
+        assert_says(
+            &sandbox.json("compare a.csv --json")["warnings"],
+            "a.csv: its manifest says that the run is unfinished",
+        );
+    }
+}
+
+#[test]
+fn as_many_bots_as_a_run_takes_are_accepted_and_no_more() {
+    let rows = |bots| (0..bots).map(|bot| games(&format!("bot{bot}"), 0, [100], 50)).collect::<String>();
+    assert!(holding(&rows(256)).ok("compare r.csv --markdown").stdout.contains("of 32,640 pairs"));
+    holding(&rows(257)).fails("compare r.csv", 2, "limit of 256 bots");
+}
+
+#[test]
+fn thousands_of_caps_are_one_bot_and_thousands_of_rule_sets_are_an_error() {
+    let sandbox = Sandbox::new();
+    let file =
+        |row: fn(u64) -> String| format!("max_pieces,{HEADER}{}", (1..=4000).map(row).collect::<String>());
+    sandbox.write("caps.csv", file(|i| format!("{i},a,r,{i},{i},1,1,piece_limit\n")));
+    assert_eq!(each(&sandbox.json("compare caps.csv --json")["bots"], "games"), json!([4000]));
+    sandbox.write("rules.csv", file(|i| format!("9,a,r{i},0,9,1,1,piece_limit\n")));
+    sandbox.fails("compare rules.csv --allow-mixed", 2, "limit of 256 bots");
 }

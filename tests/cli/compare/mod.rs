@@ -3,6 +3,7 @@
 mod files;
 mod reports;
 mod runs;
+mod shapes;
 mod verdicts;
 
 use serde_json::Value;
@@ -52,9 +53,6 @@ fn assert_says(text: &Value, words: &str) {
 }
 
 #[track_caller]
-fn assert_near(figure: &Value, expected: f64, tolerance: f64) {
-    assert!(
-        (figure.as_f64().unwrap() / expected - 1.0).abs() <= tolerance,
-        "{figure} is not near {expected}"
-    );
+fn assert_near(value: &Value, expected: f64, tolerance: f64) {
+    assert!((value.as_f64().unwrap() / expected - 1.0).abs() <= tolerance, "{value} is not near {expected}");
 }

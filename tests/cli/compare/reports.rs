@@ -1,14 +1,26 @@
 //! The four forms of the report.
 
+use std::mem::discriminant;
+
 use super::*;
 
 const GAMES: &str = include_str!("../../data/compare/games.csv");
 
-/// Whether `new` has all that `old` has, with the same values. Wording may change.
+/// The wording may change. The other keys held the results of the log-rank test, which did not test the mean.
+const CHANGED: [&str; 8] =
+    ["reason", "warnings", "test", "p", "p_corrected", "more_games", "ratio_low", "ratio_high"];
+
+/// Whether `new` has every key of `old`, with the same value or, for a changed key, a value of the same type.
 fn keeps(old: &Value, new: &Value) -> bool {
     match (old, new) {
         (Value::Object(old), Value::Object(new)) => old.iter().all(|(key, old)| {
-            new.get(key).is_some_and(|new| ["reason", "warnings"].contains(&key.as_str()) || keeps(old, new))
+            new.get(key).is_some_and(|new| {
+                if CHANGED.contains(&key.as_str()) {
+                    discriminant(old) == discriminant(new)
+                } else {
+                    keeps(old, new)
+                }
+            })
         }),
         (Value::Array(old), Value::Array(new)) => {
             old.len() == new.len() && old.iter().zip(new).all(|(old, new)| keeps(old, new))
@@ -18,7 +30,7 @@ fn keeps(old: &Value, new: &Value) -> bool {
 }
 
 #[test]
-fn json_keeps_every_key_and_figure_of_format_1() {
+fn json_keeps_every_key_and_value_of_format_1() {
     let frozen: Value = include_str!("../../data/formats/compare-1.json").parse().unwrap();
     let report = Sandbox::new().write("r.csv", GAMES).json("compare r.csv --json");
     assert!(keeps(&frozen, &report), "{report:#}");
@@ -84,6 +96,30 @@ fn a_page_replaces_an_earlier_page_but_no_other_file() {
     sandbox.ok("compare r.csv --html notes.html --force");
     sandbox.fails("compare r.csv --html ./r.csv --force", 2, "is being compared");
     sandbox.fails("compare r.csv --html r.csv/page.html", 2, "cannot write it");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_page_that_cannot_be_written_whole_leaves_the_earlier_one() {
+    let sandbox = Sandbox::new();
+    sandbox.write("r.csv", GAMES).write("r.html", "earlier");
+    let script = format!(
+        "ulimit -f 2; exec '{}' compare r.csv --html r.html --force",
+        env!("CARGO_BIN_EXE_tetris-sim")
+    );
+    assert_eq!(crate::stops::shell(&sandbox, &script).status, Some(1));
+    assert_eq!(sandbox.read("r.html"), "earlier");
+    assert_eq!(sandbox.list(".").len(), 2);
+}
+
+#[test]
+fn a_page_never_replaces_a_file_that_a_job_is_writing() {
+    let sandbox = holding(&finished("a", [100]));
+    let job = std::fs::File::open(sandbox.write("live.csv", HEADER).path("live.csv")).unwrap();
+    job.lock().unwrap();
+    sandbox.fails("compare r.csv --html live.csv --force", 2, "is writing this file");
+    drop(job);
+    assert_eq!(sandbox.read("live.csv"), HEADER);
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn a_decided_run_is_complete() {
     sandbox.ok("--bot random --bot dt10 --max-pieces 200 --until-decided --out r.csv");
     let manifest = sandbox.list(".").into_iter().find(|name| name.ends_with(".json")).unwrap();
     assert_eq!(sandbox.read(&manifest).parse::<Value>().unwrap()["status"], "complete");
-    assert_eq!(rows(&sandbox.read("r.csv")).len(), 18);
+    assert_eq!(rows(&sandbox.read("r.csv")).len(), 2 * 36);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The figures and the verdicts, on games worked out by hand.
+//! The estimates and the verdicts, on games whose right answer is known.
 
 use serde_json::json;
 
@@ -19,7 +19,7 @@ fn a_capped_game_is_no_death_and_makes_the_mean_a_lower_bound() {
 }
 
 #[test]
-fn with_no_deaths_there_is_a_bound_and_never_an_expected_figure() {
+fn with_no_deaths_there_is_a_bound_and_never_an_estimate() {
     let bot = &compare(&games("a", 0, [9999; 50], 5000))["bots"][0];
     assert_eq!(
         [&bot["expected_lines"], &bot["expected_lines_high"], &bot["pieces_per_death"]],
@@ -97,7 +97,7 @@ fn a_bot_that_never_died_beats_one_that_often_did_by_at_least_some_ratio() {
     let report =
         compare(&(games("a", 0, exponential(30, 2000.0, 1), 5000) + &games("b", 0, [9999; 30], 5000)));
     let pair = &report["pairs"][0];
-    assert_eq!([&pair["verdict"], &pair["test"]], ["b", "log_rank"]);
+    assert_eq!([&pair["verdict"], &pair["test"]], ["b", "survival"]);
     assert!(pair["ratio"].is_null() && pair["ratio_high"].as_f64().unwrap() < 0.1);
     assert_eq!(each(&report["bots"], "rank"), json!([2, 1]));
 }
@@ -143,12 +143,12 @@ fn a_narrow_verdict_does_not_survive_the_correction_for_many_pairs() {
 }
 
 #[test]
-fn better_early_survival_with_fewer_expected_lines_is_no_verdict() {
+fn survival_curves_that_cross_after_the_cap_give_no_verdict() {
     let ageing = games("a", 0, (600..1000).chain([9999; 600]), 1000);
     let risky = games("b", 0, [10; 500].into_iter().chain([900; 5]).chain([9999; 495]), 1000);
     let pair = &compare(&(ageing + &risky))["pairs"][0];
-    assert!(pair["verdict"] == "inconclusive" && pair["p"].as_f64().unwrap() < 0.001, "{pair}");
-    assert_says(&pair["reason"], "better at first and the other later");
+    assert_eq!([&pair["verdict"], &pair["inconclusive_reason"]], ["inconclusive", "hidden_by_cap"]);
+    assert_says(&pair["reason"], "Raise --max-pieces");
 }
 
 #[test]
@@ -177,6 +177,25 @@ fn fail_if_worse_fails_only_when_a_bot_is_shown_worse_than_the_first() {
     for passing in [format!("{bad}{good}"), format!("{good}{twin}"), good] {
         holding(&passing).ok("compare r.csv --fail-if-worse");
     }
+}
+
+#[test]
+fn a_gate_that_cannot_fail_warns_and_can_be_made_to_fail() {
+    let nobody_died = games("a", 0, [9999; 50], 1000) + &games("b", 0, [9999; 50], 1000);
+    let too_few = finished("a", [300; 3]) + &finished("b", [200; 3]);
+    for rows in [nobody_died, too_few, finished("a", [300; 9])] {
+        let sandbox = holding(&rows);
+        assert!(sandbox.ok("compare r.csv --fail-if-worse").stdout.contains("--fail-if-worse cannot fail"));
+        assert_says(
+            &sandbox.json("compare r.csv --fail-if-worse --json")["warnings"],
+            "--fail-if-untestable",
+        );
+        let strict = sandbox.run("compare r.csv --fail-if-worse --fail-if-untestable");
+        assert!(!strict.stdout.contains("--fail-if-untestable"));
+        sandbox.fails("compare r.csv --fail-if-worse --fail-if-untestable", 1, "error: the");
+    }
+    let close = finished("a", exponential(50, 900.0, 1)) + &finished("b", exponential(50, 880.0, 7));
+    holding(&close).ok("compare r.csv --fail-if-worse --fail-if-untestable");
 }
 
 #[test]
