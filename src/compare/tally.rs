@@ -8,7 +8,7 @@ use super::record::{Identity, Record};
 use super::sample::Sample;
 use super::setting::Setting;
 use crate::input::printable::printable;
-use crate::results::{Outcome, RunLabels};
+use crate::results::Outcome;
 use crate::run::{Observer, Run};
 use crate::stats::{FIRST_LOOK, Pairs};
 
@@ -62,16 +62,6 @@ impl Tally {
             gravity_rises: run.rules().play_changes_with_level(),
         });
         Self::of_bots(bots.collect(), metric)
-    }
-
-    pub(crate) fn of_run(labels: &RunLabels, metric: Metric) -> Self {
-        let identity = |bot: &crate::results::BotLabels| Identity {
-            name: printable(&bot.name),
-            id: bot.id.clone(),
-            setting: Setting::from(labels),
-            gravity_rises: false,
-        };
-        Self::of_bots(labels.bots.iter().map(identity).collect(), metric)
     }
 
     pub(super) fn of_bots(bots: Vec<Identity>, metric: Metric) -> Self {

@@ -14,6 +14,9 @@ const EVENTS_TO_SEE_OPENING: u64 = 10;
 /// steady rate that costs the tail 6% of its events; after a real opening it lands well past it.
 const OPENING_FACTOR: u64 = 3;
 
+/// This many events show the slow end of a real opening, and are enough to check the rate after it.
+const EVENTS_TO_SEE_LONG_OPENING: u64 = 200;
+
 /// A trend in the rate beyond this many standard errors downwards raises the upper limit of the mean.
 const SUSPECT_TREND: f64 = 1.3;
 
@@ -42,7 +45,7 @@ pub(crate) struct SteadyRate {
     pub mean: f64,
     /// The number of exponential observations whose mean would be as precise.
     pub effective_events: f64,
-    /// The time after which the rate is taken to be steady, if there are enough events to tell.
+    /// The length of the opening as the events show it, if there are enough of them.
     pub opening: Option<u64>,
     /// Whether the events fit the model.
     pub check: RateCheck,
@@ -60,13 +63,8 @@ impl SteadyRate {
         if events == 0 {
             return None;
         }
-        let mut opening = opening(times, events);
-        // A longer opening in the check would hide the slow start of a lognormal or Weibull lifetime.
-        let check = RateCheck::new(times, opening.map(|opening| opening.min(assumed_opening / 2)));
-        // Where much is censored, the estimate depends on the tail, which then needs every event it can get.
-        if 3 * events < 2 * times.count() && assumed_opening > 0 {
-            opening = opening.map(|opening| opening.min(assumed_opening / 2));
-        }
+        let seen_opening = opening(times, events);
+        let (opening, check) = checked_opening(times, seen_opening, assumed_opening);
         let tail = Period::after(times, opening);
         let tail_mean = tail.exposure / tail.events;
 
@@ -87,7 +85,7 @@ impl SteadyRate {
         Some(Self {
             mean,
             effective_events: if variance > 0.0 { mean * mean / variance } else { tail.events },
-            opening,
+            opening: seen_opening,
             check,
             observed_mean: Period::after(times, None).exposure / times.count() as f64,
             exposure_at_risk: if opening.is_none() { at_risk / tail.exposure } else { 1.0 },
@@ -121,6 +119,21 @@ impl SteadyRate {
 /// The total time lived after `opening`.
 pub(crate) fn exposure_after(times: &Counts, opening: u64) -> f64 {
     Period::after(times, Some(opening)).exposure
+}
+
+/// The opening that the model uses, and the check of the rate after it.
+fn checked_opening(times: &Counts, seen: Option<u64>, assumed_opening: u64) -> (Option<u64>, RateCheck) {
+    let events = times.events();
+    let at_most = |limit: u64| seen.map(|opening| opening.min(limit));
+    // A long opening would hide the slow start of a lognormal or Weibull lifetime, so try a short one first.
+    let short = at_most(assumed_opening / 2);
+    let check = RateCheck::new(times, short);
+    if !check.is_steady && events >= EVENTS_TO_SEE_LONG_OPENING {
+        return (seen, RateCheck::new(times, at_most(assumed_opening.saturating_mul(2))));
+    }
+    // Where much is censored, the estimate depends on the tail, which then needs every event it can get.
+    let needs_tail = 3 * events < 2 * times.count() && assumed_opening > 0;
+    (if needs_tail { short } else { seen }, check)
 }
 
 /// The end of the opening, which leaves at least one event to the tail.

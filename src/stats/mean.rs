@@ -81,9 +81,10 @@ fn gamma_factor(margin: f64) -> f64 {
     (1.0 - margin / 3.0).max(0.0).powi(3).recip()
 }
 
-/// The allowances for a heavy tail apply in full from about the 95% level, and not at all to the estimate.
+/// The allowances for a heavy tail are stated for the 95% level. They vanish at the estimate itself, and grow
+/// at the stricter levels of sequential and multiple tests.
 fn allowance_weight(z: f64) -> f64 {
-    (z / 2.0).min(1.0)
+    (z / 2.0).min(2.0)
 }
 
 /// The mean of a sample as it was observed.
@@ -130,7 +131,7 @@ impl SampleMean {
         let factor = gamma_factor(t * self.relative_error) * (1.0 + self.unseen_share * allowance_weight(z));
         let margin = log(self.lognormal.map_or(factor, |fit| fit.widen(factor, z)));
         // A very small sample also underestimates its own variance.
-        self.mean * exp(margin * (1.0 + 250.0 / self.count.powi(3)))
+        self.mean * exp(margin * (1.0 + 25.0 / self.count.powi(2)))
     }
 
     fn student(&self, z: f64) -> f64 {
@@ -152,7 +153,7 @@ impl Lognormal {
     fn widen(&self, factor: f64, z: f64) -> f64 {
         let margin = self.bias * allowance_weight(z) + student_from_normal(z, self.count - 1.0) * self.error;
         let excess = (margin - log(factor)).max(0.0);
-        factor * exp(excess * (LOGNORMAL_FULL_WEIGHT / self.count).min(1.0))
+        factor * exp(excess * (LOGNORMAL_FULL_WEIGHT * allowance_weight(z).powi(2) / self.count).min(1.0))
     }
 
     /// The fit, if it has a wide spread and explains the sample about as well as an exponential one does.
@@ -174,7 +175,7 @@ impl Lognormal {
         let log_likelihood_ratio =
             count * (log_mean + 0.5 - centre - log(std::f64::consts::TAU * spread) / 2.0);
         // A small sample can hardly tell the two apart, so the lognormal gets the benefit of the doubt.
-        (log_likelihood_ratio > -150.0 / (count * count)).then(|| Self {
+        (log_likelihood_ratio > -250.0 / (count * count)).then(|| Self {
             bias: centre + variance / 2.0 - log_mean,
             error: (variance / count + variance * variance / (2.0 * (count - 1.0))).sqrt(),
             count,

@@ -2,9 +2,6 @@
 
 mod gate;
 mod page_file;
-mod shims;
-
-pub(crate) use self::shims::*;
 
 use std::path::PathBuf;
 
@@ -15,7 +12,7 @@ use self::gate::Gate;
 use super::error::CliError;
 use super::terminal;
 use crate::compare::load::{Loaded, load};
-use crate::compare::{Advice, Comparison, Options};
+use crate::compare::{Advice, Comparison, Metric, Options};
 use crate::report::Document;
 use crate::report::compare::Json;
 use crate::results::read::RowReader;

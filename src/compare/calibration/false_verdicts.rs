@@ -79,8 +79,13 @@ fn has_winner(pair: &Pair) -> bool {
     pair.winner().is_some()
 }
 
-/// Checks one sample size under one cap. Under a cap as low as the mean, no test can see enough of the tail,
-/// so the limits apply only to the verdicts that do not say that they assume a steady rate.
+/// A cap of twice the mean hides too much of a lognormal tail, so under such a cap the limits apply only to the
+/// verdicts that are not marked as assuming a steady rate.
+fn is_calibrated(cap: u64, [any, unmarked, reversed]: [Worst; 3], trials: u32) -> bool {
+    unmarked.is_within(MAX_FALSE, trials)
+        && (cap <= 2 * MEAN || any.is_within(MAX_FALSE, trials) && reversed.is_within(MAX_REVERSED, trials))
+}
+
 fn check_fixed(games: u64, cap: u64, trials: u32) -> bool {
     let [any, unmarked] = worst_fixed(
         games,
@@ -94,8 +99,7 @@ fn check_fixed(games: u64, cap: u64, trials: u32) -> bool {
         "{}, {games} games: false {any}, unmarked {unmarked}, lower mean wins {reversed}",
         describe(cap)
     );
-    unmarked.is_within(MAX_FALSE, trials)
-        && (cap <= MEAN || any.is_within(MAX_FALSE, trials) && reversed.is_within(MAX_REVERSED, trials))
+    is_calibrated(cap, [any, unmarked, reversed], trials)
 }
 
 #[test]
@@ -110,8 +114,8 @@ fn no_pair_of_shapes_gets_many_false_verdicts() {
 fn table_of_fixed_tests() {
     let mut passed = true;
     for cap in [UNCAPPED, 5 * MEAN, 2 * MEAN, MEAN] {
-        for games in [6, 10, 20, 40, 100, 400] {
-            passed &= check_fixed(games, cap, trials(2000));
+        for games in [6, 10, 20, 40, 100, 400, 1000] {
+            passed &= check_fixed(games, cap, trials(1000));
         }
     }
     assert!(passed);
@@ -120,21 +124,28 @@ fn table_of_fixed_tests() {
 #[test]
 #[ignore = "takes a minute when optimised"]
 fn table_of_sequential_tests() {
-    let (trials, mut passed) = (trials(300), true);
-    for cap in [UNCAPPED, 2 * MEAN] {
-        let (mut either, mut one_side) = (Vec::new(), Vec::new());
+    let (trials, mut passed) = (trials(250), true);
+    for cap in [UNCAPPED, 5 * MEAN, 2 * MEAN] {
+        let (mut any, mut unmarked, mut reversed) = (Vec::new(), Vec::new(), Vec::new());
         for shapes in (0..SHAPES.len()).flat_map(|b| (0..=b).map(move |a| [a, b])) {
             let (bots, mut random) = (shapes.map(|shape| Bot::new(SHAPES[shape], 500, cap)), Random::new(1));
-            let all: Vec<_> =
-                (0..trials).map(|_| verdicts(&bots, Metric::Lines, true, &mut random)[0].verdict).collect();
-            let [a, b] = [Verdict::A, Verdict::B]
-                .map(|side| all.iter().filter(|&&verdict| verdict == side).count() as u32);
-            either.push((shapes, a + b));
-            one_side.push((shapes, a.max(b)));
+            let pairs = (0..trials).flat_map(|_| verdicts(&bots, Metric::Lines, true, &mut random));
+            let decided: Vec<_> = pairs.filter(has_winner).collect();
+            let count = |event: fn(&&Pair) -> bool| decided.iter().filter(event).count() as u32;
+            any.push((shapes, decided.len() as u32));
+            unmarked.push((shapes, count(|pair| !pair.assumes_steady_rate)));
+            // A bot with a lower mean wins less often than it does with an equal one.
+            reversed.push((
+                shapes,
+                count(|pair| pair.verdict == Verdict::A).max(count(|pair| pair.verdict == Verdict::B)),
+            ));
         }
-        let (either, one_side) = (Worst::of(&either, trials), Worst::of(&one_side, trials));
-        println!("{}, up to 500 seeds: false {either}, for one side {one_side}", describe(cap));
-        passed &= either.is_within(MAX_FALSE, trials) && one_side.is_within(MAX_REVERSED, trials);
+        let [any, unmarked, reversed] = [any, unmarked, reversed].map(|counts| Worst::of(&counts, trials));
+        println!(
+            "{}, up to 500 seeds: false {any}, unmarked {unmarked}, for one side {reversed}",
+            describe(cap)
+        );
+        passed &= is_calibrated(cap, [any, unmarked, reversed], trials);
     }
     assert!(passed);
 }

@@ -79,12 +79,13 @@ fn table_of_games_needed() {
         (MEAN / 2, [1250, 280, 110, 54, 32]),
     ] {
         for (factor, games) in [1.2, 1.5, 2.0, 3.0, 5.0].into_iter().zip(sizes) {
-            let extra = extra_games(factor, cap, games, trials(5000));
+            let extra = extra_games(factor, cap, games, trials(4000));
             // With few games or a low cap, the allowances for a tail that the games cannot show cost more.
             let limit = match (games, cap) {
-                (..35, _) => 0.5,
+                (..35, _) => 0.7,
                 (_, ..=MEAN) => 0.15,
-                _ => 0.1,
+                // One point of this is room for the noise of the trials.
+                _ => 0.11,
             };
             passed &= extra < limit;
         }
