@@ -4,7 +4,7 @@ use std::{fmt, io};
 
 use crate::input::file::describe;
 use crate::input::printable::printable;
-use crate::input::{ErrorKind, InputError, Source};
+use crate::input::{ErrorKind, ErrorSource, InputError};
 
 /// Why a job did not start or did not finish. Its message has no control characters.
 ///
@@ -21,20 +21,24 @@ pub struct Error(Box<Repr>);
 #[derive(Clone, Debug)]
 enum Repr {
     Input(InputError),
-    Other { kind: ErrorKind, message: String, source: Source },
+    Other { kind: ErrorKind, message: String, source: ErrorSource },
 }
 
 impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl AsRef<str>) -> Self {
-        Self(Box::new(Repr::Other { kind, message: printable(message.as_ref()), source: Source::default() }))
+        Self(Box::new(Repr::Other {
+            kind,
+            message: printable(message.as_ref()),
+            source: ErrorSource::default(),
+        }))
     }
 
     pub(crate) fn with_source(self, source: impl std::error::Error + Send + Sync + 'static) -> Self {
         match *self.0 {
             Repr::Input(error) => error.with_source(source).into(),
             Repr::Other { kind, message, .. } => {
-                Self(Box::new(Repr::Other { kind, message, source: Source::new(source) }))
+                Self(Box::new(Repr::Other { kind, message, source: ErrorSource::new(source) }))
             }
         }
     }

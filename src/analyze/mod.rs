@@ -20,14 +20,14 @@ pub(crate) struct Candidate {
 
 /// The legal moves, best first.
 #[derive(Default)]
-pub(crate) struct Ranking {
+pub(crate) struct MoveRanking {
     pub(crate) candidates: Vec<Candidate>,
     pub(crate) weights: Option<Weights>,
 }
 
 /// Asks a new bot for its move, and ranks the other moves after it. The ranking is empty if the game is over.
-pub(crate) fn rank(game: &Game<'_>, factory: &Factory, seed: u64) -> Result<Ranking, Error> {
-    let Some(view) = View::new(game, Evaluator::default()) else { return Ok(Ranking::default()) };
+pub(crate) fn rank(game: &Game<'_>, factory: &Factory, seed: u64) -> Result<MoveRanking, Error> {
+    let Some(view) = View::new(game, Evaluator::default()) else { return Ok(MoveRanking::default()) };
     let mut bot = GuardedBot::new(factory, view.rules(), seed, view.evaluator());
     let mut ask = || {
         let choice = bot.choose(game, view.piece())?;
@@ -38,7 +38,7 @@ pub(crate) fn rank(game: &Game<'_>, factory: &Factory, seed: u64) -> Result<Rank
 }
 
 /// Puts `choice` first and the moves that lose last. The rest are sorted by the bot's values.
-pub(crate) fn rank_after(choice: Move, game: &Game<'_>, view: &View<'_>, bot: &mut dyn Bot) -> Ranking {
+pub(crate) fn rank_after(choice: Move, game: &Game<'_>, view: &View<'_>, bot: &mut dyn Bot) -> MoveRanking {
     let candidate = |play: Move| {
         let features = view.evaluator().features(view.position(), play.placement());
         let mut after = game.clone();
@@ -52,5 +52,5 @@ pub(crate) fn rank_after(choice: Move, game: &Game<'_>, view: &View<'_>, bot: &m
     candidates.sort_by(|a, b| {
         b.chosen.cmp(&a.chosen).then(a.loses.cmp(&b.loses)).then(value(b).total_cmp(&value(a)))
     });
-    Ranking { candidates, weights: bot.weights().cloned() }
+    MoveRanking { candidates, weights: bot.weights().cloned() }
 }

@@ -1,4 +1,6 @@
+use std::any::Any;
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use super::choice::safest_best_move;
 use crate::engine::{Board, Game, Move, Piece, Placement, Placements, Position, Rules, Totals, Turn};
@@ -13,7 +15,7 @@ use crate::eval::{Evaluator, Scores, Weights};
 ///
 /// let rules = Rules::default();
 /// let game = Game::from_sequence(Position::parse(&rules, "######....")?, "IT".parse()?);
-/// let view = View::new(&game, Evaluator::default()).expect("the game goes on");
+/// let view = View::new(&game, Evaluator::default()).expect("the game is not over");
 /// assert_eq!((view.piece(), view.preview().next()), (Piece::I, Some(Piece::T)));
 /// let best = view.best(&Weights::builtin("dt20")?).expect("there is room");
 /// assert_eq!(best.cells(), [(6, 0), (7, 0), (8, 0), (9, 0)]);
@@ -39,6 +41,11 @@ impl<'a> View<'a> {
     #[inline]
     pub(crate) fn of_turn(game: &'a Game<'a>, piece: Piece, evaluator: Evaluator) -> Self {
         Self { game, piece, evaluator }
+    }
+
+    /// The original payload, if `panic` began in one of a view's methods and so is not the bot's fault.
+    pub(crate) fn engine_panic(panic: &(dyn Any + Send)) -> Option<&(dyn Any + Send)> {
+        panic.downcast_ref::<EnginePanic>().map(|EnginePanic(original)| &**original)
     }
 
     /// The piece to play.
@@ -145,12 +152,12 @@ impl<'a> View<'a> {
     /// ```
     #[inline]
     pub fn placements(&self) -> Placements {
-        self.position().placements(self.piece)
+        in_engine(|| self.position().placements(self.piece))
     }
 
     /// Every legal move: the piece's placements, and then those after a hold.
     pub fn moves(&self) -> Vec<Move> {
-        self.game.moves()
+        in_engine(|| self.game.moves())
     }
 
     /// The run's evaluator. Use it to score other positions than this one.
@@ -162,7 +169,7 @@ impl<'a> View<'a> {
     /// The piece's best placement by `weights`.
     #[inline(always)]
     pub fn best(&self, weights: &Weights) -> Option<Placement> {
-        self.evaluator.best(self.position(), self.piece, weights)
+        in_engine(|| self.evaluator.best(self.position(), self.piece, weights))
     }
 
     /// The best move by `weights`. It holds only if that is strictly better.
@@ -185,7 +192,7 @@ impl<'a> View<'a> {
         if self.position().is_plain() {
             self.best(weights).map(Move::from)
         } else {
-            safest_best_move(self, weights)
+            in_engine(|| safest_best_move(self, weights))
         }
     }
 
@@ -205,8 +212,26 @@ impl<'a> View<'a> {
     /// ```
     #[inline(always)]
     pub fn score_all(&self, weights: &Weights, scores: &mut Scores) {
-        self.evaluator.score_all(self.position(), self.piece, weights, scores);
+        in_engine(|| self.evaluator.score_all(self.position(), self.piece, weights, scores));
     }
+}
+
+/// The payload of a panic in a method of [`View`]. It unwinds through the bot, but is not the bot's fault.
+struct EnginePanic(Box<dyn Any + Send>);
+
+/// Runs our own code on behalf of a bot. If that panics, the payload is wrapped in an [`EnginePanic`].
+#[inline(always)]
+fn in_engine<T>(work: impl FnOnce() -> T) -> T {
+    match catch_unwind(AssertUnwindSafe(work)) {
+        Ok(result) => result,
+        Err(panic) => resume_as_engine_panic(panic),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn resume_as_engine_panic(panic: Box<dyn Any + Send>) -> ! {
+    resume_unwind(Box::new(EnginePanic(panic)))
 }
 
 impl fmt::Debug for View<'_> {
@@ -216,5 +241,43 @@ impl fmt::Debug for View<'_> {
             .field("piece", &self.piece)
             .field("board", self.board())
             .finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bot::{Bot, BotError, Factory, Player};
+    use crate::results::End;
+    use crate::run::{Run, RunError};
+
+    struct Calls(fn() -> Move);
+
+    impl Bot for Calls {
+        fn choose(&mut self, _: &View<'_>) -> Result<Move, BotError> {
+            Ok(self.0())
+        }
+    }
+
+    fn ends_of_run(choose: fn() -> Move) -> (Vec<End>, Result<(), RunError>) {
+        let (rules, mut ends) = (Rules::default(), Vec::new());
+        let player = Player::new("calls", Factory::new(move |_| Calls(choose)));
+        let result = Run::new(&rules).player(player).games(2).play(|outcome| ends.push(outcome.end));
+        (ends, result)
+    }
+
+    #[test]
+    fn a_panic_in_the_engine_stops_the_run_and_is_not_the_bots_result() {
+        let (ends, result) = ends_of_run(|| in_engine(|| panic!("in the engine")));
+        assert_eq!(ends, []);
+        let Err(RunError::Harness(error)) = result else { panic!("{result:?}") };
+        assert_eq!(error.to_string(), "a bug in tetris-sim stopped the job: it panicked: in the engine");
+    }
+
+    #[test]
+    fn a_panic_in_the_bot_is_its_result() {
+        let (ends, result) = ends_of_run(|| panic!("in the bot"));
+        assert_eq!(ends, [End::Crash; 2]);
+        assert!(result.is_ok());
     }
 }

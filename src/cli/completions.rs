@@ -44,7 +44,7 @@ pub(crate) fn main(args: &Args, cli: Command, registry: &Registry) -> Result<(),
     )
 }
 
-/// clap needs names that live for ever. A name that a shell would not take as a plain word is left out.
+/// clap needs names that live forever. A name that a shell would not take as a plain word is left out.
 fn leak_names(names: impl Iterator<Item = String>) -> Names {
     names.filter(|name| shell::is_plain(name)).map(|name| &*name.leak()).collect()
 }

@@ -4,7 +4,6 @@ use std::io;
 
 use crate::error::Error;
 use crate::input::{ErrorKind, InputError};
-use crate::run::RunError;
 
 /// Why a command stopped. Each kind has its own exit status.
 #[derive(Debug, thiserror::Error)]
@@ -50,15 +49,6 @@ impl CliError {
 
     pub(crate) fn on_stdout(error: io::Error) -> Self {
         Self::on_write("standard output", error)
-    }
-}
-
-impl From<RunError> for CliError {
-    fn from(error: RunError) -> Self {
-        match error {
-            RunError::Settings(error) => error.into(),
-            error => CliError::Failed(error.to_string()),
-        }
     }
 }
 

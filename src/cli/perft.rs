@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
+use serde::Serialize;
+
 use super::error::CliError;
 use super::options::{BackendArgs, RulesArgs, load_position};
 use super::terminal;
 use crate::engine::{Piece, Rules, Sequence, perft};
 use crate::input::InputError;
 use crate::input::printable::quoted;
-use crate::report::table;
+use crate::report::table::Table;
 use crate::text::{compact, grouped};
 
 /// Even half of this finishes only on a board with very few legal moves.
@@ -43,6 +45,15 @@ pub(crate) struct Args {
     rules: RulesArgs,
 }
 
+#[derive(Serialize)]
+struct PerftJson<'a> {
+    rules: &'a str,
+    width: usize,
+    height: usize,
+    nodes: &'a [u64],
+    seconds: f64,
+}
+
 pub(crate) fn main(args: &Args) -> Result<(), CliError> {
     let rules = args.rules.load()?.with_backend(args.backend.evaluator);
     let position = load_position(&rules, args.board.as_deref())?;
@@ -62,14 +73,18 @@ pub(crate) fn main(args: &Args) -> Result<(), CliError> {
     let seconds = started.elapsed().as_secs_f64();
 
     if args.json {
-        return terminal::print_json(&serde_json::json!({
-            "rules": rules.name(), "width": rules.width(), "height": rules.height(),
-            "nodes": nodes, "seconds": seconds,
-        }));
+        let (width, height) = (rules.width(), rules.height());
+        return terminal::print_json(&PerftJson {
+            rules: rules.name(),
+            width,
+            height,
+            nodes: &nodes,
+            seconds,
+        });
     }
     let rows = (1..).zip(queue).zip(&nodes);
     let rows = rows.map(|((depth, piece), &count)| vec![grouped(depth), piece.to_string(), grouped(count)]);
-    terminal::print(&table::render(&["depth", "piece", "nodes"], rows, |column| column != 1))?;
+    terminal::print(&Table::new(&["depth", "piece", "nodes"], &[1], rows).aligned())?;
     // A shorter time says more about starting up than about the generator.
     if let (Some(&leaves), true) = (nodes.last(), seconds >= 0.01) {
         terminal::note(&format!("{seconds:.2} s, {} nodes per second", compact(leaves as f64 / seconds)));

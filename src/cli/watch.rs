@@ -17,7 +17,7 @@ use crate::output::{Overwrite, check_overwrite, is_same_file, write_text};
 use crate::tbp::PieceSource;
 use crate::text::grouped;
 use crate::tui::screen::{Events, require_terminal};
-use crate::tui::watch::{self, Goal, NewGame, Progress, Source, SvgOptions};
+use crate::tui::watch::{self, Goal, JumpProgress, NewGame, Source, SvgOptions};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -130,7 +130,7 @@ fn write_svg(args: &Args, path: &Path, sources: &[Arc<Source>]) -> Result<(), Cl
     };
     let mut status = StatusLine::new(args.quiet);
     let mut on_progress =
-        |progress: Progress| status.show(|_| (progress.fraction.unwrap_or(0.0), progress.to_string()));
+        |progress: JumpProgress| status.show(|_| (progress.fraction.unwrap_or(0.0), progress.to_string()));
     let svg = watch::export_svg(&sources[0], &options, Interrupt::listen().cancel(), &mut on_progress);
     drop(status);
     let svg = svg.map_err(|error| match error.kind() {

@@ -33,9 +33,9 @@ pub enum ErrorKind {
 
 /// The error that caused another, if any. It takes no part in comparisons.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Source(Option<Arc<AssertUnwindSafe<Box<dyn std::error::Error + Send + Sync>>>>);
+pub(crate) struct ErrorSource(Option<Arc<AssertUnwindSafe<Box<dyn std::error::Error + Send + Sync>>>>);
 
-impl Source {
+impl ErrorSource {
     pub(crate) fn new(error: impl std::error::Error + Send + Sync + 'static) -> Self {
         Self(Some(Arc::new(AssertUnwindSafe(Box::new(error)))))
     }
@@ -45,13 +45,13 @@ impl Source {
     }
 }
 
-impl PartialEq for Source {
+impl PartialEq for ErrorSource {
     fn eq(&self, _: &Self) -> bool {
         true
     }
 }
 
-impl Eq for Source {}
+impl Eq for ErrorSource {}
 
 /// Bad input: its cause, and the file and line where they are known.
 ///
@@ -62,7 +62,7 @@ pub struct InputError {
     file: Option<PathBuf>,
     line: Option<u64>,
     cause: String,
-    source: Source,
+    source: ErrorSource,
 }
 
 impl InputError {
@@ -73,7 +73,7 @@ impl InputError {
             file: None,
             line: None,
             cause: cause.into(),
-            source: Source::default(),
+            source: ErrorSource::default(),
         }
     }
 
@@ -92,7 +92,7 @@ impl InputError {
     }
 
     pub(crate) fn with_source(self, source: impl std::error::Error + Send + Sync + 'static) -> Self {
-        Self { source: Source::new(source), ..self }
+        Self { source: ErrorSource::new(source), ..self }
     }
 
     /// What kind of problem it is.

@@ -10,7 +10,7 @@ pub(crate) fn is_line_end(byte: u8) -> bool {
 /// `limit` bytes, and leaves `line` empty at the end of the stream.
 ///
 /// `after_cr` says that the previous line ended in CR. The LF of a CRLF is dropped only in this call, because
-/// waiting for it in the previous call could have blocked for ever.
+/// waiting for it in the previous call could have blocked forever.
 #[inline]
 pub(crate) fn read_line(
     source: &mut impl BufRead,

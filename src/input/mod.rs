@@ -11,7 +11,7 @@ pub(crate) mod printable;
 pub(crate) mod toml_file;
 mod warning;
 
-pub(crate) use error::Source;
+pub(crate) use error::ErrorSource;
 pub use error::{ErrorKind, InputError};
 pub use warning::{InputWarning, WarningKind};
 

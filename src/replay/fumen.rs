@@ -9,6 +9,7 @@ use super::{Replay, Step, Summary, describe_clear, describe_ending};
 use crate::engine::{Board, Piece, Placement, Rules};
 use crate::error::Error;
 use crate::input::InputError;
+use crate::tbp::{Location, Orientation};
 use crate::text::grouped;
 
 const WIDTH: usize = 10;
@@ -95,7 +96,8 @@ impl Pages {
             self.last_clipped = Some(self.moves);
         }
         // A page's piece must be inside the field. If it is not, its visible cells are drawn as blocks.
-        let (field, piece) = if fits { (before, fumen_piece(placement)) } else { (self.visible(), None) };
+        let (field, piece) =
+            if fits { (before, Some(fumen_piece(placement))) } else { (self.visible(), None) };
         self.pages.push_back(Page { field, piece, comment: Some(Self::comment(step)), ..Page::default() });
         if self.pages.len() > self.max_pages {
             self.pages.pop_front();
@@ -161,34 +163,14 @@ fn piece_type(piece: Piece) -> PieceType {
     }
 }
 
-/// A fumen gives a piece by its SRS centre and its rotation.
-fn fumen_piece(placement: Placement) -> Option<fumen::Piece> {
-    // The offsets of the other three cells from the centre, when the piece faces north.
-    let mut others: [(isize, isize); 3] = match placement.piece() {
-        Piece::I => [(-1, 0), (1, 0), (2, 0)],
-        Piece::O => [(1, 0), (0, 1), (1, 1)],
-        Piece::T => [(-1, 0), (1, 0), (0, 1)],
-        Piece::S => [(-1, 0), (0, 1), (1, 1)],
-        Piece::Z => [(1, 0), (0, 1), (-1, 1)],
-        Piece::J => [(-1, 0), (1, 0), (-1, 1)],
-        Piece::L => [(-1, 0), (1, 0), (1, 1)],
+/// A fumen gives a piece by its SRS centre and its rotation, as the Tetris Bot Protocol does.
+fn fumen_piece(placement: Placement) -> fumen::Piece {
+    let Location { orientation, x, y, .. } = Location::of(placement);
+    let rotation = match orientation {
+        Orientation::North => RotationState::North,
+        Orientation::East => RotationState::East,
+        Orientation::South => RotationState::South,
+        Orientation::West => RotationState::West,
     };
-    let cells = placement.cells();
-    for rotation in [RotationState::North, RotationState::East, RotationState::South, RotationState::West] {
-        let is_centre = |&&(x, y): &&(usize, usize)| {
-            others
-                .iter()
-                .all(|&(dx, dy)| cells.contains(&(x.wrapping_add_signed(dx), y.wrapping_add_signed(dy))))
-        };
-        if let Some(&(x, y)) = cells.iter().find(is_centre) {
-            return Some(fumen::Piece {
-                kind: piece_type(placement.piece()),
-                rotation,
-                x: x as u32,
-                y: y as u32,
-            });
-        }
-        others = others.map(|(dx, dy)| (dy, -dx));
-    }
-    None
+    fumen::Piece { kind: piece_type(placement.piece()), rotation, x: x as u32, y: y as u32 }
 }

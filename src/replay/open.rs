@@ -9,7 +9,7 @@ use super::selector::{BotSelector, select_games};
 use super::{MoveSource, OpenError, Replay, ReplayOptions, Warning};
 use crate::bot::Registry;
 use crate::engine::{Rules, Sequence};
-use crate::input::{InputError, InputWarning};
+use crate::input::{InputError, InputWarning, WarningKind};
 use crate::results::manifest::{Manifest, Settings};
 use crate::results::record::{Record, RecordedGame};
 
@@ -109,6 +109,9 @@ impl Opener<'_> {
         for (seat, row) in rows.iter().enumerate() {
             players.push(resolver.player(row, BotSelector::for_row(selectors, seat, row), &rules)?);
         }
+        // A bot's warnings about its own settings were shown when the game was first played.
+        let about_files = players.iter().flat_map(|player| player.warnings());
+        Warning::add_all(self.warnings, about_files.filter(|warning| warning.kind() != WarningKind::Bot));
         Ok(self.replay(rows, rules, sequence, MoveSource::Bots(players)))
     }
 

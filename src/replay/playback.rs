@@ -40,10 +40,10 @@ pub struct Step<'r> {
 pub struct Playback<'r> {
     replay: &'r Replay,
     duel: Duel<'r>,
-    source: Source,
+    source: OpenMoveSource,
 }
 
-enum Source {
+enum OpenMoveSource {
     Bots(Duelists),
     Record(Box<Moves>),
 }
@@ -53,9 +53,14 @@ impl<'r> Playback<'r> {
         let source = match &replay.moves {
             MoveSource::Bots(players) => {
                 let factories = players.iter().map(Player::factory);
-                Source::Bots(Duelists::new(factories, &replay.rules, replay.seed(), Evaluator::default()))
+                OpenMoveSource::Bots(Duelists::new(
+                    factories,
+                    &replay.rules,
+                    replay.seed(),
+                    Evaluator::default(),
+                ))
             }
-            MoveSource::Record { path, line } => Source::Record(Box::new(Moves::open(path, *line)?)),
+            MoveSource::Record { path, line } => OpenMoveSource::Record(Box::new(Moves::open(path, *line)?)),
         };
         Ok(Self { replay, duel: replay.start(), source })
     }
@@ -73,7 +78,7 @@ impl<'r> Playback<'r> {
                 return Ok(Some(Step { seat, before, piece, held, chosen, clear, exchange, totals }));
             }
         }
-        if let Source::Record(moves) = &mut self.source
+        if let OpenMoveSource::Record(moves) = &mut self.source
             && moves.next()?.is_some()
         {
             return Err(invalid_record(moves, "a move follows the game's end"));
@@ -103,7 +108,7 @@ impl<'r> Playback<'r> {
     /// Calls [`Duelists::play_many`] if a single bot decides the whole game, and returns whether it did.
     pub(crate) fn try_play_many(&mut self, count: u64, on_move: impl FnMut(Move)) -> Result<bool, Error> {
         match (&mut self.source, &self.replay.rows[..]) {
-            (Source::Bots(bots), [row]) if row.outcome.end != End::Timeout => {
+            (OpenMoveSource::Bots(bots), [row]) if row.outcome.end != End::Timeout => {
                 bots.play_many(&mut self.duel, count, on_move)?;
                 Ok(true)
             }
@@ -119,8 +124,8 @@ impl<'r> Playback<'r> {
             return Ok(None);
         }
         match &mut self.source {
-            Source::Bots(bots) => bots.take_turn(&mut self.duel),
-            Source::Record(moves) => {
+            OpenMoveSource::Bots(bots) => bots.take_turn(&mut self.duel),
+            OpenMoveSource::Record(moves) => {
                 let Some(chosen) = moves.next()? else {
                     return Err(invalid_record(moves, "the moves stop before the game ends"));
                 };
@@ -135,18 +140,19 @@ impl<'r> Playback<'r> {
     /// clock, and a record has no bot that could fail.
     fn saved_failure(&self, seat: usize) -> Option<End> {
         let Outcome { end, totals, .. } = self.replay.rows[seat].outcome;
-        let is_trusted = end == End::Timeout || end.is_failure() && matches!(self.source, Source::Record(_));
+        let is_trusted =
+            end == End::Timeout || end.is_failure() && matches!(self.source, OpenMoveSource::Record(_));
         (is_trusted && totals.pieces == self.duel.game(seat).totals().pieces).then_some(end)
     }
 
     /// The `detail` column of a finished board.
     fn detail(&self, seat: usize) -> String {
         match (&self.source, self.duel.end(seat)) {
-            (Source::Record(_), _) => self.replay.rows[seat].outcome.detail.clone(),
+            (OpenMoveSource::Record(_), _) => self.replay.rows[seat].outcome.detail.clone(),
             (_, Some(End::Timeout)) if self.saved_failure(seat).is_some() => {
                 "as the row says; only the moves before it were checked".to_owned()
             }
-            (Source::Bots(bots), _) => bots.detail(seat),
+            (OpenMoveSource::Bots(bots), _) => bots.detail(seat),
         }
     }
 }

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::picture::{self, Picture};
 use super::table::Table;
-use crate::analyze::{Candidate, Ranking};
+use crate::analyze::{Candidate, MoveRanking};
 use crate::bot::Player;
 use crate::engine::{Board, Piece, Position, Spin};
 use crate::eval::Feature;
@@ -19,7 +19,7 @@ pub(crate) struct Analysis<'a> {
     pub(crate) player: &'a Player,
     pub(crate) position: &'a Position<'a>,
     pub(crate) piece: Piece,
-    pub(crate) ranking: &'a Ranking,
+    pub(crate) ranking: &'a MoveRanking,
 }
 
 #[derive(Serialize)]
@@ -126,7 +126,7 @@ fn pictures(board: &Board, candidates: &[Candidate]) -> String {
     picture::render(&(1..).zip(candidates).map(of_candidate).collect::<Vec<_>>())
 }
 
-fn ranked_table(ranking: &Ranking) -> String {
+fn ranked_table(ranking: &MoveRanking) -> String {
     let shown: Vec<Feature> = match &ranking.weights {
         Some(weights) => weights.iter().map(|(feature, _)| feature).collect(),
         None => Feature::ALL[..=Feature::PatternDiversity as usize].to_vec(),
@@ -179,7 +179,7 @@ fn cells(candidate: &Candidate) -> String {
 }
 
 /// Lists the features that put the chosen move ahead of the second best, if the bot's weights explain that.
-fn explain_lead(ranking: &Ranking) -> Option<String> {
+fn explain_lead(ranking: &MoveRanking) -> Option<String> {
     let ([first, second, ..], Some(weights)) = (&ranking.candidates[..], &ranking.weights) else {
         return None;
     };

@@ -1,6 +1,6 @@
 //! A scale from values to positions, and its ticks.
 
-/// Figures that span more than this factor get a logarithmic scale.
+/// Values that span more than this factor get a logarithmic scale.
 const WIDE_SPAN: f64 = 30.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -15,7 +15,7 @@ impl Axis {
         Self { low, high: if high > low { high } else { low + 1.0 }, logarithmic: false }
     }
 
-    /// From the power of ten at or below `low`, which must be positive.
+    /// Starts at the power of ten at or below `low`, which must be positive.
     pub fn logarithmic(low: f64, high: f64) -> Self {
         let low = 10_f64.powf(low.log10().floor());
         Self { low, high: high.max(10.0 * low), logarithmic: true }

@@ -35,43 +35,30 @@ impl Table {
         self.text_columns.contains(&column)
     }
 
-    /// As plain text.
+    /// As plain text, with a line end after each row.
     pub(crate) fn aligned(&self) -> String {
-        let headings: Vec<_> = self.headings.iter().map(String::as_str).collect();
-        render(&headings, self.rows.iter().cloned(), |column| !self.is_text(column))
+        self.layout().trim_fmt() + "\n"
     }
-}
 
-/// The rows under the header, each line ended. Columns are right-aligned where `is_numeric` says so.
-pub(crate) fn render(
-    header: &[&str],
-    rows: impl IntoIterator<Item = Vec<String>>,
-    is_numeric: impl Fn(usize) -> bool,
-) -> String {
-    build(header, rows, is_numeric).trim_fmt() + "\n"
+    fn layout(&self) -> comfy_table::Table {
+        let escaped = |cells: &Vec<String>| cells.iter().map(|cell| printable(cell)).collect::<Vec<_>>();
+        let mut table = comfy_table::Table::new();
+        table.load_preset(presets::NOTHING).set_header(escaped(&self.headings));
+        table.add_rows(self.rows.iter().map(escaped));
+        for (i, column) in table.column_iter_mut().enumerate() {
+            column.set_padding((0, GAP));
+            if !self.is_text(i) {
+                column.set_cell_alignment(CellAlignment::Right);
+            }
+        }
+        table
+    }
 }
 
 /// Names beside their meanings, which are wrapped to `width` columns.
 pub(crate) fn glossary(header: [&str; 2], rows: impl IntoIterator<Item = [String; 2]>, width: u16) -> String {
-    let mut table = build(&header, rows.into_iter().map(Vec::from), |_| false);
+    let mut table = Table::new(&header, &[0, 1], rows.into_iter().map(Vec::from)).layout();
     // The last column's padding is trimmed off.
     table.set_content_arrangement(ContentArrangement::Dynamic).set_width(width + GAP);
     table.trim_fmt() + "\n"
-}
-
-fn build(
-    header: &[&str],
-    rows: impl IntoIterator<Item = Vec<String>>,
-    is_numeric: impl Fn(usize) -> bool,
-) -> comfy_table::Table {
-    let mut table = comfy_table::Table::new();
-    table.load_preset(presets::NOTHING).set_header(header.iter().map(|heading| printable(heading)));
-    table.add_rows(rows.into_iter().map(|row| row.iter().map(|cell| printable(cell)).collect::<Vec<_>>()));
-    for (i, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((0, GAP));
-        if is_numeric(i) {
-            column.set_cell_alignment(CellAlignment::Right);
-        }
-    }
-    table
 }

@@ -2,14 +2,13 @@
 
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock};
 use std::thread;
 use std::time::Duration;
 
-use super::play::panic_message;
+use super::play::catch_bug;
 use super::window::{OwnCacheLine, Window};
 use crate::cancel::Cancel;
 use crate::error::Error;
@@ -19,7 +18,7 @@ use crate::input::file::describe;
 /// The longest that the calling thread sleeps between two ticks.
 const TICK: Duration = Duration::from_millis(10);
 /// Bots that search recursively get as much stack as a main thread has.
-const STACK_BYTES: usize = 8 << 20;
+pub(crate) const STACK_BYTES: usize = 8 << 20;
 const WORKER_NAME: &str = "tetris-sim worker";
 
 /// The operating system would not start a thread.
@@ -47,7 +46,7 @@ pub(crate) struct Progress {
     pub(crate) pieces_in_open_games: u64,
 }
 
-/// One worker's share of the progress, and the flag that tells it to give up.
+/// One worker's share of the progress, and the flag that tells it to stop.
 pub(crate) struct Worker {
     stop: Cancel,
     games: AtomicU64,
@@ -61,7 +60,7 @@ impl Worker {
         Self { stop, games, pieces_in_finished_games, pieces_in_open_games }
     }
 
-    /// Set when the job is cancelled, when another worker fails, and when the consumer has had enough.
+    /// Set when the job is cancelled, when another worker fails, and when the consumer needs no more results.
     pub(crate) fn stop(&self) -> &Cancel {
         &self.stop
     }
@@ -224,14 +223,6 @@ impl<'a> Driver<'a> {
 /// Whether this is one of a driver's threads.
 pub(crate) fn is_worker_thread() -> bool {
     thread::current().name() == Some(WORKER_NAME)
-}
-
-/// Turns a panic of our own code into an error. A bot's panics are caught before they get here.
-fn catch_bug(work: impl FnOnce() -> Result<(), Error>) -> Result<(), Error> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let message = format!("a bug in tetris-sim stopped the job: it {}", panic_message(&*panic));
-        Err(Error::new(ErrorKind::Harness, message))
-    })
 }
 
 struct CloseOnDrop<'a, T>(&'a Window<T>);

@@ -170,6 +170,8 @@ impl<'r> Run<'r> {
     }
 
     /// Sets the back end that bots use to score placements. It never changes the outcomes.
+    ///
+    /// It does not affect move generation, whose back end is set by [`Rules::with_backend`].
     pub fn evaluator(self, evaluator: Evaluator) -> Self {
         Self { evaluator, ..self }
     }
@@ -304,6 +306,10 @@ impl<'r> Run<'r> {
 
     pub(crate) fn rules(&self) -> &'r Rules {
         self.rules
+    }
+
+    pub(crate) fn backend(&self) -> Evaluator {
+        self.evaluator
     }
 
     pub(crate) fn players(&self) -> &[Player] {

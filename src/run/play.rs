@@ -8,6 +8,7 @@ use crate::bot::{Bot, BotError, Cause, Factory, View};
 use crate::engine::{Clear, Game, IllegalMove, Move, Piece, Rules, Turn};
 use crate::error::Error;
 use crate::eval::Evaluator;
+use crate::input::ErrorKind;
 use crate::results::End;
 
 /// How a game ended.
@@ -69,8 +70,8 @@ impl From<BotError> for Stop {
     }
 }
 
-/// A bot whose panics become a `crash`. Only the bot's own code is guarded, so that a panic of the
-/// engine is never recorded as the bot's result.
+/// A bot whose panics become a `crash`. A panic of the engine is never recorded as the bot's result,
+/// whether it happens between the bot's turns or in a method of [`View`] that the bot calls.
 pub(crate) struct GuardedBot {
     /// The bot, or why it is gone.
     bot: Result<Box<dyn Bot>, Stop>,
@@ -173,10 +174,32 @@ fn catch_crash<T>(bot_code: impl FnOnce() -> T) -> Result<T, Stop> {
 
 #[cold]
 fn crash(panic: Box<dyn Any + Send>) -> Stop {
-    Stop::failure(End::Crash, &panic_message(&*panic))
+    error_from_panic(&*panic).into()
+}
+
+/// A panic that came out of a bot is its crash, unless it began in a method of [`View`].
+#[cold]
+pub(crate) fn error_from_panic(panic: &(dyn Any + Send)) -> BotError {
+    match View::engine_panic(panic) {
+        Some(original) => BotError::harness(bug(original)),
+        None => BotError::ending(End::Crash, panic_message(panic)),
+    }
+}
+
+/// Turns a panic of our own code into an error. A bot's panics are caught before they get here.
+pub(crate) fn catch_bug(work: impl FnOnce() -> Result<(), Error>) -> Result<(), Error> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| Err(bug(&*panic)))
+}
+
+fn bug(panic: &(dyn Any + Send)) -> Error {
+    Error::new(
+        ErrorKind::Harness,
+        format!("a bug in tetris-sim stopped the job: it {}", panic_message(panic)),
+    )
 }
 
 pub(crate) fn panic_message(panic: &(dyn Any + Send)) -> String {
+    let panic = View::engine_panic(panic).unwrap_or(panic);
     let text =
         panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
     format!("panicked: {}", text.unwrap_or("no message"))

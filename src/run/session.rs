@@ -11,7 +11,7 @@ use super::output::Output;
 use super::plan::Plan;
 use super::progress::Progress;
 use super::recorded::Finished;
-use super::summary::{Counts, Summary};
+use super::summary::{RunningTotals, Summary};
 use crate::cancel::Cancel;
 use crate::error::Error;
 use crate::input::{ErrorKind, InputError};
@@ -23,7 +23,7 @@ use crate::results::{Outcome, Status};
 pub(crate) struct Session<'a, 'w> {
     plan: &'a Plan<'a>,
     files: Files<'w>,
-    counts: Counts,
+    counts: RunningTotals,
 }
 
 impl<'a, 'w> Session<'a, 'w> {
@@ -35,7 +35,7 @@ impl<'a, 'w> Session<'a, 'w> {
     ) -> Result<Self, Error> {
         let cancel = plan.run.cancel_flag();
         cancel.check()?;
-        let (mut counts, mut warnings) = (Counts::new(&plan.labels), Vec::new());
+        let (mut counts, mut warnings) = (RunningTotals::new(&plan.labels), Vec::new());
         let files = Files::open(plan, output, &mut warnings, &mut |row| {
             cancel.check()?;
             counts.add_kept(&row);
@@ -78,7 +78,7 @@ impl<'a, 'w> Session<'a, 'w> {
 pub(crate) struct Collector<'a, 'w> {
     plan: &'a Plan<'a>,
     files: Files<'w>,
-    counts: Counts,
+    counts: RunningTotals,
     observer: &'a mut dyn Observer,
     started: Instant,
     /// Why it told the driver to stop, unless the observer asked for that.

@@ -103,7 +103,7 @@ impl BotSummary {
 }
 
 /// The totals while rows are still being added.
-pub(super) struct Counts {
+pub(super) struct RunningTotals {
     bots: Vec<BotCounts>,
     rows_per_game: u64,
     rows: u64,
@@ -123,7 +123,7 @@ struct BotCounts {
     score: Moments,
 }
 
-impl Counts {
+impl RunningTotals {
     pub(super) fn new(labels: &RunLabels) -> Self {
         let bots = labels.bots.iter().map(|bot| BotCounts {
             summary: BotSummary { bot: bot.name.clone(), bot_id: bot.id.clone(), ..BotSummary::default() },

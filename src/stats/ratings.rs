@@ -31,8 +31,10 @@ pub struct Elo {
 impl Elo {
     /// The difference at which a player is expected to take this share of the points.
     pub(crate) fn of_share(share: Estimate) -> Self {
-        let elo =
-            |share: Option<f64>| Some(SCALE * (share? / (1.0 - share?)).ln()).filter(|elo| elo.is_finite());
+        let elo = |share: Option<f64>| {
+            let elo = SCALE * (share? / (1.0 - share?)).ln();
+            if elo.is_finite() { Some(elo) } else { None }
+        };
         Self { value: elo(share.value), low: elo(share.low), high: elo(share.high) }
     }
 }

@@ -64,7 +64,7 @@ pub(super) fn differences_from_guideline(rules: &Rules) -> Vec<String> {
 /// What `start` adds.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Progress {
+pub(super) struct StartExtension {
     pub(super) seed: u64,
     pub(super) bag: Vec<Letter>,
     pieces: u64,
@@ -74,7 +74,7 @@ pub(super) struct Progress {
     attack: u64,
 }
 
-impl Progress {
+impl StartExtension {
     pub(super) fn new(seed: u64, bag: Vec<Letter>, totals: Totals) -> Self {
         let Totals { pieces, lines, score, clears, attack } = totals;
         Self { seed, bag, pieces, lines, score, clears, attack }

@@ -28,7 +28,7 @@ impl From<Letter> for char {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Orientation {
+pub(crate) enum Orientation {
     North,
     East,
     South,
@@ -37,12 +37,12 @@ enum Orientation {
 
 /// Four cells, named by the centre of true SRS rotation, whatever rotation system the rules have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Location {
+pub(crate) struct Location {
     #[serde(rename = "type")]
     piece: Letter,
-    orientation: Orientation,
-    x: i32,
-    y: i32,
+    pub(crate) orientation: Orientation,
+    pub(crate) x: i32,
+    pub(crate) y: i32,
 }
 
 /// A piece's cells around its centre.
@@ -66,7 +66,7 @@ fn offsets(piece: Piece, orientation: Orientation) -> [(i32, i32); 4] {
 
 impl Location {
     /// The first of the locations that name these cells.
-    pub(super) fn of(placement: Placement) -> Self {
+    pub(crate) fn of(placement: Placement) -> Self {
         Self::all_of(placement).next().expect("every shape has an orientation")
     }
 

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::extension::{LegalMove, Progress};
+use super::extension::{LegalMove, StartExtension};
 use super::location::{Letter, TbpMove};
 use crate::input::printable::quoted;
 
@@ -60,7 +60,7 @@ pub(super) struct Start {
     pub(super) randomizer: Randomizer,
     /// Only in the extension.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) tetris_sim: Option<Progress>,
+    pub(super) tetris_sim: Option<StartExtension>,
 }
 
 /// A randomizer, with its state after the end of the queue.

@@ -31,6 +31,7 @@ mod watchdog;
 
 pub use check::{CheckReport, Finding, Verdict};
 pub use external_bot::ExternalBot;
+pub(crate) use location::{Location, Orientation};
 pub use log::Log;
 pub use options::{Options, PieceSource};
 pub(crate) use process::ProcessTree;

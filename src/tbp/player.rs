@@ -7,7 +7,7 @@ use std::time::Instant;
 use super::connection::{Config, Reply};
 use super::failure::Failure;
 use super::pool::{Pool, PooledConnection};
-use super::watchdog::{Session, Watchdog};
+use super::watchdog::{Lease, Watchdog};
 use crate::bot::{Bot, BotError, Factory, Player, View};
 use crate::engine::{Move, Rules};
 use crate::error::Error;
@@ -30,7 +30,7 @@ pub(super) fn start(config: Config, rules: &Rules) -> Result<Player, Error> {
         .map_err(|error| Error::system("start a thread", error))?;
     let factory = Factory::new(move |game| GameBot {
         pool: Arc::clone(&pool),
-        session: watchdog.new_session(),
+        lease: watchdog.new_lease(),
         seed: game.seed(),
         has_moved: false,
     });
@@ -40,7 +40,7 @@ pub(super) fn start(config: Config, rules: &Rules) -> Result<Player, Error> {
 /// The bot of one game. It takes a process when it first needs one, and returns it unless it failed.
 struct GameBot {
     pool: Arc<Pool>,
-    session: Arc<Mutex<Session>>,
+    lease: Arc<Mutex<Lease>>,
     seed: u64,
     has_moved: bool,
 }
@@ -52,8 +52,8 @@ impl GameBot {
         rules: &Rules,
         step: impl FnOnce(&mut PooledConnection) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        let mut session = self.session.lock().unwrap_or_else(PoisonError::into_inner);
-        let run_step = || match session.process.get_or_insert_with(|| Ok(self.pool.take(rules)?)) {
+        let mut lease = self.lease.lock().unwrap_or_else(PoisonError::into_inner);
+        let run_step = || match lease.process.get_or_insert_with(|| Ok(self.pool.take(rules)?)) {
             Ok(pooled) => step(pooled),
             Err(failure) => Err(failure.clone()),
         };
@@ -61,9 +61,9 @@ impl GameBot {
         let result = catch_unwind(AssertUnwindSafe(run_step)).unwrap_or_else(|_| {
             Err(Error::new(ErrorKind::Harness, "tetris-sim panicked while it ran an external bot").into())
         });
-        session.last_used = Instant::now();
+        lease.last_used = Instant::now();
         if let Err(failure) = &result {
-            session.process = Some(Err(failure.clone()));
+            lease.process = Some(Err(failure.clone()));
         }
         result
     }
@@ -102,7 +102,7 @@ impl Bot for GameBot {
 
 impl Drop for GameBot {
     fn drop(&mut self) {
-        let process = self.session.lock().unwrap_or_else(PoisonError::into_inner).process.take();
+        let process = self.lease.lock().unwrap_or_else(PoisonError::into_inner).process.take();
         if let Some(Ok(pooled)) = process {
             self.pool.put_back(pooled);
         }
@@ -152,7 +152,7 @@ mod tests {
         let config = Config { spec: String::new(), command, options: Options::new(), cancel: Cancel::new() };
         let bot = GameBot {
             pool: Arc::new(Pool::start(config, &rules).unwrap()),
-            session: Watchdog::start(Duration::MAX).unwrap().new_session(),
+            lease: Watchdog::start(Duration::MAX).unwrap().new_lease(),
             seed: 0,
             has_moved: false,
         };

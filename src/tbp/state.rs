@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::extension::Progress;
+use super::extension::StartExtension;
 use super::location::Letter;
 use super::messages::{Randomizer, Start};
 use super::options::PieceSource;
@@ -84,7 +84,7 @@ impl GameState {
                 },
                 _ => Randomizer::Unknown,
             },
-            tetris_sim: seed.map(|seed| Progress::new(seed, letters(&self.bag), self.totals)),
+            tetris_sim: seed.map(|seed| StartExtension::new(seed, letters(&self.bag), self.totals)),
         }
     }
 

@@ -1,4 +1,4 @@
-//! Simulations of whole tournaments whose truth is known, to show that the error rates are as stated.
+//! Simulations of whole tournaments whose true win rates are known, to show that the error rates are as stated.
 //!
 //! They are seeded, so they cannot fail by chance. `docs/reference/versus.md` has their output for `TRIALS=2000`.
 
@@ -7,7 +7,7 @@ use crate::engine::{Random, Totals};
 use crate::results::{End, GameResult, Outcome};
 use crate::stats::ALPHA;
 
-/// How the games of one seed hang together.
+/// How the games of one seed are correlated.
 #[derive(Clone, Copy, Debug)]
 enum Model {
     Independent,
@@ -16,10 +16,10 @@ enum Model {
     /// Four seeds in five go to seat 0, whoever sits there.
     SeatDecides,
     /// Nine games in ten are drawn.
-    Drawish,
+    MostlyDrawn,
 }
 
-const MODELS: [Model; 4] = [Model::Independent, Model::Race, Model::SeatDecides, Model::Drawish];
+const MODELS: [Model; 4] = [Model::Independent, Model::Race, Model::SeatDecides, Model::MostlyDrawn];
 
 impl Model {
     /// The true score of a bot that wins this share of the games that skill decides.
@@ -27,7 +27,7 @@ impl Model {
         match self {
             Model::Independent | Model::Race => share,
             Model::SeatDecides => 0.4 + 0.2 * share,
-            Model::Drawish => 0.45 + 0.1 * share,
+            Model::MostlyDrawn => 0.45 + 0.1 * share,
         }
     }
 
@@ -42,7 +42,7 @@ impl Model {
             let pieces = match self {
                 Model::Race => bots.map(|bot| lives[bot]),
                 Model::SeatDecides if favours_a_seat => [2, 1],
-                Model::Drawish if random.below(10) > 0 => [1, 1],
+                Model::MostlyDrawn if random.below(10) > 0 => [1, 1],
                 _ => bots.map(|bot| life(means[bot], random)),
             };
             let results = GameResult::of(pieces.map(|pieces| (End::TopOut, pieces)));
@@ -51,7 +51,7 @@ impl Model {
         standings.end_seed();
     }
 
-    /// Over many tournaments of up to `games` per pair, the mean of what `measure` makes of each.
+    /// Over many tournaments of up to `games` per pair, the mean of `measure`.
     fn mean(self, means: &[f64], games: u64, sequential: bool, measure: impl Fn(&Standings) -> f64) -> f64 {
         let trials = std::env::var("TRIALS").map_or(200, |trials| trials.parse().unwrap());
         let mut random = Random::new(games);

@@ -5,11 +5,11 @@ use crate::error::Error;
 use crate::results::{End, GameResult, Outcome};
 use crate::run::play::next_piece;
 
-/// Two boards on the same pieces. Cloning it saves it.
+/// Two boards on the same pieces. A clone is a complete saved game.
 ///
 /// In each round seat 0 places a piece, and then seat 1. A round that has begun is always finished, so
 /// neither seat is judged on fewer pieces than the other. With garbage, the first round that ends a board
-/// ends the game. Without, it is a race in which each board plays to its own end.
+/// ends the game. Without garbage, it is a race in which each board plays to its own end.
 #[derive(Clone, Debug)]
 pub(crate) struct Duel<'r> {
     games: [Game<'r>; 2],
@@ -120,8 +120,9 @@ impl<'r> Duel<'r> {
         }
     }
 
-    /// Lends the game of a board that is alone, and its cap, to a loop that plays many moves and says how the game ended, if it did.
-    pub(super) fn lend(
+    /// Lets `play` make many moves in a game on one board. It gets the game and its cap on pieces, and returns
+    /// how the game ended, if it did.
+    pub(super) fn play_with(
         &mut self,
         play: impl FnOnce(&mut Game<'r>, u64) -> Result<Option<End>, Error>,
     ) -> Result<(), Error> {

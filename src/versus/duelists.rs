@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::run::play::{Ending, GuardedBot, Stop, next_piece, play_game};
 
-/// The bots, by seat. A bot's panic, error or illegal move stops its board, and never the caller.
+/// The bots, by seat. A bot's panic, error or illegal move stops its board. It is not an error for the caller.
 pub(crate) struct Duelists {
     bots: Vec<GuardedBot>,
     /// Why each bot failed. Empty unless that ended its board.
@@ -42,7 +42,7 @@ impl Duelists {
             }
         };
         if let Some(end) = duel.end(seat) {
-            // In a race the other board plays on, and an external bot would keep thinking beside it.
+            // In a race the other board continues, and an external bot would keep using the CPU meanwhile.
             bot.release(end.into());
         } else if duel.to_move() != Some(seat)
             && let Some(view) = View::new(duel.game(seat), bot.evaluator())
@@ -53,7 +53,7 @@ impl Duelists {
         Ok(turn)
     }
 
-    /// Takes up to `count` turns, at least one, on a board that is alone and in play, at the speed of a run.
+    /// Plays from 1 to `count` moves of an unfinished game on one board, as fast as a run does.
     pub(crate) fn play_many(
         &mut self,
         duel: &mut Duel<'_>,
@@ -61,7 +61,7 @@ impl Duelists {
         mut each: impl FnMut(Move),
     ) -> Result<(), Error> {
         let mut played = 0;
-        duel.lend(|game, max_pieces| {
+        duel.play_with(|game, max_pieces| {
             let ending = play_game(&mut self.bots[0], game, max_pieces, |_, chosen, _| {
                 each(chosen);
                 played += 1;

@@ -5,7 +5,7 @@ use super::standings::Standings;
 use crate::results::Outcome;
 use crate::run::{Observer, Progress, Start, Summary, Warning};
 
-/// Stands between a tournament and its caller's observer.
+/// Counts the results of a tournament, and forwards every event to the caller's observer.
 pub(super) struct Referee<'a> {
     schedule: &'a Schedule<'a>,
     observer: &'a mut dyn Observer,

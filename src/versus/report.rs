@@ -46,7 +46,7 @@ pub struct BotRecord {
     pub forfeits: u64,
     /// Lines of garbage earned per piece, before cancelling. `None` if it placed no piece.
     pub attack_per_piece: Option<f64>,
-    /// Its rating above that of the first bot.
+    /// Its rating, relative to that of the first bot.
     pub elo: Elo,
 }
 
@@ -101,7 +101,7 @@ pub enum Warning {
     MirrorMatch,
     /// Most games were drawn because both boards reached the cap on pieces.
     MostlyDrawnAtCap,
-    /// A bot beats one that has a higher rating, so the ranking does not tell the whole story.
+    /// A bot beats one that has a higher rating, so the ranking alone is misleading.
     Upset {
         /// The name of the bot with the lower rating.
         winner: String,
@@ -154,7 +154,7 @@ impl Report {
         beaten.map(|pair| self.names(pair)[1]).collect()
     }
 
-    /// Indices into `bots`, from the strongest down.
+    /// Indices into `bots`, strongest first.
     pub(crate) fn ranking(&self) -> Vec<usize> {
         let mut ranking: Vec<_> = (0..self.bots.len()).collect();
         ranking.sort_by_key(|&bot| self.bots[bot].rank);

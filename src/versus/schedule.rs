@@ -5,15 +5,14 @@ use std::path::Path;
 use super::{Duel, Duelists, MAX_BOTS};
 use crate::cancel::Cancel;
 use crate::error::Error;
-use crate::eval::Evaluator;
 use crate::input::InputError;
 use crate::results::record::Spool;
 use crate::results::{BotLabels, Outcome, RunLabels, Side};
 use crate::run::driver::{Consumer, Worker};
 use crate::run::{Finished, Run};
 
-/// On each seed every pair plays with the earlier bot in seat 0, and then every pair the other way round.
-/// So a longer tournament starts with the games of a shorter one, even where that ends in half a seed.
+/// On each seed every pair plays with the earlier bot in seat 0, and then every pair with the seats swapped.
+/// So a longer tournament starts with the games of a shorter one, even if that one ends halfway through a seed.
 pub(super) struct Schedule<'r> {
     run: Run<'r>,
     labels: RunLabels,
@@ -21,17 +20,11 @@ pub(super) struct Schedule<'r> {
     seatings: Vec<[usize; 2]>,
     games: u64,
     garbage: bool,
-    evaluator: Evaluator,
 }
 
 impl<'r> Schedule<'r> {
-    /// `games` for each pair of the players of `run`, with its rules, first seed, cap and threads.
-    pub(super) fn new(
-        run: Run<'r>,
-        games: u64,
-        garbage: bool,
-        evaluator: Evaluator,
-    ) -> Result<Self, InputError> {
+    /// Schedules `games` games for each pair of players. The other settings come from `run`.
+    pub(super) fn new(run: Run<'r>, games: u64, garbage: bool) -> Result<Self, InputError> {
         let bots = run.players().len();
         if !(2..=MAX_BOTS).contains(&bots) {
             return Err(InputError::new(format!("versus takes from 2 to {MAX_BOTS} bots")));
@@ -51,7 +44,7 @@ impl<'r> Schedule<'r> {
             })
         });
         let labels = RunLabels { bots: boards.collect(), ..alone };
-        Ok(Self { run, labels, seatings, games, garbage, evaluator })
+        Ok(Self { run, labels, seatings, games, garbage })
     }
 
     /// Its players, rules and seeds.
@@ -79,8 +72,8 @@ impl<'r> Schedule<'r> {
         row.bot + 1 == self.labels.bots.len()
     }
 
-    /// Plays all but the first `kept` games. Given a folder for the moves of long games to wait in, it
-    /// delivers the moves too.
+    /// Plays all but the first `kept` games. If there is a `spool_folder`, the moves are delivered too,
+    /// and those of long games are stored there in the meantime.
     pub(super) fn play(
         &self,
         kept: u64,
@@ -98,7 +91,7 @@ impl<'r> Schedule<'r> {
         let ((place, seed), rules) = (self.run.seeds().of_row(game, self.seatings.len()), self.run.rules());
         let factories = self.seatings[place].map(|bot| self.run.players()[bot].factory());
         let mut duel = Duel::new(rules, seed, self.garbage, self.labels.max_pieces);
-        let mut bots = Duelists::new(factories, rules, seed, self.evaluator);
+        let mut bots = Duelists::new(factories, rules, seed, self.run.backend());
         let pieces = |duel: &Duel<'_>| duel.game(0).totals().pieces + duel.game(1).totals().pieces;
         while duel.to_move().is_some() {
             if !worker.should_continue(pieces(&duel)) || moves.as_ref().is_some_and(Spool::has_failed) {

@@ -10,10 +10,10 @@ pub(crate) const MAX_BOTS: usize = 20;
 /// The games of two bots against each other. Each pair of counts is in the order of `bots`.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Pairing {
-    /// The earlier one first.
+    /// The indices of the bots, the lower one first.
     pub(crate) bots: [usize; 2],
     pub(crate) games: u64,
-    /// On the board. A game that the other bot forfeited is not among them.
+    /// The games that each won on the board. A game that the other bot forfeited is not counted.
     pub(crate) wins: [u64; 2],
     /// The games that each forfeited. Both may forfeit the same one.
     pub(crate) forfeits: [u64; 2],
@@ -28,7 +28,7 @@ pub(crate) struct Pairing {
     open: Vec<(u8, bool)>,
 }
 
-/// Takes games in the order of their seeds.
+/// The counts and ratings of all pairs. Games must be added in the order of their seeds.
 #[derive(Clone, Debug)]
 pub(crate) struct Standings {
     bots: usize,
@@ -90,7 +90,7 @@ impl Standings {
             && self.decisions(|pairing| &pairing.score).iter().all(|decision| decision.better.is_some())
     }
 
-    /// Each bot's rating, counted from the first bot's, and the bots from the strongest down.
+    /// Each bot's rating relative to the first bot, and the indices of the bots, strongest first.
     pub(crate) fn ratings(&self) -> (Vec<Elo>, Vec<usize>) {
         let (ratings, strengths) = self.ratings.fit();
         let mut order: Vec<_> = (0..self.bots).collect();

@@ -34,29 +34,23 @@ pub struct Tournament<'r> {
     games: Option<u64>,
     garbage: Option<bool>,
     until_decided: bool,
-    evaluator: Evaluator,
 }
 
 impl<'r> Tournament<'r> {
     const MAX_GAMES_UNTIL_DECIDED: u64 = 100_000;
 
-    /// A tournament with no players yet: 100 games per pair from seed 0, capped at 10,000 pieces, on every core.
+    /// A tournament with no players yet: 100 games per pair from seed 0, capped at 10,000 pieces, with one
+    /// thread per core.
     pub fn new(rules: &'r Rules) -> Self {
-        Self {
-            run: Run::new(rules),
-            games: None,
-            garbage: None,
-            until_decided: false,
-            evaluator: Evaluator::default(),
-        }
+        Self { run: Run::new(rules), games: None, garbage: None, until_decided: false }
     }
 
-    /// Adds a player. Each needs a name of its own. Ratings are relative to the first.
+    /// Adds a player. Each must have a different name. Ratings are relative to the first.
     pub fn player(self, player: Player) -> Self {
         Self { run: self.run.player(player), ..self }
     }
 
-    /// Sets the number of games per pair of bots. They use half as many seeds.
+    /// Sets the number of games per pair of bots. Each seed is used for two games.
     pub fn games(self, games: u64) -> Self {
         Self { games: Some(games), ..self }
     }
@@ -66,7 +60,7 @@ impl<'r> Tournament<'r> {
         Self { run: self.run.seed(seed), ..self }
     }
 
-    /// Sets the number of pieces per board at which a game is drawn, or lifts the cap.
+    /// Sets the number of pieces per board at which a game is drawn. `None` removes the cap.
     pub fn max_pieces(self, max_pieces: Option<u64>) -> Self {
         Self { run: self.run.max_pieces(max_pieces), ..self }
     }
@@ -88,9 +82,9 @@ impl<'r> Tournament<'r> {
         Self { run: self.run.threads(threads), ..self }
     }
 
-    /// Sets the back end that bots are offered. It never changes the results.
+    /// Sets the back end that bots use to score placements, as [`Run::evaluator`] does. It never changes the results.
     pub fn evaluator(self, evaluator: Evaluator) -> Self {
-        Self { run: self.run.evaluator(evaluator), evaluator, ..self }
+        Self { run: self.run.evaluator(evaluator), ..self }
     }
 
     /// Makes the tournament stop when `cancel` is set. The games that were finished in order are kept.
@@ -110,7 +104,7 @@ impl<'r> Tournament<'r> {
         let default_games =
             if self.until_decided { Self::MAX_GAMES_UNTIL_DECIDED } else { Run::DEFAULT_GAMES };
         let (games, garbage) = (self.games.unwrap_or(default_games), self.sends_garbage()?);
-        let schedule = Schedule::new(self.run.clone(), games, garbage, self.evaluator)?;
+        let schedule = Schedule::new(self.run.clone(), games, garbage)?;
         let plan = Plan {
             run: schedule.run(),
             labels: schedule.labels().clone(),

@@ -34,17 +34,19 @@ impl RulesArgs {
 
     /// The command-line arguments that reproduce these options.
     pub(crate) fn words(&self) -> Vec<String> {
-        let options = [
-            ("--rules", Some(self.rules.clone()).filter(|rules| rules != Self::DEFAULT)),
-            ("--width", self.width.map(|width| width.to_string())),
-            ("--height", self.height.map(|height| height.to_string())),
-        ];
-        let set = self.set.iter().map(|setting| ("--set", Some(setting.clone())));
-        options
-            .into_iter()
-            .chain(set)
-            .filter_map(|(flag, value)| Some([flag.to_owned(), value?]))
-            .flatten()
-            .collect()
+        let mut words = Vec::new();
+        if self.rules != Self::DEFAULT {
+            words.extend(["--rules".to_owned(), self.rules.clone()]);
+        }
+        if let Some(width) = self.width {
+            words.extend(["--width".to_owned(), width.to_string()]);
+        }
+        if let Some(height) = self.height {
+            words.extend(["--height".to_owned(), height.to_string()]);
+        }
+        for setting in &self.set {
+            words.extend(["--set".to_owned(), setting.clone()]);
+        }
+        words
     }
 }

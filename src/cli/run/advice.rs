@@ -13,7 +13,7 @@ const LOW_HEIGHT_OF_WIDE_BOARD: usize = 6;
 
 /// How to compare bots whose games reach the cap on pieces. It is empty if the run already does that.
 pub(super) fn for_capped_games(args: &Args, rules: &Rules) -> String {
-    if rules.forgives() && args.sequence.is_none() {
+    if rules.protects_from_droughts() && args.sequence.is_none() {
         if args.compares_scores() {
             return String::new();
         }

@@ -9,7 +9,7 @@
 
 use super::lanes::Lanes;
 use super::map::Map;
-use super::plan::{Plan, PlanSource, TURN_ROWS};
+use super::plan::{FloodPlan, PlanSource, TURN_ROWS};
 use super::push::pushed;
 use crate::engine::Placement;
 
@@ -160,7 +160,7 @@ impl<P: PlanSource, L: Lanes> Flood<P, L> {
     }
 
     #[inline(always)]
-    pub(super) fn plan(&self) -> &'static Plan {
+    pub(super) fn plan(&self) -> &'static FloodPlan {
         self.source.plan()
     }
 

@@ -15,11 +15,11 @@ pub(super) const fn turn_rows(piece: Piece) -> usize {
 }
 
 /// For each system in the order of [`System::NAMES`], the plan of each piece.
-static PLANS: [[Plan; 7]; 6] = {
-    let (mut plans, mut i) = ([[Plan::new(System::Srs, Piece::O); 7]; 6], 0);
+static PLANS: [[FloodPlan; 7]; 6] = {
+    let (mut plans, mut i) = ([[FloodPlan::new(System::Srs, Piece::O); 7]; 6], 0);
     while i < 6 * 7 {
         let (system, piece) = (System::NAMES[i / 7].1, Piece::ALL[i % 7]);
-        plans[system as usize][piece as usize] = Plan::new(system, piece);
+        plans[system as usize][piece as usize] = FloodPlan::new(system, piece);
         i += 1;
     }
     plans
@@ -30,7 +30,7 @@ pub(super) trait PlanSource: Copy {
     const IS_CONSTANT: bool;
     /// Whether the piece can be a T.
     const MAY_SPIN: bool;
-    fn plan(self) -> &'static Plan;
+    fn plan(self) -> &'static FloodPlan;
     /// How many ways the piece may turn.
     fn ways(self) -> usize;
 }
@@ -45,8 +45,8 @@ impl<const PIECE: usize> PlanSource for SrsPlan<PIECE> {
     const MAY_SPIN: bool = PIECE == Piece::T as usize;
 
     #[inline(always)]
-    fn plan(self) -> &'static Plan {
-        const { &Plan::new(System::Srs, Piece::ALL[PIECE]) }
+    fn plan(self) -> &'static FloodPlan {
+        const { &FloodPlan::new(System::Srs, Piece::ALL[PIECE]) }
     }
 
     #[inline(always)]
@@ -58,7 +58,7 @@ impl<const PIECE: usize> PlanSource for SrsPlan<PIECE> {
 /// Any piece under any system.
 #[derive(Clone, Copy)]
 pub(super) struct AnyPlan {
-    plan: &'static Plan,
+    plan: &'static FloodPlan,
     ways: usize,
 }
 
@@ -73,7 +73,7 @@ impl PlanSource for AnyPlan {
     const MAY_SPIN: bool = true;
 
     #[inline(always)]
-    fn plan(self) -> &'static Plan {
+    fn plan(self) -> &'static FloodPlan {
         self.plan
     }
 
@@ -85,7 +85,7 @@ impl PlanSource for AnyPlan {
 
 /// One piece under one rotation system.
 #[derive(Clone, Copy)]
-pub(super) struct Plan {
+pub(super) struct FloodPlan {
     pub(super) piece: Piece,
     /// How many states there are: 1, 2 or 4.
     pub(super) states: usize,
@@ -124,11 +124,11 @@ pub(super) struct Turn {
     pub(super) test_count: usize,
 }
 
-impl Plan {
-    pub(super) const fn new(system: System, piece: Piece) -> Plan {
+impl FloodPlan {
+    pub(super) const fn new(system: System, piece: Piece) -> FloodPlan {
         let (table, shapes) = (system.table(), Shape::indices(piece));
         let states = table.states(piece);
-        let mut plan = Plan {
+        let mut plan = FloodPlan {
             piece,
             // Turning an O changes nothing.
             states: if matches!(piece, Piece::O) { 1 } else { states.len() },

@@ -1,7 +1,7 @@
 //! Moving the falling piece one step at a time. A step that is blocked returns `None`.
 
 use super::spin::{is_solid, t_spin};
-use super::{Kicks, Offset, Rotation, State};
+use super::{Kicks, Offset, Rotation, RotationState};
 use crate::engine::{Board, Piece, Placement, Spin};
 
 /// Which way a piece turns.
@@ -59,7 +59,7 @@ impl Rotation {
     /// The piece's cells and spin, unless a cell is left of the board or below it.
     #[inline]
     pub(crate) fn try_placement(self, falling: Falling) -> Option<Placement> {
-        let State { shape, corner } = self.state(falling);
+        let RotationState { shape, corner } = self.state(falling);
         let (x, y) = (u8::try_from(falling.x + corner.0).ok()?, u8::try_from(falling.y + corner.1).ok()?);
         Some(Placement::new(shape, x, y).with_spin(falling.spin))
     }
@@ -142,7 +142,7 @@ impl Rotation {
     }
 
     #[inline]
-    fn state(self, falling: Falling) -> State {
+    fn state(self, falling: Falling) -> RotationState {
         self.system.table().states(falling.piece)[usize::from(falling.state)]
     }
 }

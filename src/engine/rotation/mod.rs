@@ -10,7 +10,7 @@ mod tests;
 
 pub(crate) use falling::{Direction, Falling};
 pub(crate) use spin::{Corners, LAST_TEST};
-pub(crate) use table::{Kicks, Offset, State, Table};
+pub(crate) use table::{Kicks, Offset, RotationState, Table};
 
 use super::{Board, Placement};
 

@@ -36,13 +36,13 @@ pub(crate) enum Kicks {
 /// A piece's states, from the one that it spawns in, clockwise.
 #[derive(Clone, Copy)]
 pub(super) struct States {
-    states: [State; 4],
+    states: [RotationState; 4],
     count: usize,
 }
 
 /// One orientation of a piece. Several states may have the same shape at different offsets.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct State {
+pub(crate) struct RotationState {
     /// An index into [`SHAPES`].
     pub(crate) shape: u8,
     /// From the pivot to the bottom left corner of the shape.
@@ -52,7 +52,7 @@ pub(crate) struct State {
 impl Table {
     /// The states of `piece`, from the one that it spawns in, clockwise.
     #[inline]
-    pub(crate) const fn states(&self, piece: Piece) -> &[State] {
+    pub(crate) const fn states(&self, piece: Piece) -> &[RotationState] {
         let states = &self.pieces[piece as usize];
         states.states.split_at(states.count).0
     }
@@ -74,10 +74,10 @@ impl Table {
 impl States {
     /// The states as listed.
     pub(super) const fn listed(list: &[Cells]) -> States {
-        let mut states = [State::of(list[0]); 4];
+        let mut states = [RotationState::of(list[0]); 4];
         let mut i = 1;
         while i < list.len() {
-            states[i] = State::of(list[i]);
+            states[i] = RotationState::of(list[i]);
             i += 1;
         }
         States { states, count: list.len() }
@@ -106,14 +106,14 @@ impl States {
     }
 }
 
-impl State {
+impl RotationState {
     #[inline]
     pub(crate) const fn shape(self) -> &'static Shape {
         &SHAPES[self.shape as usize]
     }
 
     /// Cells that are not a tetromino cause a compile error.
-    const fn of(cells: Cells) -> State {
+    const fn of(cells: Cells) -> RotationState {
         let (mut corner, mut i) = (cells[0], 0);
         while i < 4 {
             corner.0 = if cells[i].0 < corner.0 { cells[i].0 } else { corner.0 };
@@ -129,7 +129,7 @@ impl State {
         loop {
             let [a, b, c, d] = SHAPES[shape].rows;
             if a == rows[0] && b == rows[1] && c == rows[2] && d == rows[3] {
-                return State { shape: shape as u8, corner };
+                return RotationState { shape: shape as u8, corner };
             }
             shape += 1;
         }

@@ -228,9 +228,9 @@ impl Rules {
         self.settings.movement == Movement::Drop
     }
 
-    /// Whether a hold or the randomizer protects the player from long runs of bad pieces. Such runs are
-    /// what kills a good bot.
-    pub(crate) fn forgives(&self) -> bool {
+    /// Whether a hold or the randomizer protects the player from droughts: long runs without the piece
+    /// that it needs. Such runs are what kills a good bot.
+    pub(crate) fn protects_from_droughts(&self) -> bool {
         self.has_hold() || matches!(self.settings.randomizer, Randomizer::Bag | Randomizer::History)
     }
 

@@ -29,8 +29,8 @@ impl Rules {
         fingerprint(&settings, |key| (key.matters)(&settings)).with_prefix('r')
     }
 
-    /// The same for a human player, for whom every setting matters.
-    pub(crate) fn id_by_hand(&self) -> String {
+    /// The same for the score ranking of human players, for whom every setting matters.
+    pub(crate) fn ranking_id(&self) -> String {
         fingerprint(&self.settings, |_| true).with_prefix('h')
     }
 }

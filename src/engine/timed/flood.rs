@@ -4,7 +4,7 @@
 //! made. All its possible places fit in one bit mask of columns per state.
 
 use super::Schedule;
-use crate::engine::rotation::{Falling, State};
+use crate::engine::rotation::{Falling, RotationState};
 use crate::engine::shape::Shape;
 use crate::engine::{Board, Placement, Placements, Position};
 
@@ -88,7 +88,7 @@ struct Landed {
 impl Landed {
     /// Adds a state with its pivot on row `y`, in each of these columns.
     #[inline]
-    fn add(&mut self, state: State, pivots: u32, y: i8) {
+    fn add(&mut self, state: RotationState, pivots: u32, y: i8) {
         if pivots != 0 {
             let lefts = u64::from(pivots >> (MARGIN - state.corner.0));
             let columns = lefts << (16 * (state.shape - self.first_shape));

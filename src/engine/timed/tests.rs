@@ -65,7 +65,7 @@ fn the_floods_are_right_on_the_largest_board() {
     }
 }
 
-/// A piece that can kick itself upward for ever has up to 128 rows of 3,600 taps each.
+/// A piece that can kick itself upward forever has up to 128 rows of 3,600 taps each.
 #[test]
 fn slow_gravity_and_fast_taps_cost_a_few_steps_per_row_of_the_board() {
     let mut random = Random::new(0);

@@ -50,16 +50,16 @@ impl Schema<'_> {
     }
 
     /// Valid TOML is used as it is. Other text is repaired, if its meaning is clear.
-    fn source(&self, text: &str, warnings: &mut Vec<InputWarning>) -> Result<Source, InputError> {
+    fn source(&self, text: &str, warnings: &mut Vec<InputWarning>) -> Result<TomlText, InputError> {
         if offset_past_depth_limit(text).is_none() && DeTable::parse(text).is_ok() {
-            return Ok(Source::new(text.to_owned()));
+            return Ok(TomlText::new(text.to_owned()));
         }
         if serde_json::from_str::<serde_json::Value>(text)
             .is_ok_and(|json| json.is_object() || json.is_array())
         {
             return Err(InputError::new(format!("this is JSON, but {}", self.advice())));
         }
-        let source = Source::new(repair::repair(text, self.keys, warnings));
+        let source = TomlText::new(repair::repair(text, self.keys, warnings));
         if let Some(offset) = offset_past_depth_limit(&source.text) {
             let cause = format!("lists and tables are nested past the limit of {MAX_DEPTH} levels");
             return Err(InputError::too_large(cause).at_line(source.line_at(offset)));
@@ -67,7 +67,7 @@ impl Schema<'_> {
         Ok(source)
     }
 
-    fn entries<'a>(&self, source: &'a Source, original: &str) -> Result<Vec<Entry<'a>>, InputError> {
+    fn entries<'a>(&self, source: &'a TomlText, original: &str) -> Result<Vec<Entry<'a>>, InputError> {
         let table = DeTable::parse(&source.text).map_err(|error| {
             let line = source.line_at(error.span().map_or(0, |span| span.start));
             let typed = original.lines().nth(line as usize - 1).unwrap_or_default().trim();
@@ -134,12 +134,12 @@ fn offset_past_depth_limit(text: &str) -> Option<usize> {
 }
 
 /// The text that the parser reads, with the offsets of its line ends.
-struct Source {
+struct TomlText {
     text: String,
     line_ends: Vec<usize>,
 }
 
-impl Source {
+impl TomlText {
     const fn empty() -> Self {
         Self { text: String::new(), line_ends: Vec::new() }
     }
@@ -191,7 +191,7 @@ pub(crate) struct Entry<'a> {
     pub(crate) key: String,
     pub(crate) line: u64,
     value: Spanned<DeValue<'a>>,
-    source: &'a Source,
+    source: &'a TomlText,
 }
 
 /// A value that may be one word or a list of them.
@@ -205,7 +205,7 @@ pub(crate) enum OneOrMany {
 impl<'a> Entry<'a> {
     /// An entry that was typed on the command line, and so has no line.
     pub(crate) fn from_argument(key: &str, value: &'a str) -> Self {
-        static NO_SOURCE: Source = Source::empty();
+        static NO_SOURCE: TomlText = TomlText::empty();
         let value = Spanned::new(0..0, DeValue::String(value.into()));
         Self { key: key.to_owned(), line: 0, value, source: &NO_SOURCE }
     }

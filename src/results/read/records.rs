@@ -54,13 +54,14 @@ pub(super) struct Records(csv::Reader<LineFeeder>);
 
 impl Records {
     pub fn new(lines: Lines, separator: u8) -> Self {
-        let feeder = LineFeeder { lines, separator, line: Vec::new(), sent: 0, record: Progress::default() };
+        let feeder =
+            LineFeeder { lines, separator, line: Vec::new(), sent: 0, record: RecordState::default() };
         Self(csv_reader(feeder, separator))
     }
 
     /// Reads the next record into `fields`. Returns its first line, or `None` at the end of the file.
     pub fn read(&mut self, fields: &mut Fields) -> Result<Option<u64>, InputError> {
-        self.0.get_mut().record = Progress::default();
+        self.0.get_mut().record = RecordState::default();
         self.0.read_byte_record(&mut fields.0).map_err(|error| match error.into_kind() {
             csv::ErrorKind::Io(error) => unreadable(error),
             other => unreachable!("a flexible reader accepts any bytes: {other:?}"),
@@ -108,12 +109,12 @@ struct LineFeeder {
     /// The latest line with its line end, and how many of its bytes the CSV reader has.
     line: Vec<u8>,
     sent: usize,
-    record: Progress,
+    record: RecordState,
 }
 
 /// How much of the current record has been read.
 #[derive(Default)]
-struct Progress {
+struct RecordState {
     first_line: Option<u64>,
     /// Whether the first line is the last of the file, and has no line end.
     lacks_line_end: bool,

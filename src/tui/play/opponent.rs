@@ -22,13 +22,13 @@ pub(super) struct Opponent {
     frames_per_piece: u32,
     /// Frames since the last request.
     waited: u32,
-    plan: Option<Plan>,
+    schedule: Option<KeySchedule>,
     /// Why it no longer plays: the bot failed, or the harness did.
     stop: Option<Stop>,
 }
 
 /// The keys of a move. They are spread over the frames that were left when the move was received.
-struct Plan {
+struct KeySchedule {
     keys: Vec<Key>,
     pressed: usize,
     received_at: u32,
@@ -61,11 +61,11 @@ impl Opponent {
         waker.spawn(think, move |error| _ = error_sender.send(Err(Stop::Aborted(error))));
         let _ = requests.send(playfield.to_owned_game());
         let name = player.name().to_owned();
-        Self { name, requests, responses, frames_per_piece, waited: 0, plan: None, stop: None }
+        Self { name, requests, responses, frames_per_piece, waited: 0, schedule: None, stop: None }
     }
 
     pub(super) fn is_thinking(&self) -> bool {
-        self.plan.is_none() && self.waited > self.frames_per_piece + THINKING_AFTER_FRAMES
+        self.schedule.is_none() && self.waited > self.frames_per_piece + THINKING_AFTER_FRAMES
     }
 
     /// Whether the harness has failed. That is not the bot's result, so the game then has no winner.
@@ -93,7 +93,7 @@ impl Opponent {
     /// Takes the bot's response, if there is one.
     pub(super) fn poll(&mut self) {
         match self.responses.try_recv() {
-            Ok(Ok(keys)) => self.plan = Some(Plan { keys, pressed: 0, received_at: self.waited }),
+            Ok(Ok(keys)) => self.schedule = Some(KeySchedule { keys, pressed: 0, received_at: self.waited }),
             Ok(Err(stop)) => self.stop = Some(stop),
             Err(_) => {}
         }
@@ -102,11 +102,11 @@ impl Opponent {
     pub(super) fn frame(&mut self, playfield: &mut Playfield) {
         self.waited += 1;
         while self.next_key_at().is_some_and(|due| due <= self.waited) && !playfield.is_clearing() {
-            let Some(plan) = &mut self.plan else { return };
-            playfield.apply(Command::Tap(plan.keys[plan.pressed]));
-            plan.pressed += 1;
-            if plan.pressed == plan.keys.len() {
-                (self.plan, self.waited) = (None, 0);
+            let Some(schedule) = &mut self.schedule else { return };
+            playfield.apply(Command::Tap(schedule.keys[schedule.pressed]));
+            schedule.pressed += 1;
+            if schedule.pressed == schedule.keys.len() {
+                (self.schedule, self.waited) = (None, 0);
                 let _ = self.requests.send(playfield.to_owned_game());
             }
         }
@@ -118,7 +118,7 @@ impl Opponent {
     }
 
     fn next_key_at(&self) -> Option<u32> {
-        let Plan { keys, pressed, received_at } = self.plan.as_ref()?;
+        let KeySchedule { keys, pressed, received_at } = self.schedule.as_ref()?;
         let spare = self.frames_per_piece.saturating_sub(*received_at) as usize;
         Some(received_at + (spare * (pressed + 1) / keys.len()) as u32)
     }
@@ -141,7 +141,7 @@ mod tests {
     }
 
     fn await_response(opponent: &mut Opponent) {
-        while opponent.plan.is_none() && opponent.stop.is_none() {
+        while opponent.schedule.is_none() && opponent.stop.is_none() {
             std::thread::sleep(std::time::Duration::from_millis(1));
             opponent.poll();
         }

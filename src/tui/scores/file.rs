@@ -49,7 +49,7 @@ pub(crate) struct RankedRules {
 impl RankedRules {
     pub(crate) fn of(rules: &Rules) -> Self {
         let (width, height) = (rules.width(), rules.height());
-        Self { rules: rules.name().to_owned(), width, height, ranking_id: rules.id_by_hand() }
+        Self { rules: rules.name().to_owned(), width, height, ranking_id: rules.ranking_id() }
     }
 }
 

@@ -28,7 +28,7 @@ pub(crate) fn rankings(filter: &Filter<'_>, warnings: &mut Vec<String>) -> Resul
         };
         let mut rules_warnings = Vec::new();
         let id = match Rules::find_with_warnings(spec, &mut rules_warnings) {
-            Ok(rules) => Some(rules.id_by_hand()),
+            Ok(rules) => Some(rules.ranking_id()),
             // The rules file may have been deleted since the games were played.
             Err(_) if rankings.iter().any(has_name) => None,
             Err(error) => return Err(error.into()),

@@ -58,7 +58,7 @@ impl Canvas {
         (canvas, centres)
     }
 
-    /// What is escaped instead of a canvas that does not fit.
+    /// What is shown instead of a canvas that does not fit.
     pub(super) fn too_small_notice(wanted: &Canvas, viewport: Viewport) -> Self {
         let (needs, has) = ((wanted.width(), wanted.height()), (viewport.width, viewport.height));
         let sizes = format!("It needs {}x{}, and has {}x{}.", needs.0, needs.1, has.0, has.1);

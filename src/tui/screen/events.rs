@@ -1,7 +1,6 @@
 //! One queue for keys and for wake-ups from other threads, so that the screen can sleep on it.
 
 use std::io::{self, IsTerminal};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -11,8 +10,8 @@ use ratatui::crossterm::event::{self as terminal, KeyCode, KeyEventKind, KeyModi
 use super::Button;
 use crate::cancel::Cancel;
 use crate::error::Error;
-use crate::input::ErrorKind;
-use crate::run::play::panic_message;
+use crate::run::driver::STACK_BYTES;
+use crate::run::play::catch_bug;
 
 /// A terminal can close without sending a signal, so a long sleep checks for that this often.
 const MAX_SLEEP: Duration = Duration::from_secs(2);
@@ -20,8 +19,6 @@ const MAX_SLEEP: Duration = Duration::from_secs(2);
 const SHUTDOWN_GRACE: Duration = Duration::from_millis(500);
 /// This limit keeps a flood of keys from freezing the screen.
 const MAX_EVENTS_PER_FRAME: usize = 256;
-/// The same as a main thread's stack, for bots that search deeply.
-const STACK_BYTES: usize = 8 << 20;
 const CLOSED: &str = "the terminal was closed";
 
 pub(super) enum Event {
@@ -101,10 +98,7 @@ impl Waker {
     ) {
         let (waker, on_thread_error) = (self.clone(), on_error.clone());
         let run = move || {
-            let result = catch_unwind(AssertUnwindSafe(|| work(&waker))).unwrap_or_else(|panic| {
-                Err(Error::new(ErrorKind::Harness, format!("tetris-sim {}", panic_message(&*panic))))
-            });
-            result.unwrap_or_else(on_thread_error);
+            catch_bug(|| work(&waker)).unwrap_or_else(on_thread_error);
             waker.wake();
         };
         if let Err(error) = thread::Builder::new().name("bot".to_owned()).stack_size(STACK_BYTES).spawn(run) {

@@ -152,7 +152,7 @@ impl Changes {
         changed
     }
 
-    /// Every step is tried, even if an previous_hook one failed.
+    /// Every step is tried, even if an earlier one failed.
     fn leave(&mut self) {
         if std::mem::take(&mut self.entered) {
             self.report_releases(false);

@@ -5,7 +5,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::cursor::Cursor;
-use super::recorder::{Goal, Jump, Progress, Recorder};
+use super::recorder::{Goal, Jump, JumpProgress, Recorder};
 use super::source::Source;
 use super::svg;
 use crate::cancel::Cancel;
@@ -37,7 +37,7 @@ pub(crate) fn export_svg(
     source: &Arc<Source>,
     options: &SvgOptions,
     cancel: &Cancel,
-    on_progress: &mut dyn FnMut(Progress),
+    on_progress: &mut dyn FnMut(JumpProgress),
 ) -> Result<Svg, Error> {
     let events = Events::new(cancel);
     let recorder = Recorder::start(source, &events.waker());
@@ -52,7 +52,7 @@ fn record_and_draw(
     recorder: &Recorder,
     options: &SvgOptions,
     cancel: &Cancel,
-    on_progress: &mut dyn FnMut(Progress),
+    on_progress: &mut dyn FnMut(JumpProgress),
 ) -> Result<Svg, Error> {
     let mut wait_for = |goal: Goal| -> Result<u64, Error> {
         let jump = Jump::begin(goal, recorder);

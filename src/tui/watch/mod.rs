@@ -18,7 +18,7 @@ mod viewer_layout;
 use std::sync::Arc;
 
 pub(crate) use self::export::{SvgOptions, export_svg};
-pub(crate) use self::recorder::{Goal, Progress};
+pub(crate) use self::recorder::{Goal, JumpProgress};
 pub(crate) use self::source::{NewGame, Source};
 use self::viewer::Viewer;
 use super::screen::{self, Events};

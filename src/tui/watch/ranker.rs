@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::cursor::BoardFrame;
 use super::source::Source;
-use crate::analyze::{Ranking, rank_after};
+use crate::analyze::{MoveRanking, rank_after};
 use crate::bot::View;
 use crate::engine::{Game, Move, OwnedGame};
 use crate::eval::Evaluator;
@@ -23,9 +23,9 @@ type TurnId = (u64, usize);
 
 pub(super) struct Ranker {
     requests: Sender<(TurnId, OwnedGame, Move)>,
-    responses: Receiver<(TurnId, Option<Ranking>)>,
+    responses: Receiver<(TurnId, Option<MoveRanking>)>,
     requested: Option<TurnId>,
-    latest: Option<(TurnId, Option<Ranking>)>,
+    latest: Option<(TurnId, Option<MoveRanking>)>,
 }
 
 impl Ranker {
@@ -76,12 +76,12 @@ impl Ranker {
     }
 
     /// `None` until there is a response for `turn`, and `Some(None)` if the bot has no weights.
-    pub(super) fn ranking(&self, turn: TurnId) -> Option<Option<&Ranking>> {
+    pub(super) fn ranking(&self, turn: TurnId) -> Option<Option<&MoveRanking>> {
         self.latest.as_ref().filter(|latest| latest.0 == turn).map(|latest| latest.1.as_ref())
     }
 }
 
-fn rank(bot: &mut GuardedBot, game: &Game<'_>, chosen: Move) -> Option<Ranking> {
+fn rank(bot: &mut GuardedBot, game: &Game<'_>, chosen: Move) -> Option<MoveRanking> {
     if !bot.call(|bot| bot.weights().is_some()).ok()? {
         return None;
     }

@@ -3,7 +3,7 @@
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 
-use crate::analyze::{Candidate, Ranking};
+use crate::analyze::{Candidate, MoveRanking};
 use crate::engine::Placement;
 use crate::eval::Feature;
 use crate::tui::screen::{Tile, colour};
@@ -16,7 +16,7 @@ pub(super) const MIN_WIDTH: usize = NAME_WIDTH + 2 * CELL_WIDTH;
 pub(super) const MAX_WIDTH: usize = NAME_WIDTH + 7 * CELL_WIDTH;
 
 /// `drawn` is the index of the move that is drawn on the board.
-pub(super) fn lines(ranking: &Ranking, drawn: usize, width: usize, height: usize) -> Vec<Line<'static>> {
+pub(super) fn lines(ranking: &MoveRanking, drawn: usize, width: usize, height: usize) -> Vec<Line<'static>> {
     let (cells, Some(weights)) = ((width - NAME_WIDTH) / CELL_WIDTH, &ranking.weights) else {
         return Vec::new();
     };

@@ -134,7 +134,7 @@ pub(super) struct Jump {
 }
 
 /// How far a [`Jump`] has come.
-pub(crate) struct Progress {
+pub(crate) struct JumpProgress {
     pieces: u64,
     pieces_per_second: f64,
     /// From 0 to 1, or `None` if the game's length is not known.
@@ -146,10 +146,10 @@ impl Jump {
         Self { goal, from: recorder.lock().history.rounds(), started: Instant::now() }
     }
 
-    pub(super) fn progress(&self, recorder: &Recorder, source: &Source) -> Progress {
+    pub(super) fn progress(&self, recorder: &Recorder, source: &Source) -> JumpProgress {
         let pieces = recorder.lock().history.rounds();
         let length = if let Goal::Round(round) = self.goal { Some(round) } else { source.length() };
-        Progress {
+        JumpProgress {
             pieces,
             pieces_per_second: (pieces - self.from) as f64 / self.started.elapsed().as_secs_f64().max(1e-3),
             fraction: length.map(|length| (pieces as f64 / length.max(1) as f64).min(1.0)),
@@ -157,7 +157,7 @@ impl Jump {
     }
 }
 
-impl fmt::Display for Progress {
+impl fmt::Display for JumpProgress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}, {} per second", counted(self.pieces, "piece"), compact(self.pieces_per_second))
     }

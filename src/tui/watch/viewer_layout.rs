@@ -4,7 +4,7 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 
 use super::ranking_panel;
-use super::recorder::Progress;
+use super::recorder::JumpProgress;
 use super::viewer::{Mode, Viewer};
 use crate::replay::describe_ending;
 use crate::text::grouped;
@@ -171,7 +171,7 @@ fn well(scene: &Scene<'_>, viewport: Viewport) -> Column {
     (scene.well_width(), scene.well_lines(viewport.colour_mode))
 }
 
-fn progress_lines(progress: &Progress) -> Vec<Line<'static>> {
+fn progress_lines(progress: &JumpProgress) -> Vec<Line<'static>> {
     let mut lines = vec![format!("{:40}", "Playing ahead").bold().into(), progress.to_string().into()];
     if let Some(fraction) = progress.fraction {
         let done = (fraction * BAR_WIDTH as f64) as usize;
