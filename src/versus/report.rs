@@ -102,6 +102,7 @@ pub enum Warning {
     /// Most games were drawn because both boards reached the cap on pieces.
     MostlyDrawnAtCap,
     /// A bot beats one that has a higher rating, so the ranking alone is misleading.
+    #[non_exhaustive]
     Upset {
         /// The name of the bot with the lower rating.
         winner: String,

@@ -152,3 +152,15 @@ fn a_fumen_of_too_many_moves_is_rejected_before_the_game_is_played() {
         assert_eq!(replay.fumen(last).unwrap_err().kind(), ErrorKind::TooLarge);
     }
 }
+
+#[test]
+fn a_warning_about_the_bots_file_is_passed_to_the_caller() {
+    let folder = TempDir::new().unwrap();
+    let weights = folder.path().join("mine.toml");
+    fs::write(&weights, b"[weights]\nholes = -4  # caf\xe9\nlanding_height = -1\n").unwrap();
+    let run = SavedRun::of(&[weights.to_str().unwrap()]);
+
+    let replay = Replay::open(&run.csv, 0, &Registry::builtin()).unwrap();
+    let [Warning::Input(warning)] = replay.warnings() else { panic!("{:?}", replay.warnings()) };
+    assert_eq!((warning.kind(), warning.line()), (WarningKind::InvalidText, Some(2)));
+}
