@@ -209,7 +209,7 @@ fn untimed_landings(live: LiveGame<'_>) -> HashSet<Placement> {
 /// Frame by frame, with every shift and then every turn on the frames of a tap.
 fn timed_landings(live: LiveGame<'_>, tap_rate: u32) -> HashSet<Placement> {
     let (mut nodes, mut landings) = (vec![Node { live, turns: 0 }], HashSet::new());
-    // Kicks can keep a piece up for ever.
+    // Kicks can keep a piece up forever.
     for frame in 0..300 {
         for keys in [[Key::Left, Key::Right], [Key::Clockwise, Key::Anticlockwise]] {
             if is_tap_frame(frame, tap_rate) {

@@ -42,15 +42,15 @@ fn dellacherie_tops_out_on_each_sequence_where_mdptetris_does() {
     let expected = data("sequences/expected.csv");
     assert_eq!(expected.lines().count(), 6);
     for line in expected.lines().skip(1) {
-        let (file, figures) = line.split_once(',').unwrap();
-        let figures: Vec<u64> = figures.split(',').map(|figure| figure.parse().unwrap()).collect();
-        let rules = research(figures[0], figures[1]);
+        let (file, values) = line.split_once(',').unwrap();
+        let values: Vec<u64> = values.split(',').map(|value| value.parse().unwrap()).collect();
+        let rules = research(values[0], values[1]);
         for evaluator in Evaluator::available() {
             let run = Run::new(&rules).player(Registry::builtin().find("dellacherie").unwrap()).games(1);
             let run = run.sequence(data(&format!("sequences/{file}")).parse().unwrap()).evaluator(evaluator);
             let mut outcomes = Vec::new();
             run.play(|game| outcomes.push((game.totals.pieces, game.totals.lines, game.end))).unwrap();
-            assert_eq!(outcomes, [(figures[2], figures[3], End::TopOut)], "{file} on {}", evaluator.name());
+            assert_eq!(outcomes, [(values[2], values[3], End::TopOut)], "{file} on {}", evaluator.name());
         }
     }
 }
