@@ -1,6 +1,5 @@
-use std::any::Any;
+use std::cell::Cell;
 use std::fmt;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use super::choice::safest_best_move;
 use crate::engine::{Board, Game, Move, Piece, Placement, Placements, Position, Rules, Totals, Turn};
@@ -43,9 +42,10 @@ impl<'a> View<'a> {
         Self { game, piece, evaluator }
     }
 
-    /// The original payload, if `panic` began in one of a view's methods and so is not the bot's fault.
-    pub(crate) fn engine_panic(panic: &(dyn Any + Send)) -> Option<&(dyn Any + Send)> {
-        panic.downcast_ref::<EnginePanic>().map(|EnginePanic(original)| &**original)
+    /// Whether a method of a view has panicked on this thread since the last call. Such a panic unwinds through
+    /// the bot, but is not the bot's fault.
+    pub(crate) fn take_engine_panic() -> bool {
+        ENGINE_PANICKED.take()
     }
 
     /// The piece to play.
@@ -169,7 +169,10 @@ impl<'a> View<'a> {
     /// The piece's best placement by `weights`.
     #[inline(always)]
     pub fn best(&self, weights: &Weights) -> Option<Placement> {
-        in_engine(|| self.evaluator.best(self.position(), self.piece, weights))
+        in_engine(
+            #[inline(always)]
+            || self.evaluator.best(self.position(), self.piece, weights),
+        )
     }
 
     /// The best move by `weights`. It holds only if that is strictly better.
@@ -212,26 +215,35 @@ impl<'a> View<'a> {
     /// ```
     #[inline(always)]
     pub fn score_all(&self, weights: &Weights, scores: &mut Scores) {
-        in_engine(|| self.evaluator.score_all(self.position(), self.piece, weights, scores));
+        in_engine(
+            #[inline(always)]
+            || self.evaluator.score_all(self.position(), self.piece, weights, scores),
+        );
     }
 }
 
-/// The payload of a panic in a method of [`View`]. It unwinds through the bot, but is not the bot's fault.
-struct EnginePanic(Box<dyn Any + Send>);
+thread_local! {
+    static ENGINE_PANICKED: Cell<bool> = const { Cell::new(false) };
+}
 
-/// Runs our own code on behalf of a bot. If that panics, the payload is wrapped in an [`EnginePanic`].
+/// Runs our own code on behalf of a bot, and records it if that panics.
+///
+/// It uses a drop guard, which costs nothing unless there is a panic. `catch_unwind` would slow every move.
 #[inline(always)]
 fn in_engine<T>(work: impl FnOnce() -> T) -> T {
-    match catch_unwind(AssertUnwindSafe(work)) {
-        Ok(result) => result,
-        Err(panic) => resume_as_engine_panic(panic),
-    }
-}
+    struct RecordOnUnwind;
 
-#[cold]
-#[inline(never)]
-fn resume_as_engine_panic(panic: Box<dyn Any + Send>) -> ! {
-    resume_unwind(Box::new(EnginePanic(panic)))
+    impl Drop for RecordOnUnwind {
+        #[cold]
+        fn drop(&mut self) {
+            ENGINE_PANICKED.set(true);
+        }
+    }
+
+    let guard = RecordOnUnwind;
+    let result = work();
+    std::mem::forget(guard);
+    result
 }
 
 impl fmt::Debug for View<'_> {

@@ -88,10 +88,16 @@ impl GuardedBot {
         self.evaluator
     }
 
+    /// The bot itself, for a loop that catches its panics once and not on every move.
+    #[inline(always)]
+    pub(super) fn unguarded(&mut self) -> Result<&mut (dyn Bot + 'static), Stop> {
+        self.bot.as_deref_mut().map_err(|stop| stop.clone())
+    }
+
     /// Runs code of the bot. After a panic the bot is gone, and every later call fails the same way.
     #[inline(always)]
     pub(crate) fn call<T>(&mut self, code: impl FnOnce(&mut dyn Bot) -> T) -> Result<T, Stop> {
-        let bot = self.bot.as_deref_mut().map_err(|stop| stop.clone())?;
+        let bot = self.unguarded()?;
         catch_crash(|| code(bot)).map_err(|crash| self.release(crash))
     }
 
@@ -180,9 +186,10 @@ fn crash(panic: Box<dyn Any + Send>) -> Stop {
 /// A panic that came out of a bot is its crash, unless it began in a method of [`View`].
 #[cold]
 pub(crate) fn error_from_panic(panic: &(dyn Any + Send)) -> BotError {
-    match View::engine_panic(panic) {
-        Some(original) => BotError::harness(bug(original)),
-        None => BotError::ending(End::Crash, panic_message(panic)),
+    if View::take_engine_panic() {
+        BotError::harness(bug(panic))
+    } else {
+        BotError::ending(End::Crash, panic_message(panic))
     }
 }
 
@@ -199,7 +206,6 @@ fn bug(panic: &(dyn Any + Send)) -> Error {
 }
 
 pub(crate) fn panic_message(panic: &(dyn Any + Send)) -> String {
-    let panic = View::engine_panic(panic).unwrap_or(panic);
     let text =
         panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
     format!("panicked: {}", text.unwrap_or("no message"))

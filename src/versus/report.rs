@@ -6,6 +6,9 @@ use super::standings::{Pairing, Standings};
 use crate::stats::{Decision, Elo, Estimate, Score};
 use crate::text::counted;
 
+/// Even a clean sweep needs both games of six seeds to be significant.
+const DECISIVE_GAMES_TO_TEST: u64 = 12;
+
 /// The results of a tournament. It serializes to the JSON of `tetris-sim versus --json`.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -153,6 +156,17 @@ impl Report {
     pub fn worse_than_baseline(&self) -> Vec<&str> {
         let beaten = self.pairs.iter().filter(|pair| pair.bots[0] == 0 && pair.score.better == Some(0));
         beaten.map(|pair| self.names(pair)[1]).collect()
+    }
+
+    /// The names of the bots for which these games could not show a loss against the first bot: they did not
+    /// play it, or too few of their games had a winner.
+    pub fn untestable_against_baseline(&self) -> Vec<&str> {
+        let is_tested = |bot: usize| {
+            self.pairs.iter().filter(|pair| pair.bots == [0, bot]).any(|pair| {
+                pair.score.better.is_some() || pair.score.games - pair.draws >= DECISIVE_GAMES_TO_TEST
+            })
+        };
+        (1..self.bots.len()).filter(|&bot| !is_tested(bot)).map(|bot| self.bots[bot].name.as_str()).collect()
     }
 
     /// Indices into `bots`, strongest first.

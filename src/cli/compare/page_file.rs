@@ -45,7 +45,7 @@ pub(super) fn write(path: &Path, page: &str, args: &Args) -> Result<(), CliError
 
 /// An earlier page or an empty file may be replaced, and any other file only with `--force`.
 fn overwrite(path: &Path, args: &Args) -> Overwrite {
-    // Reading a pipe would wait for ever.
+    // Reading a pipe would wait forever.
     if args.force || !path.is_file() {
         return Overwrite::allow_if(args.force);
     }

@@ -3,10 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use unicode_normalization::UnicodeNormalization;
-
-use super::mixed_kinds;
 use super::sidecar::Sidecar;
+use super::{mixed_kinds, normalized_name};
 use crate::compare::game::Game;
 use crate::compare::record::Identity;
 use crate::compare::setting::Setting;
@@ -58,8 +56,7 @@ pub(super) fn read(
         let index = *indices.entry((row.section, row.outcome.bot)).or_insert_with(|| {
             let labels = &reader.labels()[row.outcome.bot];
             let identity = Identity {
-                // macOS stores the accents in a file's name, and so in a bot's, as separate characters.
-                name: printable(&labels.bot.nfc().collect::<String>()),
+                name: normalized_name(&labels.bot),
                 id: printable(&labels.bot_id),
                 setting: Setting::from(labels),
                 gravity_rises: sidecar.gravity_rises(labels),
@@ -74,6 +71,7 @@ pub(super) fn read(
     }
     warnings.extend(reader.warnings().into_iter().map(Warning::Input));
     warnings.extend(reader.cut_line().map(|line| Warning::IncompleteRow { file: path.clone(), line }));
+    warnings.extend(sidecar.warnings().iter().cloned().map(Warning::Input));
     if sidecar.is_unfinished() {
         warnings.push(Warning::UnfinishedRun(path.clone()));
     }

@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
 use batch::{Batch, deduplicate};
+use unicode_normalization::UnicodeNormalization;
 
 use super::setting::Setting;
 use super::{Advice, Comparison, Metric, Options, Tally, Warning};
@@ -40,6 +41,11 @@ pub(crate) fn load(readers: Readers<'_>, options: &Options) -> Result<Loaded, Er
             format!("versus games are judged by who won, so they cannot be ranked by {}", options.metric);
         Err(InputError::new(cause).into())
     }
+}
+
+/// macOS stores the accents in a file's name, and so in a bot's, as separate characters.
+fn normalized_name(bot: &str) -> String {
+    printable(&bot.nfc().collect::<String>())
 }
 
 fn mixed_kinds() -> InputError {

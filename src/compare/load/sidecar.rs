@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::engine::Rules;
+use crate::input::InputWarning;
 use crate::results::manifest::{Manifest, Status};
 use crate::results::read::Labels;
 
@@ -17,6 +18,11 @@ impl Sidecar {
         let manifest = Manifest::beside(csv).ok().flatten();
         let rules = manifest.as_ref().and_then(|manifest| manifest.settings.rules().ok());
         Self { manifest, rules }
+    }
+
+    /// The warnings from reading the manifest.
+    pub fn warnings(&self) -> &[InputWarning] {
+        self.manifest.as_ref().map_or(&[], |manifest| &manifest.warnings)
     }
 
     pub fn is_unfinished(&self) -> bool {

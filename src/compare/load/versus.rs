@@ -3,10 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::sidecar::Sidecar;
-use super::{Loaded, Readers, mixed_kinds, mixed_settings};
+use super::{Loaded, Readers, mixed_kinds, mixed_settings, normalized_name};
 use crate::compare::setting::Setting;
 use crate::compare::{Advice, Options, Warning};
 use crate::error::Error;
@@ -20,11 +18,8 @@ use crate::versus::{self, MAX_BOTS, Report, Standings};
 /// The most rows in one report. Each takes up to 400 bytes.
 const ROW_LIMIT: usize = 10_000_000;
 
-/// Even a clean sweep needs both games of six seeds to be significant.
-const DECISIVE_GAMES_TO_TEST: u64 = 12;
-
 struct Game {
-    /// These two are by seat.
+    /// The bots and their rows are by seat.
     bots: [usize; 2],
     rows: [Outcome; 2],
     file: usize,
@@ -62,17 +57,6 @@ struct Games {
 }
 
 impl Report {
-    /// The names of the bots for which these games could not show a loss against the first bot: they did not
-    /// play it, or too few of their games had a winner.
-    pub fn untestable_against_baseline(&self) -> Vec<&str> {
-        let is_tested = |bot: usize| {
-            self.pairs.iter().filter(|pair| pair.bots == [0, bot]).any(|pair| {
-                pair.score.better.is_some() || pair.score.games - pair.draws >= DECISIVE_GAMES_TO_TEST
-            })
-        };
-        (1..self.bots.len()).filter(|&bot| !is_tested(bot)).map(|bot| self.bots[bot].name.as_str()).collect()
-    }
-
     /// Reads the CSV files that tournaments wrote. Their rows may be in any order.
     pub fn from_csv(paths: &[impl AsRef<Path>], options: Options) -> Result<Self, Error> {
         match super::load(&mut paths.iter().map(|path| RowReader::open(path.as_ref())), &options)? {
@@ -162,7 +146,10 @@ impl Games {
             let rows = [first, second].map(|row| row.outcome.clone());
             let bots = rows.each_ref().map(|row| bots[row.bot]);
             if bots[0] == bots[1] {
-                return Err(refuse(first.line, "a bot and its opponent need names of their own".to_owned()));
+                return Err(refuse(
+                    first.line,
+                    "a bot and its opponent must have different names".to_owned(),
+                ));
             }
             if !are_opposite(rows.each_ref().map(|row| row.result)) {
                 let cause = format!("the result does not fit that of the opponent, on line {}", second.line);
@@ -184,6 +171,7 @@ impl Games {
         self.warnings.extend(reader.warnings().iter().map(ToString::to_string));
         let sidecar = Sidecar::of(&path);
         self.sequential |= sidecar.is_sequential_match();
+        self.warnings.extend(sidecar.warnings().iter().map(ToString::to_string));
         if sidecar.is_unfinished() {
             self.warnings.push(Warning::UnfinishedRun(path.clone()).to_string());
         }
@@ -207,7 +195,7 @@ impl Games {
 
     /// The index of a row's bot, which is added if it is new.
     fn index_of(&mut self, labels: &Labels) -> Result<usize, InputError> {
-        let (name, id) = (name_of(&labels.bot), printable(&labels.bot_id));
+        let (name, id) = (normalized_name(&labels.bot), printable(&labels.bot_id));
         let is_it = |(known, known_id): &(String, String)| {
             *known == name && (*known_id == id || known_id.is_empty() || id.is_empty())
         };
@@ -293,14 +281,9 @@ impl Games {
     }
 }
 
-/// macOS stores the accents in a file's name, and so in a bot's, as separate characters.
-fn name_of(bot: &str) -> String {
-    printable(&bot.nfc().collect::<String>())
-}
-
 fn seating(labels: &Labels) -> Option<([String; 2], usize)> {
     let side = labels.side.as_ref()?;
-    let mut names = [&labels.bot, &side.opponent].map(|name| name_of(name));
+    let mut names = [&labels.bot, &side.opponent].map(|name| normalized_name(name));
     names.swap(0, side.seat);
     Some((names, side.seat))
 }
