@@ -26,6 +26,9 @@ const RESERVE_PER_THREAD: u64 = 8;
 /// no row yet. It may grow with the work that is finished, from about 2 seconds to about a minute.
 const MIN_UNFINISHED_WORK: u64 = 1 << 26;
 const MAX_UNFINISHED_WORK: u64 = 1 << 31;
+/// With more games per thread than this, a pool is never larger than the number of finished games. Such a run
+/// is often stopped early, so its first rows should come at once. It costs about 1% of the run at most.
+const SLOW_START_GAMES: u64 = 1 << 16;
 /// How long a thread with nothing to do sleeps before it looks again.
 const IDLE_TIME: Duration = Duration::from_millis(2);
 
@@ -210,12 +213,15 @@ impl<'a, 'r> Schedule<'a, 'r> {
     fn pool_size(&self, shared: &Shared<'r>, group: usize, oldest_pieces: u64) -> u64 {
         let allowed_work =
             (shared.finished_pieces / self.threads).clamp(MIN_UNFINISHED_WORK, MAX_UNFINISHED_WORK);
-        let limit = self.groups[group].max_pool_size.min(MAX_POOLED_GAMES / self.threads);
-        let limit = limit.min(allowed_work / oldest_pieces.max(1)).max(1);
+        let mut limit = self.groups[group].max_pool_size.min(MAX_POOLED_GAMES / self.threads);
+        limit = limit.min(allowed_work / oldest_pieces.max(1));
+        if self.window.jobs() / self.threads > SLOW_START_GAMES {
+            limit = limit.min(shared.finished_games / self.threads);
+        }
         // Capped games end together. Equal waves avoid a small, slow last one.
         let unfinished = self.window.jobs() - shared.finished_games;
         let share = self.share_of(group, unfinished).div_ceil(self.threads).max(1);
-        share.div_ceil(share.div_ceil(limit))
+        share.div_ceil(share.div_ceil(limit.max(1)))
     }
 
     /// Fills the empty pool of a [`Task::Pool`].
@@ -267,5 +273,106 @@ impl<'a, 'r> Schedule<'a, 'r> {
 
     fn lock(&self) -> MutexGuard<'_, Shared<'r>> {
         self.shared.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bot::{BatchBot, BotError, Factory, Player, View};
+    use crate::engine::{Move, Rules, Totals};
+    use crate::run::play::Ending;
+
+    struct NeverCalled;
+
+    impl BatchBot for NeverCalled {
+        fn choose(&mut self, _: &[View<'_>], _: &mut Vec<Move>) -> Result<(), BotError> {
+            unreachable!("these tests play no games")
+        }
+    }
+
+    fn run_of(rules: &Rules, games: u64) -> Run<'_> {
+        Run::new(rules)
+            .player(Player::new("bot", Factory::batched(|_| NeverCalled).batch_size(4096)))
+            .games(games)
+    }
+
+    /// A pool that claims that its first game has this many pieces.
+    #[derive(Default)]
+    struct AgedPool {
+        rows: Vec<u64>,
+        pieces: u64,
+    }
+
+    impl<'r> Pool<'r> for AgedPool {
+        fn add(&mut self, job: Job<'r>) {
+            self.rows.push(job.row);
+        }
+
+        fn play(
+            &mut self,
+            _: &mut dyn FnMut() -> bool,
+            _: &mut dyn FnMut(u64, Totals, Ending),
+        ) -> Result<(), Error> {
+            unreachable!("these tests play no games")
+        }
+
+        fn status(&self) -> PoolStatus {
+            let (games, first_row) = (self.rows.len() as u64, self.rows[0]);
+            PoolStatus { games, pieces: games * self.pieces, first_row, pieces_in_first_row: self.pieces }
+        }
+
+        fn take_all(&mut self) -> Vec<Job<'r>> {
+            self.rows.drain(..).map(Job::new).collect()
+        }
+    }
+
+    #[test]
+    fn threads_share_the_games_in_equal_waves() {
+        let rules = Rules::default();
+        for (games, threads, size) in [(10_000, 1, 3334), (10_000, 2, 2500), (100, 4, 25), (1 << 16, 64, 512)]
+        {
+            let run = run_of(&rules, games);
+            let schedule = Schedule::new(&run, threads).unwrap();
+            assert_eq!(schedule.pool_size(&schedule.lock(), 0, 0), size);
+        }
+    }
+
+    #[test]
+    fn a_pool_shrinks_as_its_games_get_long_and_grows_with_the_finished_work() {
+        let rules = Rules::default();
+        let run = run_of(&rules, 1 << 14);
+        let schedule = Schedule::new(&run, 1).unwrap();
+        let sizes =
+            || [10_000, 1 << 20, 1 << 40].map(|pieces| schedule.pool_size(&schedule.lock(), 0, pieces));
+        assert_eq!(sizes(), [4096, 64, 1]);
+        schedule.add_finished(0, u64::MAX);
+        assert_eq!(sizes(), [4096, 2048, 1]);
+    }
+
+    #[test]
+    fn a_huge_run_starts_with_one_game() {
+        let rules = Rules::default();
+        let run = run_of(&rules, 1 << 30);
+        let schedule = Schedule::new(&run, 1).unwrap();
+        assert_eq!(schedule.pool_size(&schedule.lock(), 0, 0), 1);
+        schedule.add_finished(500, 0);
+        assert_eq!(schedule.pool_size(&schedule.lock(), 0, 0), 500);
+    }
+
+    #[test]
+    fn paused_games_come_back_before_new_ones() {
+        let rules = Rules::default();
+        let run = run_of(&rules, 1 << 13);
+        let (schedule, mut pool) = (Schedule::new(&run, 1).unwrap(), AgedPool::default());
+        for _ in 0..2 {
+            assert!(matches!(schedule.next_task(), Some(Task::Pool(0))));
+            schedule.fill_pool(0, &mut pool);
+            assert_eq!(pool.rows, Vec::from_iter(0..4096));
+            pool.pieces = 10_000;
+            assert!(schedule.refill_or_empty_pool(0, &mut pool));
+            pool.pieces = 100_000;
+            assert!(!schedule.refill_or_empty_pool(0, &mut pool));
+        }
     }
 }
