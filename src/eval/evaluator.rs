@@ -97,7 +97,7 @@ impl Evaluator {
     }
 
     /// The kernel that gives each lane a board, unless this is the scalar back end.
-    pub(super) fn batch_kernel(self) -> Option<&'static dyn kernel::batch::Backend> {
+    pub(super) fn batch_kernel(self) -> Option<&'static dyn kernel::batch::BatchBackend> {
         self.0.simd().map(Simd::batch_kernel)
     }
 

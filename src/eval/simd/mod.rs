@@ -61,7 +61,7 @@ macro_rules! entry_points {
         }
 
         impl $token {
-            pub(super) fn batch_kernel(self) -> &'static dyn kernel::batch::Backend {
+            pub(super) fn batch_kernel(self) -> &'static dyn kernel::batch::BatchBackend {
                 &kernel::batch::Lanes::<$lanes, $bytes>(std::marker::PhantomData)
             }
 
@@ -219,7 +219,7 @@ impl Backend {
 }
 
 impl Simd {
-    pub(super) fn batch_kernel(self) -> &'static dyn kernel::batch::Backend {
+    pub(super) fn batch_kernel(self) -> &'static dyn kernel::batch::BatchBackend {
         on_token!(self, token => token.batch_kernel())
     }
 

@@ -143,8 +143,8 @@ impl<'a, 'r> Thread<'a, 'r> {
             })?;
             schedule.add_finished(games, pieces);
             (self.after_games)();
-            let goes_on = schedule.refill_or_empty_pool(group, pool);
-            if !worker.should_continue(pool.status().pieces) || !goes_on {
+            let has_games = schedule.refill_or_empty_pool(group, pool);
+            if !worker.should_continue(pool.status().pieces) || !has_games {
                 return Ok(());
             }
         }

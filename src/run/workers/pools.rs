@@ -16,7 +16,7 @@ use crate::run::play::{Ending, Stop, next_piece, panic_message};
 const MAX_LANE_POOL_SIZE: u64 = 4096;
 
 /// Players whose games can share a pool, or those that cannot use one.
-pub(super) struct Group {
+pub(super) struct PlayerGroup {
     pub(super) players: Vec<usize>,
     /// With fewer games than this, they are played one at a time.
     pub(super) min_pool_size: u64,
@@ -24,19 +24,23 @@ pub(super) struct Group {
 }
 
 /// Sorts the players into groups. There are none if no pool would be used.
-pub(super) fn groups_of(run: &Run<'_>, rows_per_thread: u64) -> Vec<Group> {
+pub(super) fn groups_of(run: &Run<'_>, rows_per_thread: u64) -> Vec<PlayerGroup> {
     if !run.batching {
         return Vec::new();
     }
     let min_pool_size = LaneKernel::MIN_BOARDS as u64;
     let can_use_lanes = run.sequence.is_none() && rows_per_thread >= min_pool_size;
-    let mut greedy = Group { players: Vec::new(), min_pool_size, max_pool_size: MAX_LANE_POOL_SIZE };
-    let mut others = Group { players: Vec::new(), min_pool_size: u64::MAX, max_pool_size: 1 };
+    let mut greedy = PlayerGroup { players: Vec::new(), min_pool_size, max_pool_size: MAX_LANE_POOL_SIZE };
+    let mut others = PlayerGroup { players: Vec::new(), min_pool_size: u64::MAX, max_pool_size: 1 };
     let mut groups = Vec::new();
     for (index, player) in run.players.iter().enumerate() {
         let weights = player.factory().greedy_weights();
         if let Some(batches) = player.factory().batches() {
-            groups.push(Group { players: vec![index], min_pool_size: 1, max_pool_size: batches.size as u64 });
+            groups.push(PlayerGroup {
+                players: vec![index],
+                min_pool_size: 1,
+                max_pool_size: batches.size as u64,
+            });
         } else if can_use_lanes
             && weights.is_some_and(|weights| LaneKernel::supports(run.evaluator, run.rules, weights))
         {
@@ -55,7 +59,7 @@ pub(super) fn groups_of(run: &Run<'_>, rows_per_thread: u64) -> Vec<Group> {
 }
 
 /// An empty pool for a group that can use one.
-pub(super) fn new_pool<'a, 'r>(run: &'a Run<'r>, group: &'a Group) -> Box<dyn Pool<'r> + 'a> {
+pub(super) fn new_pool<'a, 'r>(run: &'a Run<'r>, group: &'a PlayerGroup) -> Box<dyn Pool<'r> + 'a> {
     let factories = || group.players.iter().map(|&player| run.players[player].factory());
     if let Some(factory) = factories().find_map(|factory| factory.batches()) {
         return Box::new(BatchBotPool {

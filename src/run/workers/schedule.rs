@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::pools::{Group, Pool, PoolStatus, groups_of};
+use super::pools::{PlayerGroup, Pool, PoolStatus, groups_of};
 use crate::batch::PackedGame;
 use crate::engine::Game;
 use crate::error::Error;
@@ -78,7 +78,7 @@ pub(super) struct Schedule<'a, 'r> {
     pub(super) window: Window<Outcome>,
     threads: u64,
     /// Empty if no player uses a pool. Rows then come straight from the window.
-    groups: Vec<Group>,
+    groups: Vec<PlayerGroup>,
     group_of_player: Vec<usize>,
     shared: Mutex<Shared<'r>>,
 }
@@ -135,7 +135,7 @@ impl<'a, 'r> Schedule<'a, 'r> {
         })
     }
 
-    pub(super) fn groups(&self) -> &[Group] {
+    pub(super) fn groups(&self) -> &[PlayerGroup] {
         &self.groups
     }
 

@@ -2,7 +2,7 @@
 
 use super::boards::{Boards, StoredBoards};
 use super::packed::{CELLS_PER_ROW, PackedBoard, STACK_HEIGHT};
-use super::weights::BoardWeights;
+use super::weights::MeasureWeights;
 use super::whole_board::Measures;
 use super::{Games, PLANES};
 use crate::engine::Rules;
@@ -44,7 +44,7 @@ pub(super) struct Candidates<const N: usize, V> {
     /// For each game: the key of the move that its board shows so far.
     pub(super) best_keys: Vec<i64>,
     board_height: u8,
-    weights: BoardWeights<N>,
+    weights: MeasureWeights<N>,
     boards: Boards<N, V>,
     measures: Measures<N, V>,
     results: StoredBoards<N>,
@@ -58,7 +58,7 @@ impl<const N: usize, V: Bytes<N>> Candidates<N, V> {
             len: 0,
             best_keys: Vec::new(),
             board_height: rules.height() as u8,
-            weights: BoardWeights::new(players),
+            weights: MeasureWeights::new(players),
             boards: Boards::new(),
             measures: Measures::new(needs),
             results: StoredBoards::new(),

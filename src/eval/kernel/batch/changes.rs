@@ -50,7 +50,8 @@ impl Outline {
         Self { width, height, bottoms: shape.bottoms, tops: shape.tops, lefts, rights }
     }
 
-    /// How many rows above the piece's own cells row `r` is, in a column that is counted as in [`Landing`].
+    /// How far row `r` is above the piece's top cell in this one of [`Landing::columns`]. It is 0 if the piece
+    /// has no cell there, or if the row is not above it.
     #[inline(always)]
     fn rows_above(&self, column: usize, r: usize) -> u8 {
         if column < WALLS || column >= WALLS + self.width {

@@ -58,7 +58,7 @@ impl Evaluator {
     }
 }
 
-/// See [`Backend::append_features`](super::Backend::append_features).
+/// See [`BatchBackend::append_features`](super::BatchBackend::append_features).
 pub(super) fn append_rows<const N: usize, V: Bytes<N>>(
     packed: &[PackedBoard],
     height: usize,

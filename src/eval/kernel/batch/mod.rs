@@ -2,7 +2,7 @@
 //!
 //! [`LaneKernel::play`] makes one move on each of many boards:
 //!
-//! 1. [`buckets`] sorts the boards by piece and by stack height, and [`player`] cuts them into groups of `N`.
+//! 1. [`buckets`] sorts the boards by piece and by stack height, and [`stepper`] cuts them into groups of `N`.
 //! 2. [`boards`] transposes a group, so that a vector holds eight [`rows`] of one column of every board.
 //! 3. [`surface`] works out what all drops on these boards have in common.
 //! 4. [`changes`] lands each drop in every lane, and finds how it changes the features. That is exact
@@ -19,9 +19,9 @@ mod candidates;
 mod changes;
 mod features;
 mod packed;
-mod player;
 mod ranking;
 mod rows;
+mod stepper;
 mod surface;
 #[cfg(test)]
 mod tests;
@@ -32,7 +32,7 @@ use std::marker::PhantomData;
 
 use self::buckets::Buckets;
 pub(crate) use self::packed::PackedBoard;
-use self::player::Player;
+use self::stepper::Stepper;
 use super::vector::Bytes;
 use crate::engine::{Piece, Position, Rules};
 use crate::eval::{Evaluator, Feature, Weights};
@@ -51,7 +51,7 @@ const MAX_BOARDS: usize = 1 << 24;
 
 /// Plays the best drop by some weights on many boards at once.
 pub(crate) struct LaneKernel {
-    player: Box<dyn Play>,
+    stepper: Box<dyn Step>,
     buckets: Buckets,
 }
 
@@ -67,7 +67,7 @@ impl LaneKernel {
         if weights.is_empty() || !weights.iter().all(|weights| Self::supports(evaluator, rules, weights)) {
             return None;
         }
-        Some(Self { player: evaluator.batch_kernel()?.player(rules, weights), buckets: Buckets::default() })
+        Some(Self { stepper: evaluator.batch_kernel()?.stepper(rules, weights), buckets: Buckets::default() })
     }
 
     /// Whether [`new`](Self::new) accepts these weights.
@@ -106,25 +106,25 @@ impl LaneKernel {
         assert!(boards.len() <= MAX_BOARDS, "too many boards for one call");
         self.buckets.sort(boards, pieces);
         lines.fill(0);
-        self.player.play(&self.buckets, &mut Games { boards, players, lines });
+        self.stepper.play(&self.buckets, &mut Games { boards, players, lines });
     }
 }
 
-/// The arguments of [`LaneKernel::play`]. A game's *id* is its index in them.
+/// The arguments of [`LaneKernel::play`]. A game's *id* is its index in them. A *player* is a set of weights.
 pub(in crate::eval) struct Games<'a> {
     boards: &'a mut [PackedBoard],
     players: &'a [u16],
     lines: &'a mut [u8],
 }
 
-/// A [`Player`] for any vector type.
-pub(in crate::eval) trait Play: Send {
+/// A [`Stepper`] for any vector type.
+pub(in crate::eval) trait Step: Send {
     fn play(&mut self, buckets: &Buckets, games: &mut Games<'_>);
 }
 
 /// The batch kernel for any vector type.
-pub(in crate::eval) trait Backend {
-    fn player(&self, rules: &Rules, weights: &[&Weights]) -> Box<dyn Play>;
+pub(in crate::eval) trait BatchBackend {
+    fn stepper(&self, rules: &Rules, weights: &[&Weights]) -> Box<dyn Step>;
 
     /// Appends a row of `features` for each board of this `height`. The boards come from [`PackedBoard::lay`].
     fn append_features(
@@ -139,9 +139,9 @@ pub(in crate::eval) trait Backend {
 /// The batch kernel for one vector type.
 pub(in crate::eval) struct Lanes<const N: usize, V>(pub(in crate::eval) PhantomData<V>);
 
-impl<const N: usize, V: Bytes<N>> Backend for Lanes<N, V> {
-    fn player(&self, rules: &Rules, weights: &[&Weights]) -> Box<dyn Play> {
-        Box::new(Player::<N, V>::new(rules, weights))
+impl<const N: usize, V: Bytes<N>> BatchBackend for Lanes<N, V> {
+    fn stepper(&self, rules: &Rules, weights: &[&Weights]) -> Box<dyn Step> {
+        Box::new(Stepper::<N, V>::new(rules, weights))
     }
 
     fn append_features(

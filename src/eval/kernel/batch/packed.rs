@@ -139,7 +139,8 @@ impl PackedBoard {
     }
 }
 
-/// The length of a row of [`ALL_DROPS`]. It has the 162 drops of all pieces, and room for any slot of the last.
+/// The length of a row of [`ALL_DROPS`]. The pieces have 162 drops in all. A lane with no drop reads slot 63 of
+/// its piece, so a row has room for that too.
 const STRIDE: usize = 200;
 
 /// Every placement as a packed board. There is a row for each *top*, which is one more than a drop's highest

@@ -5,7 +5,7 @@ use std::ops::{BitAnd, BitOr, Not};
 use super::PLANES;
 use crate::eval::kernel::vector::Bytes;
 
-/// The lowest `8 * P` rows. Row `y` is bit `y % 8` of plane `y / 8`.
+/// A subset of the lowest `8 * P` rows. Row `y` is bit `y % 8` of plane `y / 8`.
 #[derive(Clone, Copy)]
 pub(super) struct Rows<const N: usize, V, const P: usize>(pub(super) [V; P]);
 

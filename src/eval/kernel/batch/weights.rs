@@ -83,13 +83,13 @@ impl<const N: usize> LaneWeights<N> {
 }
 
 /// The weights for the [`Measures`] of a whole board.
-pub(super) struct BoardWeights<const N: usize> {
+pub(super) struct MeasureWeights<const N: usize> {
     /// The features that any player uses. The first is always `cumulative_wells`.
     features: Vec<[Feature; 2]>,
     pub(super) weights: LaneWeights<N>,
 }
 
-impl<const N: usize> BoardWeights<N> {
+impl<const N: usize> MeasureWeights<N> {
     pub(super) fn new(players: &[&Weights]) -> Self {
         let mut used = vec![Feature::CumulativeWells];
         for &feature in Feature::ALL {

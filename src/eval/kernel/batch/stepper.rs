@@ -7,9 +7,9 @@ use super::changes::{self, Changes};
 use super::packed::{PackedBoard, PackedDrops, STACK_HEIGHT};
 use super::ranking::{Ranking, Unscored};
 use super::surface::Surface;
-use super::weights::{BoardWeights, LaneWeights};
+use super::weights::{LaneWeights, MeasureWeights};
 use super::whole_board::Measures;
-use super::{Games, LaneKernel, Play, WIDTH};
+use super::{Games, LaneKernel, Step, WIDTH};
 use crate::engine::shape::{SHAPES, Shape};
 use crate::engine::{Piece, Rules};
 use crate::eval::Weights;
@@ -18,7 +18,7 @@ use crate::eval::kernel::vector::Bytes;
 use crate::eval::kernel::weights::Needs;
 
 /// The weights, the rules and the buffers of a [`LaneKernel`].
-pub(super) struct Player<const N: usize, V: Bytes<N>> {
+pub(super) struct Stepper<const N: usize, V: Bytes<N>> {
     surfaces: (Surface<N, V, 1>, Surface<N, V, 2>, Surface<N, V, 3>),
     group: Group<N, V>,
     candidates: Candidates<N, V>,
@@ -32,7 +32,7 @@ struct Group<const N: usize, V: Bytes<N>> {
     needs: Needs,
     boards: Boards<N, V>,
     baseline: Measures<N, V>,
-    baseline_weights: BoardWeights<N>,
+    baseline_weights: MeasureWeights<N>,
     /// The drops of one shape.
     drops: [Changes<V>; WIDTH],
     ranking: Ranking<N, V>,
@@ -45,7 +45,7 @@ fn planes_of(ids: &[u32], games: &Games<'_>) -> usize {
     surface_planes(&games.boards[ids[0] as usize])
 }
 
-impl<const N: usize, V: Bytes<N>> Player<N, V> {
+impl<const N: usize, V: Bytes<N>> Stepper<N, V> {
     pub(super) fn new(rules: &Rules, players: &[&Weights]) -> Self {
         let needs = players.iter().fold(Needs::SIX, |needs, weights| needs.union(weights.kernel.needs));
         let (detail, keys_fit) = (needs.detail, players.iter().all(|weights| weights.kernel.fit));
@@ -62,7 +62,7 @@ impl<const N: usize, V: Bytes<N>> Player<N, V> {
                 needs,
                 boards: Boards::new(),
                 baseline: Measures::new(needs),
-                baseline_weights: BoardWeights::new(players),
+                baseline_weights: MeasureWeights::new(players),
                 drops: [Changes { top: zero, exact: zero, pairs: [[zero; 2]; _] }; WIDTH],
                 ranking: Ranking::new(rules, LaneWeights::for_changes(players, needs)),
                 unscored: Unscored::new(),
@@ -86,7 +86,7 @@ impl<const N: usize, V: Bytes<N>> Player<N, V> {
     }
 }
 
-impl<const N: usize, V: Bytes<N>> Play for Player<N, V> {
+impl<const N: usize, V: Bytes<N>> Step for Stepper<N, V> {
     fn play(&mut self, buckets: &Buckets, games: &mut Games<'_>) {
         self.candidates.best_keys.resize(games.boards.len(), 0);
         // The tall groups of all pieces go first, so that their candidates share groups too.
