@@ -3,8 +3,10 @@
 //! Each move of a game waits for the one before it, which leaves much of a CPU core idle. Asking
 //! both bots and then playing both moves gives it other work during each wait.
 
-use super::play::{GuardedBot, Stop, next_piece};
-use crate::bot::Factory;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use super::play::{GuardedBot, Stop, error_from_panic, next_piece};
+use crate::bot::{Factory, View};
 use crate::engine::{Game, Move, Totals};
 use crate::eval::Evaluator;
 
@@ -12,6 +14,8 @@ use crate::eval::Evaluator;
 pub(crate) struct OpenGame<'r> {
     game: Game<'r>,
     bot: GuardedBot,
+    /// Whether the bot's code is running. That tells its panics from those of the engine.
+    is_choosing: bool,
     /// A move that the bot has chosen and that is still to be played.
     chosen: Option<Move>,
     stop: Option<Stop>,
@@ -20,7 +24,7 @@ pub(crate) struct OpenGame<'r> {
 impl<'r> OpenGame<'r> {
     pub(crate) fn new(game: Game<'r>, factory: &Factory, seed: u64, evaluator: Evaluator) -> Self {
         let bot = GuardedBot::new(factory, game.position().rules(), seed, evaluator);
-        Self { game, bot, chosen: None, stop: None }
+        Self { game, bot, is_choosing: false, chosen: None, stop: None }
     }
 
     pub(crate) fn totals(&self) -> &Totals {
@@ -39,9 +43,17 @@ impl<'r> OpenGame<'r> {
             Ok(piece) => piece,
             Err(end) => return self.end(end),
         };
-        match self.bot.choose(&self.game, piece) {
-            Ok(chosen) => self.chosen = Some(chosen),
+        let view = View::of_turn(&self.game, piece, self.bot.evaluator());
+        let bot = match self.bot.unguarded() {
+            Ok(bot) => bot,
             Err(stop) => return self.end(stop),
+        };
+        self.is_choosing = true;
+        let answer = bot.choose(&view);
+        self.is_choosing = false;
+        match answer {
+            Ok(chosen) => self.chosen = Some(chosen),
+            Err(error) => return self.end(error),
         }
         Some(())
     }
@@ -70,20 +82,29 @@ pub(crate) fn play_interleaved<const GAMES: usize>(
 ) {
     let (max_pieces, evaluator) = (max_pieces.unwrap_or(u64::MAX), games[0].bot.evaluator());
     let mut playing = games.each_mut().map(|game| &mut **game);
-    evaluator.compiled_for(
-        #[inline(always)]
-        move || {
-            while should_continue(playing.iter().map(|game| game.totals().pieces).sum()) {
-                for game in &mut playing {
-                    game.choose(max_pieces)?;
+    let play = move || {
+        evaluator.compiled_for(
+            #[inline(always)]
+            move || {
+                while should_continue(playing.iter().map(|game| game.totals().pieces).sum()) {
+                    for game in &mut playing {
+                        game.choose(max_pieces)?;
+                    }
+                    for game in &mut playing {
+                        game.play()?;
+                    }
                 }
-                for game in &mut playing {
-                    game.play()?;
-                }
-            }
-            Some(())
-        },
-    );
+                Some(())
+            },
+        )
+    };
+    // Catching a panic around each call of a bot would cost a seventh of the speed.
+    if let Err(panic) = catch_unwind(AssertUnwindSafe(play)) {
+        match games.iter_mut().find(|game| game.is_choosing) {
+            Some(game) => game.end(error_from_panic(&*panic)),
+            None => resume_unwind(panic),
+        };
+    }
     // When one game stops, another may have a move that is chosen but not played.
     for game in games {
         game.play();

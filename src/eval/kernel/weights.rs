@@ -37,15 +37,6 @@ impl Needs {
             terrain: any_of(&terrain::FEATURES),
         }
     }
-
-    pub(super) fn union(self, other: Self) -> Self {
-        Self {
-            detail: self.detail || other.detail,
-            outline: self.outline || other.outline,
-            uncleared: self.uncleared || other.uncleared,
-            terrain: self.terrain || other.terrain,
-        }
-    }
 }
 
 #[derive(Clone)]

@@ -8,9 +8,8 @@ use crate::bot::{BatchBot, BatchFactory, BotError, View, choose_checked};
 use crate::engine::{Game, Move, Totals};
 use crate::error::Error;
 use crate::eval::LaneKernel;
-use crate::results::End;
 use crate::run::Run;
-use crate::run::play::{Ending, Stop, next_piece, panic_message};
+use crate::run::play::{Ending, Stop, error_from_panic, next_piece};
 
 /// With this many games, about 95% of the lanes are in use.
 const MAX_LANE_POOL_SIZE: u64 = 4096;
@@ -244,7 +243,7 @@ impl GuardedBatchBot<'_, '_> {
             self.bot = Some(bot);
             result
         }));
-        result.unwrap_or_else(|panic| Err(BotError::ending(End::Crash, panic_message(&*panic))))?;
+        result.unwrap_or_else(|panic| Err(error_from_panic(&*panic)))?;
         Ok(moves)
     }
 }

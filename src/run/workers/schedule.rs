@@ -18,8 +18,9 @@ use crate::run::window::Window;
 
 /// How many finished rows may wait behind an unfinished game: about 4 MB of them.
 const BACKLOG: u64 = 1 << 15;
-/// The most games in the pools of all threads together: about 16 MB of them.
-const MAX_POOLED_GAMES: u64 = 1 << 15;
+/// The most games in the pools of all threads together: about 8 MB of them, and twice that while
+/// they are being paused.
+const MAX_POOLED_GAMES: u64 = 1 << 14;
 /// A thread takes a second game only while this many are left for each of the others.
 const RESERVE_PER_THREAD: u64 = 8;
 /// Bounds on a pool's size times the pieces in its oldest game. That product measures the work that has
@@ -330,7 +331,7 @@ mod tests {
     #[test]
     fn threads_share_the_games_in_equal_waves() {
         let rules = Rules::default();
-        for (games, threads, size) in [(10_000, 1, 3334), (10_000, 2, 2500), (100, 4, 25), (1 << 16, 64, 512)]
+        for (games, threads, size) in [(10_000, 1, 3334), (10_000, 2, 2500), (100, 4, 25), (1 << 16, 64, 256)]
         {
             let run = run_of(&rules, games);
             let schedule = Schedule::new(&run, threads).unwrap();

@@ -2,12 +2,11 @@
 
 use super::boards::{Boards, StoredBoards};
 use super::packed::{CELLS_PER_ROW, PackedBoard, STACK_HEIGHT};
-use super::weights::MeasureWeights;
+use super::weights::{MeasureWeights, features_used};
 use super::whole_board::Measures;
 use super::{Games, PLANES};
 use crate::engine::Rules;
 use crate::eval::kernel::vector::Bytes;
-use crate::eval::kernel::weights::Needs;
 use crate::eval::scores::SLOTS;
 use crate::eval::{Feature, Weights};
 
@@ -51,7 +50,7 @@ pub(super) struct Candidates<const N: usize, V> {
 }
 
 impl<const N: usize, V: Bytes<N>> Candidates<N, V> {
-    pub(super) fn new(rules: &Rules, players: &[&Weights], needs: Needs) -> Self {
+    pub(super) fn new(rules: &Rules, players: &[&Weights]) -> Self {
         Self {
             waiting: Vec::new(),
             tags: Vec::new(),
@@ -60,7 +59,7 @@ impl<const N: usize, V: Bytes<N>> Candidates<N, V> {
             board_height: rules.height() as u8,
             weights: MeasureWeights::new(players),
             boards: Boards::new(),
-            measures: Measures::new(needs),
+            measures: Measures::new(&features_used(players)),
             results: StoredBoards::new(),
         }
     }

@@ -6,7 +6,6 @@ use super::whole_board::{Measures, can_measure};
 use super::{PLANES, ROWS};
 use crate::engine::{Board, Move};
 use crate::eval::kernel::vector::Bytes;
-use crate::eval::kernel::weights::Needs;
 use crate::eval::{Evaluator, Feature, scalar};
 
 /// How many packed boards are measured per call: few enough to stay in the fastest cache.
@@ -68,7 +67,7 @@ pub(super) fn append_rows<const N: usize, V: Bytes<N>>(
     V::out_of_line(
         #[inline(always)]
         move || {
-            let (mut boards, mut measures) = (Boards::<N, V>::new(), Measures::new(Needs::of(features)));
+            let (mut boards, mut measures) = (Boards::<N, V>::new(), Measures::new(features));
             for group in packed.chunks(N) {
                 boards.load(PLANES, move |lane| &group[lane.min(group.len() - 1)]);
                 let planes = boards.planes_in_use();

@@ -7,7 +7,7 @@ use super::changes::{self, Changes};
 use super::packed::{PackedBoard, PackedDrops, STACK_HEIGHT};
 use super::ranking::{Ranking, Unscored};
 use super::surface::Surface;
-use super::weights::{LaneWeights, MeasureWeights};
+use super::weights::{LaneWeights, MeasureWeights, features_used};
 use super::whole_board::Measures;
 use super::{Games, LaneKernel, Step, WIDTH};
 use crate::engine::shape::{SHAPES, Shape};
@@ -47,7 +47,8 @@ fn planes_of(ids: &[u32], games: &Games<'_>) -> usize {
 
 impl<const N: usize, V: Bytes<N>> Stepper<N, V> {
     pub(super) fn new(rules: &Rules, players: &[&Weights]) -> Self {
-        let needs = players.iter().fold(Needs::SIX, |needs, weights| needs.union(weights.kernel.needs));
+        let features = features_used(players);
+        let needs = Needs::of(&features);
         let (detail, keys_fit) = (needs.detail, players.iter().all(|weights| weights.kernel.fit));
         let zero = V::splat(0);
         Self {
@@ -61,13 +62,13 @@ impl<const N: usize, V: Bytes<N>> Stepper<N, V> {
                 len: 0,
                 needs,
                 boards: Boards::new(),
-                baseline: Measures::new(needs),
+                baseline: Measures::new(&features),
                 baseline_weights: MeasureWeights::new(players),
                 drops: [Changes { top: zero, exact: zero, pairs: [[zero; 2]; _] }; WIDTH],
                 ranking: Ranking::new(rules, LaneWeights::for_changes(players, needs)),
                 unscored: Unscored::new(),
             },
-            candidates: Candidates::new(rules, players, needs),
+            candidates: Candidates::new(rules, players),
         }
     }
 

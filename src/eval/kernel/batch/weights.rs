@@ -5,6 +5,12 @@ use crate::eval::kernel::vector::{Bytes, Words};
 use crate::eval::kernel::weights::{CHANGE_PAIRS, Needs, pair};
 use crate::eval::{Feature, Weights};
 
+/// The features that any player gives a weight.
+pub(super) fn features_used(players: &[&Weights]) -> Vec<Feature> {
+    let is_used = |&feature: &Feature| players.iter().any(|weights| weights.integers[feature] != 0);
+    Feature::ALL.iter().copied().filter(is_used).collect()
+}
+
 /// A 32-bit number for each lane, in the order that widening gives.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
@@ -92,11 +98,9 @@ pub(super) struct MeasureWeights<const N: usize> {
 impl<const N: usize> MeasureWeights<N> {
     pub(super) fn new(players: &[&Weights]) -> Self {
         let mut used = vec![Feature::CumulativeWells];
-        for &feature in Feature::ALL {
-            if feature != used[0] && players.iter().any(|weights| weights.integers[feature] != 0) {
-                used.push(feature);
-            }
-        }
+        used.extend(
+            features_used(players).into_iter().filter(|&feature| feature != Feature::CumulativeWells),
+        );
         let mut of_players = Vec::new();
         for weights in players {
             let weight = |feature: Option<&Feature>| feature.map_or(0, |&feature| weights.integers[feature]);

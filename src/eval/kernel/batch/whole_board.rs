@@ -24,13 +24,17 @@ pub(super) struct Measures<const N: usize, V> {
     pub(super) wells_high_byte: V,
     pub(super) columns: [Column<V>; WIDTH],
     needs: Needs,
+    /// Counting wells takes a round for each row of the deepest, so it is skipped where possible.
+    needs_wells: bool,
 }
 
 impl<const N: usize, V: Bytes<N>> Measures<N, V> {
-    pub(super) fn new(needs: Needs) -> Self {
+    /// Buffers for measuring at least these features.
+    pub(super) fn new(features: &[Feature]) -> Self {
+        let (needs, needs_wells) = (Needs::of(features), features.contains(&CumulativeWells));
         let zero = V::splat(0);
         let columns = [Column { height: zero, hole_top: zero }; WIDTH];
-        Self { amounts: [zero; _], wells_high_byte: zero, columns, needs }
+        Self { amounts: [zero; _], wells_high_byte: zero, columns, needs, needs_wells }
     }
 
     #[inline(always)]
@@ -186,6 +190,9 @@ impl<const N: usize, V: Bytes<N>> Measures<N, V> {
             (empty[x], empty[x + 1]) = (!first, !second);
         }
         self.set(RowTransitions, row_runs.add(row_runs));
+        if !self.needs_wells {
+            return;
+        }
 
         // Round `k` counts the well cells that are at the top of `k` or more empty cells.
         let (mut low_byte, mut high_byte) = (V::splat(0), V::splat(0));
