@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Plays `beam` against an outside bot, and each alone, with the CPU time that each took for a move.
+"""Plays `beam` against an external bot, and each alone, with the CPU time that each took per move.
 
 It needs Linux and two idle cores: one for each bot. The match goes into results/beam-match.csv.
 """
@@ -60,7 +60,7 @@ def main() -> None:
             _, own, child = play(binary, ["run", *bot, "--games", "5", "--max-pieces", "1000"], out)
             pieces = total(out, "pieces", name)
             attack, time = total(out, "attack", name) / pieces, 1000 * max(own, child) / pieces
-            print(f"{name}, alone: {attack:.3f} attack a piece over {pieces} pieces, {time:.1f} ms a move", flush=True)
+            print(f"{name}, alone: {attack:.3f} attack per piece over {pieces} pieces, {time:.1f} ms per move", flush=True)
 
     out = ROOT / "results" / "beam-match.csv"
     printed, own, child = play(binary, ["versus", *ours, *peer, "--games", arguments.games, "--json"], out)
@@ -69,7 +69,7 @@ def main() -> None:
         time = 1000 * seconds / total(out, "pieces", name)
         print(
             f"{name}: {report['wins'][i]} wins, {report['forfeits'][i]} forfeits, "
-            f"{report['attack_per_piece'][i]:.3f} attack a piece, {time:.1f} ms a move"
+            f"{report['attack_per_piece'][i]:.3f} attack per piece, {time:.1f} ms per move"
         )
     fair = report["without_forfeits"]
     print(

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Regenerates results/reference/leaderboard.csv: how long each bot lasts, by plain games or by estimate.
 
-Every figure is from seeds below 2^63, which tuning never plays. It takes about 15 minutes of CPU.
+Every value is from seeds below 2^63, which tuning never plays. It takes about 15 minutes of CPU.
 """
 
 import csv
@@ -40,7 +40,7 @@ def plain(binary: Path, setting: list[str], games: int) -> list[float | int | No
 
 
 def estimated(binary: Path, setting: list[str], options: str) -> list[float | int | None]:
-    """The same figures by splitting. With only a lower bound, the mean and the upper end are None."""
+    """The same values by splitting. With only a lower bound, the mean and the upper end are None."""
     found = json.loads(output(binary, "estimate", *setting, *options.split(), "--quiet", "--json"))
     return [found[key] for key in ["lines", "low", "high", "pieces_simulated"]]
 
@@ -51,10 +51,10 @@ def main() -> None:
     for bot, rules, height, effort in ENTRIES:
         setting = ["--bot", bot, "--rules", rules, "--height", str(height)]
         if isinstance(effort, int):
-            method, figures = f"{effort} games", plain(binary, setting, effort)
+            method, values = f"{effort} games", plain(binary, setting, effort)
         else:
-            method, figures = "estimate", estimated(binary, setting, effort)
-        cells = ["" if figure is None else f"{figure:.0f}" for figure in figures]
+            method, values = "estimate", estimated(binary, setting, effort)
+        cells = ["" if value is None else f"{value:.0f}" for value in values]
         table.append(",".join([bot, rules, "10", str(height), method, *cells]))
         print(table[-1], flush=True)
     OUT.parent.mkdir(parents=True, exist_ok=True)

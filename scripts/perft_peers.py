@@ -63,7 +63,7 @@ def main() -> None:
     rounds = [[measure(entrant) for entrant in entrants] for _ in range(args.rounds)]
 
     nodes = rounds[0][0][0]
-    print(f"{args.queue}: {nodes:,} nodes. Millions a second: the median of the rounds, and their range.")
+    print(f"{args.queue}: {nodes:,} nodes. Millions per second: the median of the rounds, and their range.")
     for entrant, runs in zip(entrants, zip(*rounds, strict=True), strict=True):
         if any(counted != nodes for counted, _ in runs):
             fail(f"{entrant.name} counted other than {nodes:,} nodes")

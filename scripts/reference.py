@@ -14,7 +14,7 @@ from checkout import ROOT, output, release_binary
 GAMES = 10_000
 OUT = ROOT / "results" / "reference" / "small-boards.csv"
 
-# Mean lines a game and its standard error by board height, from benches/yardstick.rs.
+# Mean lines per game and its standard error by board height, from benches/yardstick.rs.
 YARDSTICK = {
     "dellacherie": {6: (73.8, 0.4), 8: (454, 4), 10: (2405, 31)},
     "bcts": {6: (81.2, 0.5), 8: (592, 7), 10: (3938, 65)},
@@ -36,8 +36,8 @@ def main() -> int:
             mean, error = statistics.fmean(lines), statistics.stdev(lines) / math.sqrt(GAMES)
             apart = (mean - expected) / math.hypot(error, expected_error)
             worst = max(worst, abs(apart))
-            figures = f"{mean:.1f},{error:.1f},{expected},{expected_error},{apart:.2f}"
-            table.append(f"{bot},research,10,{height},{GAMES},{figures}")
+            values = f"{mean:.1f},{error:.1f},{expected},{expected_error},{apart:.2f}"
+            table.append(f"{bot},research,10,{height},{GAMES},{values}")
     OUT.parent.mkdir(parents=True, exist_ok=True)
     OUT.write_text("\n".join(table) + "\n")
     print(*table, f"Wrote {OUT.relative_to(ROOT)}. The widest gap is {worst:.2f} standard errors.", sep="\n")

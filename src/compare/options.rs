@@ -57,7 +57,7 @@ impl Options {
     }
 
     /// Sets the flag that stops the reading or the playing early.
-    pub fn cancel(self, cancel: &Cancel) -> Self {
+    pub fn cancel_with(self, cancel: &Cancel) -> Self {
         Self { cancel: Some(cancel.clone()), ..self }
     }
 

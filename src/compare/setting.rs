@@ -72,7 +72,7 @@ impl Setting {
     /// As in `classic, 10x20`.
     pub fn describe(&self) -> String {
         let parts = [
-            Some(printable(&self.rules)).filter(|rules| !rules.is_empty()),
+            (!self.rules.is_empty()).then(|| printable(&self.rules)),
             self.size.map(|(width, height)| format!("{width}x{height}")),
             self.is_fixed_sequence().then(|| self.piece_source()),
         ];

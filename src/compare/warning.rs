@@ -28,6 +28,7 @@ pub enum Warning {
     /// The manifest beside this file says that its run did not finish.
     UnfinishedRun(PathBuf),
     /// The last row of a file is incomplete, and was ignored.
+    #[non_exhaustive]
     IncompleteRow {
         /// The file.
         file: PathBuf,
@@ -35,6 +36,7 @@ pub enum Warning {
         line: u64,
     },
     /// The `end` column has a value that this version does not know.
+    #[non_exhaustive]
     UnknownEnd {
         /// The file.
         file: PathBuf,
@@ -48,6 +50,7 @@ pub enum Warning {
     /// This many rows repeated a game, and were ignored.
     DuplicateRows(u64),
     /// Different bots, or one bot under different settings, have the same name.
+    #[non_exhaustive]
     SharedName {
         /// The name.
         name: String,
@@ -73,6 +76,7 @@ pub enum Warning {
     /// Every game had the same fixed sequence of pieces.
     FixedSequence(Vec<String>),
     /// A bot crashed, timed out, gave up or played an illegal move.
+    #[non_exhaustive]
     Failures {
         /// The bot.
         bot: String,

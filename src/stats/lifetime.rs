@@ -26,6 +26,10 @@ const MAX_SUSPECT_SHARE: f64 = 0.1;
 /// With more events than this, that allowance fades, since the check of the rate takes over.
 const EVENTS_TO_RELY_ON_CHECK: f64 = 40.0;
 
+/// A slow start may also be that of a lognormal lifetime, whose rate falls again after the censoring. So the
+/// extrapolated part may be too low by this many times the share of the censoring time that the opening takes.
+const SLOW_START_FACTOR: f64 = 4.0;
+
 /// The mean lifetime under the model, with its 95% interval.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lifetime {
@@ -53,6 +57,8 @@ pub(crate) struct SteadyRate {
     observed_mean: f64,
     /// The share of the exposure that is certainly past the opening.
     exposure_at_risk: f64,
+    /// The opening as a share of the censoring time, if the rate was steady only after a long opening. Otherwise 0.
+    slow_start: f64,
 }
 
 impl SteadyRate {
@@ -64,7 +70,7 @@ impl SteadyRate {
             return None;
         }
         let seen_opening = opening(times, events);
-        let (opening, check) = checked_opening(times, seen_opening, assumed_opening);
+        let (opening, check, is_long) = checked_opening(times, seen_opening, assumed_opening);
         let tail = Period::after(times, opening);
         let tail_mean = tail.exposure / tail.events;
 
@@ -87,6 +93,10 @@ impl SteadyRate {
             effective_events: if variance > 0.0 { mean * mean / variance } else { tail.events },
             opening: seen_opening,
             check,
+            slow_start: match (opening, times.first_censored()) {
+                (Some(opening), Some(censoring)) if is_long => opening as f64 / censoring.max(1) as f64,
+                _ => 0.0,
+            },
             observed_mean: Period::after(times, None).exposure / times.count() as f64,
             exposure_at_risk: if opening.is_none() { at_risk / tail.exposure } else { 1.0 },
         })
@@ -106,13 +116,14 @@ impl SteadyRate {
         (1.0 - self.observed_mean / self.mean).max(0.0)
     }
 
-    /// The share by which the mean may be too low, if a few events hint at a falling rate without failing
-    /// the check.
+    /// The share by which the mean may be too low: if a few events hint at a falling rate without failing
+    /// the check, or if the rate rose slowly for much of the time that was observed.
     pub(super) fn tail_allowance(&self) -> f64 {
+        let share = self.extrapolated_share();
         let tail_growth = libm::expm1(2.0 * (-self.check.trend - SUSPECT_TREND).clamp(0.0, 3.0));
-        self.extrapolated_share().min(MAX_SUSPECT_SHARE)
-            * tail_growth
-            * (EVENTS_TO_RELY_ON_CHECK / self.check.events).min(1.0)
+        let fading = (EVENTS_TO_RELY_ON_CHECK / self.check.events).min(1.0);
+        share.min(MAX_SUSPECT_SHARE) * tail_growth * fading
+            + share * (SLOW_START_FACTOR * self.slow_start).min(1.0)
     }
 }
 
@@ -121,19 +132,23 @@ pub(crate) fn exposure_after(times: &Counts, opening: u64) -> f64 {
     Period::after(times, Some(opening)).exposure
 }
 
-/// The opening that the model uses, and the check of the rate after it.
-fn checked_opening(times: &Counts, seen: Option<u64>, assumed_opening: u64) -> (Option<u64>, RateCheck) {
+/// The opening that the model uses, the check of the rate after it, and whether a short opening failed that check.
+fn checked_opening(
+    times: &Counts,
+    seen: Option<u64>,
+    assumed_opening: u64,
+) -> (Option<u64>, RateCheck, bool) {
     let events = times.events();
     let at_most = |limit: u64| seen.map(|opening| opening.min(limit));
     // A long opening would hide the slow start of a lognormal or Weibull lifetime, so try a short one first.
     let short = at_most(assumed_opening / 2);
     let check = RateCheck::new(times, short);
     if !check.is_steady && events >= EVENTS_TO_SEE_LONG_OPENING {
-        return (seen, RateCheck::new(times, at_most(assumed_opening.saturating_mul(2))));
+        return (seen, RateCheck::new(times, at_most(assumed_opening.saturating_mul(2))), true);
     }
     // Where much is censored, the estimate depends on the tail, which then needs every event it can get.
     let needs_tail = 3 * events < 2 * times.count() && assumed_opening > 0;
-    (if needs_tail { short } else { seen }, check)
+    (if needs_tail { short } else { seen }, check, false)
 }
 
 /// The end of the opening, which leaves at least one event to the tail.

@@ -112,7 +112,7 @@ fn has_shape(old: &Value, new: &Value) -> bool {
     }
 }
 
-/// `compare`, `versus` and `estimate` check their samples' figures too, in their own tests.
+/// `compare`, `versus` and `estimate` check their samples' values too, in their own tests.
 #[test]
 fn json_states_its_version_and_keeps_every_key() {
     let sandbox = Sandbox::new();

@@ -61,7 +61,7 @@ fn errors_have_a_kind() {
     let (run, path) = (run_of(&rules, &["lee"]).games(2), folder.path().join("r.csv"));
     run.write_csv(&path, Existing::Refuse, &mut ()).unwrap();
     cancel.cancel();
-    let cancelled = Options::new().cancel(&cancel);
+    let cancelled = Options::new().cancel_with(&cancel);
     assert_eq!(Comparison::from_csv(&[&path], cancelled.clone()).unwrap_err().kind(), ErrorKind::Cancelled);
     assert_eq!(Comparison::from_run(&run, cancelled).unwrap_err().kind(), ErrorKind::Cancelled);
 

@@ -110,6 +110,15 @@ fn no_pair_of_shapes_gets_many_false_verdicts() {
 }
 
 #[test]
+fn many_capped_games_do_not_make_the_slow_start_of_a_lognormal_lifetime_a_verdict() {
+    let bots = [Bot::exponential(1000, MEAN), Bot::new(Shape::Lognormal(1.0), 1000, MEAN)];
+    let mut random = Random::new(1);
+    let found =
+        (0..30).filter(|_| has_winner(&verdicts(&bots, Metric::Lines, false, &mut random)[0])).count();
+    assert!(found <= 4, "{found} of 30");
+}
+
+#[test]
 #[ignore = "takes a minute when optimised"]
 fn table_of_fixed_tests() {
     let mut passed = true;

@@ -3,7 +3,7 @@ use serde_json::json;
 use super::count;
 use crate::harness::{Sandbox, rows};
 
-/// A sandbox with `quits`, an outside bot that exits when it is first asked for a move.
+/// A sandbox with `quits`, an external bot that exits when it is first asked for a move.
 fn with_a_quitter() -> Sandbox {
     let sandbox = Sandbox::new();
     let script = r#"echo '{"type":"info","name":"q","version":"1","author":"","features":[]}'

@@ -11,8 +11,8 @@ use crate::harness::{Sandbox, rows};
 /// Rules under which garbage decides a game within a few hundred quick pieces.
 pub const QUICK: &str = "--rules classic --height 7 --set attack=true";
 
-fn count(figure: &Value) -> u64 {
-    figure.as_array().map_or_else(|| figure.as_u64().unwrap(), |figures| figures.iter().map(count).sum())
+fn count(value: &Value) -> u64 {
+    value.as_array().map_or_else(|| value.as_u64().unwrap(), |values| values.iter().map(count).sum())
 }
 
 #[test]
