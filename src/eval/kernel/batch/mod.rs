@@ -12,6 +12,10 @@
 //!
 //! Each step is a function of its own (see [`Bytes::out_of_line`]), so that only the small functions
 //! of step 4 are compiled once per shape.
+#![allow(
+    clippy::needless_range_loop,
+    reason = "a loop over a constant range unrolls reliably, and compiles faster than iterator adapters"
+)]
 
 mod boards;
 mod buckets;
