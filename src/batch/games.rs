@@ -8,7 +8,7 @@ use crate::eval::Evaluator;
 ///
 /// ```
 /// use tetris_sim::batch::Batch;
-/// use tetris_sim::{Game, Move, Rules};
+/// use tetris_sim::{Game, Move, Rules, Turn};
 ///
 /// let rules = Rules::default();
 /// let mut batch = Batch::new((0..8).map(|seed| Game::new(&rules, seed)));
@@ -16,7 +16,7 @@ use crate::eval::Evaluator;
 ///     let moves: Vec<Move> = batch.views().iter().map(|view| view.moves()[0]).collect();
 ///     batch.play(&moves).expect("the moves are legal");
 /// }
-/// assert!(batch.games().iter().all(|game| game.totals().pieces > 20));
+/// assert!(batch.games().iter().all(|game| game.turn() == Turn::ToppedOut));
 /// ```
 #[derive(Clone, Debug)]
 pub struct Batch<'r> {
