@@ -1,7 +1,7 @@
 //! The weighted totals of a simulated game.
 
 /// Lines, deaths and near deaths. Each event counts by the weight of the copy in which it happened.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct WeightedCounts {
     pub lines: f64,
     /// For each height, how often the stack reached it from below. The last entry counts deaths.
@@ -17,10 +17,15 @@ impl WeightedCounts {
     }
 
     /// Counts a move that changed the height of the stack from `from` to `to`.
-    #[inline]
+    #[inline(always)]
     pub fn add_move(&mut self, weight: f64, lines: u8, from: usize, to: usize) {
         self.lines += weight * f64::from(lines);
-        for height in from + 1..(to + 1).min(self.death_index()) {
+        let (to, last) = (to.min(self.death_index() - 1), self.death_index());
+        // Whether the stack rises by one or two rows is unpredictable, so these add 0 instead of branching.
+        for height in [from + 1, from + 2] {
+            self.upcrossings[height.min(last)] += weight * f64::from(height <= to);
+        }
+        for height in from + 3..to + 1 {
             self.upcrossings[height] += weight;
         }
     }

@@ -10,97 +10,114 @@
 //! Splitting and merging do not change the expected weight on any position. So the expected counts are
 //! those of one ordinary game, and the levels and targets affect only the variance.
 
-use std::mem;
-
 use super::counts::WeightedCounts;
+use super::full_games::FullGames;
 use super::levels::Levels;
+use super::packed_games::{Batch, PackedGames};
+use super::resampler::{Resampler, Walker};
 use super::simulator::Simulator;
 use crate::engine::{Game, Random, Rules};
 use crate::run::play::Stop;
 
 /// The target weight of a level is its tail probability divided by this.
 const COPIES_PER_LEVEL: f64 = 4.0;
-/// Targets are raised to keep the number of copies near this at most, which limits the memory.
-const MAX_COPIES: f64 = 2000.0;
 /// The pilot's tail probabilities count as much as this many steps of the ensemble itself.
 const PILOT_STEPS: f64 = 1000.0;
 const STEPS_BETWEEN_TARGET_UPDATES: u64 = 4;
-/// A copy with less than this multiple of its target weight is merged.
-const MERGE_BELOW: f64 = 0.6;
-/// A copy with more than this multiple of its target weight is split.
-const SPLIT_ABOVE: f64 = 1.5;
 
 /// The steps after which the empty starting board no longer matters: enough pieces to fill it 12 times.
 pub(super) fn burn_in_steps(rules: &Rules) -> u64 {
     (3 * rules.width() * rules.height()) as u64
 }
 
-/// One copy of the game. The game itself stays in its slot, because it is too large to move cheaply.
-#[derive(Clone, Copy)]
-struct Walker {
-    slot: usize,
-    level: usize,
-    weight: f64,
+enum Games<'r> {
+    Full(FullGames<'r>),
+    Packed(PackedGames),
 }
 
 pub(super) struct Ensemble<'r> {
     levels: Levels,
     walkers: Vec<Walker>,
-    games: Vec<Game<'r>>,
-    free_slots: Vec<usize>,
+    games: Games<'r>,
     /// For each level, the weight that has been on it, summed over the steps.
     visits: Vec<f64>,
     /// For each level, the reciprocal of its target weight.
     density: Vec<f64>,
+    resampler: Resampler,
     pub steps: u64,
     pub counts: WeightedCounts,
 }
 
 /// Steps each ensemble with its simulator for as long as `should_continue` is true of the pair.
+///
+/// Ensembles of packed games advance in step, so that the kernel gets the boards of all of them at once.
 pub(super) fn advance<'r>(
     pairs: &mut [(&mut Ensemble<'r>, &mut Simulator<'r>)],
     should_continue: &dyn Fn(&Ensemble<'r>, &Simulator<'r>) -> bool,
 ) -> Result<(), Stop> {
-    for (ensemble, simulator) in pairs {
-        while should_continue(ensemble, simulator) {
-            ensemble.step(simulator)?;
+    let mut batch = match pairs {
+        [(Ensemble { games: Games::Packed(_), .. }, first), ..] => Some(Batch::new(
+            first.setup,
+            pairs.iter().filter_map(|(_, simulator)| simulator.weights).collect(),
+        )),
+        _ => None,
+    };
+    let mut active: Vec<_> = pairs.iter_mut().enumerate().collect();
+    loop {
+        active.retain(|(_, (ensemble, simulator))| should_continue(ensemble, simulator));
+        if active.is_empty() {
+            return Ok(());
         }
+        for (player, (ensemble, simulator)) in &mut active {
+            simulator.check_cancelled()?;
+            ensemble.resample(&mut simulator.random);
+            let Ensemble { games, walkers, levels, counts, .. } = ensemble;
+            match games {
+                Games::Full(games) => games.step(walkers, levels, counts, simulator)?,
+                Games::Packed(games) => {
+                    games.submit(walkers, simulator, *player, batch.as_mut().expect("all games are packed"));
+                }
+            }
+        }
+        let Some(batch) = &mut batch else { continue };
+        batch.play();
+        for (_, (ensemble, simulator)) in &mut active {
+            if let Ensemble { games: Games::Packed(games), walkers, levels, counts, .. } = ensemble {
+                games.collect(walkers, levels, counts, simulator, batch);
+            }
+        }
+        batch.clear();
     }
-    Ok(())
 }
 
 impl<'r> Ensemble<'r> {
-    /// One new game, which has all the weight.
-    pub fn new(rules: &'r Rules, levels: &Levels, seed: u64) -> Self {
-        let game = Game::new(rules, seed);
+    /// One new game, which has all the weight. It may be `packed` only if the bot has a batch form.
+    pub fn new(rules: &'r Rules, levels: &Levels, seed: u64, packed: bool) -> Self {
+        let games = if packed {
+            Games::Packed(PackedGames::new(rules, seed))
+        } else {
+            Games::Full(FullGames::new(Game::new(rules, seed)))
+        };
         Self {
-            walkers: vec![Walker { slot: 0, level: levels.of(&game), weight: 1.0 }],
-            games: vec![game],
-            free_slots: Vec::new(),
+            walkers: vec![Walker { slot: 0, level: 0, weight: 1.0 }],
+            games,
             visits: vec![0.0; levels.count()],
             density: Vec::new(),
+            resampler: Resampler::default(),
             levels: levels.clone(),
             steps: 0,
             counts: WeightedCounts::new(rules.height()),
         }
     }
 
-    /// Plays one piece in every copy.
-    fn step(&mut self, simulator: &mut Simulator<'r>) -> Result<(), Stop> {
+    /// The part of a step that comes before the moves.
+    fn resample(&mut self, random: &mut Random) {
         self.steps += 1;
         self.walkers.iter().for_each(|walker| self.visits[walker.level] += walker.weight);
         if self.steps % STEPS_BETWEEN_TARGET_UPDATES == 1 {
             self.update_targets();
         }
-        self.split_and_merge(&mut simulator.random);
-        for walker in &mut self.walkers {
-            let game = &mut self.games[walker.slot];
-            if !simulator.play_piece(game, walker.weight, &mut self.counts)? {
-                *game = simulator.new_game();
-            }
-            walker.level = self.levels.of(game);
-        }
-        Ok(())
+        self.resampler.split_and_merge(&mut self.walkers, &self.density, random);
     }
 
     /// For each level, the fraction of turns spent on it or above it, in the pilot and this game together.
@@ -123,69 +140,67 @@ impl<'r> Ensemble<'r> {
         let floor = rarest.max(2.0 * self.counts.deaths() / self.steps as f64).max(1e-300);
         self.density = tails.iter().map(|tail| COPIES_PER_LEVEL / tail.max(floor)).collect();
     }
-
-    fn split_and_merge(&mut self, random: &mut Random) {
-        let wanted: f64 = self.walkers.iter().map(|walker| walker.weight * self.density[walker.level]).sum();
-        let thinning = (MAX_COPIES / wanted).min(1.0);
-        // For each level, the index in the new list of a light copy that is waiting to be merged.
-        let mut waiting: Vec<Option<usize>> = vec![None; self.density.len()];
-        let new_list = Vec::with_capacity(2 * self.walkers.len());
-        for walker in mem::replace(&mut self.walkers, new_list) {
-            let density = self.density[walker.level] * thinning;
-            let size = walker.weight * density;
-            if size >= MERGE_BELOW {
-                self.split(walker, if size > SPLIT_ABOVE { (size + 0.5) as usize } else { 1 });
-            } else if let Some(index) = waiting[walker.level] {
-                self.merge(index, walker, random);
-                waiting[walker.level] = (self.walkers[index].weight * density < MERGE_BELOW).then_some(index);
-            } else {
-                waiting[walker.level] = Some(self.walkers.len());
-                self.walkers.push(walker);
-            }
-        }
-    }
-
-    fn split(&mut self, walker: Walker, parts: usize) {
-        let part = Walker { weight: walker.weight / parts as f64, ..walker };
-        self.walkers.push(part);
-        for _ in 1..parts {
-            let game = self.games[walker.slot].clone();
-            let slot = self.free_slots.pop().unwrap_or(self.games.len());
-            match self.games.get_mut(slot) {
-                Some(free) => *free = game,
-                None => self.games.push(game),
-            }
-            self.walkers.push(Walker { slot, ..part });
-        }
-    }
-
-    fn merge(&mut self, index: usize, mut other: Walker, random: &mut Random) {
-        let kept = &mut self.walkers[index];
-        kept.weight += other.weight;
-        if random.fraction() * kept.weight < other.weight {
-            mem::swap(&mut kept.slot, &mut other.slot);
-        }
-        self.free_slots.push(other.slot);
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::estimate::Setup;
-    use crate::{Cancel, Registry};
+    use crate::estimate::resampler::MAX_COPIES;
+    use crate::{Cancel, Evaluator, Player, Registry};
+
+    /// One ensemble for each player, after `steps` steps for the first and a few more for each later one.
+    fn simulate<'r>(
+        setup: Setup<'r>,
+        players: &'r [Player],
+        steps: u64,
+        packed: bool,
+    ) -> Vec<(Ensemble<'r>, u64)> {
+        let (mut ensembles, mut simulators) = (Vec::new(), Vec::new());
+        for (seed, player) in (0..).zip(players) {
+            ensembles.push(Ensemble::new(setup.rules, &Levels::coarse(setup.rules), seed, packed));
+            simulators.push(Simulator::new(setup, player.factory(), seed, &Cancel::new()));
+        }
+        let mut pairs: Vec<_> = ensembles.iter_mut().zip(&mut simulators).collect();
+        for first in 0..pairs.len() {
+            advance(&mut pairs[first..], &|ensemble, _| ensemble.steps < steps + 5 * first as u64).unwrap();
+        }
+        ensembles.into_iter().zip(simulators.iter().map(|simulator| simulator.pieces)).collect()
+    }
 
     #[test]
     fn the_weights_sum_to_one_and_the_number_of_copies_is_limited() {
-        let rules = &Rules::preset("research").unwrap().with_size(10, 40).unwrap();
-        let player = Registry::builtin().find("dt20").unwrap();
-        let setup = Setup::new(rules);
-        let mut simulator = Simulator::new(setup, player.factory(), 0, &Cancel::new());
-        let mut ensemble = Ensemble::new(rules, &Levels::coarse(rules), 0);
-        advance(&mut [(&mut ensemble, &mut simulator)], &|ensemble, _| ensemble.steps < 400).unwrap();
-        assert!((ensemble.walkers.iter().map(|walker| walker.weight).sum::<f64>() - 1.0).abs() < 1e-12);
-        assert!(ensemble.walkers.iter().any(|walker| walker.weight < 1e-7));
-        assert!(ensemble.games.len() < 4 * MAX_COPIES as usize);
-        assert_eq!(ensemble.games.len(), ensemble.walkers.len() + ensemble.free_slots.len());
+        let rules = Rules::preset("research").unwrap().with_size(10, 40).unwrap();
+        let players = [Registry::builtin().find("dt20").unwrap()];
+        let walkers = simulate(Setup::new(&rules), &players, 400, false).remove(0).0.walkers;
+        assert!((walkers.iter().map(|walker| walker.weight).sum::<f64>() - 1.0).abs() < 1e-12);
+        assert!(walkers.iter().any(|walker| walker.weight < 1e-7));
+        assert!(walkers.len() < 4 * MAX_COPIES as usize);
+    }
+
+    #[test]
+    fn packed_games_give_exactly_the_counts_of_full_games() {
+        let players =
+            ["dt20", "lee", "dellacherie:holes=1"].map(|spec| Registry::builtin().find(spec).unwrap());
+        for rules in [
+            "research:height=7",
+            "classic",
+            "classic:height=5,randomizer=bag,preview=3",
+            "research:height=10,randomizer=nes",
+            "classic:height=4,randomizer=history",
+            "sz",
+        ] {
+            let rules = &Rules::find(rules).unwrap();
+            let summary = |setup, packed| -> Vec<_> {
+                let ensembles = simulate(setup, &players, 100, packed).into_iter();
+                ensembles.map(|(ensemble, pieces)| (ensemble.counts, ensemble.visits, pieces)).collect()
+            };
+            let full = summary(Setup::new(rules), false);
+            assert!(full[2].0.deaths() > 0.0);
+            for evaluator in Evaluator::available().filter(|evaluator| evaluator.name() != "scalar") {
+                let setup = Setup { evaluator, ..Setup::new(rules) };
+                assert_eq!(summary(setup, true), full, "{} on {}", rules.name(), evaluator.name());
+            }
+        }
     }
 }

@@ -133,6 +133,12 @@ impl<'a> Estimator<'a> {
         Self { setup: Setup { evaluator, ..self.setup }, ..self }
     }
 
+    /// Sets whether a [`greedy`](crate::Factory::greedy) bot plays many games at once, which is the default.
+    /// It never changes the result.
+    pub fn batching(self, batching: bool) -> Self {
+        Self { setup: Setup { batching, ..self.setup }, ..self }
+    }
+
     /// Sets whether to use splitting even for a bot that dies so often that whole games are cheaper.
     pub fn always_split(self, always_split: bool) -> Self {
         Self { always_split, ..self }

@@ -4,7 +4,7 @@ use super::ensemble::{Ensemble, advance, burn_in_steps};
 use super::simulator::{Setup, Simulator};
 use crate::bot::Factory;
 use crate::cancel::Cancel;
-use crate::engine::{Game, Rules};
+use crate::engine::Rules;
 use crate::run::play::Stop;
 
 /// The pilot aims for this many levels each time that the tail probability halves.
@@ -21,6 +21,9 @@ const MAX_LEVELS_PER_ROW: f32 = 5.0;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Levels {
     per_row: f32,
+    width: f32,
+    /// About how many copies an ensemble has on average.
+    pub(super) mean_copies: usize,
     /// For each level, the fraction of turns that the pilot spent on it or above it. All 0 without a pilot.
     pub(super) tail_probabilities: Vec<f64>,
 }
@@ -43,7 +46,14 @@ impl Levels {
     }
 
     fn new(per_row: f32, rules: &Rules) -> Self {
-        Self { per_row, tail_probabilities: vec![0.0; (per_row * (rules.height() + 1) as f32) as usize] }
+        let count = (per_row * (rules.height() + 1) as f32) as usize;
+        // Until it is measured, assume one copy per level.
+        Self {
+            per_row,
+            width: rules.width() as f32,
+            mean_copies: count,
+            tail_probabilities: vec![0.0; count],
+        }
     }
 
     /// Measures how quickly danger becomes rare for this bot, spaces the levels to match, and then
@@ -57,9 +67,11 @@ impl Levels {
     }
 
     fn measured(self, steps: u64, simulator: &mut Simulator<'_>) -> Result<Self, Stop> {
-        let mut ensemble = Ensemble::new(simulator.setup.rules, &self, simulator.random.next_u64());
+        let mut ensemble = Ensemble::new(simulator.setup.rules, &self, simulator.random.next_u64(), false);
+        let earlier_pieces = simulator.pieces;
         advance(&mut [(&mut ensemble, simulator)], &|ensemble, _| ensemble.steps < steps)?;
-        Ok(Self { tail_probabilities: ensemble.tail_probabilities(), ..self })
+        let mean_copies = ((simulator.pieces - earlier_pieces) / steps) as usize;
+        Ok(Self { mean_copies, tail_probabilities: ensemble.tail_probabilities(), ..self })
     }
 
     /// Measured from the median board to the most dangerous one that was seen.
@@ -77,12 +89,10 @@ impl Levels {
         self.tail_probabilities.len()
     }
 
-    /// The level of a game that began on an empty board.
+    /// The level of a board with this stack height and this many filled cells.
     #[inline]
-    pub(super) fn of(&self, game: &Game<'_>) -> usize {
-        let (board, totals) = (game.board(), game.totals());
-        let cells = (4 * totals.pieces).saturating_sub(board.width() as u64 * totals.lines);
-        let danger = (board.stack_height() as f32 + cells as f32 / board.width() as f32) / 2.0;
-        ((danger * self.per_row) as usize).min(self.count() - 1)
+    pub(super) fn of(&self, height: u8, cells: u16) -> usize {
+        let danger = (f32::from(height) + f32::from(cells) / self.width) / 2.0;
+        usize::from((danger * self.per_row) as u16).min(self.count() - 1)
     }
 }

@@ -24,11 +24,11 @@ enum Simulation<'r> {
 
 impl<'r> Replicate<'r> {
     /// A replicate that splits at `levels`, or plays whole games if there are none.
-    pub fn new(setup: Setup<'r>, levels: Option<&Levels>, seed: u64) -> Self {
+    pub fn new(setup: Setup<'r>, levels: Option<&Levels>, seed: u64, packed: bool) -> Self {
         let mut seeds = Random::new(seed);
         let simulation = match levels {
             Some(levels) => {
-                Simulation::Splitting(Box::new(Ensemble::new(setup.rules, levels, seeds.next_u64())))
+                Simulation::Splitting(Box::new(Ensemble::new(setup.rules, levels, seeds.next_u64(), packed)))
             }
             None => Simulation::WholeGames(WeightedCounts::new(setup.rules.height())),
         };
@@ -48,7 +48,7 @@ impl<'r> Replicate<'r> {
 pub(super) fn advance<'r>(
     replicates: &mut [Replicate<'r>],
     setup: Setup<'r>,
-    factory: &Factory,
+    factory: &'r Factory,
     steps: u64,
     cancel: &Cancel,
 ) -> Result<(), Stop> {

@@ -26,6 +26,8 @@ pub(super) struct Sampler<'a> {
     factory: &'a Factory,
     driver: Driver<'a>,
     replicates: Vec<Replicate<'a>>,
+    /// How many replicates one job advances.
+    group_size: usize,
     pilot_pieces: u64,
     pub method: Method,
     pub history: History,
@@ -50,11 +52,15 @@ impl<'a> Sampler<'a> {
         };
         let (levels, pilot_pieces) = map(driver, [seeds.next_u64()], tick, pilot)?.remove(0);
         let levels = levels.as_ref();
+        let threads = driver.threads_for(REPLICATES as u64);
+        let group_size = levels.map_or(1, |levels| setup.group_size(&[factory; REPLICATES], levels, threads));
+        let new_replicate = |_| Replicate::new(setup, levels, seeds.next_u64(), group_size > 1);
         Ok(Self {
             setup,
             factory,
             driver,
-            replicates: (0..REPLICATES).map(|_| Replicate::new(setup, levels, seeds.next_u64())).collect(),
+            replicates: (0..REPLICATES).map(new_replicate).collect(),
+            group_size,
             pilot_pieces,
             method: if levels.is_some() { Method::Splitting } else { Method::Plain },
             history: History::new(levels.map(|_| burn_in_steps(setup.rules))),
@@ -65,7 +71,7 @@ impl<'a> Sampler<'a> {
     pub fn play_round(&mut self, tick: &mut dyn FnMut()) -> Result<(), Stop> {
         let steps = self.history.steps() + (self.history.steps() / 8).max(MIN_STEPS_PER_ROUND);
         let (setup, factory) = (self.setup, self.factory);
-        map(self.driver, self.replicates.chunks_mut(1), tick, |group, worker| {
+        map(self.driver, self.replicates.chunks_mut(self.group_size), tick, |group, worker| {
             replicate::advance(group, setup, factory, steps, worker.stop())
         })?;
         self.history.add(steps, self.replicates.iter().map(|replicate| replicate.counts().clone()).collect());

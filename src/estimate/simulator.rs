@@ -1,24 +1,46 @@
 //! A bot and a random stream, which together play moves in any number of games.
 
 use super::counts::WeightedCounts;
+use super::levels::Levels;
 use crate::bot::Factory;
 use crate::cancel::Cancel;
 use crate::engine::{Game, Random, Rules};
 use crate::error::Error;
-use crate::eval::Evaluator;
+use crate::eval::{Evaluator, LaneKernel, Weights};
 use crate::results::End;
 use crate::run::play::{Ending, GuardedBot, Stop, play_turn};
+
+/// A larger group of ensembles is no faster, because it does not fit in the cache.
+const MAX_GROUP_SIZE: usize = 48;
 
 /// The rules, and how games are played under them.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Setup<'r> {
     pub rules: &'r Rules,
     pub evaluator: Evaluator,
+    /// Whether the batch kernel may be used.
+    pub batching: bool,
 }
 
 impl<'r> Setup<'r> {
     pub fn new(rules: &'r Rules) -> Self {
-        Self { rules, evaluator: Evaluator::default() }
+        Self { rules, evaluator: Evaluator::default(), batching: true }
+    }
+
+    /// The weights of a bot, if the batch kernel can play its moves.
+    pub fn batch_weights<'f>(&self, factory: &'f Factory) -> Option<&'f Weights> {
+        let weights = factory.greedy_weights()?;
+        (self.batching && LaneKernel::supports(self.evaluator, self.rules, weights)).then_some(weights)
+    }
+
+    /// Given the bot of each ensemble, how many ensembles one job should advance together.
+    ///
+    /// A group of more than one uses the batch kernel. So this is 1 if a bot has no batch form, or if the
+    /// groups would have too few boards to gain from it.
+    pub fn group_size(&self, bots: &[&Factory], levels: &Levels, threads: usize) -> usize {
+        let size = bots.len().div_ceil(threads * bots.len().div_ceil(threads * MAX_GROUP_SIZE).max(1));
+        let can_batch = bots.iter().all(|bot| self.batch_weights(bot).is_some());
+        if can_batch && size * levels.mean_copies >= LaneKernel::MIN_BOARDS { size } else { 1 }
     }
 }
 
@@ -26,6 +48,8 @@ impl<'r> Setup<'r> {
 pub(super) struct Simulator<'r> {
     pub setup: Setup<'r>,
     bot: GuardedBot,
+    /// The bot's weights, if the batch kernel can play its moves.
+    pub weights: Option<&'r Weights>,
     /// Checked before every move.
     cancel: Cancel,
     pub random: Random,
@@ -34,10 +58,15 @@ pub(super) struct Simulator<'r> {
 }
 
 impl<'r> Simulator<'r> {
-    pub fn new(setup: Setup<'r>, factory: &Factory, seed: u64, cancel: &Cancel) -> Self {
+    pub fn new(setup: Setup<'r>, factory: &'r Factory, seed: u64, cancel: &Cancel) -> Self {
         let mut random = Random::new(seed);
         let bot = GuardedBot::new(factory, setup.rules, random.next_u64(), setup.evaluator);
-        Self { setup, bot, cancel: cancel.clone(), random, pieces: 0 }
+        Self { setup, bot, weights: setup.batch_weights(factory), cancel: cancel.clone(), random, pieces: 0 }
+    }
+
+    #[inline]
+    pub fn check_cancelled(&self) -> Result<(), Stop> {
+        self.cancel.check().map_err(Stop::Aborted)
     }
 
     pub fn new_game(&mut self) -> Game<'r> {
@@ -45,14 +74,14 @@ impl<'r> Simulator<'r> {
     }
 
     /// Plays one piece, and adds the outcome to `counts` with this weight. Returns false if the game is lost.
-    #[inline]
+    #[inline(always)]
     pub fn play_piece(
         &mut self,
         game: &mut Game<'_>,
         weight: f64,
         counts: &mut WeightedCounts,
     ) -> Result<bool, Stop> {
-        self.cancel.check().map_err(Stop::Aborted)?;
+        self.check_cancelled()?;
         let height = game.board().stack_height();
         game.redeal_newest(&mut self.random);
         match play_turn(&mut self.bot, game, u64::MAX) {
@@ -72,8 +101,13 @@ impl<'r> Simulator<'r> {
     /// Plays a new game until it is lost, or until this simulator has played `limit` pieces in total.
     pub fn play_whole_game(&mut self, counts: &mut WeightedCounts, limit: u64) -> Result<(), Stop> {
         let mut game = self.new_game();
-        while self.pieces < limit && self.play_piece(&mut game, 1.0, counts)? {}
-        Ok(())
+        self.setup.evaluator.compiled_for(
+            #[inline(always)]
+            || {
+                while self.pieces < limit && self.play_piece(&mut game, 1.0, counts)? {}
+                Ok(())
+            },
+        )
     }
 }
 

@@ -1,53 +1,23 @@
-//! Measuring bots by playing whole games.
+//! Measuring bots by whole games: which games each bot plays, and what their results add up to.
 
-use std::ops::ControlFlow;
+use std::iter;
 
 use super::executor::Executor;
-use super::garbage::Attacker;
-use super::objective::{Measurement, Objective};
+use super::objective::Measurement;
+use super::play::{GameResult, Games, Request};
 use super::result::Assessment;
 use crate::bot::Player;
-use crate::engine::Game;
 use crate::error::Error;
-use crate::estimate::Setup;
-use crate::results::End;
-use crate::run::driver::Worker;
-use crate::run::play::{GuardedBot, play_game};
 use crate::stats::{Counter, Estimate, Lifetime, Moments};
 
 /// This limits the memory that the results of one round need.
 const MAX_GAMES_PER_ROUND: u64 = 1 << 16;
-/// With several jobs per thread, the threads finish at about the same time.
-const JOBS_PER_THREAD: usize = 32;
 const MIN_PIECES_PER_FINAL_GAME: u64 = 1000;
-
-/// How games are played and scored.
-pub(super) struct Games<'r> {
-    pub setup: Setup<'r>,
-    pub objective: Objective,
-    pub max_pieces: Option<u64>,
-    pub garbage_rate: f64,
-    pub first_seed: u64,
-}
-
-/// One game to play.
-#[derive(Clone, Copy)]
-struct Request {
-    /// An index into the list of bots.
-    bot: usize,
-    /// It is added to the first seed.
-    game: u64,
-    max_pieces: u64,
-}
-
-#[derive(Clone, Copy)]
-struct GameResult {
-    /// The value of the objective.
-    value: u64,
-    pieces: u64,
-    /// Whether the game was meant to be uncapped, but was stopped because it ran out of pieces.
-    censored: bool,
-}
+/// Before any game is played ahead, each bot plays this many to show how long its games are.
+const GAMES_BEFORE_LOOKAHEAD: u64 = 4;
+/// A round plays ahead at most this multiple of the games so far, each for at most this multiple of their
+/// mean length. That limits the waste if the later games are much longer.
+const LOOKAHEAD_FACTOR: u64 = 8;
 
 /// The games that one bot has played so far.
 #[derive(Clone, Default)]
@@ -78,6 +48,16 @@ impl Sums {
 
     fn is_finished(&self) -> bool {
         self.censored || self.failure.is_some()
+    }
+
+    /// The bot's next uncapped games that will probably fit in its `pieces`, but no more than `max_games`.
+    fn lookahead(&self, bot: usize, pieces: u64, max_games: u64) -> impl Iterator<Item = Request> + use<> {
+        let (left, mean) = (pieces.saturating_sub(self.pieces), self.pieces.div_ceil(self.games).max(1));
+        // The standard deviation of a game's length is about its mean.
+        let cautious_mean = mean as f64 * (1.0 + 1.5 / (self.games as f64).sqrt());
+        let count = ((left as f64 / cautious_mean) as u64).min(LOOKAHEAD_FACTOR * self.games).min(max_games);
+        let max_pieces = left.min(LOOKAHEAD_FACTOR * mean);
+        (self.games..self.games + count).map(move |game| Request { bot, game, max_pieces })
     }
 
     /// A censored game counts as half a game.
@@ -115,7 +95,7 @@ impl Games<'_> {
         let mut sums = vec![Sums::default(); bots.len()];
         let (mut played, mut wanted) = (0, (pieces / max_pieces).max(1));
         while wanted > 0 {
-            let games = played..played + wanted.min(MAX_GAMES_PER_ROUND.div_ceil(bots.len().max(1) as u64));
+            let games = played..played + wanted.min(max_games_per_round(bots));
             played = games.end;
             let mut requests = Vec::new();
             for bot in (0..bots.len()).filter(|&bot| !sums[bot].is_finished()) {
@@ -130,21 +110,62 @@ impl Games<'_> {
     }
 
     /// Each bot plays one game after another, until it has played `pieces` pieces.
+    ///
+    /// The batch kernel needs many games at once, but which games fit is only known afterwards. So the games
+    /// that will probably fit are played ahead in rounds, and then counted in order.
     fn play_uncapped(
         &self,
         bots: &[Player],
         pieces: u64,
         executor: &mut Executor<'_>,
     ) -> Result<Vec<Sums>, Error> {
-        executor.map(0..bots.len(), |bot, worker| {
-            let mut sums = Sums::default();
-            while !sums.is_finished() {
-                let request =
-                    Request { bot, game: sums.games, max_pieces: pieces.saturating_sub(sums.pieces) };
-                sums.add(self.play(bots, request, worker)?);
+        let mut sums = vec![Sums::default(); bots.len()];
+        if self.can_batch(bots) {
+            let first_games = vec![vec![None; GAMES_BEFORE_LOOKAHEAD as usize]; bots.len()];
+            self.count_in_order(bots, pieces, &mut sums, first_games, executor)?;
+            loop {
+                let mut requests = Vec::new();
+                for (bot, sums) in sums.iter().enumerate().filter(|(_, sums)| !sums.is_finished()) {
+                    requests.extend(sums.lookahead(bot, pieces, max_games_per_round(bots)));
+                }
+                if !self.is_worth_batching(requests.len(), executor) {
+                    break;
+                }
+                let mut ahead = vec![Vec::new(); bots.len()];
+                for (request, result) in requests.iter().zip(self.play_all(bots, &requests, executor)?) {
+                    ahead[request.bot].push(result.ok());
+                }
+                self.count_in_order(bots, pieces, &mut sums, ahead, executor)?;
             }
-            Ok(sums)
-        })
+        }
+        self.count_in_order(bots, pieces, &mut sums, vec![iter::repeat(None); bots.len()], executor)?;
+        Ok(sums)
+    }
+
+    /// Adds each bot's next uncapped games to its sums, until it has played `pieces` pieces. `next_games` has
+    /// their results where they are known. A game is played now if its result is unknown or does not apply.
+    fn count_in_order(
+        &self,
+        bots: &[Player],
+        pieces: u64,
+        sums: &mut [Sums],
+        next_games: Vec<impl IntoIterator<Item = Option<GameResult>> + Send>,
+        executor: &mut Executor<'_>,
+    ) -> Result<(), Error> {
+        executor.map(sums.iter_mut().zip(next_games).enumerate(), |(bot, (sums, games)), worker| {
+            for known in games {
+                if sums.is_finished() {
+                    break;
+                }
+                let max_pieces = pieces.saturating_sub(sums.pieces);
+                sums.add(match known {
+                    Some(game) if !game.censored && game.pieces < max_pieces => Ok(game),
+                    _ => self.play(bots, Request { bot, game: sums.games, max_pieces }, worker)?,
+                });
+            }
+            Ok(())
+        })?;
+        Ok(())
     }
 
     /// The mean of `games` games. If they have no cap, each gets an equal part of `budget`.
@@ -176,51 +197,10 @@ impl Games<'_> {
         let mean = lifetime.map_or(Estimate::at_least(values.mean()), |lifetime| lifetime.mean);
         Ok(Assessment { capped: censored, capped_at: Some(max_pieces), ..Assessment::new(mean, pieces) })
     }
+}
 
-    /// Plays games in parallel. An inner error is the reason why the bot failed in that game.
-    fn play_all(
-        &self,
-        bots: &[Player],
-        requests: &[Request],
-        executor: &mut Executor<'_>,
-    ) -> Result<impl Iterator<Item = Result<GameResult, String>> + use<>, Error> {
-        let jobs = executor.threads_for(requests.len()) * JOBS_PER_THREAD;
-        let results =
-            executor.map(requests.chunks(requests.len().div_ceil(jobs).max(1)), |chunk, worker| {
-                chunk.iter().map(|&request| self.play(bots, request, worker)).collect::<Result<Vec<_>, _>>()
-            })?;
-        Ok(results.into_iter().flatten())
-    }
-
-    fn play(
-        &self,
-        bots: &[Player],
-        request: Request,
-        worker: &Worker,
-    ) -> Result<Result<GameResult, String>, Error> {
-        let (Setup { rules, evaluator, .. }, seed) = (self.setup, self.first_seed + request.game);
-        worker.stop().check()?;
-        let mut game = Game::new(rules, seed);
-        let mut bot = GuardedBot::new(bots[request.bot].factory(), rules, seed, evaluator);
-        let mut attacker = (self.garbage_rate > 0.0).then(|| Attacker::new(seed, self.garbage_rate));
-        let ending = play_game(&mut bot, &mut game, request.max_pieces, |game, _, clear| {
-            if let Some(attacker) = &mut attacker {
-                attacker.after_move(game, clear);
-            }
-            if worker.should_continue(game.totals().pieces) {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
-            }
-        })?;
-        let (ending, totals) = (ending.ok_or_else(Error::cancelled)?, game.totals());
-        worker.add_finished(totals.pieces);
-        if ending.end.is_failure() {
-            return Ok(Err(ending.detail));
-        }
-        let censored = ending.end == End::PieceLimit && self.max_pieces.is_none();
-        Ok(Ok(GameResult { value: self.objective.of(totals), pieces: totals.pieces, censored }))
-    }
+fn max_games_per_round(bots: &[Player]) -> u64 {
+    MAX_GAMES_PER_ROUND.div_ceil(bots.len().max(1) as u64)
 }
 
 /// How many more games bring the bots that have not failed closest to `pieces` pieces on average.

@@ -20,6 +20,7 @@ mod initial_covariance;
 mod log;
 mod objective;
 mod optimizer;
+mod play;
 mod result;
 mod settings;
 mod space;

@@ -1,10 +1,12 @@
 //! Measuring bots by multilevel splitting.
 
+use std::cell::Cell;
+
 use super::executor::Executor;
-use super::games::Games;
 use super::objective::{Measurement, Objective};
+use super::play::Games;
 use super::result::Assessment;
-use crate::bot::Player;
+use crate::bot::{Factory, Player};
 use crate::cancel::Cancel;
 use crate::engine::Rules;
 use crate::error::Error;
@@ -57,14 +59,24 @@ pub(super) fn measure(
         return games.measure(bots, pieces, executor);
     }
     let levels = choose_levels(setup, centre, seed + 1, executor)?;
-    executor.map(bots, |bot, worker| {
-        let lines = estimate_with_budget(setup, &[bot.factory()], seed, &levels, pieces, worker.stop());
-        worker.add_finished(pieces);
+    let bots: Vec<&Factory> = bots.iter().map(Player::factory).collect();
+    let group_size = setup.group_size(&bots, &levels, executor.threads_for(bots.len()));
+    let groups = executor.map(bots.chunks(group_size), |group, worker| {
+        let (count, furthest) = (group.len() as u64, Cell::new(0));
+        let progress = |played: u64| {
+            furthest.set(played.clamp(furthest.get(), pieces));
+            worker.should_continue(count * furthest.get());
+        };
+        let lines = estimate_with_budget(setup, group, seed, &levels, pieces, worker.stop(), &progress);
+        worker.add_finished(count * pieces);
+        let measurement = |lines| Measurement { fitness: Ok(lines), pieces, never_died: false };
         Ok(match separate_failure(lines)? {
-            Ok(lines) => Measurement { fitness: Ok(lines[0]), pieces, never_died: false },
-            Err(reason) => Measurement::failed(reason),
+            Ok(lines) => lines.into_iter().map(measurement).collect(),
+            // Only a group of one can fail, because a larger one runs no code of the bots.
+            Err(reason) => vec![Measurement::failed(reason); group.len()],
         })
-    })
+    })?;
+    Ok(groups.concat())
 }
 
 fn choose_levels(

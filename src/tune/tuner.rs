@@ -182,6 +182,12 @@ impl<'a> Tuner<'a> {
         Self { threads: Some(threads), ..self }
     }
 
+    /// Sets whether a [`greedy`](crate::Factory::greedy) bot plays many games at once, which is the default.
+    /// It never changes the result.
+    pub fn batching(self, batching: bool) -> Self {
+        Self { setup: Setup { batching, ..self.setup }, ..self }
+    }
+
     /// Checks the settings, reads any files that they name, and returns the job before its first generation.
     pub fn build(&self) -> Result<Tuning<'a>, Error> {
         self.check_ranges()?;

@@ -5,10 +5,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use serde::{Deserialize, Serialize};
 
 use super::executor::Executor;
-use super::games::Games;
 use super::gaussian::weighted_sum;
 use super::objective::{Measurement, Objective};
 use super::optimizer::{Method, Optimizer};
+use super::play::Games;
 use super::result::{Assessment, TuningResult};
 use super::settings::Settings;
 use super::space::{Parameter, Space, rounded};

@@ -5,13 +5,14 @@ use crate::harness::Sandbox;
 const SMALL: &str = "estimate --rules research --height 6";
 
 #[test]
-fn the_result_is_within_the_precision_and_the_same_for_any_number_of_threads() {
+fn the_result_is_within_the_precision_and_the_same_for_any_threads_and_without_batches() {
     let sandbox = Sandbox::new();
     for (option, method) in [("", "plain"), ("--split", "splitting")] {
         let on =
             |threads| sandbox.json(&format!("{SMALL} --bot dellacherie {option} --threads {threads} --json"));
         let result = on(1);
         assert_eq!(result, on(3));
+        assert_eq!(result, sandbox.json(&format!("{SMALL} --bot dellacherie {option} --no-batch --json")));
         let [low, lines, high] = ["low", "lines", "high"].map(|key| result[key].as_f64().unwrap());
         assert!(0.95 * lines <= low && low < lines && lines < high && high <= 1.05 * lines, "{result}");
         assert!((66.0..82.0).contains(&lines), "whole games average 73.8 lines: {result}");

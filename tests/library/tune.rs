@@ -53,6 +53,23 @@ fn a_job_resumed_from_a_checkpoint_ends_like_an_uninterrupted_one() {
 }
 
 #[test]
+fn batching_never_changes_a_result() {
+    let rules = Rules::find("classic:height=4").unwrap();
+    for (objective, max_pieces) in
+        [(Objective::Survival, None), (Objective::Lines, None), (Objective::Score, Some(20))]
+    {
+        let tuner = small_job(&rules, "lee").objective(objective).max_pieces(max_pieces).threads(1);
+        let tuner = tuner.population(20).generations(1).budget(100_000).spread(1.0);
+        let [batched, plain] = [true, false].map(|batching| {
+            let mut tuning = tuner.clone().batching(batching).build().unwrap();
+            tuning.step(&Cancel::new()).unwrap();
+            tuning.checkpoint()
+        });
+        assert_eq!(batched, plain, "{objective:?}");
+    }
+}
+
+#[test]
 fn a_cancelled_job_keeps_its_finished_generations_and_its_files_resume() {
     let (rules, folder, cancel) = (small_board(), tempfile::tempdir().unwrap(), Cancel::new());
     let (tuner, files) = (small_job(&rules, "lee"), Files::new(folder.path().join("new/a.toml")).unwrap());

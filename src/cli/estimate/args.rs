@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use crate::bot::Player;
-use crate::cli::options::{BackendArgs, RulesArgs, WorkArgs, decimal, parse_time};
+use crate::cli::options::{BackendArgs, BatchArgs, RulesArgs, WorkArgs, decimal, parse_time};
 use crate::engine::Rules;
 use crate::estimate::{Estimator, PRECISIONS};
 use crate::input::InputError;
@@ -43,6 +43,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     pub(super) backend: BackendArgs,
     #[command(flatten)]
+    batch: BatchArgs,
+    #[command(flatten)]
     pub(super) rules: RulesArgs,
 }
 
@@ -51,6 +53,7 @@ impl Args {
         let mut estimator = Estimator::new(rules, player)
             .seed(self.seed)
             .always_split(self.split)
+            .batching(self.batch.batching())
             .evaluator(self.backend.evaluator);
         if let Some(precision) = self.precision {
             estimator = estimator.precision(precision);

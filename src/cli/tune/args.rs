@@ -1,7 +1,7 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use crate::cli::options::{Cap, RulesArgs, WorkArgs, count_in, parse_cap};
+use crate::cli::options::{BatchArgs, Cap, RulesArgs, WorkArgs, count_in, parse_cap};
 use crate::engine::Rules;
 use crate::input::number::{parse_count, parse_within};
 use crate::input::{InputError, name};
@@ -57,6 +57,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     pub(super) work: WorkArgs,
     #[command(flatten)]
+    batch: BatchArgs,
+    #[command(flatten)]
     search: SearchArgs,
     #[command(flatten)]
     pub(super) rules: RulesArgs,
@@ -106,7 +108,8 @@ impl Args {
             .final_games(self.final_games)
             .method(search.method)
             .generations(search.generations as usize)
-            .seed(search.seed);
+            .seed(search.seed)
+            .batching(self.batch.batching());
         for (name, unit) in &search.units {
             tuner = tuner.unit(name, *unit);
         }

@@ -17,10 +17,7 @@ use crate::input::{ErrorKind, InputError};
 use crate::output::is_same_file;
 use crate::report::tune::document_without_warnings;
 use crate::text::counted;
-use crate::tune::{Files, Method, Objective, Tuning, TuningResult, Warning};
-
-pub(crate) const OBJECTIVES: [Objective; 4] = Objective::ALL;
-pub(crate) const METHODS: [Method; 2] = Method::ALL;
+use crate::tune::{Files, Objective, Tuning, TuningResult, Warning};
 
 pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let rules = args.rules.load()?;

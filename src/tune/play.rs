@@ -1,0 +1,159 @@
+//! Playing a list of whole games, on the batch kernel where that is possible.
+
+use std::ops::ControlFlow;
+
+use super::executor::Executor;
+use super::garbage::Attacker;
+use super::objective::Objective;
+use crate::batch::{LanePool, PackedGame};
+use crate::bot::Player;
+use crate::engine::{Game, Totals};
+use crate::error::Error;
+use crate::estimate::Setup;
+use crate::eval::LaneKernel;
+use crate::results::End;
+use crate::run::driver::Worker;
+use crate::run::play::{GuardedBot, play_game};
+
+/// With several jobs per thread, the threads finish at about the same time.
+const JOBS_PER_THREAD: usize = 32;
+/// The games that one thread has in progress on the batch kernel.
+const POOL_SIZE: usize = 2048;
+
+/// How games are played and scored.
+pub(super) struct Games<'r> {
+    pub setup: Setup<'r>,
+    pub objective: Objective,
+    pub max_pieces: Option<u64>,
+    pub garbage_rate: f64,
+    pub first_seed: u64,
+}
+
+/// One game to play.
+#[derive(Clone, Copy)]
+pub(super) struct Request {
+    /// An index into the list of bots.
+    pub bot: usize,
+    /// It is added to the first seed.
+    pub game: u64,
+    pub max_pieces: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct GameResult {
+    /// The value of the objective.
+    pub value: u64,
+    pub pieces: u64,
+    /// Whether the game was meant to be uncapped, but was stopped because it ran out of pieces.
+    pub censored: bool,
+}
+
+/// The result of a game, or the reason why the bot failed in it.
+type Played = Result<GameResult, String>;
+
+impl Games<'_> {
+    /// Whether the batch kernel can play the games of all these bots.
+    pub fn can_batch(&self, bots: &[Player]) -> bool {
+        self.garbage_rate == 0.0 && bots.iter().all(|bot| self.setup.batch_weights(bot.factory()).is_some())
+    }
+
+    /// Whether each thread would get enough of these games to gain from the batch kernel.
+    pub fn is_worth_batching(&self, games: usize, executor: &Executor<'_>) -> bool {
+        games >= executor.threads_for(games) * LaneKernel::MIN_BOARDS
+    }
+
+    /// Plays games in parallel, and returns their results in order.
+    pub fn play_all(
+        &self,
+        bots: &[Player],
+        requests: &[Request],
+        executor: &mut Executor<'_>,
+    ) -> Result<impl Iterator<Item = Played> + use<>, Error> {
+        let batches = self.can_batch(bots) && self.is_worth_batching(requests.len(), executor);
+        let jobs = executor.threads_for(requests.len()) * if batches { 1 } else { JOBS_PER_THREAD };
+        let results =
+            executor.map(requests.chunks(requests.len().div_ceil(jobs).max(1)), |chunk, worker| {
+                if batches {
+                    self.play_batch(bots, chunk, worker)
+                } else {
+                    chunk.iter().map(|&request| self.play(bots, request, worker)).collect()
+                }
+            })?;
+        Ok(results.into_iter().flatten())
+    }
+
+    /// Plays one game on this thread.
+    pub fn play(&self, bots: &[Player], request: Request, worker: &Worker) -> Result<Played, Error> {
+        self.finish(Game::new(self.setup.rules, self.first_seed + request.game), bots, request, worker)
+    }
+
+    fn play_batch(
+        &self,
+        bots: &[Player],
+        requests: &[Request],
+        worker: &Worker,
+    ) -> Result<Vec<Played>, Error> {
+        let Setup { rules, evaluator, .. } = self.setup;
+        let weights: Vec<_> = bots.iter().filter_map(|bot| self.setup.batch_weights(bot.factory())).collect();
+        let mut pool = LanePool::new(evaluator, rules, &weights).expect("the bots have a batch form");
+        let mut results = vec![Ok(GameResult::default()); requests.len()];
+        let mut waiting = (0..).zip(requests);
+        loop {
+            for (id, request) in waiting.by_ref().take(POOL_SIZE - pool.len()) {
+                pool.add(PackedGame::new(
+                    id,
+                    self.first_seed + request.game,
+                    request.bot as u16,
+                    request.max_pieces,
+                ));
+            }
+            if pool.len() < LaneKernel::MIN_BOARDS {
+                break;
+            }
+            let open_pieces = pool.games().iter().map(|game| game.totals().pieces).sum();
+            pool.play(&mut || worker.should_continue(open_pieces), &mut |id, totals, end| {
+                results[id as usize] = Ok(self.result(&totals, end, worker));
+            });
+            worker.stop().check()?;
+        }
+        for game in pool.take_all() {
+            let index = game.id() as usize;
+            results[index] = self.finish(game.into_game(rules), bots, requests[index], worker)?;
+        }
+        Ok(results)
+    }
+
+    /// Plays the rest of a game, one move at a time.
+    fn finish(
+        &self,
+        mut game: Game<'_>,
+        bots: &[Player],
+        request: Request,
+        worker: &Worker,
+    ) -> Result<Played, Error> {
+        worker.stop().check()?;
+        let seed = self.first_seed + request.game;
+        let mut bot =
+            GuardedBot::new(bots[request.bot].factory(), self.setup.rules, seed, self.setup.evaluator);
+        let mut attacker = (self.garbage_rate > 0.0).then(|| Attacker::new(seed, self.garbage_rate));
+        let ending = play_game(&mut bot, &mut game, request.max_pieces, |game, _, clear| {
+            if let Some(attacker) = &mut attacker {
+                attacker.after_move(game, clear);
+            }
+            if worker.should_continue(game.totals().pieces) {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        })?;
+        let ending = ending.ok_or_else(Error::cancelled)?;
+        let result = self.result(game.totals(), ending.end, worker);
+        Ok(if ending.end.is_failure() { Err(ending.detail) } else { Ok(result) })
+    }
+
+    fn result(&self, totals: &Totals, end: End, worker: &Worker) -> GameResult {
+        worker.add_finished(totals.pieces);
+        let censored = end == End::PieceLimit && self.max_pieces.is_none();
+        GameResult { value: self.objective.of(totals), pieces: totals.pieces, censored }
+    }
+}
