@@ -66,15 +66,43 @@ impl PackedBoard {
         self.stack_height() + 2 <= rules.height() || self.can_place_on_tall_stack(rules, piece)
     }
 
+    /// Only the top four rows matter, so this rarely has to unpack the board.
     #[inline(never)]
     fn can_place_on_tall_stack(&self, rules: &Rules, piece: Piece) -> bool {
-        // Every piece can lie flat on four neighbouring columns that have two free rows.
-        let mut roomy = 0u16;
-        for x in 0..WIDTH {
-            roomy |= u16::from(self.column(x) >> (rules.height() - 2) == 0) << x;
-        }
-        let pairs = roomy & roomy >> 1;
-        pairs & pairs >> 2 != 0 || self.position(rules).can_place(piece)
+        // Both are indexed by the depth of a row below the top one.
+        let rows: [u16; 4] = std::array::from_fn(|depth| self.row(rules.height() - 1 - depth));
+        // The last entry is for the columns that a shape does not have.
+        let mut covered = [rows[0], 0, 0, 0, 0];
+        (1..4).for_each(|depth| covered[depth] = covered[depth - 1] | rows[depth]);
+
+        let shapes = || Shape::indices(piece).map(|index| &SHAPES[usize::from(index)]);
+        let fits_below_the_top = |shape: &Shape| {
+            let mut blocked = u16::MAX << (WIDTH as u8 + 1 - shape.width);
+            for (x, &bottom) in shape.bottoms.iter().enumerate() {
+                blocked |= covered[usize::from((shape.height - 1).wrapping_sub(bottom).min(4))] >> x;
+            }
+            blocked != u16::MAX
+        };
+        // A drop that sticks out can only be legal if it fills a row.
+        let may_fill_a_row = |depth: usize| {
+            let gap = !rows[depth] & ((1 << WIDTH) - 1);
+            let matches_gap = |row: &u16| row >> row.trailing_zeros() == gap >> gap.trailing_zeros();
+            let rows_at_depth =
+                |shape: &'static Shape| &shape.rows[..usize::from(shape.height).saturating_sub(depth + 1)];
+            gap != 0 && gap & covered[depth] == 0 && shapes().flat_map(rows_at_depth).any(matches_gap)
+        };
+        shapes().any(fits_below_the_top)
+            || (0..3).any(may_fill_a_row) && self.position(rules).can_place(piece)
+    }
+
+    /// Row `y`, with bit `x` set for each filled cell.
+    #[inline]
+    fn row(&self, y: usize) -> u16 {
+        let plane = &self.0.as_flattened()[PLANE_STARTS[y / 8]..][..WIDTH];
+        let first_eight = u64::from_le_bytes(*plane.first_chunk().expect("a plane has ten bytes"));
+        // The multiplication gathers the lowest bit of each byte in the highest byte.
+        let low = (first_eight >> (y % 8) & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        low as u16 | u16::from(plane[8] >> (y % 8) & 1) << 8 | u16::from(plane[9] >> (y % 8) & 1) << 9
     }
 
     pub(crate) fn position<'r>(&self, rules: &'r Rules) -> Position<'r> {
