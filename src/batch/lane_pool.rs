@@ -172,8 +172,8 @@ impl Slots {
             self.players.push(game.player);
             self.last_rounds.push(u8::try_from(moves_left - 1).unwrap_or(u8::MAX));
             let pieces: [Piece; ROUNDS] = game.dealer.deal_many(rules);
-            for (chunks, &chunk) in self.pieces.iter_mut().zip(pieces.as_chunks().0) {
-                chunks[slot] = chunk;
+            for (i, &chunk) in pieces.as_chunks().0.iter().enumerate() {
+                self.pieces[i][slot] = chunk;
             }
         }
     }

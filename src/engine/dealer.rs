@@ -70,9 +70,9 @@ impl Dealer {
             Source::Seeded(random) if rules.settings().randomizer == Randomizer::Uniform => {
                 random.fill_below(rules.pieces().len() as u8, &mut indices);
                 // One pass per kind of piece turns into vector instructions. A lookup would not.
-                for (kind, &piece) in (0..).zip(rules.pieces()) {
-                    for (dealt, &index) in pieces.iter_mut().zip(&indices) {
-                        *dealt = if index == kind { piece } else { *dealt };
+                for (kind, &piece) in rules.pieces().iter().enumerate() {
+                    for (i, dealt) in pieces.iter_mut().enumerate() {
+                        *dealt = if indices[i] == kind as u8 { piece } else { *dealt };
                     }
                 }
             }

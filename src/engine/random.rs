@@ -66,12 +66,14 @@ impl Random {
     /// Fills `numbers` with what [`below`](Self::below) would give for each entry in turn, but faster.
     #[inline(always)]
     pub(super) fn fill_below(&mut self, bound: u8, numbers: &mut [u8; 64]) {
-        let mut words = [[0; 4]; 64];
-        self.0.fill_bytes(words.as_flattened_mut());
+        let mut words = [0; 64];
+        for word in &mut words {
+            *word = self.next_u32();
+        }
         let mut least_low_half = u32::MAX;
-        for (number, &word) in numbers.iter_mut().zip(&words) {
-            let product = u64::from(u32::from_le_bytes(word)) * u64::from(bound);
-            *number = (product >> 32) as u8;
+        for (i, &word) in words.iter().enumerate() {
+            let product = u64::from(word) * u64::from(bound);
+            numbers[i] = (product >> 32) as u8;
             least_low_half = least_low_half.min(product as u32);
         }
         if least_low_half < bound.into() {
@@ -81,8 +83,8 @@ impl Random {
 
     /// Fills `numbers` again from `words`, skipping those that [`below`](Self::below) rejects.
     #[cold]
-    fn fill_without_bias(&mut self, bound: u32, words: &[[u8; 4]], numbers: &mut [u8]) {
-        let products = words.iter().map(|&word| u64::from(u32::from_le_bytes(word)) * u64::from(bound));
+    fn fill_without_bias(&mut self, bound: u32, words: &[u32], numbers: &mut [u8]) {
+        let products = words.iter().map(|&word| u64::from(word) * u64::from(bound));
         let mut accepted = products.filter(|&product| product as u32 >= bound.wrapping_neg() % bound);
         for number in numbers {
             *number =
@@ -115,7 +117,7 @@ mod tests {
     #[test]
     fn a_rejected_word_is_skipped_and_one_more_is_drawn() {
         // Seven times each word has the low half 0, 4 and 2^32 - 7. Only halves below 4 are rejected.
-        let words = [0u32, 0xdb6d_b6dc, u32::MAX].map(u32::to_le_bytes);
+        let words = [0u32, 0xdb6d_b6dc, u32::MAX];
         let mut chosen = [9; 3];
         Random::new(0).fill_without_bias(7, &words, &mut chosen);
         assert_eq!(chosen, [6, 6, Random::new(0).below(7) as u8]);

@@ -40,10 +40,11 @@ impl<const N: usize, V: Bytes<N>> Boards<N, V> {
         V::out_of_line(
             #[inline(always)]
             move || {
-                for (half, (bytes, out)) in self.bytes.as_chunks().0.iter().zip(&mut out.0).enumerate() {
+                for (half, out) in out.0.iter_mut().enumerate() {
                     if half < halves_for(planes) {
-                        for (blocks, out) in transpose(*bytes).iter().zip(out) {
-                            *out = blocks.to_array();
+                        let blocks = transpose(self.bytes.as_chunks().0[half]);
+                        for i in 0..16 {
+                            out[i] = blocks[i].to_array();
                         }
                     } else {
                         *out = [[0; N]; 16];

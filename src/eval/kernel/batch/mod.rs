@@ -14,7 +14,7 @@
 //! of step 4 are compiled once per shape.
 #![allow(
     clippy::needless_range_loop,
-    reason = "a loop over a constant range unrolls reliably, and compiles faster than iterator adapters"
+    reason = "a loop over a constant range unrolls reliably, and `zip` is not inlined across codegen units"
 )]
 
 mod boards;

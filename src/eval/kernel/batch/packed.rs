@@ -118,8 +118,9 @@ impl PackedBoard {
 
     #[inline]
     fn set_column(&mut self, x: usize, cells: u32) {
-        for (start, byte) in PLANE_STARTS.into_iter().zip(cells.to_le_bytes()) {
-            self.0.as_flattened_mut()[start + x] = byte;
+        for plane in 0..PLANES {
+            let index = PLANE_STARTS[plane] + x;
+            self.0[index / 16][index % 16] = (cells >> (8 * plane)) as u8;
         }
     }
 
@@ -127,7 +128,7 @@ impl PackedBoard {
     #[inline(always)]
     pub(super) fn lay(&mut self, board: &PackedBoard, drop: &PackedBoard) {
         *self = board.union(drop);
-        self.0[0].as_chunks_mut::<2>().0[WIDTH / 2] = drop.0[0].as_chunks().0[WIDTH / 2];
+        self.set_notes(drop.0[0].as_chunks().0[WIDTH / 2]);
     }
 
     /// Plays a drop that clears no line, and that leaves a stack of this height.
@@ -140,16 +141,18 @@ impl PackedBoard {
     /// The compiler turns this into one vector instruction.
     #[inline(always)]
     fn union(mut self, other: &PackedBoard) -> Self {
-        let words = self.0.as_flattened_mut().as_chunks_mut().0;
-        for (word, other) in words.iter_mut().zip(other.0.as_flattened().as_chunks().0) {
-            *word = (u64::from_ne_bytes(*word) | u64::from_ne_bytes(*other)).to_ne_bytes();
+        for half in 0..2 {
+            let (words, others) = (self.0[half].as_chunks_mut().0, other.0[half].as_chunks().0);
+            for i in 0..2 {
+                words[i] = (u64::from_ne_bytes(words[i]) | u64::from_ne_bytes(others[i])).to_ne_bytes();
+            }
         }
         self
     }
 
     #[inline(always)]
     fn set_notes(&mut self, notes: [u8; 2]) {
-        self.0[0][WIDTH..][..2].copy_from_slice(&notes);
+        self.0[0].as_chunks_mut().0[WIDTH / 2] = notes;
     }
 
     fn of_placement(placement: Placement) -> Self {

@@ -20,7 +20,7 @@ pub(super) struct Ranking<const N: usize, V: Bytes<N>> {
     /// By slot and lane: one more than the drop's highest row.
     tops: [PerLane<N>; SLOTS],
     /// Bit `slot * N + lane` is set unless the drop must be measured on the whole board.
-    settled: [[u8; 8]; SLOTS],
+    settled: [u8; 8 * SLOTS],
 }
 
 /// The best drop of each lane, among those that were scored.
@@ -41,7 +41,7 @@ impl<const N: usize, V: Bytes<N>> Ranking<N, V> {
             best_keys: [V::Words::splat(0); 4],
             drops: 0,
             tops: [PerLane([0; N]); SLOTS],
-            settled: [[0; 8]; SLOTS],
+            settled: [0; 8 * SLOTS],
         }
     }
 
@@ -69,10 +69,11 @@ impl<const N: usize, V: Bytes<N>> Ranking<N, V> {
         let first = self.drops;
         let mut best_keys = if first == 0 { [V::Words::splat(0); 4] } else { self.best_keys };
         self.drops += drops.len();
-        for (slot, drop) in (first..self.drops.min(MAX_DROPS)).zip(drops) {
+        for slot in first..self.drops.min(MAX_DROPS) {
+            let drop = &drops[slot - first];
             let mut keys = [V::Words::splat(KEY_OFFSETS[slot]); 4];
-            for (weights, pair) in weights.iter().zip(&drop.pairs) {
-                weights.weigh(V::widen_pairs(pair[0], pair[1]), &mut keys);
+            for i in 0..weights.len().min(drop.pairs.len()) {
+                weights[i].weigh(V::widen_pairs(drop.pairs[i][0], drop.pairs[i][1]), &mut keys);
             }
             let (top, exact) = (drop.top, drop.exact);
             let counts = exact.without(top.greater_signed(self.board_height)).widen();
@@ -82,7 +83,8 @@ impl<const N: usize, V: Bytes<N>> Ranking<N, V> {
             // This also sets the bits of the next slots, in case this is the last.
             let settled =
                 exact.or(top.greater_signed(self.highest_top)).signs() | u64::MAX.unbounded_shl(N as u32);
-            self.settled.as_flattened_mut()[slot * N / 8..][..8].copy_from_slice(&settled.to_le_bytes());
+            let bytes = self.settled[slot * N / 8..].first_chunk_mut();
+            *bytes.expect("there are spare slots") = settled.to_le_bytes();
             self.tops[slot] = PerLane(top.to_array());
         }
         self.best_keys = best_keys;
@@ -114,7 +116,8 @@ impl<const N: usize, V: Bytes<N>> Ranking<N, V> {
         for slot in 0..64 / N {
             in_use |= u64::MAX >> (64 - lanes) << (slot * N);
         }
-        for (word, &settled) in self.settled[..(self.drops * N).div_ceil(64)].iter().enumerate() {
+        for (word, &settled) in self.settled.as_chunks().0[..(self.drops * N).div_ceil(64)].iter().enumerate()
+        {
             let bits = in_use & !u64::from_le_bytes(settled);
             (unscored.starts[entries % SLOTS], unscored.bits[entries % SLOTS]) = (64 * word, bits);
             entries += usize::from(bits != 0);

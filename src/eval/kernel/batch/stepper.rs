@@ -154,11 +154,11 @@ impl<const N: usize, V: Bytes<N>> Group<N, V> {
             move || {
                 self.ranking.list_unscored(self.len, &mut self.unscored);
                 let ((new_boards, tags), mut entry) = (candidates.add(self.unscored.count), 0);
-                for (board, tag) in new_boards.iter_mut().zip(tags) {
+                for i in 0..new_boards.len() {
                     let (slot, lane) = self.unscored.take(&mut entry);
                     let (id, top) = (self.ids[lane], self.ranking.top(slot, lane));
-                    board.lay(&boards[id as usize], drops.get(PackedDrops::index(slot as u8, top)));
-                    *tag = Tag::new(id, slot);
+                    new_boards[i].lay(&boards[id as usize], drops.get(PackedDrops::index(slot as u8, top)));
+                    tags[i] = Tag::new(id, slot);
                 }
             },
         );

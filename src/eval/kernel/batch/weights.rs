@@ -68,8 +68,8 @@ impl<const N: usize> LaneWeights<N> {
         }
         for lane in 0..N {
             let weights = &self.of_players[usize::from(player_of_lane(lane)) * pairs..][..pairs];
-            for (lanes, &pair) in self.of_lanes.iter_mut().zip(weights) {
-                lanes.0[Widened::<N>::index_of(lane)] = pair;
+            for i in 0..pairs {
+                self.of_lanes[i].0[Widened::<N>::index_of(lane)] = weights[i];
             }
         }
     }
@@ -117,8 +117,8 @@ impl<const N: usize> MeasureWeights<N> {
             move || {
                 let (weights, mut sums) = (&self.weights.of_lanes, [V::Words::splat(0); 4]);
                 weights[0].weigh(V::widen_pairs(measures.wells_high_byte, V::splat(0)), &mut sums);
-                for (&[first, second], weights) in self.features.iter().zip(weights) {
-                    weights
+                for (i, &[first, second]) in self.features.iter().enumerate() {
+                    weights[i]
                         .weigh(V::widen_unsigned_pairs(measures.get(first), measures.get(second)), &mut sums);
                 }
                 by_lane(sums)
