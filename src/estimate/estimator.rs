@@ -128,7 +128,7 @@ impl<'a> Estimator<'a> {
         Self { threads: Some(threads), ..self }
     }
 
-    /// Sets the back end that the bot is offered. It never changes the result.
+    /// Sets the back end that the bot uses to score placements. It never changes the result.
     pub fn evaluator(self, evaluator: Evaluator) -> Self {
         Self { setup: Setup { evaluator, ..self.setup }, ..self }
     }

@@ -75,6 +75,7 @@ pub enum Verdict {
 #[non_exhaustive]
 pub enum Warning {
     /// The work stopped before the requested precision was reached.
+    #[non_exhaustive]
     Imprecise {
         /// The name of the bot.
         bot: String,

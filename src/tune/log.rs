@@ -36,7 +36,7 @@ impl Tuning<'_> {
                 generation.best.to_string(),
                 generation.median.to_string(),
                 generation.spread.to_string(),
-                generation.deathless.to_string(),
+                generation.never_died.to_string(),
                 generation.failed.to_string(),
             ];
             rows.push(cells.into_iter().chain(generation.values.iter().map(f64::to_string)).collect());

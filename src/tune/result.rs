@@ -80,6 +80,7 @@ pub struct Assessment {
 #[non_exhaustive]
 pub enum Warning {
     /// The bot rejected the values of some candidates, or failed with them.
+    #[non_exhaustive]
     CandidatesFailed {
         /// How many candidates failed.
         count: u64,
@@ -92,7 +93,7 @@ pub enum Warning {
     LowerBoard(usize),
     /// The tuned bot did not measure better than the starting bot.
     NoImprovement,
-    /// The checkpoint could be read, but had a problem.
+    /// The starting bot's file or the checkpoint could be read, but had a problem.
     Input(InputWarning),
 }
 
@@ -133,12 +134,13 @@ impl Assessment {
 }
 
 fn warnings(tuning: &Tuning<'_>, tuned: Assessment, start: Option<Assessment>) -> Vec<Warning> {
-    let (generations, mut warnings) = (tuning.generations(), Vec::new());
+    let generations = tuning.generations();
+    let mut warnings: Vec<_> = tuning.space.file_warnings.iter().cloned().map(Warning::Input).collect();
     if let Some(first_reason) = generations.iter().find_map(|generation| generation.first_failure.clone()) {
         let count = generations.iter().map(|generation| generation.failed).sum();
         warnings.push(Warning::CandidatesFailed { count, first_reason });
     }
-    if generations.last().is_some_and(|last| last.deathless > tuning.settings.population as u64 / 2) {
+    if generations.last().is_some_and(|last| last.never_died > tuning.settings.population as u64 / 2) {
         warnings.push(Warning::TooFewDeaths);
     }
     if let Some(tallest) = generations.iter().map(|generation| generation.height).max()

@@ -5,7 +5,7 @@ use crate::bot::{Player, Registry, spec};
 use crate::engine::Rules;
 use crate::eval::{Feature, Weights};
 use crate::input::printable::quoted;
-use crate::input::{InputError, name};
+use crate::input::{InputError, InputWarning, WarningKind, name};
 
 /// The bot whose features are tuned when none are named.
 const DEFAULT_FEATURES: &str = "dt10";
@@ -43,6 +43,8 @@ pub(super) struct Space<'a> {
     registry: &'a Registry,
     parameters: Vec<Parameter>,
     base: Base,
+    /// The problems in the file of the starting bot.
+    pub file_warnings: Vec<InputWarning>,
 }
 
 /// The bot that the values are applied to.
@@ -96,7 +98,10 @@ impl<'a> Space<'a> {
         } else {
             Base::Spec(bot.spec().to_owned())
         };
-        Ok(Self { registry, parameters, base })
+        // The bot's own warnings are about its starting values, which tuning replaces.
+        let file_warnings =
+            bot.warnings().into_iter().filter(|warning| warning.kind() != WarningKind::Bot).collect();
+        Ok(Self { registry, parameters, base, file_warnings })
     }
 
     pub fn parameters(&self) -> &[Parameter] {

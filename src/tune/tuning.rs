@@ -61,7 +61,8 @@ pub struct Generation {
     /// The result of the median candidate.
     pub median: f64,
     /// The candidates that played uncapped games and never died.
-    pub deathless: u64,
+    #[serde(rename = "deathless")]
+    pub never_died: u64,
     /// The candidates whose values the bot rejected, or with which it failed.
     pub failed: u64,
     /// The reason for the first of those failures.
@@ -320,7 +321,7 @@ impl Generation {
             centre: centre.fitness.clone().ok().map(rounded),
             best: rounded(best),
             median: rounded(fitness[fitness.len() / 2]),
-            deathless: candidates.iter().filter(|candidate| candidate.never_died).count() as u64,
+            never_died: candidates.iter().filter(|candidate| candidate.never_died).count() as u64,
             failed: (candidates.len() - fitness.len()) as u64,
             first_failure,
         })

@@ -234,3 +234,12 @@ fn it_ends_with_a_command_that_tests_the_result_on_what_it_was_tuned_for() {
         assert!(result.contains("tuned.toml") && result.contains(said), "{result}");
     }
 }
+
+#[test]
+fn a_problem_in_the_file_of_the_starting_bot_is_reported() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.toml", b"# caf\xe9\n[weights]\nholes = -4\nlanding_height = -1\n");
+    let job = "--height 4 --objective lines --budget 2k --generations 1 --population 4 --final-games 2";
+    let warnings = &sandbox.json(&format!("tune --bot mine.toml {job} --json"))["warnings"];
+    assert!(warnings[0].as_str().unwrap().contains("UTF-8"), "{warnings}");
+}
