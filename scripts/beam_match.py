@@ -60,7 +60,9 @@ def main() -> None:
             _, own, child = play(binary, ["run", *bot, "--games", "5", "--max-pieces", "1000"], out)
             pieces = total(out, "pieces", name)
             attack, time = total(out, "attack", name) / pieces, 1000 * max(own, child) / pieces
-            print(f"{name}, alone: {attack:.3f} attack per piece over {pieces} pieces, {time:.1f} ms per move", flush=True)
+            print(
+                f"{name}, alone: {attack:.3f} attack per piece over {pieces} pieces, {time:.1f} ms per move", flush=True
+            )
 
     out = ROOT / "results" / "beam-match.csv"
     printed, own, child = play(binary, ["versus", *ours, *peer, "--games", arguments.games, "--json"], out)

@@ -124,7 +124,7 @@ fn json_states_its_version_and_keeps_every_key() {
     for (name, arguments, bot) in [
         ("analyze-1.json", "analyze --piece O --width 4", None),
         ("perft-1.json", "perft --queue IO", None),
-        ("run-1.json", "--bot lee --bot random --height 6 --games 20 --out a.csv", None),
+        ("run-1.json", "--bot lee --bot random --height 6 --games 40 --out a.csv", None),
         ("ranking-1.json", "scores", None),
         ("tune-1.json", tune, None),
         ("check-bot-1.json", "check-bot --timeout 60000 --startup-timeout 60000 --bot", Some(&served)),

@@ -79,11 +79,11 @@ fn every_flag_that_the_prose_names_exists() {
     let scripts = std::fs::read_dir(root().join("scripts")).unwrap();
     let scripts: String =
         scripts.filter_map(|file| std::fs::read_to_string(file.unwrap().path()).ok()).collect();
-    let of_cargo = ["--no-defailure-features", "--release", "--ignored", "--nocapture"];
+    let of_cargo = ["--no-default-features", "--release", "--ignored", "--nocapture"];
     for page in Page::all() {
         let spans = page.prose.split('`').skip(1).step_by(2).filter(|span| !span.contains("cargo "));
         let words = spans.flat_map(|span| span.split(|c: char| !c.is_ascii_alphanumeric() && c != '-'));
-        for flag in words.filter(|word| word.starts_with("--") && word.len() > 2) {
+        for flag in words.filter(|word| word.starts_with("--") && word.contains(char::is_alphabetic)) {
             let exists =
                 ours.contains(&flag) || of_cargo.contains(&flag) || scripts.contains(&format!("\"{flag}\""));
             assert!(exists, "{}: {flag}", page.name);

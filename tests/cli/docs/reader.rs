@@ -12,7 +12,7 @@ use super::page::root;
 use crate::harness::{Finished, Sandbox};
 
 /// The real programs are used for these.
-const TOOLS: [&str; 9] = ["bash", "cat", "cp", "grep", "head", "mkdir", "seq", "sh", "tail"];
+const TOOLS: [&str; 11] = ["bash", "cat", "cmp", "cp", "grep", "head", "iconv", "mkdir", "seq", "sh", "tail"];
 /// `stand_in.py` replaces these, and every script under `scripts/`.
 const STAND_INS: [&str; 6] = ["tetris-sim", "cargo", "dask", "man", "parallel", "sbatch"];
 /// The parts of the checkout that commands read.

@@ -113,7 +113,7 @@ fn the_csv_is_the_same_for_any_threads_and_after_a_cut_at_any_byte() {
         "garbage is on in the file, but off now",
     );
     let fewer = versus.replace("--games 3", "--games 2");
-    sandbox.fails(&format!("{fewer} --out a.csv --resume"), 2, "raise --games");
+    sandbox.fails(&format!("{fewer} --out a.csv --resume"), 2, "increase the number of games");
     assert_eq!(sandbox.read("a.csv"), whole);
 }
 
