@@ -83,7 +83,7 @@ pub use cancel::Cancel;
 #[cfg(feature = "cli")]
 pub use cli::main;
 pub use engine::{
-    Board, Clear, Effect, Exchange, Game, Garbage, IllegalMove, Key, LiveGame, Lock, Move, OwnedGame,
+    Board, Clear, Effect, Exchange, Game, Garbage, Goal, IllegalMove, Key, LiveGame, Lock, Move, OwnedGame,
     OwnedLiveGame, Piece, Placement, Placements, Position, Random, Rules, Sequence, Spin, Totals, Turn,
     perft,
 };

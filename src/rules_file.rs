@@ -1,5 +1,6 @@
 //! Reading rules, boards and sequences from files. The engine itself never touches a file.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use crate::engine::{Position, Rules, Sequence, split_overrides};
@@ -54,8 +55,50 @@ impl<'r> Position<'r> {
         path: impl AsRef<Path>,
         warnings: &mut Vec<InputWarning>,
     ) -> Result<Self, InputError> {
-        load_file(path.as_ref(), TYPED_FILE_LIMIT, warnings, |text, warnings| {
-            Position::parse_with_warnings(rules, text, warnings)
+        Self::load_page(rules, path.as_ref(), None, warnings)
+    }
+
+    /// Finds a position as `--board` does: `spec` is a fumen, a link to one, or the path of a file that has
+    /// rows or a fumen. `page` chooses a page of a fumen, counted from 1. Without it, a fumen with several
+    /// pages gives its first one, and a warning.
+    ///
+    /// ```
+    /// use tetris_sim::{Position, Rules};
+    ///
+    /// let (rules, mut warnings) = (Rules::default(), Vec::new());
+    /// let position = Position::find(&rules, "v115@bhI8KeAgH", None, &mut warnings)?;
+    /// assert_eq!(position.board().to_string(), "#########.\n");
+    /// # Ok::<(), tetris_sim::InputError>(())
+    /// ```
+    pub fn find(
+        rules: &'r Rules,
+        spec: impl AsRef<OsStr>,
+        page: Option<usize>,
+        warnings: &mut Vec<InputWarning>,
+    ) -> Result<Self, InputError> {
+        let path = Path::new(&spec);
+        match path.to_str() {
+            Some(text) if Self::has_fumen(text) && !path.exists() => {
+                Self::parse_with_warnings(rules, text, page, warnings)
+            }
+            Some(text) if text.starts_with("http://") || text.starts_with("https://") => {
+                Err(InputError::new(
+                    "the link has no fumen in it, and links are never opened; open a short link yourself, and copy \
+                 the address that has v115@",
+                ))
+            }
+            _ => Self::load_page(rules, path, page, warnings),
+        }
+    }
+
+    fn load_page(
+        rules: &'r Rules,
+        path: &Path,
+        page: Option<usize>,
+        warnings: &mut Vec<InputWarning>,
+    ) -> Result<Self, InputError> {
+        load_file(path, TYPED_FILE_LIMIT, warnings, |text, warnings| {
+            Position::parse_with_warnings(rules, text, page, warnings)
         })
     }
 }

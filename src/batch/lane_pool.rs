@@ -29,6 +29,12 @@ impl PackedGame {
         Self { id, player, max_pieces, board, dealer, totals }
     }
 
+    /// The same new game, on another board.
+    pub(crate) fn starting_on(mut self, board: PackedBoard) -> Self {
+        self.totals.peak_height.raise_to(board.stack_height() as u64);
+        Self { board, ..self }
+    }
+
     pub(crate) fn id(&self) -> u64 {
         self.id
     }
@@ -42,9 +48,16 @@ impl PackedGame {
         Game::resumed(self.board.position(rules), self.dealer, self.totals)
     }
 
-    fn add_moves(&mut self, rules: &Rules, moves: usize, clears: ClearCounts) {
+    /// Adds the moves that were played in its slot.
+    fn add_moves(&mut self, rules: &Rules, moves: usize, slots: &Slots, slot: usize) {
+        // The slot has counted the board before each move, and the totals count the board after it.
+        let (first, last) = (self.board.stack_height(), slots.boards[slot].stack_height());
+        let empty_boards = slots.empty_boards[slot] + u8::from(last == 0) - u8::from(first == 0);
+        self.totals.perfect_clears.add(empty_boards.into());
+        self.totals.peak_height.raise_to(last.max(slots.peak_heights[slot].into()) as u64);
+        self.board = slots.boards[slot];
         self.totals.pieces += moves as u64;
-        for (lines, count) in (1..).zip(clears.to_le_bytes().map(u64::from)) {
+        for (lines, count) in (1..).zip(slots.clears[slot].to_le_bytes().map(u64::from)) {
             self.totals.clears[usize::from(lines - 1)] += count;
             self.totals.lines += u64::from(lines) * count;
             self.totals.score = self.totals.score.saturating_add(rules.line_score(lines) * count);
@@ -70,6 +83,10 @@ struct Slots {
     boards: Vec<PackedBoard>,
     players: Vec<u16>,
     clears: Vec<ClearCounts>,
+    /// The tallest stack that a round has started with.
+    peak_heights: Vec<u8>,
+    /// How many rounds have started with an empty board.
+    empty_boards: Vec<u8>,
     /// The round in which the game reaches its cap, or a greater number.
     last_rounds: Vec<u8>,
     /// The lines cleared in this round.
@@ -129,13 +146,12 @@ impl<'r> LanePool<'r> {
             self.kernel.play_from(boards, pieces, players, lines);
             self.evaluator.compiled_for(
                 #[inline(always)]
-                || self.slots.count_clears(round),
+                || self.slots.count_round(round, self.kernel.earlier_stack_heights()),
             );
             self.remove_ended_games(round, ended);
         }
         for (slot, game) in self.games.iter_mut().enumerate() {
-            game.board = self.slots.boards[slot];
-            game.add_moves(self.rules, ROUNDS, self.slots.clears[slot]);
+            game.add_moves(self.rules, ROUNDS, &self.slots, slot);
         }
     }
 
@@ -144,7 +160,7 @@ impl<'r> LanePool<'r> {
         let mut end = self.games.len();
         while let Some(slot) = memchr::memrchr(1, &self.slots.ended[..end]) {
             let (game, lost) = (&mut self.games[slot], self.slots.lines[slot] == LaneKernel::LOST);
-            game.add_moves(self.rules, round + usize::from(!lost), self.slots.clears[slot]);
+            game.add_moves(self.rules, round + usize::from(!lost), &self.slots, slot);
             ended(game.id, game.totals, if lost { End::TopOut } else { End::PieceLimit });
             self.games.swap_remove(slot);
             self.slots.swap_remove(slot);
@@ -163,6 +179,10 @@ impl Slots {
         self.ended.resize(count, 0);
         self.clears.clear();
         self.clears.resize(count, 0);
+        for counts in [&mut self.peak_heights, &mut self.empty_boards] {
+            counts.clear();
+            counts.resize(count, 0);
+        }
         self.boards.clear();
         self.players.clear();
         self.last_rounds.clear();
@@ -178,9 +198,15 @@ impl Slots {
         }
     }
 
-    /// Counts the lines of a round, and marks the games that it has ended.
+    /// Counts the lines of a round and the stacks that it started with, and marks the games that it has ended.
     #[inline(always)]
-    fn count_clears(&mut self, round: usize) {
+    fn count_round(&mut self, round: usize, stack_heights: &[u8]) {
+        for ((peak, empty), &height) in
+            self.peak_heights.iter_mut().zip(&mut self.empty_boards).zip(stack_heights)
+        {
+            *peak = height.max(*peak);
+            *empty += u8::from(height == 0);
+        }
         for (clears, &lines) in self.clears.iter_mut().zip(&self.lines) {
             // With no lines, or in a lost game, this shifts the 1 out.
             *clears += 1u32.unbounded_shl(8 * u32::from(lines.wrapping_sub(1)));
@@ -194,6 +220,8 @@ impl Slots {
         self.boards.swap_remove(slot);
         self.players.swap_remove(slot);
         self.clears.swap_remove(slot);
+        self.peak_heights.swap_remove(slot);
+        self.empty_boards.swap_remove(slot);
         self.last_rounds.swap_remove(slot);
         self.lines.swap_remove(slot);
         self.ended.swap_remove(slot);

@@ -100,6 +100,11 @@ impl<'a> View<'a> {
         self.game.pending_garbage()
     }
 
+    /// How many rows at the bottom of the board are garbage.
+    pub fn garbage_rows(&self) -> usize {
+        self.game.garbage_rows()
+    }
+
     /// The locked cells.
     #[inline]
     pub fn board(&self) -> &'a Board {

@@ -1,9 +1,7 @@
 //! `tetris-sim analyze`: shows why a bot chose its move.
 
-use std::path::PathBuf;
-
 use super::error::CliError;
-use super::options::{ExternalArgs, RulesArgs, load_position, parse_size};
+use super::options::{BoardArgs, ExternalArgs, RulesArgs, parse_size};
 use super::terminal;
 use crate::analyze::rank;
 use crate::bot::Registry;
@@ -23,9 +21,8 @@ Examples:
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// A file with the board as rows of # and ., top row first [default: an empty board]
-    #[arg(long, value_name = "FILE")]
-    board: Option<PathBuf>,
+    #[command(flatten)]
+    board: BoardArgs,
     /// The piece to place: I, O, T, S, Z, J or L
     #[arg(long, value_name = "P")]
     piece: Piece,
@@ -55,7 +52,7 @@ pub(crate) struct Args {
 
 pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let rules = args.rules.load()?;
-    let position = load_position(&rules, args.board.as_deref())?;
+    let position = args.board.position(&rules)?;
     rules.check_dealt("--piece", &[args.piece])?;
     rules.check_dealt("--preview", args.preview.as_ref().map_or(&[], Sequence::pieces))?;
     rules.check_dealt("--hold", args.hold.as_slice())?;
@@ -72,7 +69,7 @@ pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let analysis = Analysis {
         bot: &args.bot,
         player: &player,
-        position: &position,
+        position: game.position(),
         piece: args.piece,
         ranking: &ranking,
     };

@@ -1,12 +1,11 @@
 //! `tetris-sim perft`.
 
-use std::path::PathBuf;
 use std::time::Instant;
 
 use serde::Serialize;
 
 use super::error::CliError;
-use super::options::{BackendArgs, RulesArgs, load_position};
+use super::options::{BackendArgs, BoardArgs, RulesArgs};
 use super::terminal;
 use crate::engine::{Piece, Rules, Sequence, perft};
 use crate::input::InputError;
@@ -30,9 +29,8 @@ pub(crate) struct Args {
     /// The pieces to place, in order and without hold, such as IOLJSZT
     #[arg(long, value_name = "PIECES")]
     queue: Sequence,
-    /// A board file: rows of # and ., top row first [default: an empty board]
-    #[arg(long, value_name = "FILE")]
-    board: Option<PathBuf>,
+    #[command(flatten)]
+    board: BoardArgs,
     /// Count a T placement once for each way to reach it: no spin, mini T-spin and full T-spin
     #[arg(long)]
     spins: bool,
@@ -56,7 +54,7 @@ struct PerftJson<'a> {
 
 pub(crate) fn main(args: &Args) -> Result<(), CliError> {
     let rules = args.rules.load()?.with_backend(args.backend.evaluator);
-    let position = load_position(&rules, args.board.as_deref())?;
+    let position = args.board.position(&rules)?;
     let queue = args.queue.pieces();
     check_queue(queue, &rules)?;
     if args.spins && !rules.has_spins() {

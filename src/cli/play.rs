@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::error::CliError;
 use super::interrupt::Interrupt;
-use super::options::{ExternalArgs, GarbageArgs, RulesArgs, load_position, load_sequence};
+use super::options::{BoardArgs, ExternalArgs, GarbageArgs, RulesArgs, load_sequence};
 use super::terminal;
 use crate::bot::Registry;
-use crate::engine::Rules;
+use crate::engine::{Rules, Scenario};
 use crate::input::number::parse_count;
 use crate::tbp::PieceSource;
 use crate::tui::play::{self, Mode, Settings, parse_pace};
@@ -24,6 +24,9 @@ Examples:
 #[command(before_help = EXAMPLES, mut_arg("rules", |rules| rules.default_value("pivot")))]
 #[command(mut_arg("garbage", |garbage| garbage.help(
     "Whether line clears send garbage to the other board [default: the saved option]"
+)))]
+#[command(mut_arg("board", |board| board.help(
+    "Start from this board: a file with rows of # and ., or a fumen as text, a link or a file. The game is not ranked"
 )))]
 pub(crate) struct Args {
     /// Skip the menu, and start a game for 1 or 2 people
@@ -43,9 +46,8 @@ pub(crate) struct Args {
     /// Deal the pieces listed in this file. The game is not ranked
     #[arg(long, value_name = "FILE")]
     sequence: Option<PathBuf>,
-    /// Start from the board in this file: rows of # and ., top row first. The game is not ranked
-    #[arg(long, value_name = "FILE")]
-    board: Option<PathBuf>,
+    #[command(flatten)]
+    board: BoardArgs,
     #[command(flatten)]
     rules: RulesArgs,
     #[command(flatten)]
@@ -54,8 +56,7 @@ pub(crate) struct Args {
 
 pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let rules = args.rules.load()?;
-    let position = load_position(&rules, args.board.as_deref())?;
-    let board = args.board.is_some().then(|| *position.board());
+    let board = args.board.load(&rules)?;
     let sequence = args.sequence.as_deref().map(|path| load_sequence(&rules, path)).transpose()?;
     require_terminal("play", "`tetris-sim scores` prints the ranking without a terminal")?;
 
@@ -74,8 +75,7 @@ pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
         pace: args.pace,
         garbage: args.garbage.given,
         seed: args.seed,
-        board,
-        sequence,
+        scenario: Scenario { board, sequence, ..Scenario::default() },
     };
 
     let events = Events::new(Interrupt::listen().cancel());

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::error::CliError;
 use super::interrupt::Interrupt;
-use super::options::{ExternalArgs, parse_size};
+use super::options::{BoardArgs, ExternalArgs, parse_size};
 use super::terminal;
 use crate::bot::Registry;
 use crate::error::Error;
@@ -27,6 +27,7 @@ const DEFAULT_LAST: usize = 2;
 
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
+#[command(mut_arg("board", |board| board.help("The run's starting board, if the manifest is missing")))]
 pub(crate) struct Args {
     /// A CSV or a move record from `run` or `versus`
     #[arg(value_name = "FILE")]
@@ -61,6 +62,8 @@ pub(super) struct Overrides {
     /// The run's sequence file, if it has moved
     #[arg(long, value_name = "FILE")]
     pub(super) sequence: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) board: BoardArgs,
     /// The run's rules, if they cannot be found from the CSV or its manifest
     #[arg(long, value_name = "NAME|FILE")]
     pub(super) rules: Option<String>,
@@ -84,6 +87,9 @@ impl Overrides {
         let options =
             Replay::options().external(external.options()?).cancel_with(Interrupt::listen().cancel());
         let mut options = self.bots.iter().fold(options, ReplayOptions::bot);
+        if let Some(spec) = &self.board.board {
+            options = options.board(spec, self.board.page);
+        }
         options.record.clone_from(&self.record);
         options.sequence.clone_from(&self.sequence);
         options.rules.clone_from(&self.rules);
@@ -122,8 +128,7 @@ pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
 }
 
 fn print_game(replay: &Replay, args: &Args) -> Result<Summary, CliError> {
-    let versus = replay.garbage().is_some();
-    let header = if args.moves { report::moves_header(versus) } else { String::new() };
+    let header = if args.moves { report::moves_header(replay) } else { String::new() };
     terminal::print(&format!("{}\n{header}", report::title(replay)))?;
 
     let mut stdout = BufWriter::new(io::stdout());
@@ -131,7 +136,7 @@ fn print_game(replay: &Replay, args: &Args) -> Result<Summary, CliError> {
     let mut playback = replay.playback()?;
     while let Some(step) = playback.step().map_err(explain)? {
         if args.moves {
-            stdout.write_all(report::move_line(&step, versus).as_bytes()).map_err(CliError::on_stdout)?;
+            stdout.write_all(report::move_line(&step, replay).as_bytes()).map_err(CliError::on_stdout)?;
         }
         let steps = &mut last_steps[step.seat];
         steps.push_back(step);
@@ -180,6 +185,7 @@ fn with_advice(OpenError { error, remedy }: OpenError) -> CliError {
         }
         Some(Remedy::GiveRules) => "; give them with --rules",
         Some(Remedy::GiveSequence) => "; give it with --sequence",
+        Some(Remedy::GiveBoard) => "; give it with --board",
     };
     match error.as_input() {
         Some(input) => input.clone().map_cause(|cause| format!("{cause}{advice}")).into(),

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use super::error::CliError;
 use super::interrupt::Interrupt;
-use super::options::{Cap, ExternalArgs, GarbageArgs, RulesArgs, load_sequence, parse_cap};
+use super::options::{Cap, ExternalArgs, GarbageArgs, GarbageRateArgs, RulesArgs, load_sequence, parse_cap};
 use super::replay::Overrides;
 use super::status::StatusLine;
 use super::terminal;
 use crate::bot::Registry;
+use crate::engine::Scenario;
 use crate::input::number::{parse_count, parse_within};
 use crate::input::printable::printable;
 use crate::input::{ErrorKind, InputError};
@@ -32,6 +33,7 @@ const DEFAULT_SVG_PIECES: u64 = 100;
 
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES, mut_arg("garbage", |garbage| garbage.conflicts_with("file")))]
+#[command(mut_arg("garbage_rate", |rate| rate.conflicts_with("file")))]
 #[command(mut_arg("bots", |bots| bots.help(
     "A name from `tetris-sim bots`, name:key=value,..., a weights file, or tbp:COMMAND. Give two for a versus \
      game. With FILE, it chooses among the seed's games [default: heuristic]"
@@ -56,6 +58,8 @@ pub(crate) struct Args {
     set: Vec<String>,
     #[command(flatten)]
     garbage: GarbageArgs,
+    #[command(flatten)]
+    attacks: GarbageRateArgs,
     /// Stop a new game after this many pieces [default: none]
     #[arg(long, value_name = "N|none", value_parser = parse_cap, conflicts_with = "file")]
     max_pieces: Option<Cap>,
@@ -160,7 +164,8 @@ impl Args {
 
     /// Finds mistakes in the path before a long game is played.
     fn check_svg_path(&self, path: &Path) -> Result<(), InputError> {
-        let inputs = [&self.file, &self.overrides.record, &self.overrides.sequence];
+        let inputs =
+            [&self.file, &self.overrides.record, &self.overrides.sequence, &self.overrides.board.board];
         let cause = if path.is_dir() {
             "is a folder"
         } else if inputs.into_iter().flatten().any(|input| is_same_file(input, path)) {
@@ -174,13 +179,15 @@ impl Args {
     }
 
     fn new_game(&self, registry: &Registry) -> Result<NewGame, CliError> {
-        let Overrides { bots, record, sequence, rules, width, height } = &self.overrides;
+        let Overrides { bots, record, sequence, board, rules, width, height } = &self.overrides;
+        let garbage_rate = self.attacks.garbage_rate;
         let versus = bots.len() == 2;
         let conflicts = [
             (bots.len() > 2, "give --bot once, or twice for a versus game"),
             (record.is_some(), "--record needs a CSV; to watch a move record alone, give it as FILE"),
             (versus && sequence.is_some(), "a versus game takes its pieces from --seed, not from --sequence"),
             (!versus && self.garbage.given.is_some(), "--garbage needs two bots"),
+            (versus && !garbage_rate.is_zero(), "--garbage-rate is for one bot; two bots attack each other"),
         ];
         if let Some((_, cause)) = conflicts.into_iter().find(|(applies, _)| *applies) {
             return Err(InputError::new(cause).into());
@@ -189,11 +196,13 @@ impl Args {
         let rules = rules.clone().unwrap_or(if versus { "guideline" } else { "classic" }.to_owned());
         let rules = RulesArgs { rules, width: *width, height: *height, set: self.set.clone() }.load()?;
         let sequence = sequence.as_deref().map(|path| load_sequence(&rules, path)).transpose()?;
+        let board = board.load(&rules)?;
         let garbage = versus && self.garbage.under(&rules)?;
         let pieces = if sequence.is_some() { PieceSource::Fixed } else { PieceSource::Seeded };
         let specs = if bots.is_empty() { &["heuristic".to_owned()][..] } else { bots };
         let players = self.external.find_players(registry, specs, &rules, pieces)?;
         let max_pieces = self.max_pieces.and_then(|cap| cap.0);
-        Ok(NewGame { rules, seed: self.seed, max_pieces, players, sequence, garbage })
+        let scenario = Scenario { board, sequence, garbage_rate };
+        Ok(NewGame { rules, seed: self.seed, max_pieces, players, scenario, garbage })
     }
 }

@@ -2,6 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::engine::{GarbageRate, describe_scenario};
 use crate::input::name;
 use crate::input::printable::{printable, quoted};
 use crate::results::RunLabels;
@@ -17,6 +18,8 @@ pub(super) struct Setting {
     rules_id: String,
     size: Option<(u64, u64)>,
     sequence_id: String,
+    board_id: String,
+    garbage_rate: GarbageRate,
 }
 
 impl Setting {
@@ -46,6 +49,15 @@ impl Setting {
                 self.piece_source(),
                 other.piece_source()
             ));
+        }
+        if self.board_id != other.board_id {
+            let ids = [self, other]
+                .map(|setting| if setting.board_id.is_empty() { "empty" } else { &setting.board_id });
+            differences.push(format!("the starting boards differ ({})", printable(&ids.join(" and "))));
+        }
+        if self.garbage_rate != other.garbage_rate {
+            differences
+                .push(format!("the garbage rates differ ({} and {})", self.garbage_rate, other.garbage_rate));
         }
         (!differences.is_empty()).then(|| differences.join(", and "))
     }
@@ -77,6 +89,7 @@ impl Setting {
             self.is_fixed_sequence().then(|| self.piece_source()),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+            + &printable(&describe_scenario(&self.board_id, self.garbage_rate))
     }
 
     fn piece_source(&self) -> String {
@@ -95,6 +108,8 @@ impl From<&Labels> for Setting {
             rules_id: labels.rules_id.clone(),
             size: labels.width.zip(labels.height),
             sequence_id: labels.sequence_id.clone(),
+            board_id: labels.board_id.clone(),
+            garbage_rate: labels.garbage_rate,
         }
     }
 }
@@ -106,6 +121,8 @@ impl From<&RunLabels> for Setting {
             rules_id: run.rules_id.clone(),
             size: Some((run.width as u64, run.height as u64)),
             sequence_id: run.sequence_id.clone(),
+            board_id: run.board_id.clone(),
+            garbage_rate: run.garbage_rate,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Random;
 use super::random::Stream;
+use super::rules::Settings;
 
 /// The source of the hole positions in one board's garbage. The same seed gives the same holes.
 ///
@@ -25,15 +26,29 @@ pub struct Garbage(Random);
 pub struct Exchange {
     /// The lines of attack left after cancelling, for the other board to receive.
     pub sent: u32,
-    holes: [u8; Garbage::MAX_AT_ONCE as usize],
+    holes: [u8; Exchange::MAX_ROWS],
     entered: u8,
 }
 
 impl Exchange {
+    /// Enough for an attack and a whole refill of a cheese race.
+    const MAX_ROWS: usize = Garbage::MAX_AT_ONCE as usize + Settings::MAX_CHEESE_ROWS;
+
     /// The empty column of each row that entered. Each row pushes the earlier ones up, so the last row is
     /// on the floor.
     pub fn holes(&self) -> impl ExactSizeIterator<Item = usize> + Clone + use<> {
         self.holes.into_iter().take(self.entered.into()).map(usize::from)
+    }
+
+    pub(super) fn push(&mut self, hole: usize) {
+        self.holes[usize::from(self.entered)] = hole as u8;
+        self.entered += 1;
+    }
+
+    /// Both in one, for two exchanges after the same lock.
+    pub(crate) fn followed_by(mut self, later: Self) -> Self {
+        later.holes().for_each(|hole| self.push(hole));
+        Self { sent: self.sent + later.sent, ..self }
     }
 }
 

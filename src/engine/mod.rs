@@ -6,6 +6,8 @@ pub(crate) mod drops;
 mod fingerprint;
 mod game;
 mod garbage;
+mod goal;
+mod incoming;
 mod keys;
 mod levels;
 mod owned;
@@ -20,17 +22,21 @@ mod randomizer;
 pub(crate) mod reachable;
 pub(crate) mod rotation;
 mod rules;
+mod scenario;
 mod scoring;
 mod sequence;
 pub(crate) mod shape;
 mod timed;
+mod totals;
 
 pub(crate) use board::Band;
 pub use board::Board;
 pub(crate) use dealer::Dealer;
 pub(crate) use fingerprint::Fingerprint;
-pub use game::{Game, Totals, Turn};
+pub use game::{Game, Turn};
 pub use garbage::{Exchange, Garbage};
+pub use goal::Goal;
+pub(crate) use incoming::GarbageRate;
 pub use keys::{Effect, Key, LiveGame, Lock};
 pub use owned::{OwnedGame, OwnedLiveGame};
 pub use perft::perft;
@@ -44,8 +50,11 @@ pub use random::Random;
 pub(crate) use randomizer::Memory;
 pub use rules::Rules;
 pub(crate) use rules::{Randomizer, TopOut, split_overrides};
+pub(crate) use scenario::{Scenario, describe_scenario};
 pub use scoring::Clear;
 pub use sequence::Sequence;
+pub(crate) use totals::Count;
+pub use totals::Totals;
 
 /// Runs the examples of the reference pages as tests.
 #[cfg(doctest)]

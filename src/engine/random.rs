@@ -13,6 +13,7 @@ pub(crate) enum Stream {
     Pieces = 0,
     Bot = 1,
     Garbage = 2,
+    Cheese = 3,
 }
 
 impl Random {

@@ -1,7 +1,7 @@
 //! The rules, bots and settings that the method accepts.
 
 use crate::bot::Player;
-use crate::engine::Rules;
+use crate::engine::{Goal, Rules};
 use crate::input::InputError;
 use crate::input::printable::quoted;
 use crate::run::MAX_THREADS;
@@ -12,6 +12,9 @@ pub(crate) fn check_rules(rules: &Rules) -> Result<(), InputError> {
         ("play changes with the level, because pieces fall faster", "levels=fixed")
     } else if rules.line_limit().is_some() {
         ("games stop at a line limit", "line_limit=none")
+    } else if let Some(goal) = rules.goal() {
+        let setting = if matches!(goal, Goal::Lines(_)) { "goal_lines=none" } else { "goal_garbage=none" };
+        ("games stop at their goal", setting)
     } else {
         return Ok(());
     };
@@ -48,7 +51,7 @@ mod tests {
     #[test]
     fn only_rules_whose_play_changes_are_rejected() {
         let rejected: Vec<_> = Rules::presets().filter(|rules| check_rules(rules).is_err()).collect();
-        assert_eq!(rejected.iter().map(Rules::name).collect::<Vec<_>>(), ["nes"]);
+        assert_eq!(rejected.iter().map(Rules::name).collect::<Vec<_>>(), ["nes", "sprint", "cheese"]);
         assert!(check_rules(&Rules::find("nes:levels=fixed").unwrap()).is_ok());
     }
 }

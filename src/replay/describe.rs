@@ -25,7 +25,10 @@ pub(crate) fn describe_clear(clear: &Clear) -> String {
 /// The totals of a finished game, and why it ended.
 pub(crate) fn describe_ending(outcome: &Outcome, game: &Game<'_>) -> String {
     let reason = match (outcome.end, game.current()) {
-        (End::TopOut, _) if game.position().is_topped_out() && outcome.result.is_some() => {
+        (End::TopOut, _)
+            if game.position().is_topped_out()
+                && (outcome.result.is_some() || game.entered().holes().len() > 0) =>
+        {
             ": the stack is too high".to_owned()
         }
         (End::TopOut, _) if game.position().is_topped_out() => ": the last piece locked too high".to_owned(),

@@ -6,7 +6,7 @@ use fumen::{CellColor, Page, PieceType, RotationState};
 use serde::Serialize;
 
 use super::{Replay, Step, Summary, describe_clear, describe_ending};
-use crate::engine::{Board, Piece, Placement, Rules};
+use crate::engine::{Board, Piece, Placement};
 use crate::error::Error;
 use crate::input::InputError;
 use crate::tbp::{Location, Orientation};
@@ -42,8 +42,9 @@ impl Replay {
             let cause = format!("a fumen can have at most {limit} moves; export only the game's last moves");
             return Err(InputError::too_large(cause).into());
         }
-        let mut boards = vec![Pages::new(&self.rules, last.unwrap_or(MAX_FUMEN_MOVES))?; self.rows.len()];
         let mut playback = self.playback()?;
+        let pages = Pages::new(playback.games()[0].board(), last.unwrap_or(MAX_FUMEN_MOVES))?;
+        let mut boards = vec![pages; self.rows.len()];
         while let Some(step) = playback.step()? {
             boards[step.seat].add(&step);
         }
@@ -74,14 +75,18 @@ struct Pages {
 }
 
 impl Pages {
-    fn new(rules: &Rules, max_pages: usize) -> Result<Self, InputError> {
-        if rules.width() > WIDTH {
-            let cause = format!("a fumen is {WIDTH} columns wide, and this board has {}", rules.width());
+    /// The cells of the board at the `start` are grey.
+    fn new(start: &Board, max_pages: usize) -> Result<Self, InputError> {
+        if start.width() > WIDTH {
+            let cause = format!("a fumen is {WIDTH} columns wide, and this board has {}", start.width());
             return Err(InputError::new(cause));
         }
-        let empty_row =
-            std::array::from_fn(|x| if x < rules.width() { CellColor::Empty } else { CellColor::Grey });
-        let (field, pages) = (vec![empty_row; Board::ROWS], VecDeque::new());
+        let cell = |x, y| {
+            if x >= start.width() || start.is_filled(x, y) { CellColor::Grey } else { CellColor::Empty }
+        };
+        let row = |y| std::array::from_fn(|x| cell(x, y));
+        let (field, empty_row, pages) =
+            ((0..Board::ROWS).map(row).collect(), row(Board::ROWS), VecDeque::new());
         Ok(Self { field, empty_row, pages, max_pages, last_clipped: None, moves: 0 })
     }
 

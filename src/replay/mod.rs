@@ -45,7 +45,7 @@ use self::rows::SavedRow;
 pub use self::summary::{Difference, Summary};
 use crate::bot::{Player, Registry};
 use crate::cancel::Cancel;
-use crate::engine::{Game, Position, Rules, Sequence};
+use crate::engine::{Rules, Scenario};
 use crate::error::Error;
 use crate::results::End;
 use crate::versus::Duel;
@@ -59,7 +59,7 @@ pub struct Replay {
     /// By seat: two for a versus game, and otherwise one.
     rows: Vec<SavedRow>,
     rules: Rules,
-    sequence: Option<Sequence>,
+    scenario: Scenario,
     moves: MoveSource,
     warnings: Vec<Warning>,
     cancel: Cancel,
@@ -130,6 +130,10 @@ impl Replay {
         &self.warnings
     }
 
+    pub(crate) fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
     pub(crate) fn file(&self) -> &Path {
         &self.file
     }
@@ -162,13 +166,11 @@ impl Replay {
 
     /// The boards before the first move.
     pub(crate) fn start(&self) -> Duel<'_> {
-        let (rules, seed, cap) = (&self.rules, self.seed(), self.max_pieces());
-        match (self.garbage(), &self.sequence) {
-            (Some(garbage), _) => Duel::new(rules, seed, garbage, cap),
-            (None, None) => Duel::alone(Game::new(rules, seed), seed, cap),
-            (None, Some(pieces)) => {
-                Duel::alone(Game::from_sequence(Position::new(rules), pieces.clone()), seed, cap)
-            }
+        let (seed, cap) = (self.seed(), self.max_pieces());
+        let game = self.scenario.game(&self.rules, seed);
+        match self.garbage() {
+            Some(garbage) => Duel::new(game, seed, garbage, cap),
+            None => Duel::alone(game, seed, cap),
         }
     }
 

@@ -8,7 +8,7 @@ use super::rows::SavedRow;
 use super::selector::{BotSelector, select_games};
 use super::{MoveSource, OpenError, Replay, ReplayOptions, Warning};
 use crate::bot::Registry;
-use crate::engine::{Rules, Sequence};
+use crate::engine::{Rules, Scenario};
 use crate::input::{InputError, InputWarning, WarningKind};
 use crate::results::manifest::{Manifest, Settings};
 use crate::results::record::{Record, RecordedGame};
@@ -34,8 +34,13 @@ impl Opener<'_> {
 
     fn open_record(&mut self) -> Result<Vec<Replay>, InputError> {
         let options = self.options;
-        if options.overrides_rules() || options.sequence.is_some() || options.record.is_some() {
-            let cause = "a move record has its own rules, pieces and moves, and they cannot be overridden";
+        if options.overrides_rules()
+            || options.sequence.is_some()
+            || options.board.is_some()
+            || options.record.is_some()
+        {
+            let cause =
+                "a move record has its own rules, board, pieces and moves, and they cannot be overridden";
             return Err(InputError::new(cause).in_file(self.file));
         }
         let file = self.read_record(self.file)?;
@@ -104,7 +109,7 @@ impl Opener<'_> {
             warnings: self.warnings,
         };
         let rules = resolver.rules(&rows[0])?;
-        let sequence = resolver.sequence(&rows[0], &rules)?;
+        let scenario = resolver.scenario(&rows[0], &rules)?;
         let mut players = Vec::new();
         for (seat, row) in rows.iter().enumerate() {
             players.push(resolver.player(row, BotSelector::for_row(selectors, seat, row), &rules)?);
@@ -112,7 +117,7 @@ impl Opener<'_> {
         // A bot's warnings about its own settings were shown when the game was first played.
         let about_files = players.iter().flat_map(|player| player.warnings());
         Warning::add_all(self.warnings, about_files.filter(|warning| warning.kind() != WarningKind::Bot));
-        Ok(self.replay(rows, rules, sequence, MoveSource::Bots(players)))
+        Ok(self.replay(rows, rules, scenario, MoveSource::Bots(players)))
     }
 
     fn read_record(&self, path: &Path) -> Result<RecordFile, InputError> {
@@ -122,7 +127,11 @@ impl Opener<'_> {
     /// The game of a CSV's rows, if the record has it.
     fn find_in_record(&self, rows: &[SavedRow], file: &RecordFile) -> Option<Replay> {
         let same_id = |in_row: &str, in_record: &str| in_row.is_empty() || in_row == in_record;
-        if !same_id(&rows[0].labels.rules_id, &file.record.rules.id()) {
+        let (labels, Record { rules, scenario, .. }) = (&rows[0].labels, &file.record);
+        if !same_id(&labels.rules_id, &rules.id())
+            || !same_id(&labels.board_id, &scenario.board_id())
+            || !labels.garbage_rate.is_zero() && labels.garbage_rate != scenario.garbage_rate
+        {
             return None;
         }
         let has_same_bots = |game: &&RecordedGame| {
@@ -136,21 +145,15 @@ impl Opener<'_> {
 
     fn with_recorded_moves(&self, rows: &[SavedRow], file: &RecordFile, line: u64) -> Replay {
         let moves = MoveSource::Record { path: file.path.clone(), line };
-        self.replay(rows, file.record.rules.clone(), file.record.sequence.clone(), moves)
+        self.replay(rows, file.record.rules.clone(), file.record.scenario.clone(), moves)
     }
 
-    fn replay(
-        &self,
-        rows: &[SavedRow],
-        rules: Rules,
-        sequence: Option<Sequence>,
-        moves: MoveSource,
-    ) -> Replay {
+    fn replay(&self, rows: &[SavedRow], rules: Rules, scenario: Scenario, moves: MoveSource) -> Replay {
         Replay {
             file: self.file.to_owned(),
             rows: rows.to_vec(),
             rules,
-            sequence,
+            scenario,
             moves,
             warnings: Vec::new(),
             cancel: self.options.cancel.clone(),

@@ -1,5 +1,6 @@
 //! The options for opening a saved game.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::open::Opener;
@@ -36,6 +37,8 @@ pub struct ReplayOptions {
     pub(super) bots: Vec<BotChoice>,
     pub(crate) record: Option<PathBuf>,
     pub(crate) sequence: Option<PathBuf>,
+    /// With its page.
+    pub(super) board: Option<(OsString, Option<usize>)>,
     pub(crate) rules: Option<String>,
     pub(crate) width: Option<usize>,
     pub(crate) height: Option<usize>,
@@ -67,6 +70,12 @@ impl ReplayOptions {
     /// Sets the run's sequence file, for when it has moved.
     pub fn sequence(self, path: impl Into<PathBuf>) -> Self {
         Self { sequence: Some(path.into()), ..self }
+    }
+
+    /// Sets the run's starting board, for when the manifest is missing. The arguments are those of
+    /// [`Position::find`](crate::Position::find).
+    pub fn board(self, spec: impl Into<OsString>, page: Option<usize>) -> Self {
+        Self { board: Some((spec.into(), page)), ..self }
     }
 
     /// Sets the run's rules, as [`Rules::find`](crate::Rules::find) takes them. The board keeps the size that the row has.

@@ -28,7 +28,7 @@ pub struct Step<'r> {
     pub chosen: Move,
     /// The lines, score and attack that the move earned.
     pub clear: Clear,
-    /// The garbage that was sent and received, in a versus game.
+    /// The garbage that was sent, and the rows that entered.
     pub exchange: Exchange,
     /// The board's totals, including this move.
     pub totals: Totals,

@@ -32,6 +32,8 @@ pub enum Setting {
     Rules,
     /// The fixed sequence of pieces.
     Sequence,
+    /// The starting board.
+    Board,
 }
 
 impl Warning {
@@ -61,6 +63,7 @@ impl fmt::Display for Warning {
             Self::DifferentSetting(Setting::ExternalBot) => ("bot, move time or timeout", "bot_id"),
             Self::DifferentSetting(Setting::Rules) => ("rules or board size", "rules_id"),
             Self::DifferentSetting(Setting::Sequence) => ("sequence", "sequence_id"),
+            Self::DifferentSetting(Setting::Board) => ("board", "board_id"),
         };
         write!(f, "the game was not played with the given {given} (the {column} differs)")
     }
@@ -81,6 +84,7 @@ pub(crate) enum Remedy {
     GiveExternalBot,
     GiveRules,
     GiveSequence,
+    GiveBoard,
 }
 
 impl OpenError {

@@ -9,7 +9,7 @@ use super::rows::SavedRow;
 use super::selector::BotSelector;
 use super::{OpenError, Remedy, ReplayOptions, Setting, Warning};
 use crate::bot::{Player, Registry};
-use crate::engine::{Rules, Sequence};
+use crate::engine::{Board, Position, Rules, Scenario, Sequence};
 use crate::eval::Feature;
 use crate::input::printable::quoted;
 use crate::input::{InputError, InputWarning};
@@ -123,7 +123,37 @@ impl Resolver<'_> {
         settings.rules().ok().filter(|rules| row.was_played_under(rules))
     }
 
-    pub(super) fn sequence(&mut self, row: &SavedRow, rules: &Rules) -> Result<Option<Sequence>, OpenError> {
+    pub(super) fn scenario(&mut self, row: &SavedRow, rules: &Rules) -> Result<Scenario, OpenError> {
+        let garbage_rate = row.labels.garbage_rate;
+        if row.labels.side.is_some() && !garbage_rate.is_zero() {
+            return Err(InputError::new("a versus game cannot have a garbage rate").into());
+        }
+        Ok(Scenario { board: self.board(row, rules)?, sequence: self.sequence(row, rules)?, garbage_rate })
+    }
+
+    fn board(&mut self, row: &SavedRow, rules: &Rules) -> Result<Option<Board>, OpenError> {
+        let (id, options) = (&row.labels.board_id, self.options);
+        if let Some((spec, page)) = &options.board {
+            let board = *self.read(|warnings| Position::find(rules, spec, *page, warnings))?.board();
+            if board.id() != *id {
+                self.warnings.push(Warning::DifferentSetting(Setting::Board));
+            }
+            return Ok(Some(board));
+        }
+        if id.is_empty() {
+            return Ok(None);
+        }
+        if let Some(saved) = self.settings.and_then(|settings| settings.board.as_ref())
+            && let Ok(position) = Position::parse(rules, &saved.rows.join("\n"))
+            && position.board().id() == *id
+        {
+            return Ok(Some(*position.board()));
+        }
+        let cause = "the game's starting board is not in the manifest, or the manifest is missing";
+        Err(OpenError::new(InputError::new(cause), Remedy::GiveBoard))
+    }
+
+    fn sequence(&mut self, row: &SavedRow, rules: &Rules) -> Result<Option<Sequence>, OpenError> {
         let id = &row.labels.sequence_id;
         if let Some(path) = &self.options.sequence {
             let sequence = self.read(|warnings| Sequence::load(rules, path, warnings))?;

@@ -16,6 +16,15 @@ use crate::results::{Outcome, Side};
 const MAX_ROWS: usize = 1024;
 const COUNTS: [&str; 8] = ["pieces", "lines", "score", "singles", "doubles", "triples", "tetrises", "attack"];
 
+type OptionalCount = fn(&Totals) -> Option<u64>;
+/// The counts that a row may lack, even if its file has the column.
+const OPTIONAL_COUNTS: [(&str, OptionalCount); 4] = [
+    ("peak_height", Totals::peak_height),
+    ("t_spins", Totals::t_spins),
+    ("perfect_clears", Totals::perfect_clears),
+    ("garbage_cleared", Totals::garbage_cleared),
+];
+
 /// One board of a game, as it was saved.
 #[derive(Clone, Debug)]
 pub(super) struct SavedRow {
@@ -138,6 +147,11 @@ impl SavedRow {
         let (saved, replayed) = (counts(&self.outcome.totals), counts(&outcome.totals));
         for i in (0..COUNTS.len()).filter(|&i| self.has_count[i]) {
             compare(COUNTS[i], saved[i].to_string(), replayed[i].to_string());
+        }
+        for (column, count) in OPTIONAL_COUNTS {
+            if let (Some(saved), Some(replayed)) = (count(&self.outcome.totals), count(&outcome.totals)) {
+                compare(column, saved.to_string(), replayed.to_string());
+            }
         }
         compare("end", self.end.clone(), outcome.end.to_string());
         if let (Some(saved), Some(replayed)) = (self.outcome.result, outcome.result) {

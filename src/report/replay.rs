@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::picture::{self, Picture};
-use crate::engine::Game;
+use crate::engine::{Game, describe_scenario};
 use crate::input::printable::printable;
 use crate::replay::{Replay, Step, Summary, describe_clear, describe_ending};
 use crate::results::{GameResult, Outcome, on_or_off};
@@ -14,21 +14,32 @@ pub(crate) fn title(replay: &Replay) -> String {
     let garbage =
         replay.garbage().map_or(String::new(), |garbage| format!(", garbage {}", on_or_off(garbage)));
     let (name, width, height) = (rules.name(), rules.width(), rules.height());
-    printable(&format!("{bots} on seed {seed} under {name}, {width}x{height}{garbage}")) + "\n"
+    let scenario = describe_scenario(&replay.scenario().board_id(), replay.scenario().garbage_rate);
+    printable(&format!("{bots} on seed {seed} under {name}, {width}x{height}{scenario}{garbage}")) + "\n"
 }
 
-pub(crate) fn moves_header(versus: bool) -> String {
-    let (seat, garbage) = if versus { ("seat", "  sent  entered") } else { ("", "") };
+/// Whether rows of garbage can enter, so that the list of moves needs columns for them.
+fn has_garbage(replay: &Replay) -> bool {
+    replay.garbage().is_some()
+        || !replay.scenario().garbage_rate.is_zero()
+        || replay.rules().settings().goal_garbage.is_some()
+}
+
+pub(crate) fn moves_header(replay: &Replay) -> String {
+    let seat = if replay.garbage().is_some() { "seat" } else { "" };
+    let garbage = if has_garbage(replay) { "  sent  entered" } else { "" };
     format!(
         "{seat}   move  dealt  hold  placed  cells                      lines       score{garbage}  clear\n"
     )
 }
 
 /// One line under [`moves_header`]. The columns have fixed widths, so that a long game can be streamed.
-pub(crate) fn move_line(step: &Step<'_>, versus: bool) -> String {
+pub(crate) fn move_line(step: &Step<'_>, replay: &Replay) -> String {
     let (mut seat, mut garbage) = (String::new(), String::new());
-    if versus {
+    if replay.garbage().is_some() {
         seat = format!("{:>4}", step.seat);
+    }
+    if has_garbage(replay) {
         garbage = format!("  {:>4}  {:>7}", step.exchange.sent, step.exchange.holes().len());
     }
     let placement = step.chosen.placement();

@@ -50,6 +50,11 @@ impl<'a> Differences<'a> {
         }
         self.check("the cap on pieces", both.map(|run| or_none(run.max_pieces)));
         self.check("the fingerprint of the sequence", both.map(|run| or_none(run.sequence_id.as_ref())));
+        self.check(
+            "the starting board",
+            both.map(|run| run.board.as_ref().map_or("empty", |board| &board.id)),
+        );
+        self.check("the garbage rate", both.map(|run| run.garbage_rate));
         self
     }
 
@@ -86,6 +91,11 @@ impl<'a> Differences<'a> {
         );
         let sequences = both.map(|row| if row.sequence_id.is_empty() { "none" } else { &row.sequence_id });
         self.check("the fingerprint of the sequence", sequences);
+        self.check(
+            "the starting board",
+            both.map(|row| if row.board_id.is_empty() { "empty" } else { &row.board_id }),
+        );
+        self.check("the garbage rate", both.map(|row| row.garbage_rate));
         self
     }
 

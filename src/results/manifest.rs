@@ -10,7 +10,7 @@ use super::difference::pairs;
 use super::read::RowReader;
 use super::shard::Shard;
 use super::{BotLabels, RunLabels};
-use crate::engine::Rules;
+use crate::engine::{GarbageRate, Rules};
 use crate::error::Error;
 use crate::input::file::load_file;
 use crate::input::{ErrorKind, InputError, InputWarning, format};
@@ -75,9 +75,21 @@ pub(crate) struct Settings {
     pub(crate) max_pieces: Option<u64>,
     pub(crate) sequence: Option<String>,
     pub(crate) sequence_id: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) board: Option<StartingBoard>,
+    #[serde(default, skip_serializing_if = "GarbageRate::is_zero")]
+    pub(crate) garbage_rate: GarbageRate,
     /// Only `versus` writes this. `games` is then the number of games per pair of bots.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) versus: Option<VersusSettings>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct StartingBoard {
+    /// The value of the `board_id` column.
+    pub(crate) id: String,
+    /// As in a board file, top row first.
+    pub(crate) rows: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -122,6 +134,8 @@ impl Settings {
             max_pieces: self.max_pieces,
             rules_id: self.rules_id.clone(),
             sequence_id: self.sequence_id.clone().unwrap_or_default(),
+            board_id: self.board.as_ref().map(|board| board.id.clone()).unwrap_or_default(),
+            garbage_rate: self.garbage_rate,
         })
     }
 }

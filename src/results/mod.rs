@@ -21,7 +21,7 @@ pub(crate) mod write;
 pub use manifest::Status;
 pub use merge::{Merge, Merged};
 pub use reader::{Reader, Row, VersusColumns};
-pub(crate) use row::{BotLabels, COLUMNS, FORMAT, RUN_COLUMNS, RunLabels};
+pub(crate) use row::{BotLabels, COLUMNS, FORMAT, RunLabels, VERSUS_COLUMNS};
 pub use row::{End, Outcome};
 pub use shard::Shard;
 pub use side::GameResult;

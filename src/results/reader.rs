@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::read::{self, Labels, RowReader};
 use super::{End, GameResult, Outcome};
-use crate::engine::Totals;
+use crate::engine::{GarbageRate, Totals};
 use crate::error::Error;
 use crate::input::InputWarning;
 
@@ -41,7 +41,8 @@ pub struct Reader {
 
 /// One row of a results CSV. Its fields are named after the columns.
 ///
-/// If the file lacks a column, its text is empty, its count is zero, and its setting is `None`.
+/// If the file lacks a column, its text is empty and its setting is `None`. Its count is zero if that is a
+/// field of [`Totals`], and `None` if it is a method.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Row {
@@ -73,6 +74,9 @@ pub struct Row {
     pub rules_id: String,
     /// A fingerprint of the fixed sequence of pieces, or empty if there was none.
     pub sequence_id: String,
+    /// A fingerprint of the starting board, or empty if the game started on an empty one.
+    pub board_id: String,
+    garbage_rate: GarbageRate,
     /// The other columns, if the row is one board of a versus game.
     pub versus: Option<VersusColumns>,
 }
@@ -138,6 +142,11 @@ impl fmt::Debug for Reader {
 }
 
 impl Row {
+    /// The mean lines of garbage per piece that random attacks sent, or 0 if there were none.
+    pub fn garbage_rate(&self) -> f64 {
+        self.garbage_rate.get()
+    }
+
     fn new(row: read::Row, labels: &[Labels]) -> Self {
         let Outcome { bot, seed, totals, end, detail, result } = row.outcome;
         let labels = labels[bot].clone();
@@ -162,6 +171,8 @@ impl Row {
             bot_id: labels.bot_id,
             rules_id: labels.rules_id,
             sequence_id: labels.sequence_id,
+            board_id: labels.board_id,
+            garbage_rate: labels.garbage_rate,
             versus,
         }
     }

@@ -50,7 +50,11 @@ impl LockedCsv {
     ) -> Result<Recovered, Error> {
         let path = self.path.clone();
         let failed = |error: io::Error| unwritable(&path, &error);
-        let encoder = RowEncoder::new(run);
+        let (current, first_release) = (RowEncoder::new(run), RowEncoder::of_first_release(run));
+        let mut start = FileSlice::new(&self.file, u64::MAX).map_err(failed)?;
+        let is_from_first_release = continues_with(&mut start, &first_release.header());
+        drop(start);
+        let encoder = if is_from_first_release { &first_release } else { &current };
         let header = encoder.header();
         let mut end = end_of_whole_rows(&self.file, &header).map_err(failed)?;
         let mut warnings = Vec::new();
@@ -59,17 +63,16 @@ impl LockedCsv {
             let mut reader = self.rows(end)?;
             let mut bytes = BufReader::new(FileSlice::new(&self.file, end).map_err(failed)?);
             let mut is_standard = continues_with(&mut bytes, &header);
-            // The rows of the game that is being read, and the same rows encoded.
+            // The rows of the game that is being read, and a buffer for encoding.
             let (mut game, mut encoded) = (Vec::new(), Vec::new());
             check_rows(&mut reader, run, seeds, &mut |outcome| {
-                let start = encoded.len();
+                encoded.clear();
                 encoder.encode(&outcome, &mut encoded);
-                is_standard = is_standard && continues_with(&mut bytes, &encoded[start..]);
+                is_standard = is_standard && continues_with(&mut bytes, &encoded);
                 game.push(outcome);
                 if game.len() < run.boards() {
                     return Ok(());
                 }
-                encoded.clear();
                 game.drain(..).try_for_each(&mut *each)
             })?;
             is_standard = is_standard && bytes.fill_buf().map_err(failed)?.is_empty();
@@ -78,8 +81,15 @@ impl LockedCsv {
             drop((reader, bytes));
             if !is_standard {
                 warnings.push(Warning::Rewritten { path: path.clone(), backup: self.back_up()? });
+            } else if is_from_first_release {
+                warnings.push(Warning::ColumnsAdded { path: path.clone() });
+            }
+            if !is_standard || is_from_first_release {
                 (self, end) = self.rewrite(end, run, seeds)?;
             }
+            // The rows that are left over are those of an incomplete game.
+            encoded.clear();
+            game.iter().for_each(|outcome| current.encode(outcome, &mut encoded));
             end -= encoded.len() as u64;
         }
         self.file.set_len(end).map_err(failed)?;

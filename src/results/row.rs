@@ -1,17 +1,18 @@
 //! What a row of the CSV holds.
 
 use std::fmt;
+use std::ops::Range;
 
 use serde::Serialize;
 
 use super::{GameResult, Side};
-use crate::engine::Totals;
+use crate::engine::{GarbageRate, Totals};
 
 /// The version in the `format` column.
 pub(crate) const FORMAT: u32 = 1;
 
 /// The columns, in the order written. New ones go at the end, and readers match them by name.
-pub(crate) const COLUMNS: [&str; 24] = [
+pub(crate) const COLUMNS: [&str; 30] = [
     "bot",
     "rules",
     "seed",
@@ -36,10 +37,16 @@ pub(crate) const COLUMNS: [&str; 24] = [
     "result",
     "garbage",
     "seat",
+    "peak_height",
+    "t_spins",
+    "perfect_clears",
+    "garbage_cleared",
+    "board_id",
+    "garbage_rate",
 ];
 
-/// How many of [`COLUMNS`] a run writes. Only `versus` writes the rest.
-pub(crate) const RUN_COLUMNS: usize = 20;
+/// The [`COLUMNS`] that only `versus` writes. The first release did not write those after them.
+pub(crate) const VERSUS_COLUMNS: Range<usize> = 20..24;
 
 /// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -62,8 +69,10 @@ pub enum End {
     Crash,
     /// An external bot repeatedly answered that it had no move, although it had a legal one.
     GaveUp,
-    /// In a versus game, this board was still alive when the other board lost.
+    /// In a versus game, this board was still alive when the other board lost or reached the goal.
     OpponentOut,
+    /// The game reached the rules' [`Goal`](crate::Goal).
+    Goal,
 }
 
 impl End {
@@ -78,6 +87,7 @@ impl End {
         End::Crash,
         End::GaveUp,
         End::OpponentOut,
+        End::Goal,
     ];
 
     /// The value of the `end` column.
@@ -92,6 +102,7 @@ impl End {
             End::Crash => "crash",
             End::GaveUp => "gave_up",
             End::OpponentOut => "opponent_out",
+            End::Goal => "goal",
         }
     }
 
@@ -150,6 +161,9 @@ pub(crate) struct RunLabels {
     pub(crate) rules_id: String,
     /// Empty unless the pieces come from a fixed sequence.
     pub(crate) sequence_id: String,
+    /// Empty if the games start on an empty board.
+    pub(crate) board_id: String,
+    pub(crate) garbage_rate: GarbageRate,
 }
 
 impl RunLabels {

@@ -23,11 +23,11 @@ pub(crate) fn on_or_off(garbage: bool) -> &'static str {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum GameResult {
-    /// It outlasted the other board.
+    /// It outlasted the other board, or reached the goal first.
     Win,
-    /// The other board outlasted it.
+    /// The other board outlasted it, or reached the goal first.
     Loss,
-    /// Both were alive at the cap, or both topped out on the same piece.
+    /// Both were alive at the cap, or both topped out or reached the goal on the same piece.
     Draw,
     /// Its bot failed before the game was decided.
     Forfeit,
@@ -50,15 +50,19 @@ impl GameResult {
         }
     }
 
-    /// The results of two boards, given the end and the pieces of each. The first board to die loses. Time
-    /// is counted in rounds of one piece per board, so it does not matter which board moves first.
+    /// The results of two boards, given the end and the pieces of each. The first board to die loses, and
+    /// the first to reach the goal wins. Time is counted in rounds of one piece per board, so it does not
+    /// matter which board moves first.
     pub(crate) fn of(boards: [(End, u64); 2]) -> [GameResult; 2] {
         // A failed move was never played, so it belongs to the round after the last piece.
         let death_rounds = boards
             .map(|(end, pieces)| (!end.is_capped()).then(|| pieces.saturating_add(end.is_failure().into())));
-        let first = death_rounds.into_iter().flatten().min();
-        let lost = death_rounds.map(|round| round.is_some() && round == first);
-        let forfeited = [0, 1].map(|seat| lost[seat] && boards[seat].0.is_failure());
+        let goal_rounds = boards.map(|(end, pieces)| (end == End::Goal).then_some(pieces));
+        let first = death_rounds.into_iter().chain(goal_rounds).flatten().min();
+        let [died, finished] =
+            [death_rounds, goal_rounds].map(|rounds| rounds.map(|round| round.is_some() && round == first));
+        let lost = [0, 1].map(|seat| died[seat] || finished[1 - seat] && !finished[seat]);
+        let forfeited = [0, 1].map(|seat| died[seat] && boards[seat].0.is_failure());
         [(0, 1), (1, 0)].map(|(own, other)| match (lost[own], lost[other]) {
             _ if forfeited[own] => GameResult::Forfeit,
             _ if forfeited[other] => GameResult::WinByForfeit,
@@ -85,6 +89,13 @@ mod tests {
             ([(Crash, 8), (TopOut, 9)], [Forfeit, WinByForfeit]),
             ([(Crash, 8), (Timeout, 8)], [Forfeit, Forfeit]),
             ([(Crash, 9), (TopOut, 9)], [Win, Loss]),
+            ([(Goal, 100), (Goal, 101)], [Win, Loss]),
+            ([(Goal, 100), (Goal, 100)], [Draw, Draw]),
+            ([(Goal, 100), (TopOut, 100)], [Win, Loss]),
+            ([(Goal, 100), (PieceLimit, 200)], [Win, Loss]),
+            ([(Goal, 100), (OpponentOut, 100)], [Win, Loss]),
+            ([(Goal, 100), (Crash, 100)], [Win, Loss]),
+            ([(Goal, 100), (Crash, 99)], [WinByForfeit, Forfeit]),
         ] {
             assert_eq!(GameResult::of(boards), results, "{boards:?}");
             assert_eq!(GameResult::of([boards[1], boards[0]]), [results[1], results[0]], "{boards:?}");

@@ -40,6 +40,12 @@ pub enum Warning {
     DroppedColumns(Vec<String>),
     /// None of the merged files has a manifest, so the first and the last seed of the run are not known.
     NoManifests,
+    /// The CSV of a resumed run is from an earlier release, so it was written again with this release's columns.
+    #[non_exhaustive]
+    ColumnsAdded {
+        /// The CSV.
+        path: PathBuf,
+    },
 }
 
 impl fmt::Display for Warning {
@@ -51,6 +57,11 @@ impl fmt::Display for Warning {
                 "{} was saved by another program, so it has been rewritten; the original is in {}",
                 path.display(),
                 backup.display()
+            ),
+            Self::ColumnsAdded { path } => format!(
+                "{} is from an earlier release, so columns have been added; its games have no value for \
+                 peak_height, t_spins, perfect_clears and garbage_cleared",
+                path.display()
             ),
             Self::IncompleteRecord { path, missing_games } => {
                 format!("{} lacks the moves of {}", path.display(), counted(*missing_games, "earlier game"))

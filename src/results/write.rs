@@ -2,14 +2,17 @@
 
 use super::escape::escape;
 use super::read::Labels;
-use super::{COLUMNS, FORMAT, Outcome, RUN_COLUMNS, RunLabels, Side, on_or_off};
+use super::{COLUMNS, FORMAT, Outcome, RunLabels, Side, VERSUS_COLUMNS, on_or_off};
 use crate::input::printable::printable;
 
 /// Encodes the outcomes of one run. A row is always one line, so a file can be truncated at any line end.
 pub(crate) struct RowEncoder {
     /// One for each bot.
     fixed: Vec<FixedColumns>,
-    columns: usize,
+    is_versus: bool,
+    /// The last columns, with the line end. `None` in the first release's layout, which has neither them nor
+    /// the counts before them.
+    scenario: Option<Vec<u8>>,
 }
 
 /// The columns that are the same in every row of a bot, which are encoded only once.
@@ -31,21 +34,29 @@ impl RowEncoder {
             match &bot.side {
                 None => FixedColumns {
                     before_seed,
-                    after_detail: fields(&settings, b'\n'),
+                    after_detail: fields(&settings, b','),
                     after_result: Vec::new(),
                 },
                 Some(Side { opponent, seat, garbage }) => FixedColumns {
                     before_seed,
                     after_detail: fields(&[&settings[..], &[opponent]].concat(), b','),
-                    after_result: format!(",{},{seat}\n", on_or_off(*garbage)).into_bytes(),
+                    after_result: format!(",{},{seat},", on_or_off(*garbage)).into_bytes(),
                 },
             }
         });
-        Self { fixed: fixed.collect(), columns: if run.boards() == 1 { RUN_COLUMNS } else { COLUMNS.len() } }
+        let scenario = fields(&[&run.board_id, &run.garbage_rate.to_string()], b'\n');
+        Self { fixed: fixed.collect(), is_versus: run.boards() == 2, scenario: Some(scenario) }
+    }
+
+    /// Encodes rows as the first release did, to recognise its files.
+    pub(crate) fn of_first_release(run: &RunLabels) -> Self {
+        Self { scenario: None, ..Self::new(run) }
     }
 
     pub(crate) fn header(&self) -> Vec<u8> {
-        fields(&COLUMNS[..self.columns], b'\n')
+        let first = &COLUMNS[..if self.is_versus { VERSUS_COLUMNS.end } else { VERSUS_COLUMNS.start }];
+        let later = if self.scenario.is_some() { &COLUMNS[VERSUS_COLUMNS.end..] } else { &[] };
+        fields(&[first, later].concat(), b'\n')
     }
 
     /// Appends one row, with its line end.
@@ -78,6 +89,19 @@ impl RowEncoder {
             out.extend(result.name().as_bytes());
             out.extend(&fixed.after_result);
         }
+        let Some(scenario) = &self.scenario else {
+            out.pop();
+            return out.push(b'\n');
+        };
+        for count in
+            [totals.peak_height(), totals.t_spins(), totals.perfect_clears(), totals.garbage_cleared()]
+        {
+            if let Some(count) = count {
+                out.extend(itoa::Buffer::new().format(count).as_bytes());
+            }
+            out.push(b',');
+        }
+        out.extend(scenario);
     }
 }
 
@@ -90,6 +114,8 @@ impl RunLabels {
             rules: as_read(&self.rules),
             rules_id: self.rules_id.clone(),
             sequence_id: self.sequence_id.clone(),
+            board_id: self.board_id.clone(),
+            garbage_rate: self.garbage_rate,
             width: Some(self.width as u64),
             height: Some(self.height as u64),
             max_pieces: Some(self.max_pieces),

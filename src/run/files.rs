@@ -155,8 +155,7 @@ fn open_record(
     overwrite: Overwrite,
 ) -> Result<RecordFile, InputError> {
     let lock = if resumes { Overwrite::Allow } else { overwrite };
-    let record =
-        RecordFile::open(path, lock, plan.run.rules(), plan.run.fixed_sequence(), plan.labels.clone())?;
+    let record = RecordFile::open(path, lock, plan.run.rules(), plan.run.scenario(), plan.labels.clone())?;
     if resumes && !resumed && overwrite == Overwrite::Refuse {
         // A run that was killed at its start leaves a record with no games, and perhaps no CSV.
         record.check_unused()?;

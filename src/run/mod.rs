@@ -41,7 +41,7 @@ use self::driver::{Consumer, Driver, ThreadError};
 use self::play::Ending;
 use crate::bot::Player;
 use crate::cancel::Cancel;
-use crate::engine::{Game, Position, Rules, Sequence, Totals};
+use crate::engine::{Board, Game, GarbageRate, Rules, Scenario, Sequence, Totals};
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::input::printable::quoted;
@@ -74,7 +74,9 @@ pub struct Run<'r> {
     seed: u64,
     max_pieces: Option<u64>,
     threads: Option<usize>,
-    sequence: Option<Sequence>,
+    scenario: Scenario,
+    /// The garbage rate as it was given. The scenario has it only if it is valid.
+    garbage_rate: f64,
     evaluator: Evaluator,
     batching: bool,
     shard: Option<Shard>,
@@ -129,7 +131,8 @@ impl<'r> Run<'r> {
             seed: 0,
             max_pieces: Some(Self::DEFAULT_MAX_PIECES),
             threads: None,
-            sequence: None,
+            scenario: Scenario::default(),
+            garbage_rate: 0.0,
             evaluator: Evaluator::default(),
             batching: true,
             shard: None,
@@ -164,9 +167,35 @@ impl<'r> Run<'r> {
         Self { threads: Some(threads), ..self }
     }
 
-    /// Deals these pieces in every game. The seeds then only affect the bots' own random numbers.
-    pub fn sequence(self, sequence: Sequence) -> Self {
-        Self { sequence: Some(sequence), ..self }
+    /// Deals these pieces in every game. The seeds then only affect the bots' own random numbers, and
+    /// any garbage.
+    pub fn sequence(mut self, sequence: Sequence) -> Self {
+        self.scenario.sequence = Some(sequence);
+        self
+    }
+
+    /// Starts every game on this board, which must have the size that the rules give. Each row then has the
+    /// board's fingerprint, and the manifest has the board.
+    ///
+    /// ```
+    /// use tetris_sim::{Position, Registry, Rules, Run};
+    ///
+    /// let rules = Rules::default();
+    /// let board = *Position::parse(&rules, &"#########.\n".repeat(12))?.board();
+    /// let run = Run::new(&rules).player(Registry::builtin().find("dt20")?).board(board).games(3);
+    /// run.max_pieces(Some(50)).play(|game| assert!(game.totals.peak_height() >= Some(12)))?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn board(mut self, board: Board) -> Self {
+        self.scenario.board = Some(board);
+        self
+    }
+
+    /// Attacks every game at random, with this many lines of garbage per piece on average, from 0 to 4. Each
+    /// game is the one that [`Game::with_garbage_rate`] gives with the game's seed.
+    pub fn garbage_rate(mut self, garbage_rate: f64) -> Self {
+        self.scenario.garbage_rate = garbage_rate.try_into().unwrap_or_default();
+        Self { garbage_rate, ..self }
     }
 
     /// Sets the back end that bots use to score placements. It never changes the outcomes.
@@ -289,6 +318,8 @@ impl<'r> Run<'r> {
                 u64::MAX
             ));
         }
+        GarbageRate::try_from(self.garbage_rate)?;
+        self.scenario.check(self.rules)?;
         match self.seeds().count.checked_mul(self.players.len() as u64) {
             Some(rows) => Ok(rows.saturating_sub(self.rows_kept)),
             None => refuse("that is too many games".to_owned()),
@@ -316,8 +347,8 @@ impl<'r> Run<'r> {
         &self.players
     }
 
-    pub(crate) fn fixed_sequence(&self) -> Option<&Sequence> {
-        self.sequence.as_ref()
+    pub(crate) fn scenario(&self) -> &Scenario {
+        &self.scenario
     }
 
     /// The number of threads that it plays on.
@@ -339,11 +370,8 @@ impl<'r> Run<'r> {
         Outcome { bot, seed, totals, end, detail, result: None }
     }
 
-    fn new_game(&self, seed: u64) -> Game<'r> {
-        match &self.sequence {
-            Some(sequence) => Game::from_sequence(Position::new(self.rules), sequence.clone()),
-            None => Game::new(self.rules, seed),
-        }
+    pub(crate) fn new_game(&self, seed: u64) -> Game<'r> {
+        self.scenario.game(self.rules, seed)
     }
 
     /// The columns that are the same in every row of a bot.
@@ -359,7 +387,9 @@ impl<'r> Run<'r> {
             height: self.rules.height(),
             max_pieces: self.max_pieces,
             rules_id: self.rules.id(),
-            sequence_id: self.sequence.as_ref().map(Sequence::id).unwrap_or_default(),
+            sequence_id: self.scenario.sequence.as_ref().map(Sequence::id).unwrap_or_default(),
+            board_id: self.scenario.board_id(),
+            garbage_rate: self.scenario.garbage_rate,
         }
     }
 }

@@ -4,7 +4,9 @@ use super::Run;
 use super::output::FileOptions;
 use crate::bot::Player;
 use crate::results::RunLabels;
-use crate::results::manifest::{self, BotSettings, Host, Manifest, Settings, Status, VersusSettings};
+use crate::results::manifest::{
+    self, BotSettings, Host, Manifest, Settings, StartingBoard, Status, VersusSettings,
+};
 use crate::text::utc_now;
 
 /// The most bots, and the most characters of each name, in the default name of a CSV.
@@ -67,7 +69,12 @@ impl Plan<'_> {
                 shard: run.shard,
                 max_pieces: labels.max_pieces,
                 sequence: options.sequence_file.as_ref().map(|path| path.display().to_string()),
-                sequence_id: run.sequence.is_some().then_some(labels.sequence_id),
+                sequence_id: run.scenario.sequence.is_some().then_some(labels.sequence_id),
+                board: run.scenario.starting_board().map(|board| StartingBoard {
+                    id: labels.board_id,
+                    rows: board.to_string().lines().map(str::to_owned).collect(),
+                }),
+                garbage_rate: labels.garbage_rate,
                 versus: self.versus,
             },
             host: Host {

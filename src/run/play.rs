@@ -132,13 +132,26 @@ impl Drop for GuardedBot {
 #[inline(always)]
 pub(crate) fn next_piece(game: &Game<'_>, max_pieces: u64) -> Result<Piece, End> {
     if game.totals().pieces >= max_pieces {
-        return Err(if game.position().is_topped_out() { End::TopOut } else { End::PieceLimit });
+        return Err(end_at_cap(game));
     }
     match game.turn() {
         Turn::Play(piece) => Ok(piece),
         Turn::ToppedOut => Err(End::TopOut),
         Turn::OutOfPieces => Err(End::SequenceEnd),
         Turn::LineLimit => Err(End::LineLimit),
+        Turn::Goal => Err(End::Goal),
+    }
+}
+
+/// The last piece that the cap allows may also have won or lost the game.
+#[cold]
+fn end_at_cap(game: &Game<'_>) -> End {
+    if game.reached_goal() {
+        End::Goal
+    } else if game.position().is_topped_out() {
+        End::TopOut
+    } else {
+        End::PieceLimit
     }
 }
 

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::location::{Letter, TbpMove};
 use crate::bot::View;
-use crate::engine::{Move, Rules, Totals};
+use crate::engine::{Count, Move, Rules, Totals};
 use crate::eval::Features;
 use crate::input::{InputError, toml_file};
 
@@ -72,19 +72,58 @@ pub(super) struct StartExtension {
     score: u64,
     clears: [u64; 4],
     attack: u64,
+    peak_height: Count,
+    t_spins: Count,
+    perfect_clears: Count,
+    garbage_cleared: Count,
+    pub(super) garbage_rows: u8,
 }
 
 impl StartExtension {
-    pub(super) fn new(seed: u64, bag: Vec<Letter>, totals: Totals) -> Self {
-        let Totals { pieces, lines, score, clears, attack } = totals;
-        Self { seed, bag, pieces, lines, score, clears, attack }
+    pub(super) fn new(seed: u64, bag: Vec<Letter>, totals: Totals, garbage_rows: u8) -> Self {
+        let Totals {
+            pieces,
+            lines,
+            score,
+            clears,
+            attack,
+            peak_height,
+            t_spins,
+            perfect_clears,
+            garbage_cleared,
+        } = totals;
+        Self {
+            seed,
+            bag,
+            pieces,
+            lines,
+            score,
+            clears,
+            attack,
+            peak_height,
+            t_spins,
+            perfect_clears,
+            garbage_cleared,
+            garbage_rows,
+        }
     }
 
     /// `None` for counts that no real game reaches, because further moves could overflow them.
     pub(super) fn totals(&self) -> Option<Totals> {
         let Self { pieces, lines, score, clears, attack, .. } = *self;
+        let Self { peak_height, t_spins, perfect_clears, garbage_cleared, .. } = *self;
         let possible = [pieces, lines, attack].iter().chain(&clears).all(|&count| count < 1 << 60);
-        possible.then_some(Totals { pieces, lines, score, clears, attack })
+        possible.then_some(Totals {
+            pieces,
+            lines,
+            score,
+            clears,
+            attack,
+            peak_height,
+            t_spins,
+            perfect_clears,
+            garbage_cleared,
+        })
     }
 }
 
@@ -157,6 +196,9 @@ mod tests {
             assert_eq!(with(misleading).len(), 1, "{misleading}");
         }
         let plain = Rules::presets().filter(|rules| differences_from_guideline(rules).is_empty());
-        assert_eq!(plain.map(|rules| rules.name().to_owned()).collect::<Vec<_>>(), ["guideline"]);
+        assert_eq!(
+            plain.map(|rules| rules.name().to_owned()).collect::<Vec<_>>(),
+            ["guideline", "sprint", "cheese"]
+        );
     }
 }

@@ -24,6 +24,7 @@ pub(super) struct GameState {
     /// What is left after the end of the queue, in the order of [`Piece::ALL`]. Empty if there is no bag.
     bag: Vec<Piece>,
     pub(super) totals: Totals,
+    garbage_rows: u8,
 }
 
 /// The rows of a board in `start`: the visible and the hidden ones.
@@ -60,6 +61,7 @@ impl GameState {
             queue: [view.piece()].into_iter().chain(view.preview()).collect(),
             bag: view.bag().collect(),
             totals: *view.totals(),
+            garbage_rows: view.garbage_rows() as u8,
         }
     }
 
@@ -84,7 +86,8 @@ impl GameState {
                 },
                 _ => Randomizer::Unknown,
             },
-            tetris_sim: seed.map(|seed| StartExtension::new(seed, letters(&self.bag), self.totals)),
+            tetris_sim: seed
+                .map(|seed| StartExtension::new(seed, letters(&self.bag), self.totals, self.garbage_rows)),
         }
     }
 
@@ -111,6 +114,10 @@ impl GameState {
             (None, Randomizer::SevenBag { bag_state }) => (&bag_state[..], Totals::default()),
             (None, _) => (&[][..], Totals::default()),
         };
+        let garbage_rows = start.tetris_sim.as_ref().map_or(0, |progress| progress.garbage_rows);
+        if usize::from(garbage_rows) > board.stack_height() {
+            return Err("there are more garbage rows than the stack has".to_owned());
+        }
         let mut state = Self {
             board,
             combo: start.combo,
@@ -124,6 +131,7 @@ impl GameState {
                 .filter(|&piece| has_bag(rules) && left.contains(&Letter(piece)))
                 .collect(),
             totals,
+            garbage_rows,
         };
         state.refill_empty_bag(rules);
         Ok(state)
@@ -145,7 +153,7 @@ impl GameState {
                 bag.push(piece);
             }
         }
-        Game::restored(self.position(rules), shown, self.hold, &bag, self.totals)
+        Game::restored(self.position(rules), shown, self.hold, &bag, self.totals, self.garbage_rows)
     }
 
     /// Applies a `play`. Another front end may have other wall kicks, so any empty cells are accepted.
@@ -166,7 +174,11 @@ impl GameState {
             return Err(format!("{placement} overlaps the stack or a wall"));
         }
         let mut position = self.position(rules);
-        self.totals.add(position.play_unchecked(placement));
+        let clear = position.play_unchecked(placement);
+        self.totals.add(clear, position.board());
+        let garbage_cleared = self.board.lowest_rows_filled_by(placement, self.garbage_rows).min(clear.lines);
+        self.garbage_rows -= garbage_cleared;
+        self.totals.garbage_cleared.add(garbage_cleared.into());
         (self.board, self.combo, self.back_to_back) =
             (*position.board(), position.combo(), position.back_to_back());
         if play.holds() {
@@ -226,7 +238,8 @@ mod tests {
 
                 game.receive(if turn % 30 == 9 { 4 } else { 0 });
                 let clear = game.play(chosen).unwrap();
-                let garbage_entered = game.settle(clear, &mut garbage).holes().len() > 0;
+                let garbage_entered =
+                    game.entered().followed_by(game.settle(clear, &mut garbage)).holes().len() > 0;
                 let Some(view) = View::new(&game, Evaluator::default()) else { break };
                 let next = GameState::of(&view);
                 state.play(chosen, &rules).unwrap();

@@ -14,7 +14,6 @@ mod executor;
 mod feature_scales;
 mod files;
 mod games;
-mod garbage;
 mod gaussian;
 mod initial_covariance;
 mod log;

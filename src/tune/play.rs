@@ -3,7 +3,6 @@
 use std::ops::ControlFlow;
 
 use super::executor::Executor;
-use super::garbage::Attacker;
 use super::objective::Objective;
 use crate::batch::{LanePool, PackedGame};
 use crate::bot::Player;
@@ -135,11 +134,8 @@ impl Games<'_> {
         let seed = self.first_seed + request.game;
         let mut bot =
             GuardedBot::new(bots[request.bot].factory(), self.setup.rules, seed, self.setup.evaluator);
-        let mut attacker = (self.garbage_rate > 0.0).then(|| Attacker::new(seed, self.garbage_rate));
-        let ending = play_game(&mut bot, &mut game, request.max_pieces, |game, _, clear| {
-            if let Some(attacker) = &mut attacker {
-                attacker.after_move(game, clear);
-            }
+        game.set_garbage_rate(self.garbage_rate.try_into()?, seed);
+        let ending = play_game(&mut bot, &mut game, request.max_pieces, |game, _, _| {
             if worker.should_continue(game.totals().pieces) {
                 ControlFlow::Continue(())
             } else {

@@ -8,7 +8,7 @@ use crate::engine::Random;
 pub(crate) mod limits {
     use std::ops::RangeInclusive;
 
-    pub(crate) const GARBAGE_RATE: RangeInclusive<f64> = 0.0..=crate::tune::garbage::MAX_GARBAGE_RATE;
+    pub(crate) const GARBAGE_RATE: RangeInclusive<f64> = crate::engine::GarbageRate::RANGE;
     pub(crate) const BUDGET: RangeInclusive<u64> = 1..=1_000_000_000_000_000;
     pub(crate) const GENERATIONS: RangeInclusive<u64> = 1..=2000;
     pub(crate) const POPULATION: RangeInclusive<u64> = 4..=10_000;

@@ -30,9 +30,9 @@ pub(crate) struct Played {
 }
 
 impl<'r> Duel<'r> {
-    /// `max_pieces` is the cap for each board.
-    pub(crate) fn new(rules: &'r Rules, seed: u64, garbage: bool, max_pieces: Option<u64>) -> Self {
-        Self::start(Game::new(rules, seed), 2, seed, garbage, max_pieces)
+    /// Both boards start as `game`. `max_pieces` is the cap for each.
+    pub(crate) fn new(game: Game<'r>, seed: u64, garbage: bool, max_pieces: Option<u64>) -> Self {
+        Self::start(game, 2, seed, garbage, max_pieces)
     }
 
     /// A game on one board, so that replaying and watching need only one kind of game.
@@ -69,8 +69,9 @@ impl<'r> Duel<'r> {
         self.boards
     }
 
+    /// Whether a board can have pending garbage.
     pub(crate) fn has_garbage(&self) -> bool {
-        self.garbage.is_some()
+        self.garbage.is_some() || self.games[0].is_attacked()
     }
 
     /// The seat whose turn it is, which has a legal move. `None` once the game is over.
@@ -104,9 +105,9 @@ impl<'r> Duel<'r> {
     pub(crate) fn play(&mut self, chosen: Move) -> Result<Played, IllegalMove> {
         let seat = self.to_move.ok_or(IllegalMove::GameOver)?;
         let clear = self.games[seat].play(chosen)?;
-        let mut exchange = Exchange::default();
+        let mut exchange = self.games[seat].entered();
         if let Some(garbage) = &mut self.garbage {
-            exchange = self.games[seat].settle(clear, &mut garbage[seat]);
+            exchange = exchange.followed_by(self.games[seat].settle(clear, &mut garbage[seat]));
             self.games[1 - seat].receive(exchange.sent);
         }
         self.finish_turn(seat, next_piece(&self.games[seat], self.max_pieces).err());
@@ -146,7 +147,7 @@ impl<'r> Duel<'r> {
         if self.garbage.is_some()
             && let Some(end) = self.ends[0].or(self.ends[1])
         {
-            let other = if end.is_capped() { end } else { End::OpponentOut };
+            let other = if end.is_capped() && end != End::Goal { end } else { End::OpponentOut };
             self.ends = self.ends.map(|own| own.or(Some(other)));
         }
         self.to_move = self.ends.iter().position(Option::is_none);
@@ -174,7 +175,7 @@ mod tests {
     #[test]
     fn every_line_sent_is_cancelled_enters_or_still_waits() {
         let rules = Rules::preset("guideline").unwrap();
-        let mut duel = Duel::new(&rules, 1, true, Some(300));
+        let mut duel = Duel::new(Game::new(&rules, 1), 1, true, Some(300));
         let moves = play_out(&mut duel, ["dt20", "lee"]);
         let sum = |seat: usize, part: fn(&Played) -> u32| moves[seat].iter().map(part).sum::<u32>();
         assert_eq!(moves[0].len(), moves[1].len());
@@ -192,7 +193,7 @@ mod tests {
         let rules = Rules::preset("guideline").unwrap();
         for garbage in [true, false] {
             for (bot, end) in [("dt20", End::PieceLimit), ("random", End::TopOut)] {
-                let mut duel = Duel::new(&rules, 3, garbage, Some(100));
+                let mut duel = Duel::new(Game::new(&rules, 3), 3, garbage, Some(100));
                 play_out(&mut duel, [bot; 2]);
                 assert_eq!((duel.results(), duel.ends), (Some([GameResult::Draw; 2]), [Some(end); 2]));
             }
@@ -203,7 +204,7 @@ mod tests {
     fn the_survivor_plays_on_only_in_a_race() {
         let rules = Rules::preset("guideline").unwrap();
         for (garbage, end) in [(true, End::OpponentOut), (false, End::PieceLimit)] {
-            let mut duel = Duel::new(&rules, 3, garbage, Some(100));
+            let mut duel = Duel::new(Game::new(&rules, 3), 3, garbage, Some(100));
             play_out(&mut duel, ["random", "dt20"]);
             assert_eq!((duel.results(), duel.end(1)), (Some([GameResult::Loss, GameResult::Win]), Some(end)));
         }

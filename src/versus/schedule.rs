@@ -90,7 +90,7 @@ impl<'r> Schedule<'r> {
     fn play_game(&self, game: u64, mut moves: Option<Spool>, worker: &Worker) -> Result<Finished, Error> {
         let ((place, seed), rules) = (self.run.seeds().of_row(game, self.seatings.len()), self.run.rules());
         let factories = self.seatings[place].map(|bot| self.run.players()[bot].factory());
-        let mut duel = Duel::new(rules, seed, self.garbage, self.labels.max_pieces);
+        let mut duel = Duel::new(self.run.new_game(seed), seed, self.garbage, self.labels.max_pieces);
         let mut bots = Duelists::new(factories, rules, seed, self.run.backend());
         let pieces = |duel: &Duel<'_>| duel.game(0).totals().pieces + duel.game(1).totals().pieces;
         while duel.to_move().is_some() {

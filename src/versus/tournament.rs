@@ -5,7 +5,7 @@ use super::report::Report;
 use super::schedule::Schedule;
 use crate::bot::Player;
 use crate::cancel::Cancel;
-use crate::engine::Rules;
+use crate::engine::{Board, Rules};
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::input::InputError;
@@ -65,8 +65,13 @@ impl<'r> Tournament<'r> {
         Self { run: self.run.max_pieces(max_pieces), ..self }
     }
 
-    /// Sets whether clears send garbage. By default they do if the rules have attack. Without garbage,
-    /// the board that lasts longer wins.
+    /// Starts both boards of every game on this board, as [`Run::board`] does.
+    pub fn board(self, board: Board) -> Self {
+        Self { run: self.run.board(board), ..self }
+    }
+
+    /// Sets whether clears send garbage. By default they do if the rules have attack and no goal. Without
+    /// garbage, the board that lasts longer wins. Under rules with a goal, the first board to reach it wins.
     pub fn garbage(self, garbage: bool) -> Self {
         Self { garbage: Some(garbage), ..self }
     }
@@ -133,6 +138,6 @@ impl<'r> Tournament<'r> {
                 "the rules {name} have no attack, so there is no garbage to send"
             )));
         }
-        Ok(self.garbage.unwrap_or(rules.has_attack()))
+        Ok(self.garbage.unwrap_or(rules.sends_garbage_by_default()))
     }
 }

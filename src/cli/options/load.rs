@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::bot::{Player, Registry, spec};
 use crate::cli::{shell, terminal};
-use crate::engine::{Position, Rules, Sequence};
+use crate::engine::{Rules, Sequence};
 use crate::input::{InputError, InputWarning};
 
 const PROGRAM_EXTENSIONS: [&str; 8] = ["py", "js", "ts", "rb", "sh", "jl", "jar", "exe"];
@@ -23,7 +23,7 @@ pub(crate) fn find_rules(spec: &str) -> Result<Rules, InputError> {
 }
 
 /// Calls `read` and prints its warnings, even if it fails, because they may explain the error.
-fn printing_warnings<T>(read: impl FnOnce(&mut Vec<InputWarning>) -> T) -> T {
+pub(super) fn printing_warnings<T>(read: impl FnOnce(&mut Vec<InputWarning>) -> T) -> T {
     let mut warnings = Vec::new();
     let result = read(&mut warnings);
     print_warnings(&warnings);
@@ -59,12 +59,6 @@ fn with_hint(error: InputError, spec: &str) -> InputError {
 /// The sequence in a file. Its warnings are printed.
 pub(crate) fn load_sequence(rules: &Rules, path: &Path) -> Result<Sequence, InputError> {
     printing_warnings(|warnings| Sequence::load(rules, path, warnings))
-}
-
-/// The position in a board file, or the empty position if there is no file. Its warnings are printed.
-pub(crate) fn load_position<'r>(rules: &'r Rules, board: Option<&Path>) -> Result<Position<'r>, InputError> {
-    let Some(path) = board else { return Ok(Position::new(rules)) };
-    printing_warnings(|warnings| Position::load(rules, path, warnings))
 }
 
 /// Every part of the bot specs and of `--rules` that may name a file. No output may overwrite these.

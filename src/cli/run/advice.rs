@@ -22,7 +22,7 @@ pub(super) fn for_capped_games(args: &Args, rules: &Rules) -> String {
             .to_owned();
     }
     let low_height = if rules.width() > 10 { LOW_HEIGHT_OF_WIDE_BOARD } else { LOW_HEIGHT };
-    let can_lower = rules.height() > low_height && args.sequence.is_none();
+    let can_lower = rules.height() > low_height && args.sequence.is_none() && args.board.board.is_none();
     let height = if can_lower { Some(low_height) } else { args.rules.height };
     let option = |flag: &str, value: &str| [flag.to_owned(), value.to_owned()];
     let words = (args.bots.iter().flat_map(|spec| option("--bot", spec)))
@@ -30,6 +30,8 @@ pub(super) fn for_capped_games(args: &Args, rules: &Rules) -> String {
         .chain(option("--games", &args.games().to_string()))
         .chain(RulesArgs { height, ..args.rules.clone() }.words())
         .chain(args.sequence.iter().flat_map(|path| option("--sequence", &path.to_string_lossy())))
+        .chain(args.board.words())
+        .chain(args.attacks.words())
         .chain(option("--max-pieces", "none"));
     let how = if can_lower { "on a lower board, where they die sooner" } else { "without a cap" };
     format!("To compare bots that reach the cap, play {how}:\n  {}\n", shell::command(words))

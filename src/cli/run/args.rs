@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use super::files::{FileArgs, Inputs};
 use crate::bot::Registry;
 use crate::cli::options::{
-    BackendArgs, BatchArgs, Cap, ExternalArgs, RulesArgs, WorkArgs, load_sequence, parse_cap,
+    BackendArgs, BatchArgs, BoardArgs, Cap, ExternalArgs, GarbageRateArgs, RulesArgs, WorkArgs,
+    load_sequence, parse_cap,
 };
 use crate::compare::{Metric, Tally};
 use crate::engine::Rules;
@@ -21,6 +22,7 @@ Examples:
   tetris-sim run --bot heuristic --games 10000
   tetris-sim run --bot dt10 --bot dt20 --height 10 --max-pieces none --games 1k
   tetris-sim run --bot heuristic --bot mine.toml --height 8 --max-pieces none --until-decided
+  tetris-sim run --bot dt20 --bot lee --rules guideline --garbage-rate 0.3
   tetris-sim run --bot dt20 --games 1M --shard 3/8 --out shards/3.csv --resume";
 
 const MAX_LABEL_CHARS: usize = 200;
@@ -54,6 +56,10 @@ pub(crate) struct Args {
     /// Deal the piece letters in this file instead of random pieces
     #[arg(long, value_name = "FILE")]
     pub(super) sequence: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) board: BoardArgs,
+    #[command(flatten)]
+    pub(super) attacks: GarbageRateArgs,
     #[command(flatten)]
     pub(super) files: FileArgs,
     /// Play only part I of N, counted from 1; `tetris-sim merge` joins the parts
@@ -106,10 +112,14 @@ impl Args {
             .games(self.games())
             .seed(self.seed)
             .max_pieces(self.max_pieces.0)
+            .garbage_rate(self.attacks.garbage_rate.get())
             .batching(self.batch.batching())
             .evaluator(self.backend.evaluator);
         if let Some(shard) = self.shard {
             run = run.shard(shard);
+        }
+        if let Some(board) = self.board.load(rules)? {
+            run = run.board(board);
         }
         let pieces = if self.sequence.is_some() { PieceSource::Fixed } else { PieceSource::Seeded };
         let players = self.external.find_players(registry, &self.bots, rules, pieces)?;
@@ -131,6 +141,7 @@ impl Args {
             specs: &self.bots,
             rules_spec: &self.rules.rules,
             sequence: self.sequence.as_deref(),
+            board: self.board.board.as_deref(),
             protocol_log: self.external.protocol_log.as_deref(),
         }
     }

@@ -34,6 +34,8 @@ pub(crate) struct Inputs<'a> {
     pub(crate) specs: &'a [String],
     pub(crate) rules_spec: &'a str,
     pub(crate) sequence: Option<&'a Path>,
+    /// It may be a fumen, and not a file.
+    pub(crate) board: Option<&'a Path>,
     pub(crate) protocol_log: Option<&'a Path>,
 }
 
@@ -75,7 +77,7 @@ impl FileArgs {
             (true, true) => Existing::ResumeOrOverwrite,
         };
         output = output.existing(existing).command(shell::invocation()).specs(inputs.specs);
-        for input in files_named(inputs.specs, inputs.rules_spec) {
+        for input in files_named(inputs.specs, inputs.rules_spec).into_iter().chain(inputs.board) {
             output = output.protect(input);
         }
         if let Some(sequence) = inputs.sequence {

@@ -1,5 +1,7 @@
 use crate::bot::Registry;
-use crate::cli::options::{BackendArgs, Cap, ExternalArgs, GarbageArgs, RulesArgs, WorkArgs, parse_cap};
+use crate::cli::options::{
+    BackendArgs, BoardArgs, Cap, ExternalArgs, GarbageArgs, RulesArgs, WorkArgs, parse_cap,
+};
 use crate::cli::run::{FileArgs, Inputs, check_labels};
 use crate::engine::Rules;
 use crate::error::Error;
@@ -38,6 +40,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N|none", default_value = "10000", value_parser = parse_cap)]
     max_pieces: Cap,
     #[command(flatten)]
+    board: BoardArgs,
+    #[command(flatten)]
     pub(super) files: FileArgs,
     /// Print one JSON object
     #[arg(long)]
@@ -70,6 +74,9 @@ impl Args {
         if let Some(games) = self.games {
             tournament = tournament.games(games);
         }
+        if let Some(board) = self.board.load(rules)? {
+            tournament = tournament.board(board);
+        }
         if let Some(threads) = self.work.threads {
             tournament = tournament.threads(threads);
         }
@@ -96,6 +103,7 @@ impl Args {
             specs: &self.bots,
             rules_spec: &self.rules.rules,
             sequence: None,
+            board: self.board.board.as_deref(),
             protocol_log: self.external.protocol_log.as_deref(),
         }
     }

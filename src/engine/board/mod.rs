@@ -1,11 +1,12 @@
 //! The bitboard: collision, drop, lock and line clear.
 
+mod fumen;
 mod text;
 
 use std::ops::RangeInclusive;
 
-use super::Placement;
 use super::shape::Shape;
+use super::{Fingerprint, Placement};
 use crate::input::InputError;
 
 /// Sixteen rows of the board, as one `u16` per column. That is the size of a 256-bit vector.
@@ -242,6 +243,23 @@ impl Board {
         // four top bits at the top of the word.
         let filled = !(((gaps & LOW_BITS) + LOW_BITS) | gaps | LOW_BITS);
         (filled.wrapping_mul(1 << 45 | 1 << 30 | 1 << 15 | 1) >> 60) as u8
+    }
+
+    /// How many of the lowest `rows` rows a placement would fill.
+    #[inline]
+    pub(crate) fn lowest_rows_filled_by(&self, placement: Placement, rows: u8) -> u8 {
+        match rows.saturating_sub(placement.y) {
+            0 => 0,
+            overlap => (self.rows_filled_by(placement) & !(u8::MAX << overlap.min(4))).count_ones() as u8,
+        }
+    }
+
+    /// The value of the `board_id` column. It is empty for an empty board, which is how a game usually starts.
+    pub(crate) fn id(&self) -> String {
+        if self.top == 0 {
+            return String::new();
+        }
+        Fingerprint::of(&self.to_string()).with_prefix('p')
     }
 
     /// Bit `y` is set for each row that is removed when `placement` clears `lines`. A lock that loses may

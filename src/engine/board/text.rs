@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::Board;
+use super::{Board, fumen};
 use crate::engine::{Piece, Position, Rules, TopOut};
 use crate::input::printable::quoted;
-use crate::input::{InputError, InputWarning, is_code_fence, is_invisible};
+use crate::input::{InputError, InputWarning, WarningKind, is_code_fence, is_invisible};
 
 const NOTATIONS: &str = "write each row like ##..#, with # or a piece letter for a filled cell and . or _ for \
                          an empty one, or write every row like 11001";
@@ -22,6 +22,8 @@ impl Board {
     /// - So are a title, a Markdown code fence, a `+---+` frame, the row and column numbers that
     ///   `analyze` draws, and a note after `<-` or `//`.
     ///
+    /// A fumen or a link to one gives the field of its first page. [`Position::parse_page`] reads the others.
+    ///
     /// [`Position::load`] also warns about a title that could have been a row.
     ///
     /// ```
@@ -32,34 +34,125 @@ impl Board {
     /// # Ok::<(), tetris_sim::InputError>(())
     /// ```
     pub fn parse(text: &str, width: usize, height: usize) -> Result<Board, InputError> {
-        read(text, width, height, 0, &mut Vec::new())
+        read(text, None, Board::new(width, height)?, 0, &mut Vec::new())
     }
 }
 
 impl<'r> Position<'r> {
-    /// Like [`parse`](Self::parse), and warns about a title that could have been a row.
+    /// The position on one page of a fumen, counted from 1. The fumen may be part of a link.
+    ///
+    /// The board is the page's field before its piece locks.
+    ///
+    /// ```
+    /// # use tetris_sim::{Position, Rules};
+    /// let rules = Rules::default();
+    /// let position = Position::parse_page(&rules, "https://fumen.zui.jp/?v115@vhBVQJAAA", 2)?;
+    /// assert_eq!(position.board().to_string(), "....#.....\n...###....\n");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn parse_page(rules: &'r Rules, fumen: &str, page: usize) -> Result<Self, InputError> {
+        Self::parse_with_warnings(rules, fumen, Some(page), &mut Vec::new())
+    }
+
+    /// Whether `text` has a fumen in it.
+    pub(crate) fn has_fumen(text: &str) -> bool {
+        fumen::is_in(text)
+    }
+
+    /// Like [`parse`](Self::parse), and warns about anything that it ignores and that could have been meant.
     pub(crate) fn parse_with_warnings(
         rules: &'r Rules,
         text: &str,
+        page: Option<usize>,
         warnings: &mut Vec<InputWarning>,
     ) -> Result<Self, InputError> {
         let hidden_rows = match rules.top_out() {
             TopOut::BlockedSpawn | TopOut::Overlap => rules.rotation().hidden_rows.into(),
             _ => 0,
         };
-        Self::with_board(rules, read(text, rules.width(), rules.height(), hidden_rows, warnings)?)
+        Self::with_board(rules, read(text, page, *rules.empty_board(), hidden_rows, warnings)?)
     }
 }
 
-/// Reads a board whose stack may reach `hidden_rows` above its height.
+/// Fills an empty board from rows or a fumen. The stack may reach `hidden_rows` above the board's height.
 fn read(
     text: &str,
-    width: usize,
-    height: usize,
+    page: Option<usize>,
+    empty: Board,
     hidden_rows: usize,
     warnings: &mut Vec<InputWarning>,
 ) -> Result<Board, InputError> {
-    let mut board = Board::new(width, height)?;
+    if !fumen::is_in(text) {
+        if let Some(page) = page.filter(|&page| page != 1) {
+            return Err(InputError::new(format!("there is no page {page}: only a fumen has pages")));
+        }
+        return read_rows(text, empty, hidden_rows, warnings);
+    }
+    // Rows may have a fumen in a title or a note, which says where they came from.
+    let mut about_rows = Vec::new();
+    if let (None, Ok(board)) = (page, read_rows(text, empty, hidden_rows, &mut about_rows)) {
+        warnings.extend(about_rows);
+        return Ok(board);
+    }
+    read_fumen(text, page, empty, hidden_rows, warnings)
+}
+
+fn read_fumen(
+    text: &str,
+    chosen: Option<usize>,
+    mut board: Board,
+    hidden_rows: usize,
+    warnings: &mut Vec<InputWarning>,
+) -> Result<Board, InputError> {
+    let (width, number) = (board.width(), chosen.unwrap_or(1));
+    if width > fumen::WIDTH {
+        let cause = format!("a fumen is {} columns wide, but the board's width is {width}", fumen::WIDTH);
+        return Err(InputError::new(cause));
+    }
+    let page = fumen::read_page(text, number)?;
+    let invalid = |cause: String| InputError::new(format!("on page {number} of the fumen, {cause}"));
+    let inside = board.full_row();
+    let stack = page.rows.iter().rposition(|row| row & inside != 0).map_or(0, |y| y + 1);
+    // A narrower board is on the left. The other columns are empty, or a wall at least as high as the stack.
+    let wall = ((1 << fumen::WIDTH) - 1) & !inside;
+    let wall_height = page.rows.iter().take_while(|&row| row & wall == wall).count();
+    if page.rows[wall_height..].iter().any(|row| row & wall != 0) || (1..stack).contains(&wall_height) {
+        return Err(invalid(format!("there are cells to the right of the board, whose width is {width}")));
+    }
+    check_height(stack, &board, hidden_rows).map_err(invalid)?;
+    for (y, &row) in page.rows.iter().enumerate() {
+        if row & inside == inside {
+            return Err(invalid(format!("row {y} from the floor is full, so it would have cleared")));
+        }
+        (0..width).filter(|x| row >> x & 1 == 1).for_each(|x| board.fill(x, y));
+    }
+
+    let mut warn = |cause: String| warnings.push(InputWarning::new(WarningKind::IgnoredText, cause));
+    if chosen.is_none() && page.pages > 1 {
+        warn(format!("the fumen has {} pages, and no page was chosen, so the first is used", page.pages));
+    } else if page.has_piece && number == page.pages {
+        warn(format!(
+            "the piece on page {number} of the fumen has not locked, so it is not part of the board"
+        ));
+    }
+    Ok(board)
+}
+
+fn check_height(stack: usize, board: &Board, hidden_rows: usize) -> Result<(), String> {
+    if stack <= board.height() + hidden_rows {
+        return Ok(());
+    }
+    let above = if hidden_rows == 0 { String::new() } else { format!(", with {hidden_rows} hidden rows") };
+    Err(format!("the stack is {stack} rows high, but the board's height is {}{above}", board.height()))
+}
+
+fn read_rows(
+    text: &str,
+    mut board: Board,
+    hidden_rows: usize,
+    warnings: &mut Vec<InputWarning>,
+) -> Result<Board, InputError> {
+    let width = board.width();
     let rows = rows(text, width, warnings)?;
     for (y, row) in rows.iter().rev().enumerate().rev() {
         let invalid = |cause: String| InputError::new(cause).at_line(row.line);
@@ -79,13 +172,8 @@ fn read(
         if !row.cells.contains(&false) {
             return Err(invalid("this row is full, so it would have cleared".to_owned()));
         }
-        if row.cells.contains(&true) && y >= height + hidden_rows {
-            let above =
-                if hidden_rows == 0 { String::new() } else { format!(", with {hidden_rows} hidden rows") };
-            return Err(invalid(format!(
-                "the stack is {} rows high, but the board's height is {height}{above}",
-                y + 1
-            )));
+        if row.cells.contains(&true) {
+            check_height(y + 1, &board, hidden_rows).map_err(invalid)?;
         }
         for x in (0..width).filter(|&x| row.cells[x]) {
             board.fill(x, y);
@@ -305,7 +393,8 @@ mod tests {
             "1.0e+00 0.0e+00 0.0e+00 0.0e+00\n1.0e+00 0.0e+00 1.0e+00 1.0e+00",
         ] {
             let mut warnings = Vec::new();
-            let board = read(text, 4, 6, 0, &mut warnings).map(|board| board.to_string());
+            let board =
+                read(text, None, Board::new(4, 6).unwrap(), 0, &mut warnings).map(|board| board.to_string());
             assert_eq!((board.as_deref(), &warnings[..]), (Ok("#...\n#.##\n"), &[][..]), "{text}");
         }
     }
@@ -352,7 +441,8 @@ mod tests {
     fn a_title_that_could_be_a_row_gets_a_warning() {
         for title in ["rrb.", "#.. never cover here", "#?.. <- never cover here"] {
             let mut warnings = Vec::new();
-            let board = read(&format!("\n{title}\n#.##"), 4, 4, 0, &mut warnings).unwrap();
+            let board =
+                read(&format!("\n{title}\n#.##"), None, Board::new(4, 4).unwrap(), 0, &mut warnings).unwrap();
             assert_eq!(board.to_string(), "#.##\n");
             assert_eq!(warnings.iter().map(InputWarning::line).collect::<Vec<_>>(), [Some(2)], "{title}");
         }

@@ -116,7 +116,7 @@ impl<'r> Position<'r> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn parse(rules: &'r Rules, text: &str) -> Result<Self, InputError> {
-        Self::parse_with_warnings(rules, text, &mut Vec::new())
+        Self::parse_with_warnings(rules, text, None, &mut Vec::new())
     }
 
     /// The locked cells.

@@ -40,6 +40,26 @@ pub(super) fn check(settings: &Settings) -> Result<(), Conflict> {
             ["score_multiplier", "start_level"],
             "every score would be multiplied by 0",
         ),
+        (
+            s.goal_lines.is_some() && s.goal_garbage.is_some(),
+            ["goal_lines", "goal_garbage"],
+            "a game has one goal; set the other to none",
+        ),
+        (
+            s.goal_lines.zip(s.line_limit).is_some_and(|(goal, limit)| limit < goal),
+            ["goal_lines", "line_limit"],
+            "the game would stop before its goal",
+        ),
+        (
+            s.goal_garbage.zip(s.line_limit).is_some_and(|(goal, limit)| limit < goal),
+            ["goal_garbage", "line_limit"],
+            "the game would stop before its goal",
+        ),
+        (
+            s.goal_garbage.is_some() && s.cheese_rows >= s.height,
+            ["cheese_rows", "height"],
+            "the garbage would fill the board; set fewer cheese_rows",
+        ),
     ];
     let Some((_, names, why)) = conflicts.into_iter().find(|conflict| conflict.0) else { return Ok(()) };
     let [first, second] = names.map(|name| {

@@ -35,6 +35,10 @@ macro_rules! key {
 const MAX_POINTS: u64 = 1_000_000;
 const MAX_ATTACK: u64 = 100;
 const MAX_LEVEL: u64 = 999;
+const MAX_LINES: u64 = 1_000_000_000_000_000;
+
+/// The heading of the keys that the first release does not know.
+pub(super) const GOAL_HEADING: &str = "Goal";
 
 fn always(_: &Settings) -> bool {
     true
@@ -50,6 +54,10 @@ fn pieces_move(settings: &Settings) -> bool {
 
 fn timed(settings: &Settings) -> bool {
     settings.movement == Movement::Timed
+}
+
+fn is_cheese_race(settings: &Settings) -> bool {
+    settings.goal_garbage.is_some()
 }
 
 fn level_counts(settings: &Settings) -> bool {
@@ -70,7 +78,7 @@ fn spins_attack(settings: &Settings) -> bool {
 
 /// Every key, under its heading in a printed file.
 #[rustfmt::skip]
-pub(super) const GROUPS: [(&str, &[Key]); 7] = [
+pub(super) const GROUPS: [(&str, &[Key]); 8] = [
     ("Board and pieces", &[
         key!(width in *Board::WIDTHS.start() as u64..=*Board::WIDTHS.end() as u64, always,
             "Columns, from 4 to 16."),
@@ -93,7 +101,14 @@ pub(super) const GROUPS: [(&str, &[Key]); 7] = [
         key!(top_out, always,
             "What loses the game: a cell above the board (after_clear, before_clear), a cell in the top row\n\
              (top_row_after_clear, top_row_before_clear), only a blocked_spawn, or only a lock in overlap."),
-        key!(line_limit in 1..=1_000_000_000_000_000, always, "The game stops at this many lines, or none."),
+        key!(line_limit in 1..=MAX_LINES, always, "The game stops at this many lines, or none."),
+    ]),
+    (GOAL_HEADING, &[
+        key!(goal_lines in 1..=MAX_LINES, always, "The goal is to clear this many lines in the fewest pieces, or none."),
+        key!(goal_garbage in 1..=MAX_LINES, always,
+            "The goal is to clear this many garbage rows in the fewest pieces (a cheese race), or none."),
+        key!(cheese_rows in 1..=Settings::MAX_CHEESE_ROWS as u64, is_cheese_race,
+            "The garbage rows that a cheese race keeps on the board, up to 20."),
     ]),
     ("Levels", &[
         key!(levels, level_counts, "fixed, rising, or nes (rising, after a longer first level)."),

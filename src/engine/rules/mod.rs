@@ -17,10 +17,10 @@ pub(crate) use values::Decimal;
 
 use super::reachable::InstructionSet;
 use super::rotation::Rotation;
-use super::{Board, Piece, levels};
+use super::{Board, Goal, Piece, levels};
 use crate::input::{InputError, name};
 
-const PRESETS: [(&str, &str); 10] = [
+const PRESETS: [(&str, &str); 12] = [
     ("classic", include_str!("presets/classic.toml")),
     ("research", include_str!("presets/research.toml")),
     ("sz", include_str!("presets/sz.toml")),
@@ -31,6 +31,8 @@ const PRESETS: [(&str, &str); 10] = [
     ("push", include_str!("presets/push.toml")),
     ("guideline", include_str!("presets/guideline.toml")),
     ("nes", include_str!("presets/nes.toml")),
+    ("sprint", include_str!("presets/sprint.toml")),
+    ("cheese", include_str!("presets/cheese.toml")),
 ];
 
 /// Everything that is fixed for a game. The default is the `classic` preset.
@@ -141,6 +143,7 @@ impl Rules {
     /// ```
     pub fn with_size(self, width: usize, height: usize) -> Result<Rules, InputError> {
         let settings = Settings { width, height, ..self.settings };
+        conflicts::check(&settings).map_err(|conflict| InputError::new(conflict.cause))?;
         Ok(Rules::assemble(self.name, self.description, settings)?.with_instruction_set(self.instruction_set))
     }
 
@@ -217,6 +220,11 @@ impl Rules {
         self.settings.attack
     }
 
+    /// Whether two boards attack each other unless they are told not to. A race to a goal does not.
+    pub(crate) fn sends_garbage_by_default(&self) -> bool {
+        self.has_attack() && self.goal().is_none()
+    }
+
     /// Whether the level can rise.
     pub(crate) fn has_levels(&self) -> bool {
         self.settings.levels != Levels::Fixed
@@ -237,6 +245,19 @@ impl Rules {
     /// The number of lines at which a game stops, if there is a limit.
     pub fn line_limit(&self) -> Option<u64> {
         self.settings.line_limit
+    }
+
+    /// What a game must achieve, if the rules have a goal. Fewer pieces are then better.
+    ///
+    /// ```
+    /// # use tetris_sim::{Goal, Rules};
+    /// assert_eq!(Rules::preset("sprint")?.goal(), Some(Goal::Lines(40)));
+    /// assert_eq!(Rules::find("guideline:line_limit=40")?.goal(), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn goal(&self) -> Option<Goal> {
+        self.settings.goal_lines.map(Goal::Lines).or(self.settings.goal_garbage.map(Goal::Garbage))
     }
 
     /// The real time that one [`Key::Wait`](super::Key::Wait) stands for.

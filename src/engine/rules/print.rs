@@ -8,14 +8,19 @@ use crate::input::toml_file;
 
 impl Rules {
     /// Every setting as a commented TOML file, which [`Rules::parse`] reads back.
+    ///
+    /// The keys of a goal are commented out if they have their default values. So rules without a goal can
+    /// still be read by the first release, and by a bot that was built with it.
     pub fn to_toml(&self) -> String {
+        let defaults = Settings::default();
         let description = toml_file::string(&self.description);
         let mut text = format!("format = {FORMAT}\ndescription = {description}\n");
         for (heading, keys) in keys::GROUPS {
             text += &format!("\n## {heading}\n");
             for key in keys {
                 let (help, value) = (key.help.replace('\n', "\n# "), (key.write)(&self.settings));
-                text += &format!("\n# {help}\n{} = {value}\n", key.name);
+                let is_unused = heading == keys::GOAL_HEADING && value == (key.write)(&defaults);
+                text += &format!("\n# {help}\n{}{} = {value}\n", if is_unused { "# " } else { "" }, key.name);
             }
         }
         text

@@ -23,6 +23,10 @@ pub(crate) struct Settings {
     pub(crate) top_out: TopOut,
     pub(crate) line_limit: Option<u64>,
 
+    pub(crate) goal_lines: Option<u64>,
+    pub(crate) goal_garbage: Option<u64>,
+    pub(crate) cheese_rows: usize,
+
     pub(crate) levels: Levels,
     pub(crate) start_level: u32,
     pub(crate) lines_per_level: u32,
@@ -75,6 +79,10 @@ impl Default for Settings {
             top_out: TopOut::AfterClear,
             line_limit: None,
 
+            goal_lines: None,
+            goal_garbage: None,
+            cheese_rows: 9,
+
             levels: Levels::Fixed,
             start_level: 1,
             lines_per_level: 10,
@@ -109,6 +117,8 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub(crate) const MAX_CHEESE_ROWS: usize = 20;
+
     /// Whether pieces also turn anticlockwise.
     pub(crate) fn turns_both_ways(&self) -> bool {
         use System::{Box, Nes, Srs};
@@ -141,6 +151,8 @@ impl Settings {
             // The fast path supports only the values that are tested below.
             hold,
             line_limit,
+            goal_lines,
+            goal_garbage,
             levels,
             score_multiplier,
             back_to_back_factor,
@@ -175,6 +187,8 @@ impl Settings {
             start_level: _,
             lines_per_level: _,
             max_level: _,
+            // This has no effect without a goal.
+            cheese_rows: _,
             // These have no effect without attack.
             line_attack: _,
             t_spin_attack: _,
@@ -186,6 +200,8 @@ impl Settings {
         self.drops_to_the_top()
             && hold == Hold::None
             && line_limit.is_none()
+            && goal_lines.is_none()
+            && goal_garbage.is_none()
             && levels == Levels::Fixed
             && score_multiplier == Multiplier::None
             && back_to_back_factor == Decimal::ONE

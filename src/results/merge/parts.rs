@@ -242,5 +242,7 @@ fn labels_of(part: &Part<'_>) -> Result<RunLabels, InputError> {
         max_pieces,
         rules_id: first.rules_id.clone(),
         sequence_id: first.sequence_id.clone(),
+        board_id: first.board_id.clone(),
+        garbage_rate: first.garbage_rate,
     })
 }

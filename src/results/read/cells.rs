@@ -3,7 +3,7 @@
 use super::header::{Column, Header};
 use super::notation::{self, Notation};
 use super::records::Fields;
-use crate::engine::Totals;
+use crate::engine::{GarbageRate, Totals};
 use crate::input::{InputError, format, name};
 use crate::results::escape::unescape;
 use crate::results::{COLUMNS, End, FORMAT, GameResult, Side};
@@ -18,6 +18,9 @@ pub(crate) struct Labels {
     pub rules: String,
     pub rules_id: String,
     pub sequence_id: String,
+    pub board_id: String,
+    /// Zero if the file lacks it, since the first release had no garbage rate.
+    pub garbage_rate: GarbageRate,
     pub width: Option<u64>,
     pub height: Option<u64>,
     /// `Some(None)` where the file says that there was no cap.
@@ -33,7 +36,7 @@ macro_rules! column {
 }
 
 /// The columns that [`Cells::labels`] reads.
-const LABEL_COLUMNS: [Column; 12] = [
+const LABEL_COLUMNS: [Column; 14] = [
     column!("bot"),
     column!("bot_id"),
     column!("rules"),
@@ -46,6 +49,8 @@ const LABEL_COLUMNS: [Column; 12] = [
     column!("opponent"),
     column!("garbage"),
     column!("seat"),
+    column!("board_id"),
+    column!("garbage_rate"),
 ];
 
 /// The unparsed fields of [`LABEL_COLUMNS`], end to end. Rows with equal raw labels have equal [`Labels`].
@@ -110,11 +115,22 @@ impl<'a> Cells<'a> {
             rules: self.text(column!("rules")),
             rules_id: id(column!("rules_id")),
             sequence_id: id(column!("sequence_id")),
+            board_id: id(column!("board_id")),
+            garbage_rate: self.garbage_rate()?,
             width: self.optional(column!("width"))?,
             height: self.optional(column!("height"))?,
             max_pieces: if uncapped { Some(None) } else { self.optional(column!("max_pieces"))?.map(Some) },
             side: if self.is_versus() { Some(self.side()?) } else { None },
         })
+    }
+
+    fn garbage_rate(&self) -> Result<GarbageRate, InputError> {
+        let column = column!("garbage_rate");
+        if self.is_missing(column) {
+            Ok(GarbageRate::default())
+        } else {
+            GarbageRate::parse(&self.text(column))
+        }
     }
 
     /// Two versus columns are needed, because a user may have added one of the same name to a run.
@@ -167,6 +183,10 @@ impl<'a> Cells<'a> {
                 self.optional(column!("tetrises"))?.unwrap_or(0),
             ],
             attack: self.optional(column!("attack"))?.unwrap_or(0),
+            peak_height: self.optional(column!("peak_height"))?.into(),
+            t_spins: self.optional(column!("t_spins"))?.into(),
+            perfect_clears: self.optional(column!("perfect_clears"))?.into(),
+            garbage_cleared: self.optional(column!("garbage_cleared"))?.into(),
         })
     }
 

@@ -31,7 +31,7 @@ pub(crate) struct Row {
     pub line: u64,
     /// How many times the header was repeated above it, which happens where files were joined.
     pub section: usize,
-    /// Its `bot` is an index into [`RowReader::labels`]. Counts that the file lacks are zero.
+    /// Its `bot` is an index into [`RowReader::labels`]. Counts that the file lacks are zero or unknown.
     pub outcome: Outcome,
     /// The word in the `end` column, if this version does not know it. `outcome.end` is then a guess.
     pub unknown_end: Option<String>,
@@ -180,7 +180,18 @@ impl RowReader {
             Some(self.fields.bytes(position).is_empty())
         };
         let lacks_seat = is_empty("opponent") == Some(false) && is_empty("seat") == Some(true);
-        self.fields.count() < self.header.known_width || lacks_seat
+        self.fields.count() < self.header.known_width || lacks_seat || self.has_cut_rate()
+    }
+
+    /// Whether the last field is a garbage rate that is only the start of that of the rows above.
+    fn has_cut_rate(&self) -> bool {
+        let last = self.header.width - 1;
+        if self.header.position(Column::named("garbage_rate")) != Some(last) {
+            return false;
+        }
+        let found = self.fields.bytes(last);
+        let earlier = self.labels().last().map(|labels| labels.garbage_rate.to_string()).unwrap_or_default();
+        found.is_empty() || found.len() < earlier.len() && earlier.as_bytes().starts_with(found)
     }
 
     /// Whether the record is a `#` comment, or the fence of a Markdown code block.

@@ -33,6 +33,8 @@ fn written(name: &str, outcomes: &[Outcome]) -> Vec<u8> {
         max_pieces: None,
         rules_id: "r02".into(),
         sequence_id: String::new(),
+        board_id: "p03".into(),
+        garbage_rate: 0.25.try_into().unwrap(),
     });
     let mut bytes = encoder.header();
     outcomes.iter().for_each(|outcome| encoder.encode(outcome, &mut bytes));
@@ -40,7 +42,17 @@ fn written(name: &str, outcomes: &[Outcome]) -> Vec<u8> {
 }
 
 fn outcome(end: End) -> Outcome {
-    let totals = Totals { pieces: 1, lines: 2, score: 3, clears: [4, 5, 6, 7], attack: 8 };
+    let totals = Totals {
+        pieces: 1,
+        lines: 2,
+        score: 3,
+        clears: [4, 5, 6, 7],
+        attack: 8,
+        peak_height: Some(9).into(),
+        t_spins: Some(0).into(),
+        garbage_cleared: Some(10).into(),
+        ..Totals::UNKNOWN
+    };
     Outcome { bot: 0, seed: u64::MAX, totals, end, detail: "-1, \"so\"".into(), result: None }
 }
 
@@ -55,6 +67,8 @@ fn what_a_run_writes_comes_back_unchanged() {
             rules: "classic".into(),
             rules_id: "r02".into(),
             sequence_id: String::new(),
+            board_id: "p03".into(),
+            garbage_rate: 0.25.try_into().unwrap(),
             width: Some(10),
             height: Some(8),
             max_pieces: Some(None),

@@ -3,14 +3,14 @@
 use std::io::{self, Read};
 
 use super::{FORMAT, TITLE};
-use crate::engine::{Rules, Sequence};
+use crate::engine::{Rules, Scenario, Sequence};
 use crate::results::write::as_read;
 use crate::results::{RunLabels, on_or_off};
 
 const PIECES_PER_LINE: usize = 100;
 
 pub(super) struct Heading {
-    /// The title, the rules, the cap and the garbage setting.
+    /// Everything but the sequence.
     settings: String,
     /// It may have millions of pieces, so its text is made one line at a time.
     sequence: Option<Sequence>,
@@ -26,7 +26,7 @@ pub(super) enum Match {
 }
 
 impl Heading {
-    pub(super) fn new(rules: &Rules, sequence: Option<&Sequence>, labels: &RunLabels) -> Self {
+    pub(super) fn new(rules: &Rules, scenario: &Scenario, labels: &RunLabels) -> Self {
         let mut settings = format!("{TITLE} {FORMAT}\nrules {}\n", as_read(rules.name()));
         for line in rules.to_toml().lines() {
             if !(line.is_empty() || line.starts_with('#') || line.starts_with("description")) {
@@ -39,7 +39,13 @@ impl Heading {
         if let Some(garbage) = labels.garbage() {
             settings += &format!("garbage {}\n", on_or_off(garbage));
         }
-        Self { settings, sequence: sequence.cloned() }
+        if !scenario.garbage_rate.is_zero() {
+            settings += &format!("garbage_rate {}\n", scenario.garbage_rate);
+        }
+        if let Some(board) = &scenario.board {
+            settings.extend(board.to_string().lines().map(|row| format!("board {row}\n")));
+        }
+        Self { settings, sequence: scenario.sequence.clone() }
     }
 
     /// Its text, in parts that end with a line end.

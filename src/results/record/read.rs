@@ -4,13 +4,13 @@ use std::path::Path;
 
 use super::entries::{Entries, first_word};
 use super::{FORMAT, TITLE};
-use crate::engine::{Piece, Rules, Sequence, Totals};
+use crate::engine::{GarbageRate, Piece, Position, Rules, Scenario, Totals};
 use crate::input::number::parse_count;
 use crate::input::printable::quoted;
 use crate::input::{InputError, InputWarning, format, name};
 use crate::results::{BotLabels, End, Outcome};
 
-const RULES_LIMIT: usize = 1 << 20;
+const EXCERPT_LIMIT: u64 = 1 << 20;
 const SEQUENCE_LIMIT: usize = 256 << 20;
 /// More than any run has for one seed.
 const MAX_GAMES: usize = 1024;
@@ -21,7 +21,7 @@ pub(crate) struct Record {
     pub(crate) max_pieces: Option<u64>,
     /// Only versus games have it.
     pub(crate) garbage: Option<bool>,
-    pub(crate) sequence: Option<Sequence>,
+    pub(crate) scenario: Scenario,
     pub(crate) games: Vec<RecordedGame>,
     pub(crate) warnings: Vec<InputWarning>,
 }
@@ -31,7 +31,7 @@ pub(crate) struct RecordedGame {
     pub(crate) line: u64,
     /// One per seat.
     pub(crate) bots: Vec<BotLabels>,
-    /// One per seat. A record does not have the counts of singles, doubles and so on, so they are zero.
+    /// One per seat. A record has only four of the counts. The others are zero or unknown.
     pub(crate) ends: Vec<Outcome>,
 }
 
@@ -68,17 +68,15 @@ impl Record {
     /// Reads up to the first game.
     fn heading(entries: &mut Entries, version: &str) -> Result<Self, InputError> {
         format::check(parse_count(version)?, FORMAT)?;
-        let (mut rules, mut toml, mut toml_lines, mut pieces) = (None, String::new(), 1, Vec::new());
+        let (mut rules, mut toml, mut rows) = (None, Excerpt::default(), Excerpt::default());
+        let (mut pieces, mut garbage_rate) = (Vec::new(), GarbageRate::default());
         let (mut max_pieces, mut garbage, mut first_lines) = (None, None, [None; Piece::ALL.len()]);
         while entries.advance()? && entries.word != "game" {
             let rest = entries.rest.as_str();
             match entries.word.as_str() {
                 "rules" => rules = Some(rest.to_owned()),
-                // Each rule keeps its line number in the TOML text, so that an error names the right line.
-                "rule" if toml.len() as u64 + entries.lines.number < RULES_LIMIT as u64 => {
-                    toml.extend((toml_lines..entries.lines.number).map(|_| '\n').chain(rest.chars()));
-                    toml_lines = entries.lines.number;
-                }
+                "rule" => toml.add(entries)?,
+                "board" => rows.add(entries)?,
                 "sequence" if pieces.len() < SEQUENCE_LIMIT => {
                     for letter in rest.chars().filter(|letter| !letter.is_whitespace()) {
                         let piece =
@@ -87,22 +85,30 @@ impl Record {
                         pieces.push(piece);
                     }
                 }
-                "rule" | "sequence" => {
-                    return Err(InputError::too_large("the heading is longer than any run writes"));
-                }
+                "sequence" => return Err(too_long()),
+                "garbage_rate" => garbage_rate = GarbageRate::parse(rest)?,
                 "max_pieces" => max_pieces = Some(parse_count(rest)?),
                 "garbage" => garbage = Some(name::choose("garbage", rest, [("on", true), ("off", false)])?),
                 other => {
                     return Err(name::unknown(
                         "line",
                         other,
-                        &["rules", "rule", "max_pieces", "garbage", "sequence", "game"],
+                        &[
+                            "rules",
+                            "rule",
+                            "max_pieces",
+                            "garbage",
+                            "garbage_rate",
+                            "board",
+                            "sequence",
+                            "game",
+                        ],
                     ));
                 }
             }
         }
         let rules = match rules {
-            Some(name) if !toml.is_empty() => Rules::parse(&name, &toml)?,
+            Some(name) if !toml.text.is_empty() => Rules::parse(&name, &toml.text)?,
             _ => return Err(InputError::new("the heading has no rules")),
         };
         for piece in &pieces {
@@ -110,7 +116,12 @@ impl Record {
             rules.check_dealt("the sequence", &[*piece]).map_err(|error| error.at_line(line()))?;
         }
         let sequence = (!pieces.is_empty()).then(|| pieces.into_iter().collect());
-        Ok(Self { rules, max_pieces, garbage, sequence, games: Vec::new(), warnings: Vec::new() })
+        if garbage.is_some() && !garbage_rate.is_zero() {
+            return Err(InputError::new("a versus game cannot have a garbage rate"));
+        }
+        let board = Some(*Position::parse(&rules, &rows.text)?.board());
+        let scenario = Scenario { board, sequence, garbage_rate };
+        Ok(Self { rules, max_pieces, garbage, scenario, games: Vec::new(), warnings: Vec::new() })
     }
 
     fn with_games(mut self, entries: &mut Entries, seed: u64) -> Result<Self, InputError> {
@@ -157,6 +168,30 @@ impl Record {
     }
 }
 
+/// The lines of the heading that have the same first word, without that word. Each keeps its line number, so
+/// that an error in the text names the right line.
+#[derive(Default)]
+struct Excerpt {
+    text: String,
+    line_ends: u64,
+}
+
+impl Excerpt {
+    fn add(&mut self, entries: &Entries) -> Result<(), InputError> {
+        if self.text.len() as u64 + entries.lines.number >= EXCERPT_LIMIT {
+            return Err(too_long());
+        }
+        self.text
+            .extend((self.line_ends + 1..entries.lines.number).map(|_| '\n').chain(entries.rest.chars()));
+        self.line_ends = entries.lines.number - 1;
+        Ok(())
+    }
+}
+
+fn too_long() -> InputError {
+    InputError::too_large("the heading is longer than any run writes")
+}
+
 impl RecordedGame {
     /// Reads a `bot` or an `end` line of the game. Lines of moves are skipped.
     fn add(&mut self, entries: &Entries, seed: u64, boards: usize) -> Result<(), InputError> {
@@ -179,7 +214,7 @@ impl RecordedGame {
                     lines: count()?,
                     score: count()?,
                     attack: count()?,
-                    clears: [0; 4],
+                    ..Totals::UNKNOWN
                 };
                 let (bot, detail) = (self.ends.len(), rest.to_owned());
                 self.ends.push(Outcome { bot, seed, totals, end, detail, result: None });

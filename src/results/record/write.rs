@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::Spool;
 use super::heading::{Heading, Match};
-use crate::engine::{Rules, Sequence, Totals};
+use crate::engine::{Rules, Scenario, Totals};
 use crate::error::Error;
 use crate::input::InputError;
 use crate::input::file::unwritable;
@@ -46,7 +46,7 @@ impl RecordFile {
         path: &Path,
         overwrite: Overwrite,
         rules: &Rules,
-        sequence: Option<&Sequence>,
+        scenario: &Scenario,
         labels: RunLabels,
     ) -> Result<Self, InputError> {
         let (on_disk, is_new) = (!is_stream(path), path.symlink_metadata().is_err());
@@ -55,7 +55,7 @@ impl RecordFile {
         } else {
             File::options().write(true).open(path).map_err(|error| unwritable(path, &error))?
         };
-        let heading = Heading::new(rules, sequence, &labels);
+        let heading = Heading::new(rules, scenario, &labels);
         Ok(Self { path: path.to_owned(), file, on_disk, labels, heading, games: 0, remove_on_drop: is_new })
     }
 

@@ -7,7 +7,7 @@ use crate::batch::{LanePool, PackedGame};
 use crate::bot::{BatchBot, BatchFactory, BotError, View, choose_checked};
 use crate::engine::{Game, Move, Totals};
 use crate::error::Error;
-use crate::eval::LaneKernel;
+use crate::eval::{LaneKernel, PackedBoard};
 use crate::run::Run;
 use crate::run::play::{Ending, Stop, error_from_panic, next_piece};
 
@@ -28,7 +28,9 @@ pub(super) fn groups_of(run: &Run<'_>, rows_per_thread: u64) -> Vec<PlayerGroup>
         return Vec::new();
     }
     let min_pool_size = LaneKernel::MIN_BOARDS as u64;
-    let can_use_lanes = run.sequence.is_none() && rows_per_thread >= min_pool_size;
+    let can_use_lanes = run.scenario.sequence.is_none()
+        && run.scenario.garbage_rate.is_zero()
+        && rows_per_thread >= min_pool_size;
     let mut greedy = PlayerGroup { players: Vec::new(), min_pool_size, max_pool_size: MAX_LANE_POOL_SIZE };
     let mut others = PlayerGroup { players: Vec::new(), min_pool_size: u64::MAX, max_pool_size: 1 };
     let mut groups = Vec::new();
@@ -69,7 +71,9 @@ pub(super) fn new_pool<'a, 'r>(run: &'a Run<'r>, group: &'a PlayerGroup) -> Box<
     }
     let weights: Vec<_> = factories().filter_map(|factory| factory.greedy_weights()).collect();
     let lanes = LanePool::new(run.evaluator, run.rules, &weights).expect("the kernel supports the group");
-    Box::new(GreedyPool { run, players: &group.players, lanes })
+    let board =
+        run.scenario.board.map(|board| PackedBoard::pack(&board).expect("the kernel supports the rules"));
+    Box::new(GreedyPool { run, players: &group.players, lanes, board: board.unwrap_or(PackedBoard::EMPTY) })
 }
 
 /// Games that advance in step on one thread.
@@ -116,6 +120,8 @@ struct GreedyPool<'a, 'r> {
     /// The run's players, in the order of the pool's weights.
     players: &'a [usize],
     lanes: LanePool<'r>,
+    /// The board that each game starts on.
+    board: PackedBoard,
 }
 
 impl<'r> Pool<'r> for GreedyPool<'_, 'r> {
@@ -125,12 +131,8 @@ impl<'r> Pool<'r> for GreedyPool<'_, 'r> {
         }
         let (player, seed) = self.run.job(job.row);
         let weights = self.players.binary_search(&player).expect("the player is in the group");
-        self.lanes.add(PackedGame::new(
-            job.row,
-            seed,
-            weights as u16,
-            self.run.max_pieces.unwrap_or(u64::MAX),
-        ));
+        let game = PackedGame::new(job.row, seed, weights as u16, self.run.max_pieces.unwrap_or(u64::MAX));
+        self.lanes.add(game.starting_on(self.board));
     }
 
     fn play(

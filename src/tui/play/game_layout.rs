@@ -8,7 +8,6 @@ use super::game_page::{GamePage, Phase};
 use super::name_field::NameField;
 use super::setup::Setup;
 use crate::engine::Key;
-use crate::text::grouped;
 use crate::tui::screen::{Canvas, PANEL_WIDTH, Scene, Viewport, hints, padded, wrapped};
 
 /// Large enough for any popup.
@@ -115,9 +114,8 @@ impl GamePage {
                 canvas.popup(middle, lines.into_iter().chain(exits).collect());
             }
             Phase::Naming { player, field, error } => {
-                let score = grouped(self.session.playfields[*player].game().totals().score);
                 let mut lines = vec![
-                    format!("{} scored {score}", self.session.title(*player)).bold().into(),
+                    self.session.result_text(*player).bold().into(),
                     Line::default(),
                     "Name  ".dim() + padded(field.text(), NameField::WIDTH + 1).underlined(),
                     Line::default(),

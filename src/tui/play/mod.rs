@@ -24,7 +24,7 @@ use self::setup::{Setup, with_options};
 use super::screen::{self, Events};
 use super::user_file;
 use crate::bot::Player;
-use crate::engine::{Board, Rules, Sequence};
+use crate::engine::{Rules, Scenario};
 use crate::error::Error;
 
 pub(crate) struct Settings {
@@ -37,8 +37,7 @@ pub(crate) struct Settings {
     pub(crate) garbage: Option<bool>,
     /// `None` draws a new seed for each game.
     pub(crate) seed: Option<u64>,
-    pub(crate) board: Option<Board>,
-    pub(crate) sequence: Option<Sequence>,
+    pub(crate) scenario: Scenario,
 }
 
 /// Shows the menu or a game until the user quits. `find_bot` gets the rules of the first game against it.
@@ -48,7 +47,7 @@ pub(crate) fn run(
     events: Events,
     warnings: &mut Vec<String>,
 ) -> Result<(), Error> {
-    let Settings { rules, mode, pace, garbage, seed, board, sequence } = settings;
+    let Settings { rules, mode, pace, garbage, seed, scenario } = settings;
     let mut options: Options = user_file::load(warnings).unwrap_or_else(|error| {
         warnings.push(format!("{error}. The default options are used instead"));
         Options::default()
@@ -58,8 +57,9 @@ pub(crate) fn run(
     let bot = find_bot(&with_options(&rules, &options, options.garbage))?;
 
     // A bot, a board or a sequence that the user gave has been checked against these rules only.
-    let rules_locked = mode == Some(Mode::AgainstBot) || board.is_some() || sequence.is_some();
-    let setup = Setup { rules, options, bot, seed, board, sequence, waker: events.waker() };
+    let rules_locked =
+        mode == Some(Mode::AgainstBot) || scenario.board.is_some() || scenario.sequence.is_some();
+    let setup = Setup { rules, options, bot, seed, scenario, waker: events.waker() };
     let mut app = PlayApp::new(setup, mode, rules_locked, std::mem::take(warnings));
     let result = screen::run(&events, &mut app);
     *warnings = app.into_warnings();

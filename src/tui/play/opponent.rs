@@ -186,8 +186,7 @@ mod tests {
             options: Options { garbage: true, ..Options::default() },
             bot: Player::new("faulty", Factory::new(move |_| bot)),
             seed: Some(3),
-            board: None,
-            sequence: None,
+            scenario: Default::default(),
             waker: waker(),
         };
         let mut session = Session::new(&setup, Mode::AgainstBot);

@@ -166,8 +166,10 @@ impl Playfield {
     }
 
     fn after_lock(&mut self, lock: Lock) {
-        let exchange = self.garbage.as_mut().map(|garbage| self.owned.settle(lock.clear, garbage));
-        let exchange = exchange.unwrap_or_default();
+        let mut exchange = self.game().entered();
+        if let Some(garbage) = &mut self.garbage {
+            exchange = exchange.followed_by(self.owned.settle(lock.clear, garbage));
+        }
         self.tiles.lock(lock.placement);
         if lock.cleared_rows != 0 {
             self.clearing =

@@ -9,6 +9,7 @@ use super::opponent::Opponent;
 use super::playfield::{Command, Playfield};
 use super::setup::{Mode, Setup};
 use crate::engine::{Garbage, Rules, Turn};
+use crate::text::{counted, grouped};
 use crate::tui::scores::{RankedRules, Score};
 
 pub(super) struct Session {
@@ -21,6 +22,8 @@ pub(super) struct Session {
     pub(super) opponent: Option<Opponent>,
     /// The player who lost first.
     first_out: Option<usize>,
+    /// The player who reached the goal first. With garbage, that counts only until a player has lost.
+    first_at_goal: Option<usize>,
 }
 
 impl Session {
@@ -34,7 +37,7 @@ impl Session {
         let opponent = (mode == Mode::AgainstBot)
             .then(|| Opponent::new(&setup.bot, &playfields[1], seed, setup.options.pace, &setup.waker));
         let ranked_rules = RankedRules::of(&setup.ranked_rules());
-        Self { mode, seed, ranked_rules, garbage, playfields, opponent, first_out: None }
+        Self { mode, seed, ranked_rules, garbage, playfields, opponent, first_out: None, first_at_goal: None }
     }
 
     pub(super) fn rules(&self) -> &Rules {
@@ -68,7 +71,7 @@ impl Session {
             _ if player == 1 && self.bot_stop_reason().is_some() => Some("The bot failed"),
             _ if !self.playfields[player].is_over() => None,
             Turn::OutOfPieces => Some("Out of pieces"),
-            Turn::LineLimit => Some("Finished"),
+            Turn::LineLimit | Turn::Goal => Some("Finished"),
             _ => Some("Topped out"),
         }
     }
@@ -78,18 +81,34 @@ impl Session {
         self.playfields[..self.seats().len()].iter().all(Playfield::is_over)
     }
 
-    /// With garbage, the player who survives longer wins. Otherwise the higher score wins.
+    /// The first player to reach a goal wins. With garbage, so does the player who survives longer. Otherwise
+    /// the player who came closer to the goal wins, or the higher score if there is no goal.
     pub(super) fn winner_text(&self) -> Option<String> {
         let [left, right] = &self.playfields[..] else { return None };
         if self.is_aborted() {
             return Some("No winner".to_owned());
         }
-        let winner = match (self.first_out, left.game().totals().score.cmp(&right.game().totals().score)) {
-            (Some(loser), _) if self.garbage => 1 - loser,
-            (_, Ordering::Equal) => return Some("Draw".to_owned()),
-            (_, order) => usize::from(order == Ordering::Less),
+        let [left, right] = [left, right].map(|playfield| {
+            let totals = playfield.game().totals();
+            self.rules().goal().map_or(totals.score, |goal| goal.progress(totals))
+        });
+        let winner = match (self.first_at_goal, self.first_out, left.cmp(&right)) {
+            (Some(winner), ..) => winner,
+            (_, Some(loser), _) if self.garbage => 1 - loser,
+            (.., Ordering::Equal) => return Some("Draw".to_owned()),
+            (.., order) => usize::from(order == Ordering::Less),
         };
         Some(format!("{} wins", if winner < self.seats().len() { self.title(winner) } else { "The bot" }))
+    }
+
+    /// What a player has achieved, in the terms of the ranking.
+    pub(super) fn result_text(&self, player: usize) -> String {
+        let (title, totals) = (self.title(player), self.playfields[player].game().totals());
+        match self.rules().goal().map(|goal| goal.remaining(totals)) {
+            Some(0) => format!("{title} took {}", counted(totals.pieces, "piece")),
+            Some(to_go) => format!("{title} had {} to go", grouped(to_go)),
+            None => format!("{title} scored {}", grouped(totals.score)),
+        }
     }
 
     pub(super) fn apply(&mut self, player: usize, command: Command) {
@@ -134,6 +153,7 @@ impl Session {
             score: totals.score,
             lines: totals.lines,
             pieces: totals.pieces,
+            to_go: self.rules().goal().map(|goal| goal.remaining(totals)),
             seconds: (self.rules().frame_duration() * self.playfields[player].frames).as_secs(),
             saved: crate::text::utc_now(),
             mode: self.mode.key_name().to_owned(),
@@ -148,11 +168,18 @@ impl Session {
         if self.playfields.len() < 2 {
             return;
         }
+        if self.first_at_goal.is_none() && !(self.garbage && self.first_out.is_some()) {
+            self.first_at_goal = self.playfields.iter().position(|playfield| playfield.game().reached_goal());
+        }
         for (from, to) in [(0, 1), (1, 0)] {
             let lines = std::mem::take(&mut self.playfields[from].sent);
             match self.ending(to) {
                 None => self.playfields[to].receive(lines),
-                Some(_) if matches!(self.playfields[to].turn(), Turn::OutOfPieces | Turn::LineLimit) => {}
+                Some(_)
+                    if matches!(
+                        self.playfields[to].turn(),
+                        Turn::OutOfPieces | Turn::LineLimit | Turn::Goal
+                    ) => {}
                 Some(_) => self.first_out = self.first_out.or(Some(to)),
             }
         }

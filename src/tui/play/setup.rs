@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use super::options::Options;
 use crate::bot::Player;
-use crate::engine::{Board, Game, OwnedGame, Position, Rules, Sequence};
+use crate::engine::{OwnedGame, Rules, Scenario};
 use crate::tui::screen::Waker;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,8 +31,7 @@ pub(super) struct Setup {
     pub(super) options: Options,
     pub(super) bot: Player,
     pub(super) seed: Option<u64>,
-    pub(super) board: Option<Board>,
-    pub(super) sequence: Option<Sequence>,
+    pub(super) scenario: Scenario,
     pub(super) waker: Waker,
 }
 
@@ -42,7 +41,7 @@ impl Setup {
     }
 
     pub(super) fn is_ranked(&self) -> bool {
-        self.board.is_none() && self.sequence.is_none()
+        self.scenario.board.is_none() && self.scenario.sequence.is_none()
     }
 
     pub(super) fn next_seed(&self) -> u64 {
@@ -52,12 +51,7 @@ impl Setup {
 
     pub(super) fn game(&self, seed: u64, garbage: bool) -> OwnedGame {
         let rules = with_options(&self.rules, &self.options, garbage);
-        let given = self.board.and_then(|board| Position::with_board(&rules, board).ok());
-        let position = given.unwrap_or_else(|| Position::new(&rules));
-        OwnedGame::from(&match &self.sequence {
-            Some(sequence) => Game::from_sequence(position, sequence.clone()),
-            None => Game::from_position(position, seed),
-        })
+        OwnedGame::from(&self.scenario.game(&rules, seed))
     }
 }
 

@@ -22,6 +22,9 @@ pub(crate) struct Score {
     pub(crate) score: u64,
     pub(crate) lines: u64,
     pub(crate) pieces: u64,
+    /// The lines or garbage rows that were left to clear, under rules that have a goal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) to_go: Option<u64>,
     pub(crate) seconds: u64,
     /// The time in UTC, in RFC 3339 format.
     pub(crate) saved: String,
@@ -34,6 +37,16 @@ pub(crate) struct Score {
     /// Keys that this release does not know. They are written back unchanged.
     #[serde(flatten)]
     pub(crate) unknown_keys: Map<String, Value>,
+}
+
+impl Score {
+    /// Lower is better. Under a goal, the points do not count.
+    fn rank_key(&self) -> (Reverse<u64>, u64, u64, u64) {
+        match self.to_go {
+            Some(to_go) => (Reverse(0), to_go, self.pieces, self.seconds),
+            None => (Reverse(self.score), 0, 0, 0),
+        }
+    }
 }
 
 /// The rules that a score was made under.
@@ -78,7 +91,7 @@ impl ScoreFile {
         let ranking = |scores: &[Score]| {
             let mut ranking =
                 Ranking { scores: scores.to_vec(), ..Ranking::empty(scores[0].ranked_rules.clone()) };
-            ranking.scores.sort_by_key(|score| Reverse(score.score));
+            ranking.scores.sort_by_key(Score::rank_key);
             ranking
         };
         let groups = self.scores.chunk_by(|a, b| a.ranked_rules.ranking_id == b.ranked_rules.ranking_id);

@@ -16,7 +16,9 @@ pub(crate) fn text(ranking: &Ranking, top: usize) -> String {
 
 /// A table of up to `count` scores, without the `skipped` best.
 pub(crate) fn table(ranking: &Ranking, skipped: usize, count: usize) -> String {
-    let headings = ["rank", "name", "score", "lines", "time", "game", "date"];
+    let has_goal = ranking.scores.iter().any(|score| score.to_go.is_some());
+    let [first, second] = if has_goal { ["pieces", "to go"] } else { ["score", "lines"] };
+    let headings = ["rank", "name", first, second, "time", "game", "date"];
     let rows = (1..).zip(&ranking.scores).skip(skipped).take(count).map(|(rank, score)| row(rank, score));
     Table::new(&headings, &[1, 5, 6], rows).aligned()
 }
@@ -27,11 +29,12 @@ fn row(rank: usize, score: &Score) -> Vec<String> {
         "against_bot" => "bot",
         other => other,
     };
+    let counts = score.to_go.map_or([score.score, score.lines], |to_go| [score.pieces, to_go]);
     vec![
         rank.to_string(),
         score.name.clone(),
-        grouped(score.score),
-        grouped(score.lines),
+        grouped(counts[0]),
+        grouped(counts[1]),
         format!("{}:{:02}", score.seconds / 60, score.seconds % 60),
         format!("{mode}{}", if score.garbage { "+garbage" } else { "" }),
         score.saved.chars().take(10).collect(),
@@ -58,6 +61,8 @@ struct ScoreJson<'a> {
     score: u64,
     lines: u64,
     pieces: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    to_go: Option<u64>,
     seconds: u64,
     saved: &'a str,
     mode: &'a str,
@@ -68,9 +73,10 @@ struct ScoreJson<'a> {
 /// The `top` scores of each ranking.
 pub(crate) fn json<'a>(file: &Path, rankings: &'a [Ranking], top: usize) -> ScoresJson<'a> {
     let score = |(rank, score): (usize, &'a Score)| {
-        let Score { ref name, score, lines, pieces, seconds, ref saved, ref mode, garbage, seed, .. } =
-            *score;
-        ScoreJson { rank, name, score, lines, pieces, seconds, saved, mode, garbage, seed }
+        let Score {
+            ref name, score, lines, pieces, to_go, seconds, ref saved, ref mode, garbage, seed, ..
+        } = *score;
+        ScoreJson { rank, name, score, lines, pieces, to_go, seconds, saved, mode, garbage, seed }
     };
     let ranking = |ranking: &'a Ranking| RankingJson {
         rules: &ranking.ranked_rules,

@@ -87,6 +87,7 @@ impl<'r> Scene<'r> {
             ("Score", Some(self.totals.score)),
             ("Lines", Some(self.totals.lines)),
             ("Level", self.rules.has_levels().then_some(self.level.into())),
+            ("To go", self.rules.goal().map(|goal| goal.remaining(&self.totals))),
             ("Garbage", self.pending.map(u64::from)),
         ];
         values.into_iter().filter_map(|(name, value)| Some(stat_line(name, value?))).collect()

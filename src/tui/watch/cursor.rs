@@ -120,7 +120,14 @@ mod tests {
     fn new_game(players: Vec<Player>) -> Arc<Source> {
         let garbage = players.len() == 2;
         let rules = Rules::preset(if garbage { "guideline" } else { "classic" }).unwrap();
-        Source::new_game(NewGame { rules, seed: 1, max_pieces: None, players, sequence: None, garbage })
+        Source::new_game(NewGame {
+            rules,
+            seed: 1,
+            max_pieces: None,
+            players,
+            scenario: Default::default(),
+            garbage,
+        })
     }
 
     fn record(source: &Source, chunks: u64, mut history: History) -> History {

@@ -118,7 +118,7 @@ mod tests {
             seed: 0,
             max_pieces: None,
             players: vec![Player::new("failing", Factory::new(move |_| Failing(0, error))); boards],
-            sequence: None,
+            scenario: Default::default(),
             garbage: false,
         });
         let options = SvgOptions { start: Goal::Round(0), pieces: 10, pace: 4.0 };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::history::{NO_TURN, OwnedDuel, Turn};
 use crate::bot::{Player, Registry};
-use crate::engine::{Game, Move, Position, Rules, Sequence};
+use crate::engine::{Move, Rules, Scenario};
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::input::ErrorKind;
@@ -20,8 +20,8 @@ pub(crate) struct NewGame {
     pub(crate) max_pieces: Option<u64>,
     /// One bot, or two for a versus game.
     pub(crate) players: Vec<Player>,
-    /// Only a game with one bot can have a sequence.
-    pub(crate) sequence: Option<Sequence>,
+    /// Only a game with one bot can have a sequence or a garbage rate.
+    pub(crate) scenario: Scenario,
     /// Only a versus game can have garbage.
     pub(crate) garbage: bool,
 }
@@ -59,12 +59,12 @@ pub(super) enum ActiveGame<'s> {
 
 impl Source {
     pub(crate) fn new_game(game: NewGame) -> Arc<Self> {
-        let NewGame { rules, seed, max_pieces, players, sequence, garbage } = game;
+        let NewGame { rules, seed, max_pieces, players, scenario, garbage } = game;
         let rules = Arc::new(rules);
-        let start = match sequence {
-            Some(pieces) => Duel::alone(Game::from_sequence(Position::new(&rules), pieces), seed, max_pieces),
-            None if players.len() == 2 => Duel::new(&rules, seed, garbage, max_pieces),
-            None => Duel::alone(Game::new(&rules, seed), seed, max_pieces),
+        let game = scenario.game(&rules, seed);
+        let start = match players.len() {
+            2 => Duel::new(game, seed, garbage, max_pieces),
+            _ => Duel::alone(game, seed, max_pieces),
         };
         let start = OwnedDuel::copy(&rules, &start);
         let names = players.iter().map(|player| player.name().to_owned()).collect();

@@ -22,6 +22,8 @@ pub(in crate::eval) struct Buckets {
     capacity: usize,
     /// The index after each bucket's last id.
     ends: [usize; BUCKETS],
+    /// The stack height of each game. Saving it during the sort costs less than reading the boards again.
+    pub(super) stack_heights: Vec<u8>,
 }
 
 impl Buckets {
@@ -32,10 +34,12 @@ impl Buckets {
             self.capacity = boards.len().next_power_of_two().max(32) + 16;
             self.ids = vec![0; BUCKETS * self.capacity];
         }
-        let ids = &mut self.ids[..];
+        self.stack_heights.resize(boards.len(), 0);
+        let (ids, stack_heights) = (&mut self.ids[..], &mut self.stack_heights[..boards.len()]);
         let mut ends: [usize; BUCKETS] = std::array::from_fn(|bucket| bucket * self.capacity);
         for (id, (board, piece)) in boards.iter().zip(pieces).enumerate() {
             let bucket = (piece as usize * PER_PIECE + surface_planes(board) - 1) % BUCKETS;
+            stack_heights[id] = board.stack_height() as u8;
             let end = ends[bucket];
             (ids[end], ends[bucket]) = (id as u32, end + 1);
         }

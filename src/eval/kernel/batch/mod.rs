@@ -112,6 +112,11 @@ impl LaneKernel {
         lines.fill(0);
         self.stepper.play(&self.buckets, &mut Games { boards, players, lines });
     }
+
+    /// The height of each board's stack before the latest call of [`play`](Self::play).
+    pub(crate) fn earlier_stack_heights(&self) -> &[u8] {
+        &self.buckets.stack_heights
+    }
 }
 
 /// The arguments of [`LaneKernel::play`]. A game's *id* is its index in them. A *player* is a set of weights.

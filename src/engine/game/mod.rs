@@ -1,9 +1,10 @@
+mod garbage;
+
 use super::dealer::Dealer;
+use super::incoming::Incoming;
 use super::queue::Queue;
 use super::rules::{Hold, Randomizer};
-use super::{
-    Board, Clear, Exchange, Garbage, IllegalMove, Move, Piece, Placement, Position, Random, Rules, Sequence,
-};
+use super::{Board, Clear, IllegalMove, Move, Piece, Placement, Position, Random, Rules, Sequence, Totals};
 
 /// One game, played one placement at a time. A clone is a complete saved game, with the same future pieces.
 ///
@@ -30,7 +31,12 @@ pub struct Game<'r> {
     held: Option<Piece>,
     /// Whether the current piece came out of a hold that is allowed only once per piece.
     hold_used: bool,
+    /// Whether the fast path applies: the position is plain, and there is no garbage to add or to count.
+    plain: bool,
+    /// Garbage enters from below, so its rows are always the lowest ones.
+    garbage_rows: u8,
     pending_garbage: u32,
+    incoming: Option<Box<Incoming>>,
 }
 
 /// What a game is waiting for.
@@ -46,35 +52,8 @@ pub enum Turn {
     OutOfPieces,
     /// The rules' `line_limit` has been reached.
     LineLimit,
-}
-
-/// The totals of a game so far.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
-#[non_exhaustive]
-pub struct Totals {
-    /// Pieces locked.
-    pub pieces: u64,
-    /// Lines cleared.
-    pub lines: u64,
-    /// Points scored.
-    pub score: u64,
-    /// How many pieces cleared one, two, three and four lines.
-    pub clears: [u64; 4],
-    /// Lines of garbage earned, under rules that have attack.
-    pub attack: u64,
-}
-
-impl Totals {
-    #[inline]
-    pub(crate) fn add(&mut self, clear: Clear) {
-        self.pieces += 1;
-        self.score = self.score.saturating_add(clear.score);
-        if clear.lines > 0 {
-            self.lines += u64::from(clear.lines);
-            self.attack += u64::from(clear.attack);
-            self.clears[usize::from(clear.lines - 1)] += 1;
-        }
-    }
+    /// The rules' [`Goal`](super::Goal) has been reached.
+    Goal,
 }
 
 impl<'r> Game<'r> {
@@ -92,6 +71,9 @@ impl<'r> Game<'r> {
 
     /// A game that starts at `position`, with the pieces of `seed`.
     ///
+    /// In a cheese race, an empty board gets its first rows of garbage. Any other board starts as it is, and
+    /// the rows at its bottom that have exactly one hole count as garbage.
+    ///
     /// ```
     /// # use tetris_sim::{Game, Position, Rules};
     /// let rules = Rules::default();
@@ -100,11 +82,11 @@ impl<'r> Game<'r> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn from_position(position: Position<'r>, seed: u64) -> Self {
-        Self::dealt_by(position, Dealer::seeded(seed))
+        Self::start(position, Dealer::seeded(seed), seed)
     }
 
     /// A game that starts at `position` and deals `sequence`. Near the end of the sequence, the preview
-    /// gets shorter.
+    /// gets shorter. A cheese race gets the holes of seed 0.
     ///
     /// ```
     /// # use tetris_sim::{Game, Piece, Position, Rules, Turn};
@@ -116,17 +98,36 @@ impl<'r> Game<'r> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn from_sequence(position: Position<'r>, sequence: Sequence) -> Self {
-        Self::dealt_by(position, Dealer::fixed(sequence))
+        Self::start(position, Dealer::fixed(sequence), 0)
     }
 
-    fn dealt_by(position: Position<'r>, dealer: Dealer) -> Self {
-        let (queue, totals) = Default::default();
-        let mut game =
-            Self { position, queue, dealer, totals, held: None, hold_used: false, pending_garbage: 0 };
+    /// `seed` decides the holes of a cheese race.
+    pub(super) fn start(position: Position<'r>, dealer: Dealer, seed: u64) -> Self {
+        let mut game = Self::without_pieces(position, dealer, Totals::default());
         for _ in 0..=position.rules().preview() {
             game.deal();
         }
+        game.totals.peak_height.raise_to(position.board().stack_height() as u64);
+        if position.rules().settings().goal_garbage.is_some() {
+            game.start_cheese(seed);
+        }
         game
+    }
+
+    #[inline(always)]
+    fn without_pieces(position: Position<'r>, dealer: Dealer, totals: Totals) -> Self {
+        Self {
+            position,
+            queue: Queue::default(),
+            dealer,
+            totals,
+            held: None,
+            hold_used: false,
+            plain: position.is_plain(),
+            garbage_rows: 0,
+            pending_garbage: 0,
+            incoming: None,
+        }
     }
 
     /// A game in progress, from what its player sees. `queue` has the piece to play and the preview.
@@ -136,18 +137,18 @@ impl<'r> Game<'r> {
         held: Option<Piece>,
         bag: &[Piece],
         totals: Totals,
+        garbage_rows: u8,
     ) -> Self {
-        let (dealer, shown) = (Dealer::with_bag(bag), queue);
-        let mut queue = Queue::default();
-        for &piece in shown {
-            queue.push(piece);
+        let mut game = Self::without_pieces(position, Dealer::with_bag(bag), totals);
+        for &piece in queue {
+            game.queue.push(piece);
         }
-        Self { position, queue, dealer, totals, held, hold_used: false, pending_garbage: 0 }
+        Self { held, garbage_rows, plain: game.plain && garbage_rows == 0, ..game }
     }
 
     /// A game in progress under plain rules. The next piece of `dealer` is the one to play.
     pub(crate) fn resumed(position: Position<'r>, dealer: Dealer, totals: Totals) -> Self {
-        Self { totals, ..Self::dealt_by(position, dealer) }
+        Self { totals, ..Self::start(position, dealer, 0) }
     }
 
     /// The same game with `piece` in hold, under rules that have one.
@@ -157,12 +158,25 @@ impl<'r> Game<'r> {
 
     /// A copy that borrows `rules`, which must equal this game's rules.
     pub(crate) fn rebind<'new>(&self, rules: &'new Rules) -> Game<'new> {
-        let Self { position, queue, dealer, totals, held, hold_used, pending_garbage } = self.clone();
-        Game { position: position.rebind(rules), queue, dealer, totals, held, hold_used, pending_garbage }
+        let Self { queue, totals, held, hold_used, plain, garbage_rows, pending_garbage, .. } = *self;
+        let (position, dealer, incoming) =
+            (self.position.rebind(rules), self.dealer.clone(), self.incoming.clone());
+        Game {
+            position,
+            queue,
+            dealer,
+            totals,
+            held,
+            hold_used,
+            plain,
+            garbage_rows,
+            pending_garbage,
+            incoming,
+        }
     }
 
     /// A copy with different future pieces. The pieces that the player has seen stay, and later ones come
-    /// from `seed`.
+    /// from `seed`. So does any garbage that the rules or a garbage rate have yet to send.
     ///
     /// ```
     /// # use tetris_sim::{Game, Rules};
@@ -175,7 +189,8 @@ impl<'r> Game<'r> {
     /// ```
     #[must_use]
     pub fn fork(&self, seed: u64) -> Self {
-        Self { dealer: self.dealer.reseeded(seed), ..*self }
+        let incoming = self.incoming.as_ref().map(|incoming| Box::new(incoming.reseeded(seed)));
+        Self { dealer: self.dealer.reseeded(seed), incoming, ..*self }
     }
 
     /// Draws the newest piece of a seeded game again, from `random`. No move has depended on that piece
@@ -216,6 +231,7 @@ impl<'r> Game<'r> {
             rules.is_drop_movement() && self.piece_after_hold().is_some_and(|piece| position.can_place(piece))
         };
         match self.queue.front() {
+            _ if self.reached_goal() => Turn::Goal,
             _ if position.is_topped_out() => Turn::ToppedOut,
             _ if rules.line_limit().is_some_and(|limit| self.totals.lines >= limit) => Turn::LineLimit,
             Some(piece) if position.can_place(piece) || saved_by_hold() => Turn::Play(piece),
@@ -224,7 +240,14 @@ impl<'r> Game<'r> {
         }
     }
 
-    /// Checks a move, plays it and deals the next piece.
+    /// Whether the rules have a [`Goal`](super::Goal), and the game has reached it.
+    #[inline]
+    pub fn reached_goal(&self) -> bool {
+        self.position.rules().goal().is_some_and(|goal| goal.remaining(&self.totals) == 0)
+    }
+
+    /// Checks a move, plays it and deals the next piece. The garbage of a cheese race or of a
+    /// [garbage rate](Self::with_garbage_rate) then enters.
     ///
     /// ```
     /// # use tetris_sim::{Game, IllegalMove, Piece, Placement, Position, Rules};
@@ -241,7 +264,7 @@ impl<'r> Game<'r> {
     #[inline(always)]
     pub fn play(&mut self, chosen: Move) -> Result<Clear, IllegalMove> {
         let placement = chosen.placement();
-        if !self.position.is_plain() || chosen.holds() || self.queue.front() != Some(placement.piece()) {
+        if !self.plain || chosen.holds() || self.queue.front() != Some(placement.piece()) {
             return self.play_in_general(chosen);
         }
         let clear = self.position.play_plain(placement)?;
@@ -268,9 +291,19 @@ impl<'r> Game<'r> {
 
     /// Locks the current piece wherever it is, and deals the next.
     pub(super) fn lock(&mut self, placement: Placement) -> Clear {
+        let garbage_filled = self.board().lowest_rows_filled_by(placement, self.garbage_rows);
         let clear = self.position.lock(placement);
         self.hold_used = false;
         self.finish_turn(clear);
+        // A lock that loses may fill rows without clearing them.
+        if garbage_filled > 0 && clear.lines > 0 {
+            self.garbage_rows -= garbage_filled;
+            self.totals.garbage_cleared.add(garbage_filled.into());
+        }
+        if self.incoming.is_some() {
+            self.add_incoming(clear);
+        }
+        self.plain = self.position.is_plain() && self.garbage_rows == 0 && self.incoming.is_none();
         clear
     }
 
@@ -285,7 +318,7 @@ impl<'r> Game<'r> {
 
     #[inline(always)]
     fn finish_turn(&mut self, clear: Clear) {
-        self.totals.add(clear);
+        self.totals.add(clear, self.position.board());
         self.queue.pop();
         self.deal();
     }
@@ -295,43 +328,6 @@ impl<'r> Game<'r> {
         if let Some(piece) = self.dealer.deal(self.position.rules()) {
             self.queue.push(piece);
         }
-    }
-
-    /// Adds lines of pending garbage. They enter when the next lock is [settled](Self::settle).
-    pub fn receive(&mut self, lines: u32) {
-        self.pending_garbage = self.pending_garbage.saturating_add(lines);
-    }
-
-    /// Call this after each lock in a game with garbage. The attack of `clear` cancels pending lines one
-    /// for one. Then up to 10 of the remaining lines enter from below.
-    ///
-    /// ```
-    /// # use tetris_sim::{Game, Garbage, Placement, Position, Rules};
-    /// let rules = Rules::preset("guideline")?;
-    /// let tetris_ready = Position::parse(&rules, &"#########.\n".repeat(5))?;
-    /// let mut game = Game::from_sequence(tetris_ready, "IO".parse()?);
-    /// game.receive(6);
-    ///
-    /// let upright = Placement::from_cells([(9, 0), (9, 1), (9, 2), (9, 3)]).unwrap();
-    /// let clear = game.play(upright.into())?;
-    /// let exchange = game.settle(clear, &mut Garbage::new(0));
-    /// // The tetris cancels four lines, and the other two enter.
-    /// assert_eq!((clear.attack, exchange.sent, exchange.holes().len()), (4, 0, 2));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn settle(&mut self, clear: Clear, garbage: &mut Garbage) -> Exchange {
-        let width = self.board().width();
-        let exchange = garbage.exchange(clear.attack.into(), &mut self.pending_garbage, width);
-        for hole in exchange.holes() {
-            self.position.raise(hole);
-        }
-        exchange
-    }
-
-    /// The lines of garbage that have been received, and have neither entered nor been cancelled.
-    #[inline]
-    pub fn pending_garbage(&self) -> u32 {
-        self.pending_garbage
     }
 
     /// The board and the rules.
