@@ -187,7 +187,7 @@ fn loses(position: &Position<'_>, placement: Placement) -> bool {
 impl Bot for Lookahead {
     fn choose(&mut self, view: &View<'_>) -> Result<Move, BotError> {
         if self.depth == 1 {
-            return Ok(view.best_move(&self.weights).ok_or("no legal move")?);
+            return view.try_best_move(&self.weights);
         }
         let ([without_hold, after_hold], eval) = (self.start(view), view.evaluator());
         let plain = self.best_placement(eval, view.position(), view.piece(), without_hold, self.depth);
@@ -209,7 +209,7 @@ impl Bot for Lookahead {
     fn value(&mut self, view: &View<'_>, candidate: Move) -> Option<f64> {
         let (eval, placement) = (view.evaluator(), candidate.placement());
         if self.depth == 1 {
-            return Some(self.weights.value(&eval.features(view.position(), placement)?));
+            return view.value(&self.weights, placement);
         }
         let known = self.start(view)[usize::from(candidate.holds())];
         Some(self.value_after(eval, view.position(), placement, known, self.depth) / self.weights.scale())
@@ -219,7 +219,8 @@ impl Bot for Lookahead {
 pub(super) fn factory(params: &mut Params) -> Result<Factory, InputError> {
     let depth = params.count("depth", 2, 1..=MAX_DEPTH)? as usize;
     let width = params.count("width", 0, 0..=1_000_000)? as usize;
-    let base = Weights::find(&params.text("weights", "dt20"))?;
+    let name = params.text("weights", "dt20");
+    let base = params.find_weights(&name)?;
     let weights = params.weights(&base)?;
     let warnings = weights.warnings();
     let bot = Lookahead {

@@ -7,7 +7,7 @@ mod weighted;
 
 use crate::input::file::is_path;
 use crate::input::name;
-use crate::{InputError, Registry, Weights};
+use crate::{InputError, Params, Registry, Weights};
 
 /// Name, description and weights. A name never changes its meaning.
 const WEIGHTED: [(&str, &str, &str); 8] = [
@@ -66,5 +66,18 @@ impl Weights {
     pub fn find(name: &str) -> Result<Weights, InputError> {
         Weights::builtin(name)
             .or_else(|unknown| if is_path(name) { Weights::load(name) } else { Err(unknown) })
+    }
+}
+
+impl Params {
+    /// The same as [`Weights::find`], but a weights file may also name the registry's custom features.
+    pub fn find_weights(&self, name: &str) -> Result<Weights, InputError> {
+        Weights::builtin(name).or_else(|unknown| {
+            if is_path(name) {
+                Weights::load_with_custom(name.as_ref(), self.features())
+            } else {
+                Err(unknown)
+            }
+        })
     }
 }

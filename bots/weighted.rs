@@ -7,7 +7,7 @@ struct Weighted(Weights);
 
 impl Bot for Weighted {
     fn choose(&mut self, view: &View<'_>) -> Result<Move, BotError> {
-        Ok(view.best_move(&self.0).ok_or("no legal move")?)
+        view.try_best_move(&self.0)
     }
 
     fn weights(&self) -> Option<&Weights> {

@@ -1,5 +1,6 @@
 //! The error of every job.
 
+use std::any::Any;
 use std::{fmt, io};
 
 use crate::input::file::describe;
@@ -85,6 +86,13 @@ impl Error {
             Repr::Other { .. } => None,
         }
     }
+}
+
+/// A clause that gives the text of a panic, such as `panicked: too large`.
+pub(crate) fn panic_message(panic: &(dyn Any + Send)) -> String {
+    let text =
+        panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
+    format!("panicked: {}", text.unwrap_or("no message"))
 }
 
 impl From<InputError> for Error {

@@ -18,6 +18,7 @@
 //! | Write a bot | [`Bot`], [`View`] and [`Factory`]. Add it to a [`Registry`] to get the whole command line |
 //! | Choose the moves of many games in one call | [`batch`] |
 //! | Score placements | [`Weights`], [`Evaluator`] and [`Scores`] |
+//! | Add a feature of your own | [`CustomFeature`] |
 //! | Search | [`Position`] |
 //! | Play one game by placements, or by keys | [`Game`] or [`OwnedGame`], and [`LiveGame`] |
 //! | Send garbage between two games | [`Garbage`] |
@@ -88,7 +89,7 @@ pub use engine::{
     perft,
 };
 pub use error::Error;
-pub use eval::{Evaluator, Feature, Features, Scored, Scores, Weights};
+pub use eval::{CustomFeature, Evaluator, Feature, Features, Scored, Scores, Weights};
 #[cfg(all(fuzzing, feature = "cli"))]
 pub use fuzz::{fuzz, write_samples};
 pub use input::{ErrorKind, InputError, InputWarning, WarningKind};

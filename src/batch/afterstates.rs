@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::bot::{BotError, View};
 use crate::engine::{Move, Risk};
-use crate::eval::Feature;
+use crate::eval::{BoardsAfter, CustomFeature, Feature};
 
 /// A table with a row for every legal move of every game, and a column for each chosen feature.
 ///
@@ -96,6 +96,34 @@ impl Afterstates {
         (0..self.moves.len()).map(move |row| &self.features[row * width..][..width])
     }
 
+    /// Replaces `values` with the value of a custom feature for each row. `views` are those that filled the table.
+    ///
+    /// The feature is called once. For a move that overlaps the stack, it gets the board as it was before the move.
+    pub fn measure(
+        &self,
+        views: &[View<'_>],
+        feature: &CustomFeature,
+        values: &mut Vec<f64>,
+    ) -> Result<(), BotError> {
+        self.check_views(views)?;
+        values.resize(self.moves.len(), 0.0);
+        let Some(evaluator) = views.first().map(View::evaluator) else { return Ok(()) };
+        let placements: Vec<_> = self.moves.iter().map(|chosen| chosen.placement()).collect();
+        let mut boards = BoardsAfter::default();
+        for (view, ends) in views.iter().zip(self.offsets.windows(2)) {
+            boards.extend(evaluator, view.board(), &placements[ends[0]..ends[1]]);
+        }
+        feature.measure(evaluator, boards.as_slice(), values).map_err(BotError::of_feature)
+    }
+
+    fn check_views(&self, views: &[View<'_>]) -> Result<(), BotError> {
+        let games = self.offsets.len() - 1;
+        if views.len() == games {
+            return Ok(());
+        }
+        Err(format!("expected the {games} views that filled the table, but got {}", views.len()).into())
+    }
+
     /// Pushes each game's move with the highest value onto `moves`. `values` has one value per row, and
     /// `views` are those that filled the table.
     ///
@@ -109,12 +137,8 @@ impl Afterstates {
         values: &[T],
         moves: &mut Vec<Move>,
     ) -> Result<(), BotError> {
-        let (games, rows) = (self.offsets.len() - 1, self.moves.len());
-        if views.len() != games {
-            return Err(
-                format!("expected the {games} views that filled the table, but got {}", views.len()).into()
-            );
-        }
+        self.check_views(views)?;
+        let rows = self.moves.len();
         if values.len() != rows {
             return Err(
                 format!("expected one value per move, {rows} in all, but got {}", values.len()).into()
@@ -139,9 +163,7 @@ type Safety = (Reverse<Risk>, bool);
 const SAFE: Safety = (Reverse(Risk::NONE), true);
 
 fn safety(view: &View<'_>, chosen: Move) -> Safety {
-    // A first hold uses up a piece of the preview.
-    let next = view.preview().nth(usize::from(chosen.holds() && view.held().is_none()));
-    (Reverse(view.position().risk(chosen.placement(), next)), view.board().fits(chosen.placement()))
+    (Reverse(view.risk(chosen)), view.board().fits(chosen.placement()))
 }
 
 /// The first of one or more rows that has the greatest key.

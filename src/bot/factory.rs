@@ -1,6 +1,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::custom::GreedyBatch;
 use super::{BatchBot, BatchFactory, Bot};
 use crate::engine::{Random, Rules};
 use crate::eval::Weights;
@@ -131,10 +132,17 @@ impl Factory {
     /// implies [`memoryless`](Self::memoryless).
     ///
     /// Where the rules allow, a job may then play the bot's games without calling it, with one game in
-    /// each SIMD lane. That is about three times as fast.
+    /// each SIMD lane. That is about three times as fast. If the weights have a
+    /// [`batched`](crate::CustomFeature::batched) feature, a job may instead give it the boards of many games at once.
     #[must_use]
     pub fn greedy(mut self, weights: Weights) -> Self {
-        self.greedy_weights = Some(Arc::new(weights));
+        let weights = Arc::new(weights);
+        if self.batches.is_none() && weights.custom().any(|(feature, _)| feature.is_batched()) {
+            let shared = Arc::clone(&weights);
+            self.batches =
+                Some(BatchFactory::new(Arc::new(move |_| Box::new(GreedyBatch(Arc::clone(&shared))))));
+        }
+        self.greedy_weights = Some(weights);
         self.memoryless()
     }
 

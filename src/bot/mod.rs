@@ -2,6 +2,7 @@
 
 mod batch;
 mod choice;
+mod custom;
 mod factory;
 mod params;
 mod registry;
@@ -58,7 +59,7 @@ pub trait Bot {
     ///
     /// By default this is the sum by its [`weights`](Bot::weights), in their units.
     fn value(&mut self, view: &View<'_>, candidate: Move) -> Option<f64> {
-        Some(self.weights()?.value(&view.evaluator().features(view.position(), candidate.placement())?))
+        view.value(self.weights()?, candidate.placement())
     }
 }
 

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use crate::eval::{Feature, Weights};
+use crate::eval::{AnyFeature, CustomFeature, Feature, Weights};
 use crate::input::number::{parse_count, parse_flag};
 use crate::input::printable::quoted;
 use crate::input::{InputError, InputWarning, name};
@@ -30,6 +30,12 @@ pub struct Params {
     /// The effective values, which are part of the bot's identity.
     values: BTreeMap<String, String>,
     takes_weights: bool,
+    /// The registry's custom features.
+    features: Vec<CustomFeature>,
+    /// The typed keys that are names of those features.
+    typed_features: Vec<String>,
+    /// The ids of the custom features that have a weight, which are part of the bot's identity.
+    pub(super) feature_ids: Vec<String>,
     pub(super) tunable: Tunable,
     /// The warnings about the files that the base weights came from.
     pub(super) file_warnings: Vec<InputWarning>,
@@ -43,8 +49,13 @@ pub(super) struct Tunable {
 }
 
 impl Params {
-    pub(super) fn parse(text: &str) -> Result<Params, InputError> {
-        let mut params = Params::default();
+    /// No typed pairs, in a registry with these custom features.
+    pub(super) fn new(features: &[CustomFeature]) -> Params {
+        Params { features: features.to_vec(), ..Params::default() }
+    }
+
+    pub(super) fn parse(text: &str, features: &[CustomFeature]) -> Result<Params, InputError> {
+        let mut params = Params::new(features);
         for pair in super::spec::pairs(text) {
             let (key, value) = pair.split_once('=').ok_or_else(|| {
                 InputError::new(format!("cannot read the parameter {}; write key=value", quoted(pair)))
@@ -52,9 +63,16 @@ impl Params {
             if params.typed.iter().any(|(other, _)| name::same(other, key)) {
                 return Err(InputError::new(format!("the parameter {} is given twice", quoted(key.trim()))));
             }
+            if features.iter().any(|feature| name::same(feature.name(), key)) {
+                params.typed_features.push(key.trim().to_owned());
+            }
             params.typed.push((key.trim().to_owned(), value.trim().to_owned()));
         }
         Ok(params)
+    }
+
+    pub(crate) fn features(&self) -> &[CustomFeature] {
+        &self.features
     }
 
     /// A whole number in `range`, which may be typed like `10k`.
@@ -84,20 +102,24 @@ impl Params {
         text
     }
 
-    /// `base`, with any weights that were typed by their feature's name, as in `dt20:holes=-1`.
+    /// `base`, with any weights that were typed by their feature's name, as in `dt20:holes=-1`. The
+    /// registry's [custom features](crate::Registry::register_feature) can be named too.
     pub fn weights(&mut self, base: &Weights) -> Result<Weights, InputError> {
         self.takes_weights = true;
         self.file_warnings.extend_from_slice(&base.file_warnings);
-        let mut weights: Vec<(Feature, f64)> = base.iter().collect();
-        for &feature in Feature::ALL {
+        let mut terms: Vec<_> = base.terms().collect();
+        // The base may have a custom feature that is not registered.
+        let custom: Vec<_> =
+            base.custom().map(|(feature, _)| feature).chain(&self.features).cloned().collect();
+        for feature in AnyFeature::all(&custom) {
             if let Some(typed) = self.remove(feature.name()) {
-                weights.push((
-                    feature,
-                    finite(&typed).ok_or_else(|| invalid_value(feature.name(), "a number", &typed))?,
-                ));
+                let weight =
+                    finite(&typed).ok_or_else(|| invalid_value(feature.name(), "a number", &typed))?;
+                terms.push((feature, weight));
             }
         }
-        let weights = Weights::new(weights)?;
+        let weights = Weights::from_terms(terms)?;
+        self.feature_ids.extend(weights.custom().map(|(feature, _)| feature.id()));
         self.values.insert("weights".to_owned(), weights.identity());
         self.tunable.weights = Some(weights.clone());
         Ok(weights)
@@ -130,10 +152,19 @@ impl Params {
 
     /// The effective values, or an error if the bot never asked for a key that was typed.
     pub(super) fn finish(self) -> Result<BTreeMap<String, String>, InputError> {
+        let is_asked = |typed: &&String| self.asked.iter().any(|(key, _)| name::same(key, typed));
+        if let Some(key) = self.typed_features.iter().find(is_asked).filter(|_| self.takes_weights) {
+            return Err(InputError::new(format!(
+                "{} is both a parameter of this bot and a custom feature; rename the feature",
+                quoted(key)
+            )));
+        }
         let Some((unknown, _)) = self.typed.first() else {
             return Ok(self.values);
         };
-        let features = Feature::ALL.iter().filter(|_| self.takes_weights).map(|feature| feature.name());
+        let builtin = Feature::ALL.iter().map(|feature| feature.name());
+        let features =
+            builtin.chain(self.features.iter().map(CustomFeature::name)).filter(|_| self.takes_weights);
         let known: Vec<&str> = self.asked.iter().map(|(key, _)| key.as_str()).chain(features).collect();
         let suggestion = if self.takes_weights { Feature::name_for_synonym(unknown) } else { None };
         Err(name::unknown_with_suggestion("parameter", unknown, &known, suggestion))

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::params::Tunable;
 use super::{Factory, Params, spec};
 use crate::engine::Fingerprint;
-use crate::eval::Weights;
+use crate::eval::{CustomFeature, Weights};
 use crate::input::file::{TYPED_FILE_LIMIT, is_path, load_file};
 use crate::input::printable::quoted;
 use crate::input::{InputError, InputWarning, WarningKind, name};
@@ -13,7 +13,7 @@ use crate::input::{InputError, InputWarning, WarningKind, name};
 type Build = dyn Fn(&mut Params) -> Result<Factory, InputError> + Send + Sync;
 type BuildFromWeights = fn(&Weights, &mut Params) -> Result<Factory, InputError>;
 
-/// The bots that can be chosen by name. Start from [`Registry::builtin`] and register your own.
+/// The bots and custom features that can be chosen by name. Start from [`Registry::builtin`] and register your own.
 ///
 /// ```
 /// use tetris_sim::Registry;
@@ -24,6 +24,8 @@ type BuildFromWeights = fn(&Weights, &mut Params) -> Result<Factory, InputError>
 /// ```
 pub struct Registry {
     entries: Vec<Entry>,
+    /// Sorted by name.
+    features: Vec<CustomFeature>,
     from_weights: BuildFromWeights,
 }
 
@@ -36,7 +38,7 @@ struct Entry {
 impl Registry {
     /// An empty registry. `from_weights` builds the bot for a weights file.
     pub(crate) fn new(from_weights: BuildFromWeights) -> Self {
-        Self { entries: Vec::new(), from_weights }
+        Self { entries: Vec::new(), features: Vec::new(), from_weights }
     }
 
     /// Adds a bot, replacing any other with that name. `build` reads its parameters, once per run.
@@ -54,6 +56,23 @@ impl Registry {
         });
     }
 
+    /// Adds a feature, replacing any other custom feature with that name. It can then be given a weight by name,
+    /// as a built-in feature can.
+    ///
+    /// This fails if the name is not [valid](CustomFeature::new).
+    pub fn register_feature(&mut self, feature: CustomFeature) -> Result<(), InputError> {
+        feature.check_name()?;
+        self.features.retain(|other| !name::same(other.name(), feature.name()));
+        self.features.push(feature);
+        self.features.sort_by(|a, b| a.name().cmp(b.name()));
+        Ok(())
+    }
+
+    /// The custom features, in the order of their names.
+    pub fn features(&self) -> &[CustomFeature] {
+        &self.features
+    }
+
     /// Finds the bot for a spec: `name`, `name:key=value,...`, or the path of a weights file or a bot file.
     ///
     /// Any warnings about the file are in [`Player::warnings`].
@@ -69,9 +88,8 @@ impl Registry {
         let (name, typed) = spec.split_once(':').unwrap_or((spec, ""));
         let entries = self.entries.iter().map(|entry| (entry.name.as_str(), entry));
         match name::choose("bot", name.trim(), entries) {
-            Ok(entry) => {
-                Player::build(spec, &entry.name, typed, &entry.build).map_err(|error| in_spec(error, spec))
-            }
+            Ok(entry) => Player::build(spec, &entry.name, typed, &self.features, &entry.build)
+                .map_err(|error| in_spec(error, spec)),
             Err(_) if is_path(name) || Path::new(spec).exists() => self.find_file(spec),
             Err(unknown) => Err(unknown),
         }
@@ -90,7 +108,11 @@ impl Registry {
         let mut warnings = Vec::new();
         let contents = load_file(Path::new(path), TYPED_FILE_LIMIT, &mut warnings, |text, warnings| {
             let Some((named, line)) = spec::from_toml(text, warnings)? else {
-                return Ok(Contents::Weights(Box::new(Weights::parse_with_warnings(text, warnings)?)));
+                return Ok(Contents::Weights(Box::new(Weights::parse_with_warnings(
+                    text,
+                    &self.features,
+                    warnings,
+                )?)));
             };
             let player = self.find_registered(&spec::with_parameters(&named, typed));
             Ok(Contents::Bot(Box::new(player.map_err(|error| error.at_line(line))?)))
@@ -118,13 +140,13 @@ impl Registry {
     }
 
     fn build_weighted(&self, spec: &str, weights: &Weights, typed: &str) -> Result<Player, InputError> {
-        Player::build(spec, "", typed, |params| (self.from_weights)(weights, params))
+        Player::build(spec, "", typed, &self.features, |params| (self.from_weights)(weights, params))
     }
 
     /// Each bot's name, description, and parameters with their defaults.
     pub(crate) fn listing(&self) -> impl Iterator<Item = (&str, &str, String)> {
         self.entries.iter().map(|entry| {
-            let mut params = Params::default();
+            let mut params = Params::new(&self.features);
             // A bot that cannot be built from its defaults has still asked for its parameters.
             let _ = (entry.build)(&mut params);
             (entry.name.as_str(), entry.description.as_str(), params.summary())
@@ -179,10 +201,12 @@ impl Player {
         spec: &str,
         name: &str,
         typed: &str,
+        features: &[CustomFeature],
         build: impl FnOnce(&mut Params) -> Result<Factory, InputError>,
     ) -> Result<Self, InputError> {
-        let mut params = Params::parse(typed)?;
-        let player = Player::new(name, build(&mut params)?).labelled(spec);
+        let mut params = Params::parse(typed, features)?;
+        let mut player = Player::new(name, build(&mut params)?).labelled(spec);
+        player.identity.extend(params.feature_ids.iter().map(|id| format!("\nfeature {id}")));
         let tunable = std::mem::take(&mut params.tunable);
         let file_warnings = std::mem::take(&mut params.file_warnings);
         Ok(Self { parameters: params.finish()?, spec: spec.to_owned(), tunable, file_warnings, ..player })

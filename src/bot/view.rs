@@ -2,8 +2,9 @@ use std::cell::Cell;
 use std::fmt;
 
 use super::choice::safest_best_move;
-use crate::engine::{Board, Game, Move, Piece, Placement, Placements, Position, Rules, Totals, Turn};
-use crate::eval::{Evaluator, Scores, Weights};
+use super::{BotError, custom};
+use crate::engine::{Board, Game, Move, Piece, Placement, Placements, Position, Risk, Rules, Totals, Turn};
+use crate::eval::{AnyFeature, Evaluator, Scores, Weights};
 
 /// Everything that a player is allowed to know on its turn. The pieces after the preview are hidden.
 ///
@@ -202,6 +203,39 @@ impl<'a> View<'a> {
         } else {
             in_engine(|| safest_best_move(self, weights))
         }
+    }
+
+    /// The same move as [`best_move`](Self::best_move), as the result that [`Bot::choose`](crate::Bot::choose) returns.
+    ///
+    /// If a [`CustomFeature`](crate::CustomFeature) fails, this returns the reason, where `best_move` panics. It calls
+    /// each custom feature once, with all the boards of the turn.
+    #[inline(always)]
+    pub fn try_best_move(&self, weights: &Weights) -> Result<Move, BotError> {
+        if weights.has_custom() {
+            return custom::best_move(*self, weights);
+        }
+        Ok(self.best_move(weights).ok_or("no legal move")?)
+    }
+
+    /// The weighted sum of a placement's features, including custom ones, in the units of the weights. It is
+    /// `None` if the placement overlaps the stack or a wall.
+    pub fn value(&self, weights: &Weights, placement: Placement) -> Option<f64> {
+        let features: Vec<AnyFeature> = weights.terms().map(|(feature, _)| feature).collect();
+        let rows = self.evaluator.feature_rows(self.position(), &[placement], &features);
+        let row = rows.unwrap_or_else(|failure| failure.raise()).pop()?;
+        Some(features.iter().zip(row).fold(0.0, |sum, (feature, value)| sum + weights.term(feature, value)))
+    }
+
+    /// Fills `scores` with the placements of any piece, and their values by the built-in features alone.
+    pub(super) fn score_builtin(&self, piece: Piece, weights: &Weights, scores: &mut Scores) {
+        in_engine(|| self.evaluator.score_builtin(self.position(), piece, weights, scores));
+    }
+
+    /// How likely a legal move is to end the game.
+    pub(crate) fn risk(&self, candidate: Move) -> Risk {
+        // A first hold uses up a piece of the preview.
+        let next = self.preview().nth(usize::from(candidate.holds() && self.held().is_none()));
+        self.position().risk(candidate.placement(), next)
     }
 
     /// Fills `scores` with every legal placement of the piece and its value by `weights`.

@@ -54,11 +54,15 @@ fn listing(registry: &Registry) -> String {
     });
     let features =
         Feature::ALL.iter().map(|feature| [feature.name().to_owned(), feature.description().to_owned()]);
+    let custom = registry
+        .features()
+        .iter()
+        .map(|feature| [feature.name().to_owned(), feature.description().to_owned()]);
     format!(
         "{}\nChange a weight or a parameter as in --bot dt20:holes=-1 or beam:nodes=10k.\n\
          `tetris-sim bots NAME` prints them all, as a file to edit and give to --bot.\n\n{}",
         table::glossary(["bot", "description"], bots, terminal::width()),
-        table::glossary(["feature", "what it counts"], features, terminal::width()),
+        table::glossary(["feature", "what it counts"], features.chain(custom), terminal::width()),
     )
 }
 

@@ -8,7 +8,7 @@ use super::error::CliError;
 use super::{shell, terminal};
 use crate::bot::Registry;
 use crate::engine::Rules;
-use crate::eval::{Evaluator, Feature};
+use crate::eval::{AnyFeature, Evaluator};
 use crate::tune::{Method, Objective};
 
 const EXAMPLES: &str = "\
@@ -31,7 +31,8 @@ type Names = Vec<&'static str>;
 pub(crate) fn main(args: &Args, cli: Command, registry: &Registry) -> Result<(), CliError> {
     let bots = leak_names(registry.listing().map(|(name, ..)| name.to_owned()));
     let rules = leak_names(Rules::presets().map(|rules| rules.name().to_owned()));
-    let with_names = |command: Command| command.mut_args(|arg| offer_names(arg, &bots, &rules));
+    let features = leak_names(AnyFeature::all(registry.features()).map(|feature| feature.to_string()));
+    let with_names = |command: Command| command.mut_args(|arg| offer_names(arg, &bots, &rules, &features));
     let mut cli = with_names(cli).mut_subcommands(with_names);
 
     let (program, mut script) = (shell::program_name(), Vec::new());
@@ -50,7 +51,7 @@ fn leak_names(names: impl Iterator<Item = String>) -> Names {
 }
 
 /// The real parser takes more spellings than these, so only this copy of it lists them.
-fn offer_names(arg: Arg, bots: &Names, rules: &Names) -> Arg {
+fn offer_names(arg: Arg, bots: &Names, rules: &Names, features: &Names) -> Arg {
     let value = arg.get_value_names().and_then(<[_]>::first).map(ToString::to_string).unwrap_or_default();
     let names = match (arg.get_id().as_str(), value.as_str()) {
         _ if !arg.get_action().takes_values() || !arg.get_possible_values().is_empty() => return arg,
@@ -61,7 +62,7 @@ fn offer_names(arg: Arg, bots: &Names, rules: &Names) -> Arg {
         (_, "N|none") => vec!["none"],
         (_, "P") => vec!["I", "O", "T", "S", "Z", "J", "L"],
         ("backend", _) => Evaluator::available().map(Evaluator::name).chain(["auto"]).collect(),
-        ("features", _) => Feature::ALL.iter().map(|feature| feature.name()).chain(["all"]).collect(),
+        ("features", _) => features.iter().copied().chain(["all"]).collect(),
         ("objective", _) => Objective::ALL.iter().map(|objective| objective.name()).collect(),
         ("method", _) => Method::ALL.iter().map(|method| method.name()).collect(),
         _ => return arg.value_hint(ValueHint::Other),

@@ -1,6 +1,6 @@
 use super::kernel;
 use super::simd::{Backend, Simd};
-use super::{Features, Scored, Scores, Weights, scalar};
+use super::{BoardsAfter, FeatureFailure, Features, Scored, Scores, Weights, scalar};
 use crate::engine::{Piece, Placement, Position, TopOut};
 use crate::input::{InputError, name};
 
@@ -12,6 +12,9 @@ const OVERLAP_VALUE: i32 = i32::MIN / 2;
 ///
 /// Every back end gives exactly the same answers. The default is the fastest that this CPU has, and
 /// a bot gets the run's choice from [`View::evaluator`](crate::View::evaluator).
+///
+/// If a [`CustomFeature`](crate::CustomFeature) of the weights fails, the methods that score placements panic. In a
+/// job, that is a crash of the bot.
 ///
 /// ```
 /// use tetris_sim::{Evaluator, Feature, Piece, Position, Rules, Weights};
@@ -81,11 +84,53 @@ impl Evaluator {
     pub fn score_all(self, position: &Position<'_>, piece: Piece, weights: &Weights, scores: &mut Scores) {
         match self.kernel_for(position, weights) {
             Some(kernel) => kernel.score_drops(position, piece, &weights.kernel, scores),
+            None => {
+                self.try_score_all(position, piece, weights, scores).unwrap_or_else(|failure| failure.raise())
+            }
+        }
+    }
+
+    /// The same as [`score_all`](Self::score_all), but returns the failure of a custom feature.
+    #[inline(never)]
+    pub(crate) fn try_score_all(
+        self,
+        position: &Position<'_>,
+        piece: Piece,
+        weights: &Weights,
+        scores: &mut Scores,
+    ) -> Result<(), FeatureFailure> {
+        self.score_builtin(position, piece, weights, scores);
+        if weights.has_custom() { self.add_custom_terms(position, weights, scores) } else { Ok(()) }
+    }
+
+    /// The same as [`score_all`](Self::score_all), but leaves out the custom features.
+    pub(crate) fn score_builtin(
+        self,
+        position: &Position<'_>,
+        piece: Piece,
+        weights: &Weights,
+        scores: &mut Scores,
+    ) {
+        match self.0.simd().filter(|_| kernel::can_score_drops(position) && weights.kernel.fit) {
+            Some(kernel) => kernel.score_drops(position, piece, &weights.kernel, scores),
             None => self.score_one_by_one(position, piece, weights, scores),
         }
     }
 
-    /// Every feature of a placement, or `None` if it overlaps the stack or a wall.
+    /// This is not inlined, because its boards need a large stack frame.
+    #[inline(never)]
+    fn add_custom_terms(
+        self,
+        position: &Position<'_>,
+        weights: &Weights,
+        scores: &mut Scores,
+    ) -> Result<(), FeatureFailure> {
+        let mut boards = BoardsAfter::default();
+        boards.extend(self, position.board(), scores.placements());
+        scores.change_values(|values| weights.add_custom_terms(self, &boards, values))
+    }
+
+    /// Every built-in feature of a placement, or `None` if it overlaps the stack or a wall.
     pub fn features(self, position: &Position<'_>, placement: Placement) -> Option<Features> {
         position.board().fits(placement).then(|| scalar::features(position.board(), placement))
     }
@@ -103,16 +148,14 @@ impl Evaluator {
 
     #[inline(always)]
     fn kernel_for(self, position: &Position<'_>, weights: &Weights) -> Option<Simd> {
-        self.0.simd().filter(|_| kernel::can_score_drops(position, weights))
+        self.0.simd().filter(|_| kernel::can_score_drops(position) && weights.is_kernel_only)
     }
 
     #[inline(never)]
     fn best_one_by_one(self, position: &Position<'_>, piece: Piece, weights: &Weights) -> Option<Scored> {
         let mut scores = Scores::new();
-        self.score_one_by_one(position, piece, weights, &mut scores);
-        scores.best().filter(|best| position.survives(best.placement)).or_else(|| {
-            scores.iter().rev().max_by_key(|scored| (position.survives(scored.placement), scored.value))
-        })
+        self.try_score_all(position, piece, weights, &mut scores).unwrap_or_else(|failure| failure.raise());
+        scores.best_surviving(position)
     }
 
     fn score_one_by_one(self, position: &Position<'_>, piece: Piece, weights: &Weights, scores: &mut Scores) {

@@ -1,5 +1,8 @@
 //! Features, weights, and the back ends that score placements by them.
 
+mod any_feature;
+mod custom;
+mod custom_terms;
 mod evaluator;
 mod feature;
 mod kernel;
@@ -15,6 +18,10 @@ mod terrain;
 mod weights;
 mod weights_file;
 
+pub(crate) use any_feature::AnyFeature;
+pub use custom::CustomFeature;
+pub(crate) use custom::FeatureFailure;
+pub(crate) use custom_terms::BoardsAfter;
 pub use evaluator::Evaluator;
 pub use feature::{Feature, Features};
 pub(crate) use kernel::batch::{LaneKernel, PackedBoard};

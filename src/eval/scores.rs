@@ -2,7 +2,7 @@ use std::fmt;
 
 use smallvec::SmallVec;
 
-use crate::engine::Placement;
+use crate::engine::{Placement, Position};
 
 /// As many as any piece has drops on the widest board, rounded up to whole vectors.
 pub(super) const SLOTS: usize = 64;
@@ -99,6 +99,14 @@ impl Scores {
         self.best
     }
 
+    /// The best placement that does not top out on `position`, or the best of all if they all do.
+    #[inline]
+    pub(crate) fn best_surviving(&self, position: &Position<'_>) -> Option<Scored> {
+        self.best.filter(|best| position.survives(best.placement)).or_else(|| {
+            self.iter().rev().max_by_key(|scored| (position.survives(scored.placement), scored.value))
+        })
+    }
+
     /// The storage, for a kernel to fill before it calls [`Scores::keep`].
     #[inline(always)]
     pub(super) fn slots(&mut self) -> (&mut [Placement; SLOTS], &mut [i32; SLOTS]) {
@@ -119,6 +127,13 @@ impl Scores {
             }
             self.len = kept;
         }
+    }
+
+    /// Lets `change` change the values, and then finds the best placement again.
+    pub(super) fn change_values<T>(&mut self, change: impl FnOnce(&mut [i32]) -> T) -> T {
+        let result = change(&mut self.values[..self.len]);
+        self.adjust(|_| 0);
+        result
     }
 
     /// Takes these placements, and the values that `score` writes for them.

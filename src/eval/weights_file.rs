@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Feature, Weights, weights};
+use super::{AnyFeature, CustomFeature, Feature, Weights, weights};
 use crate::input::file::{TYPED_FILE_LIMIT, load_file};
 use crate::input::toml_file::{Entry, Schema};
 use crate::input::{InputError, InputWarning, name};
@@ -10,7 +10,7 @@ use crate::input::{InputError, InputWarning, name};
 const FORMAT: u32 = 1;
 
 /// Top-level keys that describe a file and do not change play.
-const NOTES: [&str; 7] = ["format", "name", "title", "description", "source", "author", "date"];
+pub(super) const NOTES: [&str; 7] = ["format", "name", "title", "description", "source", "author", "date"];
 
 impl Weights {
     /// How a weights file is written. Its `keys` are filled in when a file is read.
@@ -22,29 +22,41 @@ impl Weights {
     };
 
     /// Reads TOML with a `[weights]` table of `feature_name = number`.
+    ///
+    /// It knows only the built-in features. [`Registry::find`](crate::Registry::find) reads files with custom ones.
     pub fn parse(text: &str) -> Result<Weights, InputError> {
         let mut warnings = Vec::new();
-        let mut weights = Weights::parse_with_warnings(text, &mut warnings)?;
+        let mut weights = Weights::parse_with_warnings(text, &[], &mut warnings)?;
         weights.file_warnings = warnings;
         Ok(weights)
     }
 
     pub(crate) fn parse_with_warnings(
         text: &str,
+        custom: &[CustomFeature],
         warnings: &mut Vec<InputWarning>,
     ) -> Result<Weights, InputError> {
-        let keys: Vec<&str> = Feature::ALL.iter().map(|feature| feature.name()).collect();
-        let weights = Schema { keys: &keys, ..Weights::SCHEMA }.read(text, warnings, from_entries)?;
+        let builtin = Feature::ALL.iter().map(|feature| feature.name());
+        let keys: Vec<&str> = builtin.chain(custom.iter().map(CustomFeature::name)).collect();
+        let schema = Schema { keys: &keys, ..Weights::SCHEMA };
+        let weights = schema.read(text, warnings, |entries| from_entries(entries, custom))?;
         if weights.is_empty() {
             return Err(InputError::new(format!("there are no weights in it; {}", Weights::SCHEMA.advice())));
         }
-        Weights::new(weights)
+        Weights::from_terms(weights)
     }
 
     /// Reads a weights file of at most 1 MiB. [`warnings`](Self::warnings) includes any about the file.
     pub fn load(path: impl AsRef<Path>) -> Result<Weights, InputError> {
+        Weights::load_with_custom(path.as_ref(), &[])
+    }
+
+    /// Like [`load`](Self::load), for a file that may also name these features.
+    pub(crate) fn load_with_custom(path: &Path, custom: &[CustomFeature]) -> Result<Weights, InputError> {
         let mut warnings = Vec::new();
-        let mut weights = Weights::load_with_warnings(path, &mut warnings)?;
+        let mut weights = load_file(path, TYPED_FILE_LIMIT, &mut warnings, |text, warnings| {
+            Weights::parse_with_warnings(text, custom, warnings)
+        })?;
         weights.file_warnings = warnings;
         Ok(weights)
     }
@@ -54,13 +66,15 @@ impl Weights {
         path: impl AsRef<Path>,
         warnings: &mut Vec<InputWarning>,
     ) -> Result<Weights, InputError> {
-        load_file(path.as_ref(), TYPED_FILE_LIMIT, warnings, Weights::parse_with_warnings)
+        load_file(path.as_ref(), TYPED_FILE_LIMIT, warnings, |text, warnings| {
+            Weights::parse_with_warnings(text, &[], warnings)
+        })
     }
 
-    /// TOML that [`Weights::parse`] reads back to the same weights.
+    /// The text of a weights file. Without custom features, [`Weights::parse`] reads it back to the same weights.
     pub fn to_toml(&self) -> String {
         let mut lines: String =
-            self.iter().map(|(feature, weight)| format!("{feature} = {weight:?}\n")).collect();
+            self.terms().map(|(feature, weight)| format!("{feature} = {weight:?}\n")).collect();
         if lines.is_empty() {
             lines = format!("{} = 0\n", Feature::Holes);
         }
@@ -68,13 +82,16 @@ impl Weights {
     }
 }
 
-fn from_entries(entries: &[Entry<'_>]) -> Result<Vec<(Feature, f64)>, InputError> {
-    let is_feature = |entry: &Entry<'_>| entry.key.parse::<Feature>().is_ok();
+fn from_entries(
+    entries: &[Entry<'_>],
+    custom: &[CustomFeature],
+) -> Result<Vec<(AnyFeature, f64)>, InputError> {
+    let is_feature = |entry: &Entry<'_>| AnyFeature::find(&entry.key, custom).is_ok();
     let mut weights = Vec::new();
     for entry in entries {
         if name::same(&entry.key, "weights") {
             for entry in entry.table()? {
-                add(&mut weights, &entry)?;
+                add(&mut weights, &entry, custom)?;
             }
         } else if entry.is_table() && !is_feature(entry) {
             entry.key_among("table", [("weights", ()), ("about", ())])?;
@@ -85,20 +102,24 @@ fn from_entries(entries: &[Entry<'_>]) -> Result<Vec<(Feature, f64)>, InputError
             }
         } else if !NOTES.iter().any(|note| name::same(&entry.key, note)) {
             // The `[weights]` heading is easy to forget, and a feature's name can mean nothing else.
-            add(&mut weights, entry)?;
+            add(&mut weights, entry, custom)?;
         }
     }
     Ok(weights)
 }
 
-fn add(weights: &mut Vec<(Feature, f64)>, entry: &Entry<'_>) -> Result<(), InputError> {
-    let feature: Feature = entry.key.parse().map_err(|error: InputError| error.at_line(entry.line))?;
-    if weights.iter().any(|&(other, _)| other == feature) {
+fn add(
+    weights: &mut Vec<(AnyFeature, f64)>,
+    entry: &Entry<'_>,
+    custom: &[CustomFeature],
+) -> Result<(), InputError> {
+    let feature = AnyFeature::find(&entry.key, custom).map_err(|error| error.at_line(entry.line))?;
+    if weights.iter().any(|(other, _)| *other == feature) {
         return Err(entry.error("is given twice"));
     }
     let number = entry.word().and_then(|digits| digits.replace('_', "").parse().ok());
     let weight = number.ok_or_else(|| entry.error("must be a number, such as -4 or 0.5"))?;
-    weights::check(feature, weight).map_err(|error| error.at_line(entry.line))?;
+    weights::check(&feature, weight).map_err(|error| error.at_line(entry.line))?;
     weights.push((feature, weight));
     Ok(())
 }

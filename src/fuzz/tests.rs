@@ -5,8 +5,8 @@ use std::panic::catch_unwind;
 use super::mutation::mutate;
 use super::{TARGETS, Target};
 use crate::engine::Random;
+use crate::error::panic_message;
 use crate::input::number::parse_count;
-use crate::run::play::panic_message;
 
 /// Mutants for each target, unless `FUZZ_CASES` asks for more.
 const CASES: u64 = 100;

@@ -234,6 +234,8 @@ fn spec_with_weights(bot: &BotSettings) -> Option<String> {
         let integer: f64 = integers.get(feature.name()).map_or(Some(0.0), |text| text.parse().ok())?;
         parameters.push(format!("{feature}={}", integer * feature.steps_per_unit()));
     }
+    let custom = integers.iter().filter(|(name, _)| name.parse::<Feature>().is_err());
+    parameters.extend(custom.map(|(name, weight)| format!("{name}={weight}")));
     let others = bot.parameters.iter().filter(|(key, _)| *key != "weights");
     parameters.extend(others.map(|(key, value)| format!("{key}={value}")));
     Some(format!("dellacherie:{}", parameters.join(",")))

@@ -8,7 +8,7 @@ use super::table::Table;
 use crate::analyze::{Candidate, MoveRanking};
 use crate::bot::Player;
 use crate::engine::{Board, Piece, Position, Spin};
-use crate::eval::Feature;
+use crate::eval::{AnyFeature, Feature};
 use crate::input::printable::printable;
 use crate::text::counted;
 
@@ -50,6 +50,9 @@ struct PlacementJson {
 }
 
 pub(crate) fn json<'a>(analysis: &Analysis<'a>) -> AnalysisJson<'a> {
+    let Analysis { bot, player, position, piece, ranking } = *analysis;
+    let by_feature =
+        |values: &Vec<f64>| by_name(ranking.features.iter().cloned().zip(values.iter().copied()));
     let placement = |candidate: &Candidate| {
         let placement = candidate.play.placement();
         PlacementJson {
@@ -63,10 +66,9 @@ pub(crate) fn json<'a>(analysis: &Analysis<'a>) -> AnalysisJson<'a> {
             loses: candidate.loses,
             value: candidate.value,
             chosen: candidate.chosen,
-            features: candidate.features.map(|features| by_name(features.iter())),
+            features: candidate.features.as_ref().map(by_feature),
         }
     };
-    let Analysis { bot, player, position, piece, ranking } = *analysis;
     AnalysisJson {
         bot,
         bot_id: player.id(),
@@ -74,15 +76,16 @@ pub(crate) fn json<'a>(analysis: &Analysis<'a>) -> AnalysisJson<'a> {
         width: position.board().width(),
         height: position.board().height(),
         piece: piece.letter(),
-        weights: ranking.weights.as_ref().map(|weights| by_name(weights.iter())),
+        weights: ranking.weights.as_ref().map(|weights| by_name(weights.terms())),
         placements: ranking.candidates.iter().map(placement).collect(),
     }
 }
 
 /// Whole numbers are written without a decimal point.
-fn by_name(values: impl Iterator<Item = (Feature, f64)>) -> Map<String, Value> {
-    let number =
-        |value: f64| if value.fract() == 0.0 { Value::from(value as i64) } else { Value::from(value) };
+fn by_name(values: impl Iterator<Item = (AnyFeature, f64)>) -> Map<String, Value> {
+    let number = |value: f64| {
+        if value as i64 as f64 == value { Value::from(value as i64) } else { Value::from(value) }
+    };
     values.map(|(feature, value)| (feature.name().to_owned(), number(value))).collect()
 }
 
@@ -127,22 +130,22 @@ fn pictures(board: &Board, candidates: &[Candidate]) -> String {
 }
 
 fn ranked_table(ranking: &MoveRanking) -> String {
-    let shown: Vec<Feature> = match &ranking.weights {
-        Some(weights) => weights.iter().map(|(feature, _)| feature).collect(),
-        None => Feature::ALL[..=Feature::PatternDiversity as usize].to_vec(),
+    let shown: Vec<AnyFeature> = match &ranking.weights {
+        Some(weights) => weights.terms().map(|(feature, _)| feature).collect(),
+        None => ranking.features[..=Feature::PatternDiversity as usize].to_vec(),
     };
-    let names: Vec<String> = shown.iter().map(|feature| short_name(*feature)).collect();
+    let names = short_names(&shown);
     let header: Vec<&str> =
         ["rank", "cells", "lines", "value"].into_iter().chain(names.iter().map(String::as_str)).collect();
-    let legend = shown.iter().zip(&names).map(|(&feature, short)| {
-        let weight = ranking.weights.as_ref().map(|weights| weights.get(feature).to_string());
+    let legend = shown.iter().zip(&names).map(|(feature, short)| {
+        let weight = ranking.weights.as_ref().map(|weights| weights.of(feature).to_string());
         vec![short.clone(), feature.name().to_owned(), weight.unwrap_or("-".to_owned())]
     });
     let rows = (1..).zip(&ranking.candidates).map(|(rank, candidate): (usize, _)| {
         let value = candidate.value.map_or("-".to_owned(), |value| format!("{value:.2}"));
         let values = shown
             .iter()
-            .map(|&feature| candidate.features.map_or("-".to_owned(), |all| all.get(feature).to_string()));
+            .map(|feature| ranking.feature(candidate, feature).map_or("-".to_owned(), feature_value));
         [rank.to_string(), cells(candidate), candidate.clear.lines.to_string(), value]
             .into_iter()
             .chain(values)
@@ -152,15 +155,28 @@ fn ranked_table(ranking: &MoveRanking) -> String {
     Table::new(&header, &[1], rows).aligned() + "\n" + &legend
 }
 
-/// A feature's initials, so that its column is narrow.
-fn short_name(feature: Feature) -> String {
-    let words = feature.name().split('_').filter(|&word| word != "with");
-    match feature {
-        // The initials of these two are already used by `uncleared_holes` and `max_height`.
-        Feature::UnclearedHeight => "UA".to_owned(),
-        Feature::MinHeight => "MN".to_owned(),
-        _ => words.map(|word| word[..1].to_uppercase()).collect(),
+/// A feature's value, with no more than three decimals.
+fn feature_value(value: f64) -> String {
+    let (exact, rounded) = (value.to_string(), format!("{value:.3}"));
+    if exact.len() <= rounded.len() { exact } else { rounded }
+}
+
+/// Each feature's initials, so that its column is narrow. A number is added if they are already used.
+fn short_names(features: &[AnyFeature]) -> Vec<String> {
+    let mut names: Vec<String> = Vec::new();
+    for feature in features {
+        let words = feature.name().split('_').filter(|&word| word != "with");
+        let initials: String = match feature {
+            // The initials of these two are already used by `uncleared_holes` and `max_height`.
+            AnyFeature::Builtin(Feature::UnclearedHeight) => "UA".to_owned(),
+            AnyFeature::Builtin(Feature::MinHeight) => "MN".to_owned(),
+            _ => words.filter_map(|word| word.get(..1)).map(str::to_uppercase).collect(),
+        };
+        let mut choices =
+            [initials.clone()].into_iter().chain((2..).map(|number| format!("{initials}{number}")));
+        names.extend(choices.find(|name| !names.contains(name)));
     }
+    names
 }
 
 fn cells(candidate: &Candidate) -> String {
@@ -183,10 +199,12 @@ fn explain_lead(ranking: &MoveRanking) -> Option<String> {
     let ([first, second, ..], Some(weights)) = (&ranking.candidates[..], &ranking.weights) else {
         return None;
     };
-    let (ahead, behind) = (first.features?, second.features?);
-    let share = |feature| (feature, weights.rounded(feature) * (ahead.get(feature) - behind.get(feature)));
+    let values = first.features.as_ref()?.iter().zip(second.features.as_ref()?);
+    let share = |(feature, (&ahead, &behind))| {
+        (feature, weights.term(feature, ahead) - weights.term(feature, behind))
+    };
     let mut shares: Vec<_> =
-        Feature::ALL.iter().copied().map(share).filter(|&(_, share)| share != 0.0).collect();
+        ranking.features.iter().zip(values).map(share).filter(|&(_, share)| share != 0.0).collect();
     let lead = first.value? - second.value?;
     if lead < 0.0 || lead != shares.iter().map(|(_, share)| share).sum::<f64>() {
         return None;

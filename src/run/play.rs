@@ -6,8 +6,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::bot::{Bot, BotError, Cause, Factory, View};
 use crate::engine::{Clear, Game, IllegalMove, Move, Piece, Rules, Turn};
-use crate::error::Error;
-use crate::eval::Evaluator;
+use crate::error::{Error, panic_message};
+use crate::eval::{Evaluator, FeatureFailure};
 use crate::input::ErrorKind;
 use crate::results::End;
 
@@ -196,10 +196,14 @@ fn crash(panic: Box<dyn Any + Send>) -> Stop {
     error_from_panic(&*panic).into()
 }
 
-/// A panic that came out of a bot is its crash, unless it began in a method of [`View`].
+/// A panic that came out of a bot is its crash, unless it began in a method of [`View`]. A custom feature
+/// that such a method calls counts as part of the bot.
 #[cold]
 pub(crate) fn error_from_panic(panic: &(dyn Any + Send)) -> BotError {
-    if View::take_engine_panic() {
+    let began_in_view = View::take_engine_panic();
+    if let Some(failure) = panic.downcast_ref::<FeatureFailure>() {
+        BotError::of_feature(failure.clone())
+    } else if began_in_view {
         BotError::harness(bug(panic))
     } else {
         BotError::ending(End::Crash, panic_message(panic))
@@ -216,10 +220,4 @@ fn bug(panic: &(dyn Any + Send)) -> Error {
         ErrorKind::Harness,
         format!("a bug in tetris-sim stopped the job: it {}", panic_message(panic)),
     )
-}
-
-pub(crate) fn panic_message(panic: &(dyn Any + Send)) -> String {
-    let text =
-        panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
-    format!("panicked: {}", text.unwrap_or("no message"))
 }

@@ -1,12 +1,14 @@
 //! The quantity that is maximized.
 
+use std::str::FromStr;
+
 use serde::Serialize;
 
 use crate::bot::Player;
 use crate::engine::{Rules, Totals};
 use crate::estimate::{check_bot, check_rules};
-use crate::input::InputError;
 use crate::input::printable::quoted;
+use crate::input::{InputError, name};
 
 /// The quantity that tuning maximizes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -79,5 +81,14 @@ impl Objective {
             ))),
             _ => Ok(()),
         }
+    }
+}
+
+/// Reads a [`name`](Objective::name), in any letter case.
+impl FromStr for Objective {
+    type Err = InputError;
+
+    fn from_str(typed: &str) -> Result<Self, InputError> {
+        name::choose("objective", typed, Self::ALL.map(|objective| (objective.name(), objective)))
     }
 }

@@ -1,10 +1,13 @@
 //! An optimizer, which proposes points and learns from their ranking. It knows nothing about Tetris.
 
+use std::str::FromStr;
+
 use serde::{Deserialize, Serialize};
 
 use super::gaussian::{Gaussian, Sample, dot};
 use super::{cma, cross_entropy};
 use crate::engine::Random;
+use crate::input::{InputError, name};
 
 /// On the sphere, a larger step size would only sample random directions.
 const MAX_STEP_SIZE_ON_SPHERE: f64 = 1.0;
@@ -34,6 +37,17 @@ impl Method {
             Method::CmaEs => "cma-es",
             Method::CrossEntropy => "cross-entropy",
         }
+    }
+}
+
+/// Reads a [`name`](Method::name) in any letter case, or one of the abbreviations `cma`, `ce` and `cem`.
+impl FromStr for Method {
+    type Err = InputError;
+
+    fn from_str(typed: &str) -> Result<Self, InputError> {
+        let names = Self::ALL.map(|method| (method.name(), method));
+        let short = [("cma", Self::CmaEs), ("ce", Self::CrossEntropy), ("cem", Self::CrossEntropy)];
+        name::choose("method", typed, short).or_else(|_| name::choose("method", typed, names))
     }
 }
 

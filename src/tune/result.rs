@@ -9,6 +9,7 @@ use super::objective::Objective;
 use super::optimizer::Method;
 use super::settings::Settings;
 use super::tuning::Tuning;
+use crate::error::Error;
 use crate::input::InputWarning;
 use crate::input::printable::printable;
 use crate::stats::Estimate;
@@ -41,6 +42,8 @@ pub struct TuningResult {
     /// The name and the tuned value of each parameter.
     #[serde(serialize_with = "as_map")]
     pub values: Vec<(String, f64)>,
+    /// The spec of the tuned bot, as `--bot` takes it.
+    pub spec: String,
     /// The assessment of the tuned bot.
     pub tuned: Assessment,
     /// The assessment of the starting bot, unless the search started from zero.
@@ -98,10 +101,14 @@ pub enum Warning {
 }
 
 impl TuningResult {
-    pub(super) fn new(tuning: &Tuning<'_>, tuned: Assessment, start: Option<Assessment>) -> Self {
+    pub(super) fn new(
+        tuning: &Tuning<'_>,
+        tuned: Assessment,
+        start: Option<Assessment>,
+    ) -> Result<Self, Error> {
         let (rules, settings) = (tuning.rules(), tuning.settings);
         let names = tuning.parameters().iter().map(|parameter| parameter.name.clone());
-        Self {
+        Ok(Self {
             rules: rules.name().to_owned(),
             width: rules.width(),
             height: rules.height(),
@@ -113,13 +120,14 @@ impl TuningResult {
             generations: tuning.generations().len(),
             pieces_simulated: tuning.pieces_simulated(),
             values: names.zip(tuning.values()).collect(),
+            spec: tuning.spec()?,
             tuned,
             start,
             warnings: warnings(tuning, tuned, start),
             files: None,
             start_values: tuning.space.start(),
             settings,
-        }
+        })
     }
 }
 

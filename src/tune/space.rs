@@ -3,12 +3,15 @@
 use super::{feature_scales, initial_covariance};
 use crate::bot::{Player, Registry, spec};
 use crate::engine::Rules;
-use crate::eval::{Feature, Weights};
+use crate::error::Error;
+use crate::eval::{AnyFeature, Weights};
 use crate::input::printable::quoted;
 use crate::input::{InputError, InputWarning, WarningKind, name};
 
 /// The bot whose features are tuned when none are named.
 const DEFAULT_FEATURES: &str = "dt10";
+/// The bot that the spec of tuned weights names.
+const WEIGHTS_BOT: &str = "heuristic";
 /// When starting from zero, only the ratios of the weights matter. This scale makes them easy to read.
 const DEFAULT_EFFECT: f64 = 5.0;
 
@@ -51,12 +54,12 @@ pub(super) struct Space<'a> {
 #[derive(Debug)]
 enum Base {
     /// The weights that are fixed, and the features whose weights are tuned.
-    Weights(Vec<(Feature, f64)>, Vec<Feature>),
+    Weights(Vec<(AnyFeature, f64)>, Vec<AnyFeature>),
     Spec(String),
 }
 
 impl<'a> Space<'a> {
-    pub fn new(registry: &'a Registry, rules: &Rules, selection: &Selection) -> Result<Self, InputError> {
+    pub fn new(registry: &'a Registry, rules: &Rules, selection: &Selection) -> Result<Self, Error> {
         let bot = match &selection.bot {
             Some(spec) => registry.find(spec)?,
             None => registry.with_weights(&Weights::new([])?)?,
@@ -70,19 +73,21 @@ impl<'a> Space<'a> {
             None if !selection.features.is_empty() => {
                 let cause =
                     format!("bot {} has no feature weights; tune its parameters instead", quoted(bot.name()));
-                return Err(InputError::new(cause));
+                return Err(InputError::new(cause).into());
             }
-            _ => named_features(registry, &selection.features)?,
+            _ => named_features(registry, &bot, &selection.features)?,
         };
-        let weights = bot.weights().map_or_else(Vec::new, |weights| weights.iter().collect());
+        let weights = bot.weights().map_or_else(Vec::new, |weights| weights.terms().collect());
         let (tuned, fixed): (Vec<_>, Vec<_>) =
-            weights.iter().partition(|(feature, _)| features.contains(feature));
+            weights.into_iter().partition(|(feature, _)| features.contains(feature));
 
         let mut parameters =
-            weight_parameters(rules, &features, if tuned.is_empty() { &fixed } else { &tuned });
+            weight_parameters(rules, &features, if tuned.is_empty() { &fixed } else { &tuned })?;
         parameters.extend(bot_parameters(&bot, &selection.parameters, whole_bot)?);
         if parameters.is_empty() {
-            return Err(InputError::new(format!("bot {} has no parameters to tune", quoted(bot.name()))));
+            return Err(
+                InputError::new(format!("bot {} has no parameters to tune", quoted(bot.name()))).into()
+            );
         }
         for (typed, unit) in &selection.units {
             let names = parameters.iter().enumerate().map(|(i, parameter)| (parameter.name.as_str(), i));
@@ -127,12 +132,12 @@ impl<'a> Space<'a> {
     }
 
     /// The covariance of the first candidates, if it can be estimated from the starting weights.
-    pub(super) fn covariance(&self, rules: &Rules) -> Option<Vec<Vec<f64>>> {
-        let Base::Weights(fixed, tuned) = &self.base else { return None };
+    pub(super) fn covariance(&self, rules: &Rules) -> Result<Option<Vec<Vec<f64>>>, Error> {
+        let Base::Weights(fixed, tuned) = &self.base else { return Ok(None) };
         if self.starts_from_zero() {
-            return None;
+            return Ok(None);
         }
-        let start = weights(fixed, tuned, &self.start()).ok()?;
+        let start = weights(fixed, tuned, &self.start())?;
         let units: Vec<f64> = self.parameters.iter().map(|parameter| parameter.unit).collect();
         initial_covariance::covariance(rules, &start, tuned, &units)
     }
@@ -146,7 +151,7 @@ impl<'a> Space<'a> {
     pub fn player(&self, values: &[f64]) -> Result<Player, InputError> {
         match &self.base {
             Base::Weights(fixed, tuned) => self.registry.with_weights(&weights(fixed, tuned, values)?),
-            Base::Spec(base) => self.registry.find(&self.spec(base, values)),
+            Base::Spec(base) => self.registry.find(&self.with_values(base, values)),
         }
     }
 
@@ -154,11 +159,19 @@ impl<'a> Space<'a> {
     pub fn file(&self, values: &[f64]) -> Result<String, InputError> {
         match &self.base {
             Base::Weights(fixed, tuned) => Ok(weights(fixed, tuned, values)?.to_toml()),
-            Base::Spec(base) => Ok(spec::to_toml(&self.spec(base, values))),
+            Base::Spec(base) => Ok(spec::to_toml(&self.with_values(base, values))),
         }
     }
 
-    fn spec(&self, base: &str, values: &[f64]) -> String {
+    /// A spec for the same bot as [`player`](Self::player).
+    pub fn spec(&self, values: &[f64]) -> Result<String, InputError> {
+        match &self.base {
+            Base::Weights(fixed, tuned) => weights_spec(&weights(fixed, tuned, values)?),
+            Base::Spec(base) => Ok(self.with_values(base, values)),
+        }
+    }
+
+    fn with_values(&self, base: &str, values: &[f64]) -> String {
         let pairs = self
             .parameters
             .iter()
@@ -173,20 +186,42 @@ pub(super) fn rounded(value: f64) -> f64 {
     format!("{value:.4e}").parse().unwrap_or(value)
 }
 
-fn weights(fixed: &[(Feature, f64)], tuned: &[Feature], values: &[f64]) -> Result<Weights, InputError> {
-    Weights::new(fixed.iter().copied().chain(tuned.iter().copied().zip(values.iter().copied())))
+fn weights(fixed: &[(AnyFeature, f64)], tuned: &[AnyFeature], values: &[f64]) -> Result<Weights, InputError> {
+    Weights::from_terms(
+        fixed.iter().cloned().chain(tuned.iter().cloned().zip(values.iter().copied())).collect(),
+    )
 }
 
-fn features_of(weights: &Weights) -> Vec<Feature> {
-    weights.iter().map(|(feature, _)| feature).collect()
+/// A spec that needs no file: a built-in weights bot, with every one of its weights replaced.
+fn weights_spec(weights: &Weights) -> Result<String, InputError> {
+    let mut features = [features_of(&Weights::builtin(WEIGHTS_BOT)?), features_of(weights)].concat();
+    sort_features(&mut features);
+    let pairs: Vec<_> =
+        features.iter().map(|feature| format!("{feature}={:?}", weights.of(feature))).collect();
+    Ok(format!("{WEIGHTS_BOT}:{}", pairs.join(",")))
+}
+
+fn features_of(weights: &Weights) -> Vec<AnyFeature> {
+    weights.terms().map(|(feature, _)| feature).collect()
+}
+
+fn sort_features(features: &mut Vec<AnyFeature>) {
+    features.sort_by(|a, b| a.order().cmp(&b.order()));
+    features.dedup_by(|a, b| a.name() == b.name());
 }
 
 /// The features are sorted and deduplicated, so that the order of the names does not change the result.
-fn named_features(registry: &Registry, names: &[String]) -> Result<Vec<Feature>, InputError> {
+fn named_features(
+    registry: &Registry,
+    bot: &Player,
+    names: &[String],
+) -> Result<Vec<AnyFeature>, InputError> {
+    let own = bot.weights().into_iter().flat_map(Weights::custom).map(|(feature, _)| feature);
+    let custom: Vec<_> = own.chain(registry.features()).cloned().collect();
     let mut features = Vec::new();
     for typed in names.iter().map(|typed| typed.trim()).filter(|typed| !typed.is_empty()) {
-        match typed.parse() {
-            _ if name::same(typed, "all") => features.extend(Feature::ALL),
+        match AnyFeature::find(typed, &custom) {
+            _ if name::same(typed, "all") => features.extend(AnyFeature::all(&custom)),
             Ok(feature) => features.push(feature),
             Err(unknown) => match registry.find(typed) {
                 Ok(bot) => features.extend(features_of(bot.weights().ok_or(unknown)?)),
@@ -194,24 +229,35 @@ fn named_features(registry: &Registry, names: &[String]) -> Result<Vec<Feature>,
             },
         }
     }
-    features.sort();
-    features.dedup();
+    sort_features(&mut features);
     Ok(features)
 }
 
 /// One unit of any weight changes the value of a placement about as much as a typical one of `weights` does.
-fn weight_parameters(rules: &Rules, features: &[Feature], weights: &[(Feature, f64)]) -> Vec<Parameter> {
-    let deviations = feature_scales::deviations(rules);
-    let effects = weights.iter().map(|&(feature, weight)| weight * deviations[feature as usize]);
+fn weight_parameters(
+    rules: &Rules,
+    features: &[AnyFeature],
+    weights: &[(AnyFeature, f64)],
+) -> Result<Vec<Parameter>, Error> {
+    if features.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut measured: Vec<_> =
+        features.iter().chain(weights.iter().map(|(feature, _)| feature)).cloned().collect();
+    sort_features(&mut measured);
+    let deviations = feature_scales::deviations(rules, &measured)?;
+    let deviation =
+        |feature: &AnyFeature| deviations[measured.partition_point(|other| other.order() < feature.order())];
+    let effects = weights.iter().map(|(feature, weight)| weight * deviation(feature));
     let count = features.len().max(weights.len()) as f64;
     let effect = (effects.map(|effect| effect * effect).sum::<f64>() / count).sqrt();
     let effect = if effect > 0.0 { effect } else { DEFAULT_EFFECT };
-    let parameter = |&feature: &Feature| Parameter {
+    let parameter = |feature: &AnyFeature| Parameter {
         name: feature.name().to_owned(),
-        start: weights.iter().find(|(other, _)| *other == feature).map_or(0.0, |&(_, weight)| weight),
-        unit: effect / deviations[feature as usize],
+        start: weights.iter().find(|(other, _)| other == feature).map_or(0.0, |&(_, weight)| weight),
+        unit: effect / deviation(feature),
     };
-    features.iter().map(parameter).collect()
+    Ok(features.iter().map(parameter).collect())
 }
 
 /// The unit of a parameter is its absolute value. If that is 0, it is the median absolute value of the others.

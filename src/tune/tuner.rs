@@ -213,7 +213,7 @@ impl<'a> Tuner<'a> {
             seed: self.seed,
             final_games: self.final_games,
         };
-        Ok(Tuning::new(self.setup, space, settings, self.threads))
+        Tuning::new(self.setup, space, settings, self.threads)
     }
 
     fn checked_objective(&self, start: &Player) -> Result<Objective, InputError> {

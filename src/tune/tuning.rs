@@ -16,10 +16,9 @@ use super::{FIRST_TUNING_SEED, survival};
 use crate::bot::Player;
 use crate::cancel::Cancel;
 use crate::engine::Rules;
-use crate::error::Error;
+use crate::error::{Error, panic_message};
 use crate::estimate::Setup;
 use crate::input::ErrorKind;
-use crate::run::play::panic_message;
 
 /// A tuning job, which a [`Tuner`](super::Tuner) builds.
 ///
@@ -89,15 +88,21 @@ impl<'a> Tuning<'a> {
         space: Space<'a>,
         settings: Settings,
         threads: Option<usize>,
-    ) -> Self {
+    ) -> Result<Self, Error> {
         let mean = space.parameters().iter().map(|parameter| parameter.start / parameter.unit).collect();
         let mut optimizer = Optimizer::new(settings.method, mean, settings.spread, space.is_scale_free());
         if settings.method == Method::CmaEs
-            && let Some(covariance) = space.covariance(setup.rules)
+            && let Some(covariance) = space.covariance(setup.rules)?
         {
             optimizer.set_covariance(covariance);
         }
-        Self { setup, threads, space, settings, state: SearchState { optimizer, generations: Vec::new() } }
+        Ok(Self {
+            setup,
+            threads,
+            space,
+            settings,
+            state: SearchState { optimizer, generations: Vec::new() },
+        })
     }
 
     /// The weights and parameters that are tuned.
@@ -130,6 +135,11 @@ impl<'a> Tuning<'a> {
     /// The bot with the current [`values`](Self::values).
     pub fn player(&self) -> Result<Player, Error> {
         self.bot_with(&self.values())
+    }
+
+    /// The spec of the bot with the current [`values`](Self::values), as `--bot` takes it.
+    pub fn spec(&self) -> Result<String, Error> {
+        Ok(self.space.spec(&self.values())?)
     }
 
     /// The text of a weights file or a bot file for the current [`values`](Self::values).
@@ -184,7 +194,7 @@ impl<'a> Tuning<'a> {
         } else {
             Some(self.assess(&self.space.start(), cancel, tick)?)
         };
-        Ok(TuningResult::new(self, tuned, start))
+        TuningResult::new(self, tuned, start)
     }
 
     pub(crate) fn rules(&self) -> &'a Rules {

@@ -3,6 +3,7 @@
 mod batch;
 mod bots_under_rules;
 mod compare;
+mod custom_features;
 mod drop_properties;
 mod drop_rules;
 mod estimate;

@@ -1,5 +1,7 @@
 //! A bot of your own, with the whole `tetris-sim` command line: try `--bot mine`.
 
+mod features;
+
 use std::process::ExitCode;
 
 use tetris_sim::{Bot, BotError, Factory, Move, Placement, Registry, Scores, View, Weights};
@@ -36,5 +38,8 @@ fn main() -> ExitCode {
         // This lets `estimate` measure the bot. Remove it if a move depends on earlier turns.
         Ok(factory.memoryless())
     });
+    for feature in features::all() {
+        registry.register_feature(feature).expect("the name of the feature is valid");
+    }
     tetris_sim::main(registry)
 }

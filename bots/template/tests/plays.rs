@@ -31,3 +31,11 @@ fn tuning_lowers_a_harmful_penalty_and_writes_a_file_that_plays() {
     assert!(spec.strip_prefix("mine:penalty=").unwrap().parse::<f64>().unwrap() < 3.0, "{spec}");
     assert_eq!(totals(&out), totals(spec));
 }
+
+#[test]
+fn its_feature_works_by_name() {
+    assert_ne!(totals("dt20:centre_height=-20"), totals("dt20"));
+    let command = "analyze --piece O --bot dt20:centre_height=-20";
+    let output = Command::new(env!("CARGO_BIN_EXE_my-tetris-bot")).args(command.split(' ')).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("centre_height"), "{output:?}");
+}

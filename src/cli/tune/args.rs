@@ -1,10 +1,11 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use crate::cli::options::{BatchArgs, Cap, RulesArgs, WorkArgs, count_in, parse_cap};
 use crate::engine::Rules;
+use crate::input::InputError;
 use crate::input::number::{parse_count, parse_within};
-use crate::input::{InputError, name};
 use crate::run::Existing;
 use crate::tune::{Method, Objective, Tuner, limits};
 
@@ -31,7 +32,7 @@ pub(crate) struct Args {
     #[arg(long)]
     from_zero: bool,
     /// What to maximize: survival, lines, score or attack [default: survival if `estimate` accepts the bot and the rules, otherwise lines]
-    #[arg(long, value_name = "NAME", value_parser = parse_objective)]
+    #[arg(long, value_name = "NAME", value_parser = Objective::from_str)]
     objective: Option<Objective>,
     /// Stop each game after this many pieces [default: none for lines; 1000 for score and attack]
     #[arg(long, value_name = "N|none", value_parser = parse_cap)]
@@ -68,7 +69,7 @@ pub(crate) struct Args {
 #[command(next_help_heading = "Search")]
 struct SearchArgs {
     /// The algorithm: cma-es or cross-entropy
-    #[arg(long, value_name = "NAME", default_value = "cma-es", value_parser = parse_method)]
+    #[arg(long, value_name = "NAME", default_value = "cma-es", value_parser = Method::from_str)]
     method: Method,
     /// Pieces for all generations together [default: 250M for weights under drop movement; 50M for weights under other movement; 5M for other bots]
     #[arg(long, value_name = "N", value_parser = count_in(limits::BUDGET))]
@@ -146,16 +147,6 @@ impl Args {
             Existing::Refuse
         }
     }
-}
-
-fn parse_objective(typed: &str) -> Result<Objective, InputError> {
-    name::choose("objective", typed, Objective::ALL.map(|objective| (objective.name(), objective)))
-}
-
-fn parse_method(typed: &str) -> Result<Method, InputError> {
-    let names = Method::ALL.map(|method| (method.name(), method));
-    let short = [("cma", Method::CmaEs), ("ce", Method::CrossEntropy), ("cem", Method::CrossEntropy)];
-    name::choose("method", typed, short).or_else(|_| name::choose("method", typed, names))
 }
 
 fn parse_unit(typed: &str) -> Result<(String, f64), InputError> {

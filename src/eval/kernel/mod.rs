@@ -27,17 +27,16 @@ pub(super) use vector::{Bytes, Columns, PerLane, Words};
 pub(super) use weights::{KernelWeights, Needs};
 
 use self::stack::Stack;
-use super::Weights;
 use crate::engine::{Board, Placement, Position};
 
 /// The tallest stacks that one band of 16 rows and two bands can hold with a piece on top.
 pub(super) const LOW_STACK: usize = 12;
 const TALL_STACK: usize = 28;
 
-/// Whether [`best_drop`] and [`score_drops`] can be used.
+/// Whether [`best_drop`] and [`score_drops`] can be used, with weights that fit them.
 #[inline(always)]
-pub(super) fn can_score_drops(position: &Position<'_>, weights: &Weights) -> bool {
-    position.rules().drops_to_the_top() && can_score_list(position.board()) && weights.kernel.fit
+pub(super) fn can_score_drops(position: &Position<'_>) -> bool {
+    position.rules().drops_to_the_top() && can_score_list(position.board())
 }
 
 /// Whether [`score_list`] can be used.

@@ -5,7 +5,7 @@ use ratatui::text::{Line, Span};
 
 use crate::analyze::{Candidate, MoveRanking};
 use crate::engine::Placement;
-use crate::eval::Feature;
+use crate::eval::AnyFeature;
 use crate::tui::screen::{Tile, colour};
 
 const NAME_WIDTH: usize = 19;
@@ -68,19 +68,19 @@ pub(super) fn lines(ranking: &MoveRanking, drawn: usize, width: usize, height: u
         }),
     ];
 
-    let value = |i: usize, feature| ranking.candidates[i].features.map(|features| features.get(feature));
-    let mut features: Vec<(Feature, f64)> = weights.iter().collect();
+    let value = |i: usize, feature: &AnyFeature| ranking.feature(&ranking.candidates[i], feature);
+    let mut features: Vec<_> = weights.terms().collect();
     let spare = height.saturating_sub(lines.len());
     let left_out = if features.len() > spare { features.len() + 1 - spare.max(1) } else { 0 };
     if left_out > 0 {
         // A feature that is equal for all the moves explains nothing, so it is dropped first.
-        features.sort_by_key(|&(feature, _)| shown.iter().all(|&i| value(i, feature) == value(0, feature)));
+        features.sort_by_key(|(feature, _)| shown.iter().all(|&i| value(i, feature) == value(0, feature)));
         features.truncate(features.len() - left_out);
-        features.sort_by_key(|&(feature, _)| feature as usize);
+        features.sort_by(|a, b| a.0.order().cmp(&b.0.order()));
     }
-    for (feature, weight) in features {
+    for &(ref feature, weight) in &features {
         lines.push(row(feature.name(), abbreviated(weight), &|i, _| {
-            let cell = right(value(i, feature).map_or("-".to_owned(), |value| value.to_string()));
+            let cell = right(value(i, feature).map_or("-".to_owned(), exact_if_short));
             match value(i, feature).zip(value(0, feature)).map(|(own, played)| (own - played) * weight) {
                 Some(gain) if gain > 0.0 => cell.green(),
                 Some(gain) if gain < 0.0 => cell.red(),
@@ -98,6 +98,12 @@ pub(super) fn lines(ranking: &MoveRanking, drawn: usize, width: usize, height: u
 fn miniature(placement: Placement, lowest: usize) -> String {
     let has = |x, y| usize::from(placement.cells().contains(&(placement.x() + x, placement.y() + y)));
     (0..placement.width()).map(|x| [' ', '▄', '▀', '█'][has(x, lowest) + 2 * has(x, lowest + 1)]).collect()
+}
+
+/// A feature's value. Only that of a custom feature can be too long for a column.
+fn exact_if_short(value: f64) -> String {
+    let exact = value.to_string();
+    if exact.len() < CELL_WIDTH { exact } else { abbreviated(value) }
 }
 
 /// A value with as many decimals as fit in a column.

@@ -80,6 +80,7 @@ impl LaneKernel {
             && rules.width() == WIDTH
             && rules.height() <= MAX_HEIGHT
             && Position::new(rules).is_plain()
+            && !weights.has_custom()
             && weights.iter().all(|(feature, _)| whole_board::can_measure(feature))
     }
 
