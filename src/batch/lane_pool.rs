@@ -75,6 +75,7 @@ pub(crate) struct LanePool<'r> {
     kernel: LaneKernel,
     games: Vec<PackedGame>,
     slots: Slots,
+    moves_by_player: Vec<u64>,
 }
 
 /// What changes in every round, in arrays that are parallel to the games.
@@ -101,7 +102,8 @@ impl<'r> LanePool<'r> {
     /// An empty pool, or `None` if there is no [`LaneKernel`] for these arguments.
     pub(crate) fn new(evaluator: Evaluator, rules: &'r Rules, weights: &[&Weights]) -> Option<Self> {
         let kernel = LaneKernel::new(evaluator, rules, weights)?;
-        Some(Self { rules, evaluator, kernel, games: Vec::new(), slots: Slots::default() })
+        let moves_by_player = vec![0; weights.len()];
+        Some(Self { rules, evaluator, kernel, games: Vec::new(), slots: Slots::default(), moves_by_player })
     }
 
     pub(crate) fn add(&mut self, game: PackedGame) {
@@ -117,6 +119,11 @@ impl<'r> LanePool<'r> {
         &self.games
     }
 
+    /// The moves of the latest [`play`](Self::play), in the order of the pool's weights.
+    pub(crate) fn moves_by_player(&self) -> &[u64] {
+        &self.moves_by_player
+    }
+
     pub(crate) fn take_all(&mut self) -> Vec<PackedGame> {
         std::mem::take(&mut self.games)
     }
@@ -129,6 +136,7 @@ impl<'r> LanePool<'r> {
         should_continue: &mut dyn FnMut() -> bool,
         ended: &mut dyn FnMut(u64, Totals, End),
     ) {
+        self.moves_by_player.fill(0);
         for game in self.games.extract_if(.., |game| game.totals.pieces >= game.max_pieces) {
             ended(game.id, game.totals, End::PieceLimit);
         }
@@ -152,6 +160,7 @@ impl<'r> LanePool<'r> {
         }
         for (slot, game) in self.games.iter_mut().enumerate() {
             game.add_moves(self.rules, ROUNDS, &self.slots, slot);
+            self.moves_by_player[usize::from(game.player)] += ROUNDS as u64;
         }
     }
 
@@ -161,6 +170,7 @@ impl<'r> LanePool<'r> {
         while let Some(slot) = memchr::memrchr(1, &self.slots.ended[..end]) {
             let (game, lost) = (&mut self.games[slot], self.slots.lines[slot] == LaneKernel::LOST);
             game.add_moves(self.rules, round + usize::from(!lost), &self.slots, slot);
+            self.moves_by_player[usize::from(game.player)] += (round + usize::from(!lost)) as u64;
             ended(game.id, game.totals, if lost { End::TopOut } else { End::PieceLimit });
             self.games.swap_remove(slot);
             self.slots.swap_remove(slot);

@@ -6,6 +6,7 @@ mod custom;
 mod factory;
 mod params;
 mod registry;
+pub(crate) mod setup_time;
 pub(crate) mod spec;
 mod view;
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::difference::pairs;
 use super::read::RowReader;
 use super::shard::Shard;
+use super::timing::Times;
 use super::{BotLabels, RunLabels};
 use crate::engine::{GarbageRate, Rules};
 use crate::error::Error;
@@ -37,6 +39,8 @@ pub(crate) struct Manifest {
     pub(crate) seconds: f64,
     pub(crate) rows: u64,
     pub(crate) pieces: u64,
+    #[serde(default, skip_serializing_if = "Times::is_empty")]
+    pub(crate) times: Times,
     /// The move record, if there is one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) record: Option<String>,
@@ -107,13 +111,43 @@ pub(crate) struct BotSettings {
     pub(crate) parameters: BTreeMap<String, String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Host {
     pub(crate) name: String,
     pub(crate) os: String,
     pub(crate) arch: String,
+    /// The CPU's model, where the system tells it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) cpu: Option<String>,
     pub(crate) backend: String,
     pub(crate) threads: usize,
+}
+
+impl Host {
+    pub(crate) fn current(backend: &str, threads: usize) -> Self {
+        Self {
+            name: gethostname::gethostname().to_string_lossy().into_owned(),
+            os: std::env::consts::OS.to_owned(),
+            arch: std::env::consts::ARCH.to_owned(),
+            cpu: cpu_model(),
+            backend: backend.to_owned(),
+            threads,
+        }
+    }
+
+    /// Containers and CI runners often have the same name on different hardware, so the CPU counts too.
+    pub(crate) fn is_same_machine(&self, other: &Self) -> bool {
+        (&self.name, &self.os, &self.arch, &self.cpu) == (&other.name, &other.os, &other.arch, &other.cpu)
+    }
+}
+
+/// Linux lists it once per core, and only the first core's lines are read.
+fn cpu_model() -> Option<String> {
+    let lines = BufReader::new(fs::File::open("/proc/cpuinfo").ok()?).lines().map_while(Result::ok);
+    lines.take_while(|line| !line.is_empty()).find_map(|line| {
+        let (key, model) = line.split_once(':')?;
+        (key.trim() == "model name").then(|| model.trim().to_owned())
+    })
 }
 
 impl Settings {
@@ -210,6 +244,9 @@ impl Manifest {
         // Beyond this, the sum for many parts could be infinite, which JSON cannot hold.
         if !(0.0..1e300).contains(&self.seconds) {
             return Err(InputError::new(format!("not a manifest: no run takes {:e} seconds", self.seconds)));
+        }
+        if !self.times.is_plausible() {
+            return Err(InputError::new("not a manifest: a time per move is negative or too large"));
         }
         let Settings { bots, seed, games, .. } = &self.settings;
         if bots.is_empty() || *games == 0 || seed.checked_add(games - 1).is_none() {

@@ -15,6 +15,7 @@ pub(crate) mod resume;
 mod row;
 pub(crate) mod shard;
 mod side;
+pub(crate) mod timing;
 mod warning;
 pub(crate) mod write;
 
@@ -26,4 +27,5 @@ pub use row::{End, Outcome};
 pub use shard::Shard;
 pub use side::GameResult;
 pub(crate) use side::{Side, on_or_off};
+pub use timing::TimePerMove;
 pub use warning::Warning;

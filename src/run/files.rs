@@ -12,8 +12,9 @@ use crate::output::{Overwrite, is_stream};
 use crate::results::csv_file::CsvFile;
 use crate::results::manifest::{self, Manifest};
 use crate::results::record::{RecordFile, Spool};
+use crate::results::timing::Times;
 use crate::results::write::RowEncoder;
-use crate::results::{Outcome, Warning};
+use crate::results::{Outcome, TimePerMove, Warning};
 
 pub(super) struct Files<'w> {
     csv: CsvFile<'w>,
@@ -97,6 +98,17 @@ impl<'w> Files<'w> {
 
     pub(super) fn flush(&mut self) -> Result<(), Error> {
         self.csv.flush()
+    }
+
+    /// Adds the times of the players, in their order, to any that a resumed manifest has.
+    pub(super) fn add_times(&mut self, times: Vec<TimePerMove>) {
+        let names = self.manifest.settings.bots.iter().map(|bot| bot.bot.clone());
+        let bots = names.zip(times).filter(|(_, time)| time.moves > 0).collect();
+        self.manifest.times.add(&Times { machines: vec![self.manifest.host.clone()], bots });
+    }
+
+    pub(super) fn times(&self) -> &Times {
+        &self.manifest.times
     }
 
     /// Saves in the manifest how the run ended, and releases the locks.

@@ -7,6 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use super::play::{GuardedBot, Stop, error_from_panic, next_piece};
 use crate::bot::{Factory, View};
+use crate::cancel::Cancel;
 use crate::engine::{Game, Move, Totals};
 use crate::eval::Evaluator;
 
@@ -29,6 +30,16 @@ impl<'r> OpenGame<'r> {
 
     pub(crate) fn totals(&self) -> &Totals {
         self.game.totals()
+    }
+
+    pub(super) fn has_stopped(&self) -> bool {
+        self.stop.is_some()
+    }
+
+    /// The moves so far, and the turn in which the bot failed, if it did.
+    pub(super) fn turns(&self) -> u64 {
+        let failed = matches!(&self.stop, Some(Stop::Ended(ending)) if ending.end.is_failure());
+        self.totals().pieces + u64::from(failed)
     }
 
     /// Why the game has stopped, if it has. It must not be played further then.
@@ -73,12 +84,12 @@ impl<'r> OpenGame<'r> {
     }
 }
 
-/// Plays until one of the games stops, or `should_continue` returns false. That is given the number of
-/// pieces played in all of them.
+/// Plays this many moves in each game, or until one of them stops or `stop` is set.
 pub(crate) fn play_interleaved<const GAMES: usize>(
     mut games: [&mut OpenGame<'_>; GAMES],
     max_pieces: Option<u64>,
-    mut should_continue: impl FnMut(u64) -> bool,
+    moves: u64,
+    stop: &Cancel,
 ) {
     let (max_pieces, evaluator) = (max_pieces.unwrap_or(u64::MAX), games[0].bot.evaluator());
     let mut playing = games.each_mut().map(|game| &mut **game);
@@ -86,7 +97,10 @@ pub(crate) fn play_interleaved<const GAMES: usize>(
         evaluator.compiled_for(
             #[inline(always)]
             move || {
-                while should_continue(playing.iter().map(|game| game.totals().pieces).sum()) {
+                for _ in 0..moves {
+                    if stop.is_cancelled() {
+                        break;
+                    }
                     for game in &mut playing {
                         game.choose(max_pieces)?;
                     }

@@ -22,6 +22,7 @@ mod progress;
 mod recorded;
 mod resume;
 mod session;
+mod stopwatch;
 mod summary;
 mod window;
 mod workers;
@@ -39,6 +40,7 @@ pub use summary::{BotSummary, Summary};
 
 use self::driver::{Consumer, Driver, ThreadError};
 use self::play::Ending;
+use self::stopwatch::PlayerTimes;
 use crate::bot::Player;
 use crate::cancel::Cancel;
 use crate::engine::{Board, Game, GarbageRate, Rules, Scenario, Sequence, Totals};
@@ -48,7 +50,7 @@ use crate::input::printable::quoted;
 use crate::input::{ErrorKind, InputError};
 use crate::results::shard::Seeds;
 use crate::results::{BotLabels, Outcome, RunLabels};
-pub use crate::results::{Shard, Status, Warning};
+pub use crate::results::{Shard, Status, TimePerMove, Warning};
 
 pub(crate) const MAX_THREADS: usize = 1024;
 pub(crate) const MAX_PLAYERS: usize = 256;
@@ -264,9 +266,14 @@ impl<'r> Run<'r> {
         };
         let session = Session::open(&plan, output, observer)?;
         let remaining = Self { rows_kept: session.games_kept(), ..self.clone() };
-        session.play(observer, |collector, spool_folder, cancel| match spool_folder {
-            Some(folder) => remaining.play_recorded(folder, cancel, collector),
-            None => remaining.play_unrecorded(cancel, collector),
+        session.play(observer, |collector, spool_folder, cancel| {
+            let times = PlayerTimes::new(self.players.len());
+            let played = match spool_folder {
+                Some(folder) => remaining.play_recorded(folder, cancel, &times, collector),
+                None => remaining.play_unrecorded(cancel, Some(&times), collector),
+            };
+            collector.add_times(times);
+            played
         })
     }
 
@@ -284,7 +291,7 @@ impl<'r> Run<'r> {
         if self.thread_count() == 1 && self.cancel.is_none() {
             return Ok(self.play_here(&mut each)?);
         }
-        Ok(self.play_unrecorded(&self.cancel_flag(), &mut Each(each))?)
+        Ok(self.play_unrecorded(&self.cancel_flag(), None, &mut Each(each))?)
     }
 
     /// The number of games to play, or what is wrong with the settings.

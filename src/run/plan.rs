@@ -7,6 +7,7 @@ use crate::results::RunLabels;
 use crate::results::manifest::{
     self, BotSettings, Host, Manifest, Settings, StartingBoard, Status, VersusSettings,
 };
+use crate::results::timing::Times;
 use crate::text::utc_now;
 
 /// The most bots, and the most characters of each name, in the default name of a CSV.
@@ -77,17 +78,12 @@ impl Plan<'_> {
                 garbage_rate: labels.garbage_rate,
                 versus: self.versus,
             },
-            host: Host {
-                name: gethostname::gethostname().to_string_lossy().into_owned(),
-                os: std::env::consts::OS.to_owned(),
-                arch: std::env::consts::ARCH.to_owned(),
-                backend: run.evaluator.name().to_owned(),
-                threads: self.threads(0),
-            },
+            host: Host::current(run.evaluator.name(), self.threads(0)),
             started: utc_now(),
             seconds: 0.0,
             rows: 0,
             pieces: 0,
+            times: Times::default(),
             record: options.record.as_ref().map(|path| path.display().to_string()),
             warnings: Vec::new(),
         }

@@ -6,6 +6,7 @@ use std::path::Path;
 use super::Run;
 use super::driver::Consumer;
 use super::play::{GuardedBot, play_game};
+use super::stopwatch::{Laps, PlayerTimes, Stopwatch};
 use crate::cancel::Cancel;
 use crate::error::Error;
 use crate::results::Outcome;
@@ -41,6 +42,7 @@ impl Run<'_> {
         &self,
         folder: &Path,
         cancel: &Cancel,
+        times: &PlayerTimes,
         consumer: &mut dyn Consumer<Finished>,
     ) -> Result<(), Error> {
         self.driver(cancel).for_each(self.rows()?, Finished::backlog(true), consumer, &|row, worker| {
@@ -48,7 +50,14 @@ impl Run<'_> {
             let (mut game, mut moves) = (self.new_game(seed), Spool::new(folder));
             let mut bot = GuardedBot::new(self.players[player].factory(), self.rules, seed, self.evaluator);
             let max_pieces = self.max_pieces.unwrap_or(u64::MAX);
+            let (mut laps, mut stopwatch) = (Laps::default(), Stopwatch::start());
+            let (mut moves_in_lap, mut moves_per_lap) = (0, 1);
             let ending = play_game(&mut bot, &mut game, max_pieces, |game, chosen, _| {
+                moves_in_lap += 1;
+                if moves_in_lap == moves_per_lap {
+                    laps.add(stopwatch.lap(moves_in_lap));
+                    (moves_in_lap, moves_per_lap) = (0, laps.moves_per_lap());
+                }
                 moves.push(chosen);
                 if worker.should_continue(game.totals().pieces) && !moves.has_failed() {
                     ControlFlow::Continue(())
@@ -56,6 +65,9 @@ impl Run<'_> {
                     ControlFlow::Break(())
                 }
             })?;
+            let failed_turns = u64::from(ending.as_ref().is_some_and(|ending| ending.end.is_failure()));
+            laps.add(stopwatch.lap(moves_in_lap + failed_turns));
+            times.add(player, &laps);
             let Some(ending) = ending else { return Finished::abandoned(Some(moves)) };
             worker.add_finished(game.totals().pieces);
             Ok(Finished { rows: vec![self.outcome(row, *game.totals(), ending)], moves: Some(moves) })

@@ -15,7 +15,7 @@ use crate::results::{Outcome, Warning};
 
 /// Opens an existing CSV at its end, after passing its rows to `kept`.
 ///
-/// `manifest` is the new manifest. It takes the start time and the seconds of the old one.
+/// `manifest` is the new manifest. It takes the start, the seconds and the times per move of the old one.
 pub(super) fn open<'w>(
     path: &Path,
     plan: &Plan<'_>,
@@ -30,6 +30,7 @@ pub(super) fn open<'w>(
             warnings.extend(old.warnings.into_iter().map(Warning::Input));
             manifest.started = old.started;
             manifest.seconds = old.seconds;
+            manifest.times = old.times;
             manifest.record = manifest.record.take().or(old.record);
         }
         Ok(None) => {}

@@ -11,6 +11,7 @@ use super::output::Output;
 use super::plan::Plan;
 use super::progress::Progress;
 use super::recorded::Finished;
+use super::stopwatch::PlayerTimes;
 use super::summary::{RunningTotals, Summary};
 use crate::cancel::Cancel;
 use crate::error::Error;
@@ -96,6 +97,10 @@ impl<'a, 'w> Collector<'a, 'w> {
         Self { plan, files, counts, observer, started: Instant::now(), error: None }
     }
 
+    pub(super) fn add_times(&mut self, times: PlayerTimes) {
+        self.files.add_times(times.into_vec());
+    }
+
     fn finish(mut self, played: Result<(), Error>) -> Result<Summary, Error> {
         let elapsed = self.started.elapsed();
         let played = self.error.map_or(played, Err);
@@ -107,6 +112,9 @@ impl<'a, 'w> Collector<'a, 'w> {
         };
         let mut summary = self.counts.summary(self.plan, self.files.path(), status, elapsed);
         summary.rows = summary.rows.saturating_sub(self.files.lost_rows());
+        for bot in &mut summary.bots {
+            bot.time_per_move = self.files.times().bots.get(&bot.bot).copied();
+        }
         let closed = self.files.close(&summary);
         if closed.is_err() {
             summary.status = Status::Failed;

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::plan::Plan;
 use super::progress::as_seconds;
-use crate::results::{End, Outcome, RunLabels, Shard, Status};
+use crate::results::{End, Outcome, RunLabels, Shard, Status, TimePerMove};
 use crate::stats::Moments;
 use crate::text::counted;
 
@@ -81,6 +81,9 @@ pub struct BotSummary {
     pub mean_score: f64,
     /// The mean pieces per game.
     pub mean_pieces: f64,
+    /// How long its moves took, including those before a resume if the manifest has their times. A tournament
+    /// does not measure it.
+    pub time_per_move: Option<TimePerMove>,
 }
 
 impl Summary {

@@ -8,7 +8,7 @@ use super::connection::{Config, Reply};
 use super::failure::Failure;
 use super::pool::{Pool, PooledConnection};
 use super::watchdog::{Lease, Watchdog};
-use crate::bot::{Bot, BotError, Factory, Player, View};
+use crate::bot::{Bot, BotError, Factory, Player, View, setup_time};
 use crate::engine::{Move, Rules};
 use crate::error::Error;
 use crate::input::ErrorKind;
@@ -53,7 +53,8 @@ impl GameBot {
         step: impl FnOnce(&mut PooledConnection) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         let mut lease = self.lease.lock().unwrap_or_else(PoisonError::into_inner);
-        let run_step = || match lease.process.get_or_insert_with(|| Ok(self.pool.take(rules)?)) {
+        let take = || Ok(setup_time::exclude(|| self.pool.take(rules))?);
+        let run_step = || match lease.process.get_or_insert_with(take) {
             Ok(pooled) => step(pooled),
             Err(failure) => Err(failure.clone()),
         };
@@ -73,7 +74,7 @@ impl GameBot {
         // An illegal first move may be a late answer from the previous game, so a new process is asked instead.
         let is_illegal = matches!(&reply, Err(Failure::Bot(failure)) if failure.end == End::IllegalMove);
         if is_illegal && pooled.connection.is_reused && !self.has_moved {
-            *pooled = self.pool.open(view.rules())?;
+            *pooled = setup_time::exclude(|| self.pool.open(view.rules()))?;
             reply = pooled.connection.ask(view, self.seed);
         }
         match reply? {

@@ -27,5 +27,6 @@ mod runs;
 mod setup;
 mod signature;
 mod streams;
+mod timing;
 mod tune;
 mod versus;

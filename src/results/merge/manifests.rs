@@ -8,11 +8,12 @@ use super::problems::Problems;
 use crate::input::{InputError, InputWarning};
 use crate::results::difference::Differences;
 use crate::results::manifest::{Manifest, Settings, Status};
+use crate::results::timing::Times;
 
 /// The manifests of those parts that have one. They agree on their settings.
 #[derive(Default)]
 pub(super) struct Manifests<'a> {
-    /// The first manifest and its CSV. Its `seconds` is the sum for all parts.
+    /// The first manifest and its CSV. Its `seconds` and `times` cover all parts.
     pub first: Option<(&'a Path, Manifest)>,
     /// The range of seeds that their runs were meant to play.
     pub seeds: Option<RangeInclusive<u64>>,
@@ -39,8 +40,9 @@ impl<'a> Manifests<'a> {
         if manifest.status != Status::Complete {
             self.unfinished.add(1, || csv.display().to_string());
         }
-        let (first_csv, first) =
-            self.first.get_or_insert_with(|| (csv, Manifest { seconds: 0.0, ..manifest.clone() }));
+        let untimed = || (csv, Manifest { seconds: 0.0, times: Times::default(), ..manifest.clone() });
+        let (first_csv, first) = self.first.get_or_insert_with(untimed);
+        first.times.add(&manifest.times);
         first.seconds += manifest.seconds;
 
         let (both, sides) =

@@ -10,20 +10,32 @@ use self::schedule::{Job, Schedule, Task};
 use super::Run;
 use super::driver::{Consumer, Progress, Worker};
 use super::interleave::{OpenGame, play_interleaved};
+use super::stopwatch::{Laps, PlayerTimes, Stopwatch};
 use crate::cancel::Cancel;
 use crate::error::Error;
 use crate::results::Outcome;
 
+/// When moves are not timed, a thread still reports its progress after this many.
+const MOVES_PER_UNTIMED_LAP: u64 = 4096;
+
 impl Run<'_> {
-    /// Plays the games on the driver's threads.
+    /// Plays the games on the driver's threads. If there are `times`, it measures them.
     pub(crate) fn play_unrecorded(
         &self,
         cancel: &Cancel,
+        times: Option<&PlayerTimes>,
         consumer: &mut dyn Consumer<Outcome>,
     ) -> Result<(), Error> {
         let schedule = &Schedule::new(self, self.thread_count())?;
         self.driver(cancel).drive(&schedule.window, &mut WithPausedGames { consumer, schedule }, &|worker| {
-            Thread::new(self, schedule, worker, &mut || {}).work()
+            let nothing = &mut || {};
+            let mut thread =
+                Thread { is_timed: times.is_some(), ..Thread::new(self, schedule, worker, nothing) };
+            let worked = thread.work();
+            if let Some(times) = times {
+                thread.laps.iter().enumerate().for_each(|(player, laps)| times.add(player, laps));
+            }
+            worked
         })
     }
 
@@ -66,6 +78,9 @@ struct Thread<'a, 'r> {
     worker: &'a Worker,
     /// Called after games have finished.
     after_games: &'a mut dyn FnMut(),
+    is_timed: bool,
+    /// By player.
+    laps: Vec<Laps>,
 }
 
 impl<'a, 'r> Thread<'a, 'r> {
@@ -75,12 +90,13 @@ impl<'a, 'r> Thread<'a, 'r> {
         worker: &'a Worker,
         after_games: &'a mut dyn FnMut(),
     ) -> Self {
-        Self { run, schedule, worker, after_games }
+        let laps = vec![Laps::default(); run.players.len()];
+        Self { run, schedule, worker, after_games, is_timed: false, laps }
     }
 
     /// Plays games until none is left.
     fn work(&mut self) -> Result<(), Error> {
-        let in_pairs = self.run.players.iter().all(|player| player.factory().is_memoryless());
+        let in_pairs = pools::can_interleave(self.run);
         let mut pools: Vec<_> = self.schedule.groups().iter().map(|_| None).collect();
         let mut open = Vec::with_capacity(2);
         while !self.schedule.window.is_closed() {
@@ -96,10 +112,12 @@ impl<'a, 'r> Thread<'a, 'r> {
                     None => break,
                 }
             }
-            if in_pairs {
-                open.extend(self.schedule.second_game().map(|job| self.open_game(job)));
+            let (player, _) = self.run.job(open[0].0);
+            if in_pairs && open.len() == 1 && !self.laps[player].is_slow() {
+                open.extend(self.schedule.second_game(player).map(|job| self.open_game(job)));
             }
-            self.play_until_one_ends(&mut open)?;
+            self.play_until_one_ends(player, &mut open);
+            self.finish_stopped_games(&mut open)?;
         }
         Ok(())
     }
@@ -110,13 +128,32 @@ impl<'a, 'r> Thread<'a, 'r> {
         (row, OpenGame::new(job.into_game(run), run.players[player].factory(), seed, run.evaluator))
     }
 
-    fn play_until_one_ends(&mut self, open: &mut Vec<(u64, OpenGame<'r>)>) -> Result<(), Error> {
-        let (worker, max_pieces) = (self.worker, self.run.max_pieces);
-        let should_continue = |pieces| worker.should_continue(pieces);
-        match &mut open[..] {
-            [(_, first), (_, second)] => play_interleaved([first, second], max_pieces, should_continue),
-            alone => play_interleaved([&mut alone[0].1], max_pieces, should_continue),
+    /// Plays one or two games of `player`, until one of them stops or the run does.
+    fn play_until_one_ends(&mut self, player: usize, open: &mut [(u64, OpenGame<'r>)]) {
+        let (max_pieces, stop, laps) = (self.run.max_pieces, self.worker.stop(), &mut self.laps[player]);
+        let count_turns =
+            |open: &[(u64, OpenGame<'_>)]| open.iter().map(|(_, game)| game.turns()).sum::<u64>();
+        let (mut turns, mut stopwatch) = (count_turns(open), self.is_timed.then(Stopwatch::start));
+        while self.worker.should_continue(turns) {
+            let moves = if self.is_timed { laps.moves_per_lap() } else { MOVES_PER_UNTIMED_LAP };
+            match open {
+                [(_, first), (_, second)] if moves > 1 => {
+                    play_interleaved([first, second], max_pieces, moves / 2, stop)
+                }
+                _ => play_interleaved([&mut open[0].1], max_pieces, moves, stop),
+            }
+            let turns_before = std::mem::replace(&mut turns, count_turns(open));
+            if let Some(stopwatch) = &mut stopwatch {
+                laps.add(stopwatch.lap(turns - turns_before));
+            }
+            if open.iter().any(|(_, game)| game.has_stopped()) {
+                return;
+            }
         }
+    }
+
+    fn finish_stopped_games(&mut self, open: &mut Vec<(u64, OpenGame<'r>)>) -> Result<(), Error> {
+        let worker = self.worker;
         for index in (0..open.len()).rev() {
             let Some(stop) = open[index].1.take_stop() else { continue };
             let (row, game) = open.remove(index);
@@ -135,7 +172,7 @@ impl<'a, 'r> Thread<'a, 'r> {
         loop {
             let pieces_before = pool.status().pieces;
             let (mut games, mut pieces) = (0, 0);
-            pool.play(&mut || !worker.stop().is_cancelled(), &mut |row, totals, ending| {
+            pool.play(&mut self.laps, &mut || !worker.stop().is_cancelled(), &mut |row, totals, ending| {
                 (games, pieces) = (games + 1, pieces + totals.pieces);
                 worker.add_finished(totals.pieces);
                 worker.should_continue(pieces_before.saturating_sub(pieces));

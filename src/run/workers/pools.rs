@@ -4,15 +4,19 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::schedule::{Job, JobState};
 use crate::batch::{LanePool, PackedGame};
-use crate::bot::{BatchBot, BatchFactory, BotError, View, choose_checked};
+use crate::bot::{BatchBot, BatchFactory, BotError, View, choose_checked, setup_time};
 use crate::engine::{Game, Move, Totals};
 use crate::error::Error;
 use crate::eval::{LaneKernel, PackedBoard};
 use crate::run::Run;
 use crate::run::play::{Ending, Stop, error_from_panic, next_piece};
+use crate::run::stopwatch::{Laps, Stopwatch};
 
 /// With this many games, about 95% of the lanes are in use.
 const MAX_LANE_POOL_SIZE: u64 = 4096;
+
+/// The batch kernel's rounds are timed together until they have this many moves, which take about 0.1 ms.
+const MOVES_PER_LANE_LAP: u64 = 4096;
 
 /// Players whose games can share a pool, or those that cannot use one.
 pub(super) struct PlayerGroup {
@@ -22,13 +26,16 @@ pub(super) struct PlayerGroup {
     pub(super) max_pool_size: u64,
 }
 
-/// Sorts the players into groups. There are none if no pool would be used.
+/// Whether a thread may play two games of a bot in turn.
+pub(super) fn can_interleave(run: &Run<'_>) -> bool {
+    run.players.iter().all(|player| player.factory().is_memoryless())
+}
+
+/// Sorts the players into groups. There are none if the games can simply be played in the order of their rows.
 pub(super) fn groups_of(run: &Run<'_>, rows_per_thread: u64) -> Vec<PlayerGroup> {
-    if !run.batching {
-        return Vec::new();
-    }
     let min_pool_size = LaneKernel::MIN_BOARDS as u64;
-    let can_use_lanes = run.scenario.sequence.is_none()
+    let can_use_lanes = run.batching
+        && run.scenario.sequence.is_none()
         && run.scenario.garbage_rate.is_zero()
         && rows_per_thread >= min_pool_size;
     let mut greedy = PlayerGroup { players: Vec::new(), min_pool_size, max_pool_size: MAX_LANE_POOL_SIZE };
@@ -36,7 +43,9 @@ pub(super) fn groups_of(run: &Run<'_>, rows_per_thread: u64) -> Vec<PlayerGroup>
     let mut groups = Vec::new();
     for (index, player) in run.players.iter().enumerate() {
         let weights = player.factory().greedy_weights();
-        if let Some(batches) = player.factory().batches() {
+        if run.batching
+            && let Some(batches) = player.factory().batches()
+        {
             groups.push(PlayerGroup {
                 players: vec![index],
                 min_pool_size: 1,
@@ -53,7 +62,8 @@ pub(super) fn groups_of(run: &Run<'_>, rows_per_thread: u64) -> Vec<PlayerGroup>
     if !greedy.players.is_empty() {
         groups.push(greedy);
     }
-    if !groups.is_empty() && !others.players.is_empty() {
+    let pairs_up_rows = others.players.len() > 1 && can_interleave(run);
+    if pairs_up_rows || !groups.is_empty() && !others.players.is_empty() {
         groups.push(others);
     }
     groups
@@ -65,6 +75,7 @@ pub(super) fn new_pool<'a, 'r>(run: &'a Run<'r>, group: &'a PlayerGroup) -> Box<
     if let Some(factory) = factories().find_map(|factory| factory.batches()) {
         return Box::new(BatchBotPool {
             run,
+            player: group.players[0],
             bot: GuardedBatchBot { run, factory, bot: None },
             games: Vec::new(),
         });
@@ -81,8 +92,10 @@ pub(super) trait Pool<'r> {
     fn add(&mut self, job: Job<'r>);
 
     /// Plays a few moves in every game. Those that end leave the pool, and are passed to `ended` with their row.
+    /// The time is added to `laps`, which has an entry for each of the run's players.
     fn play(
         &mut self,
+        laps: &mut [Laps],
         should_continue: &mut dyn FnMut() -> bool,
         ended: &mut dyn FnMut(u64, Totals, Ending),
     ) -> Result<(), Error>;
@@ -135,14 +148,31 @@ impl<'r> Pool<'r> for GreedyPool<'_, 'r> {
         self.lanes.add(game.starting_on(self.board));
     }
 
+    /// The kernel does the same work for each player in the pool, so each move gets an equal share of the time.
     fn play(
         &mut self,
+        laps: &mut [Laps],
         should_continue: &mut dyn FnMut() -> bool,
         ended: &mut dyn FnMut(u64, Totals, Ending),
     ) -> Result<(), Error> {
-        self.lanes.play(should_continue, &mut |row, totals, end| {
+        let games = self.lanes.len() as u64;
+        let (mut batch, mut stopwatch, mut moves_in_lap) = (Laps::default(), Stopwatch::start(), 0);
+        let mut before_round = || {
+            if moves_in_lap >= MOVES_PER_LANE_LAP {
+                batch.add(stopwatch.lap(std::mem::take(&mut moves_in_lap)));
+            }
+            moves_in_lap += games;
+            should_continue()
+        };
+        self.lanes.play(&mut before_round, &mut |row, totals, end| {
             ended(row, totals, Ending { end, detail: String::new() })
         });
+        batch.add(stopwatch.lap(moves_in_lap));
+        let moves = self.lanes.moves_by_player();
+        let all_moves = moves.iter().sum();
+        for (&player, &moves) in self.players.iter().zip(moves) {
+            laps[player].add_share(&batch, moves, all_moves);
+        }
         Ok(())
     }
 
@@ -158,6 +188,7 @@ impl<'r> Pool<'r> for GreedyPool<'_, 'r> {
 
 struct BatchBotPool<'a, 'r> {
     run: &'a Run<'r>,
+    player: usize,
     bot: GuardedBatchBot<'a, 'r>,
     /// Each with its row.
     games: Vec<(u64, Game<'r>)>,
@@ -171,10 +202,12 @@ impl<'r> Pool<'r> for BatchBotPool<'_, 'r> {
     /// Plays one move in every game.
     fn play(
         &mut self,
+        laps: &mut [Laps],
         _: &mut dyn FnMut() -> bool,
         ended: &mut dyn FnMut(u64, Totals, Ending),
     ) -> Result<(), Error> {
         let max_pieces = self.run.max_pieces.unwrap_or(u64::MAX);
+        let (mut batch, mut stopwatch) = (Laps::default(), Stopwatch::start());
         let (mut views, mut playing, mut stops) = (Vec::new(), Vec::new(), Vec::new());
         for (index, (_, game)) in self.games.iter().enumerate() {
             match next_piece(game, max_pieces) {
@@ -186,12 +219,15 @@ impl<'r> Pool<'r> for BatchBotPool<'_, 'r> {
             }
         }
         let mut answers = Vec::with_capacity(views.len());
+        let moves = views.len() as u64;
         self.bot.choose(&views, &mut answers)?;
         for (index, answer) in playing.into_iter().zip(answers) {
             if let Err(stop) = answer.and_then(|chosen| Ok(self.games[index].1.play(chosen)?)) {
                 stops.push((index, stop));
             }
         }
+        batch.add(stopwatch.lap(moves));
+        laps[self.player].add_share(&batch, moves, moves);
         // From the last game down, since a removal moves the last game.
         stops.sort_by_key(|&(index, _)| index);
         for (index, stop) in stops.into_iter().rev() {
@@ -240,7 +276,8 @@ impl GuardedBatchBot<'_, '_> {
     fn call(&mut self, views: &[View<'_>]) -> Result<Vec<Move>, BotError> {
         let mut moves = Vec::with_capacity(views.len());
         let result = catch_unwind(AssertUnwindSafe(|| {
-            let mut bot = self.bot.take().unwrap_or_else(|| self.factory.make(self.run.rules));
+            let mut bot =
+                self.bot.take().unwrap_or_else(|| setup_time::exclude(|| self.factory.make(self.run.rules)));
             let result = choose_checked(&mut *bot, views, &mut moves);
             self.bot = Some(bot);
             result

@@ -23,6 +23,8 @@ const BACKLOG: u64 = 1 << 15;
 const MAX_POOLED_GAMES: u64 = 1 << 14;
 /// A thread takes a second game only while this many are left for each of the others.
 const RESERVE_PER_THREAD: u64 = 8;
+/// A second game may be ahead of this many waiting games, and of one more for each player.
+const PAIRING_REACH: usize = 16;
 /// Bounds on a pool's size times the pieces in its oldest game. That product measures the work that has
 /// no row yet. It may grow with the work that is finished, from about 2 seconds to about a minute.
 const MIN_UNFINISHED_WORK: u64 = 1 << 26;
@@ -78,7 +80,7 @@ pub(super) struct Schedule<'a, 'r> {
     run: &'a Run<'r>,
     pub(super) window: Window<Outcome>,
     threads: u64,
-    /// Empty if no player uses a pool. Rows then come straight from the window.
+    /// Empty if no row is ever played out of order. Rows then come straight from the window.
     groups: Vec<PlayerGroup>,
     group_of_player: Vec<usize>,
     shared: Mutex<Shared<'r>>,
@@ -103,6 +105,12 @@ impl<'r> Shared<'r> {
 
     fn pop(&mut self, group: usize) -> Option<Job<'r>> {
         let (_, job) = self.waiting[group].pop_first()?;
+        self.pieces_in_waiting_games -= job.pieces();
+        Some(job)
+    }
+
+    fn remove(&mut self, group: usize, row: u64) -> Option<Job<'r>> {
+        let job = self.waiting[group].remove(&row)?;
         self.pieces_in_waiting_games -= job.pieces();
         Some(job)
     }
@@ -174,7 +182,8 @@ impl<'a, 'r> Schedule<'a, 'r> {
     }
 
     /// A game to interleave with the one that a thread has, if that leaves no other thread idle.
-    pub(super) fn second_game(&self) -> Option<Job<'r>> {
+    /// It is a game of the same player, because the two are timed together.
+    pub(super) fn second_game(&self, player: usize) -> Option<Job<'r>> {
         let reserve = RESERVE_PER_THREAD * (self.threads - 1);
         if self.groups.is_empty() {
             return self.window.claim_spare(reserve).map(Job::new);
@@ -182,10 +191,21 @@ impl<'a, 'r> Schedule<'a, 'r> {
         let mut shared = self.lock();
         let (group, wants_pool) = self.next_group(&mut shared)?;
         let left = self.window.unclaimed() + shared.waiting.iter().map(|jobs| jobs.len() as u64).sum::<u64>();
-        if wants_pool || left <= reserve {
+        if wants_pool || left <= reserve || group != self.group_of_player[player] {
             return None;
         }
-        shared.pop(group)
+        let (reach, is_own) = (PAIRING_REACH + self.run.players.len(), |row| self.run.job(row).0 == player);
+        if let Some(row) = shared.waiting[group].keys().copied().take(reach).find(|&row| is_own(row)) {
+            return shared.remove(group, row);
+        }
+        while shared.waiting[group].len() < reach {
+            let (owner, job) = self.claim()?;
+            if is_own(job.row) {
+                return Some(job);
+            }
+            shared.push(owner, job);
+        }
+        None
     }
 
     /// The group of the earliest row that nobody is playing, and whether it has enough games for a pool.
@@ -283,6 +303,7 @@ mod tests {
     use crate::bot::{BatchBot, BotError, Factory, Player, View};
     use crate::engine::{Move, Rules, Totals};
     use crate::run::play::Ending;
+    use crate::run::stopwatch::Laps;
 
     struct NeverCalled;
 
@@ -312,6 +333,7 @@ mod tests {
 
         fn play(
             &mut self,
+            _: &mut [Laps],
             _: &mut dyn FnMut() -> bool,
             _: &mut dyn FnMut(u64, Totals, Ending),
         ) -> Result<(), Error> {
