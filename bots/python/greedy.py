@@ -1,4 +1,7 @@
-"""A complete bot for any rule set. It asks for the legal moves, and plays the best by Dellacherie's weights."""
+"""A complete bot for any rule set. It asks for the legal moves, and plays the best by Dellacherie's weights.
+
+Arguments such as `holes=-3` change the weights.
+"""
 
 import json
 import sys
@@ -6,7 +9,7 @@ from typing import Any
 
 WEIGHTS = dict(
     landing_height=-1, eroded_cells=1, row_transitions=-1, column_transitions=-1, holes=-4, cumulative_wells=-1
-)
+) | {name: float(weight) for name, weight in (argument.split("=") for argument in sys.argv[1:])}
 
 
 def send(**message: object) -> None:

@@ -81,7 +81,7 @@ impl Registry {
         if spec::external_command(spec).is_some() {
             return Err(InputError::new(format!(
                 "bot {}: an external bot only plays whole games, as in `run`. It may keep state or depend on \
-                 time, and it has no weights or parameters to show, so it cannot be estimated, tuned or served",
+                 time, and it has no weights or parameters to show, so it cannot be estimated or served",
                 quoted(spec)
             )));
         }
@@ -114,6 +114,11 @@ impl Registry {
                     warnings,
                 )?)));
             };
+            if spec::external_command(&named).is_some() {
+                let cause = "it names an external bot, but a file may not start a program; if you trust the \
+                             command, use the value of `bot` in place of the file's name";
+                return Err(InputError::new(cause).at_line(line));
+            }
             let player = self.find_registered(&spec::with_parameters(&named, typed));
             Ok(Contents::Bot(Box::new(player.map_err(|error| error.at_line(line))?)))
         })?;

@@ -40,7 +40,7 @@ fn key(pair: &str) -> &str {
 pub(crate) fn to_toml(spec: &str) -> String {
     let (bot, typed) = spec.split_once(':').unwrap_or((spec, ""));
     let needs_escapes = spec.contains(|c: char| c.is_control() || c == '"' || c == '\\');
-    if needs_escapes || pairs(typed).count() < 2 {
+    if needs_escapes || external_command(spec).is_some() || pairs(typed).count() < 2 {
         return format!("format = {FORMAT}\nbot = {}\n", toml_file::string(spec));
     }
     let lines: String = pairs(typed).map(|pair| format!("{pair},\n")).collect();

@@ -26,6 +26,7 @@ mod pool;
 mod process;
 mod server;
 mod state;
+mod template;
 mod timer;
 mod watchdog;
 
@@ -36,3 +37,4 @@ pub use log::Log;
 pub use options::{Options, PieceSource};
 pub(crate) use process::ProcessTree;
 pub use server::{ServeWarning, serve};
+pub(crate) use template::CommandTemplate;

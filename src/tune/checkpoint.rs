@@ -29,7 +29,7 @@ struct SavedSettings<'a> {
     #[serde(rename = "numbers")]
     parameters: Vec<&'a str>,
     start: Vec<f64>,
-    bot: Option<String>,
+    bot: &'a str,
     units: Vec<f64>,
     method: Method,
     objective: Objective,
@@ -91,7 +91,7 @@ impl Tuning<'_> {
             rules: self.rules().id(),
             parameters: parameters.iter().map(|parameter| parameter.name.as_str()).collect(),
             start: self.space.start(),
-            bot: self.space.player(&self.space.start()).map(|player| player.id()).ok(),
+            bot: &self.start_id,
             units: parameters.iter().map(|parameter| parameter.unit).collect(),
             method: settings.method,
             objective: settings.objective,

@@ -7,6 +7,7 @@ use crate::run::driver::{Driver, Worker};
 /// One generation makes several calls to the driver, and this adds up their progress.
 pub(super) struct Executor<'a> {
     driver: Driver<'a>,
+    cancel: &'a Cancel,
     /// The pieces that the workers reported in earlier calls.
     pieces: u64,
     /// It is given the pieces played so far.
@@ -15,7 +16,11 @@ pub(super) struct Executor<'a> {
 
 impl<'a> Executor<'a> {
     pub fn new(threads: Option<usize>, cancel: &'a Cancel, tick: &'a mut dyn FnMut(u64)) -> Self {
-        Self { driver: Driver::new(threads, cancel), pieces: 0, tick }
+        Self { driver: Driver::new(threads, cancel), cancel, pieces: 0, tick }
+    }
+
+    pub fn cancel(&self) -> &'a Cancel {
+        self.cancel
     }
 
     /// The number of threads that `jobs` jobs would run on.

@@ -11,6 +11,7 @@ pub(crate) mod checkpoint;
 mod cma;
 mod cross_entropy;
 mod executor;
+mod external;
 mod feature_scales;
 mod files;
 mod games;

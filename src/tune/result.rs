@@ -107,7 +107,6 @@ impl TuningResult {
         start: Option<Assessment>,
     ) -> Result<Self, Error> {
         let (rules, settings) = (tuning.rules(), tuning.settings);
-        let names = tuning.parameters().iter().map(|parameter| parameter.name.clone());
         Ok(Self {
             rules: rules.name().to_owned(),
             width: rules.width(),
@@ -119,7 +118,7 @@ impl TuningResult {
             method: settings.method,
             generations: tuning.generations().len(),
             pieces_simulated: tuning.pieces_simulated(),
-            values: names.zip(tuning.values()).collect(),
+            values: tuning.space.named(&tuning.values()),
             spec: tuning.spec()?,
             tuned,
             start,

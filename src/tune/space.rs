@@ -1,12 +1,14 @@
 //! The search space: a vector of named parameters, and the bot that each vector stands for.
 
-use super::{feature_scales, initial_covariance};
+use super::{external, feature_scales, initial_covariance};
 use crate::bot::{Player, Registry, spec};
+use crate::cancel::Cancel;
 use crate::engine::Rules;
 use crate::error::Error;
 use crate::eval::{AnyFeature, Weights};
 use crate::input::printable::quoted;
 use crate::input::{InputError, InputWarning, WarningKind, name};
+use crate::tbp::{self, CommandTemplate, ExternalBot};
 
 /// The bot whose features are tuned when none are named.
 const DEFAULT_FEATURES: &str = "dt10";
@@ -27,6 +29,8 @@ pub(super) struct Selection {
     /// Units to use in place of the automatic ones.
     pub units: Vec<(String, f64)>,
     pub from_zero: bool,
+    /// How the bot is run, if it is external.
+    pub external_options: tbp::Options,
 }
 
 /// One value that is tuned: the weight of a feature, or a real-valued parameter of the bot.
@@ -56,10 +60,45 @@ enum Base {
     /// The weights that are fixed, and the features whose weights are tuned.
     Weights(Vec<(AnyFeature, f64)>, Vec<AnyFeature>),
     Spec(String),
+    External(CommandTemplate, tbp::Options),
 }
 
 impl<'a> Space<'a> {
     pub fn new(registry: &'a Registry, rules: &Rules, selection: &Selection) -> Result<Self, Error> {
+        let mut space = match &selection.bot {
+            Some(spec) if ExternalBot::is_spec(spec) => Self::of_command(registry, spec, selection)?,
+            _ => Self::of_registered_bot(registry, rules, selection)?,
+        };
+        for (typed, unit) in &selection.units {
+            let names =
+                space.parameters.iter().enumerate().map(|(i, parameter)| (parameter.name.as_str(), i));
+            let at = name::choose("parameter to tune", typed, names)?;
+            space.parameters[at].unit = *unit;
+        }
+        if selection.from_zero {
+            space.parameters.iter_mut().for_each(|parameter| parameter.start = 0.0);
+        }
+        Ok(space)
+    }
+
+    fn of_command(registry: &'a Registry, spec: &str, selection: &Selection) -> Result<Self, InputError> {
+        let template = CommandTemplate::parse(spec)?;
+        if !selection.features.is_empty() {
+            return Err(InputError::new(
+                "an external bot has no feature weights; tune its parameters instead",
+            ));
+        }
+        let all = selection.parameters.iter().all(|typed| typed.trim().is_empty());
+        let parameters = bot_parameters(template.parameters(), &selection.parameters, all)?;
+        let base = Base::External(template, selection.external_options.clone());
+        Ok(Self { registry, parameters, base, file_warnings: Vec::new() })
+    }
+
+    fn of_registered_bot(
+        registry: &'a Registry,
+        rules: &Rules,
+        selection: &Selection,
+    ) -> Result<Self, Error> {
         let bot = match &selection.bot {
             Some(spec) => registry.find(spec)?,
             None => registry.with_weights(&Weights::new([])?)?,
@@ -83,19 +122,11 @@ impl<'a> Space<'a> {
 
         let mut parameters =
             weight_parameters(rules, &features, if tuned.is_empty() { &fixed } else { &tuned })?;
-        parameters.extend(bot_parameters(&bot, &selection.parameters, whole_bot)?);
+        parameters.extend(bot_parameters(bot.numbers(), &selection.parameters, whole_bot)?);
         if parameters.is_empty() {
             return Err(
                 InputError::new(format!("bot {} has no parameters to tune", quoted(bot.name()))).into()
             );
-        }
-        for (typed, unit) in &selection.units {
-            let names = parameters.iter().enumerate().map(|(i, parameter)| (parameter.name.as_str(), i));
-            let at = name::choose("parameter to tune", typed, names)?;
-            parameters[at].unit = *unit;
-        }
-        if selection.from_zero {
-            parameters.iter_mut().for_each(|parameter| parameter.start = 0.0);
         }
         let only_weights = |weights| registry.with_weights(weights).is_ok_and(|plain| plain.id() == bot.id());
         let base = if bot.weights().is_some_and(only_weights) {
@@ -126,6 +157,10 @@ impl<'a> Space<'a> {
         matches!(self.base, Base::Weights(..))
     }
 
+    pub fn is_external(&self) -> bool {
+        matches!(self.base, Base::External(..))
+    }
+
     /// Whether doubling every value gives the same bot.
     pub(super) fn is_scale_free(&self) -> bool {
         matches!(&self.base, Base::Weights(fixed, tuned) if fixed.is_empty() && tuned.len() > 1)
@@ -147,19 +182,39 @@ impl<'a> Space<'a> {
         point.iter().zip(&self.parameters).map(|(x, parameter)| rounded(x * parameter.unit)).collect()
     }
 
-    /// The bot with these values, or an error if it rejects them.
-    pub fn player(&self, values: &[f64]) -> Result<Player, InputError> {
+    /// The bot with these values, or an error if it rejects them. An external bot is started here.
+    pub fn player(&self, values: &[f64], rules: &Rules, cancel: &Cancel) -> Result<Player, Error> {
         match &self.base {
-            Base::Weights(fixed, tuned) => self.registry.with_weights(&weights(fixed, tuned, values)?),
-            Base::Spec(base) => self.registry.find(&self.with_values(base, values)),
+            Base::Weights(fixed, tuned) => Ok(self.registry.with_weights(&weights(fixed, tuned, values)?)?),
+            Base::Spec(base) => Ok(self.registry.find(&self.with_values(base, values))?),
+            Base::External(template, options) => {
+                template.fill(&self.named(values)).start(rules, options, cancel)
+            }
         }
+    }
+
+    /// If the bot is external, a player for each point that starts no process until it plays.
+    pub fn external_players(
+        &self,
+        points: &[Vec<f64>],
+        threads: usize,
+        cancel: &Cancel,
+    ) -> Option<Vec<Player>> {
+        let Base::External(template, options) = &self.base else { return None };
+        let bots = points.iter().map(|values| template.fill(&self.named(values))).collect();
+        Some(external::players(bots, options, threads, cancel))
+    }
+
+    /// Each value with the name of its parameter.
+    pub fn named(&self, values: &[f64]) -> Vec<(String, f64)> {
+        self.parameters.iter().map(|parameter| parameter.name.clone()).zip(values.iter().copied()).collect()
     }
 
     /// The text of a file that describes the same bot as [`player`](Self::player).
     pub fn file(&self, values: &[f64]) -> Result<String, InputError> {
         match &self.base {
             Base::Weights(fixed, tuned) => Ok(weights(fixed, tuned, values)?.to_toml()),
-            Base::Spec(base) => Ok(spec::to_toml(&self.with_values(base, values))),
+            Base::Spec(_) | Base::External(..) => Ok(spec::to_toml(&self.spec(values)?)),
         }
     }
 
@@ -168,15 +223,12 @@ impl<'a> Space<'a> {
         match &self.base {
             Base::Weights(fixed, tuned) => weights_spec(&weights(fixed, tuned, values)?),
             Base::Spec(base) => Ok(self.with_values(base, values)),
+            Base::External(template, _) => Ok(template.fill(&self.named(values)).spec().to_owned()),
         }
     }
 
     fn with_values(&self, base: &str, values: &[f64]) -> String {
-        let pairs = self
-            .parameters
-            .iter()
-            .zip(values)
-            .map(|(parameter, value)| format!("{}={value:?}", parameter.name));
+        let pairs = self.named(values).into_iter().map(|(name, value)| format!("{name}={value:?}"));
         spec::with_parameters(base, &pairs.collect::<Vec<_>>().join(","))
     }
 }
@@ -261,18 +313,18 @@ fn weight_parameters(
 }
 
 /// The unit of a parameter is its absolute value. If that is 0, it is the median absolute value of the others.
-fn bot_parameters(bot: &Player, names: &[String], all: bool) -> Result<Vec<Parameter>, InputError> {
+fn bot_parameters(
+    numbers: &[(String, f64)],
+    names: &[String],
+    all: bool,
+) -> Result<Vec<Parameter>, InputError> {
     let all = all || names.iter().any(|typed| name::same(typed, "all"));
     let is_named = |key: &str| names.iter().any(|typed| name::same(typed, key));
     for typed in names.iter().filter(|typed| !name::same(typed, "all") && !typed.trim().is_empty()) {
-        name::choose(
-            "real-valued parameter",
-            typed,
-            bot.numbers().iter().map(|(key, _)| (key.as_str(), ())),
-        )?;
+        name::choose("real-valued parameter", typed, numbers.iter().map(|(key, _)| (key.as_str(), ())))?;
     }
     let mut sizes: Vec<f64> =
-        bot.numbers().iter().map(|(_, value)| value.abs()).filter(|&size| size > 0.0).collect();
+        numbers.iter().map(|(_, value)| value.abs()).filter(|&size| size > 0.0).collect();
     sizes.sort_by(f64::total_cmp);
     let median = sizes.get(sizes.len() / 2).copied().unwrap_or(1.0);
     let parameter = |(key, value): &(String, f64)| Parameter {
@@ -280,5 +332,5 @@ fn bot_parameters(bot: &Player, names: &[String], all: bool) -> Result<Vec<Param
         start: *value,
         unit: if *value == 0.0 { median } else { value.abs() },
     };
-    Ok(bot.numbers().iter().filter(|(key, _)| all || is_named(key)).map(parameter).collect())
+    Ok(numbers.iter().filter(|(key, _)| all || is_named(key)).map(parameter).collect())
 }

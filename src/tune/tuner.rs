@@ -10,10 +10,12 @@ use super::settings::{Settings, limits};
 use super::space::{Selection, Space};
 use super::tuning::Tuning;
 use crate::bot::{Player, Registry};
+use crate::cancel::Cancel;
 use crate::engine::Rules;
 use crate::error::Error;
 use crate::estimate::{Setup, check_threads};
 use crate::input::InputError;
+use crate::tbp;
 
 static BUILTIN_BOTS: LazyLock<Registry> = LazyLock::new(Registry::builtin);
 
@@ -60,6 +62,23 @@ impl<'a> Tuner<'a> {
 
     /// Tunes the bot that `spec` names, as in [`Registry::find`]. By default, all its nonzero weights and
     /// all its real-valued parameters are tuned.
+    ///
+    /// `spec` may also be an [external bot](tbp::ExternalBot) whose command has a placeholder for each
+    /// parameter, with its starting value. That command is run.
+    ///
+    /// ```
+    /// use tetris_sim::tune::Tuner;
+    /// use tetris_sim::{Cancel, Rules};
+    ///
+    /// # if cfg!(unix) {
+    /// let rules = Rules::preset("research")?.with_size(10, 4)?;
+    /// let tuner = Tuner::new(&rules, "tbp:python3 bots/python/greedy.py holes={holes=-1}");
+    /// let mut tuning = tuner.budget(500).generations(1).population(4).final_games(2).build()?;
+    /// let result = tuning.run(&Cancel::new())?;
+    /// assert!(result.spec.contains(&format!("holes={}", result.values[0].1)));
+    /// # }
+    /// # Ok::<(), tetris_sim::Error>(())
+    /// ```
     pub fn new(rules: &'a Rules, spec: &str) -> Self {
         let mut tuner = Self::without_bot(rules);
         tuner.selection.bot = Some(spec.to_owned());
@@ -92,6 +111,12 @@ impl<'a> Tuner<'a> {
         Self { registry, ..self }
     }
 
+    /// Sets the time limits and the log of an external bot.
+    pub fn external_options(mut self, options: tbp::Options) -> Self {
+        self.selection.external_options = options;
+        self
+    }
+
     /// Chooses the weights to tune. Each name is a feature, a bot that stands for its features, or `all`.
     pub fn features(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.selection.features = names.into_iter().map(Into::into).collect();
@@ -99,7 +124,7 @@ impl<'a> Tuner<'a> {
     }
 
     /// Chooses the bot's parameters to tune. Each name is one that it reads with
-    /// [`Params::number`](crate::Params::number), or `all`.
+    /// [`Params::number`](crate::Params::number), a placeholder of an external bot, or `all`.
     pub fn params(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.selection.parameters = names.into_iter().map(Into::into).collect();
         self
@@ -140,7 +165,8 @@ impl<'a> Tuner<'a> {
     }
 
     /// Sets the pieces for all generations together. The default is 250 million for a weights bot under
-    /// `drop` movement, 50 million for one under other movement, and 5 million for any other bot.
+    /// `drop` movement, 50 million for one under other movement, 500,000 for an external bot, and
+    /// 5 million for any other bot.
     pub fn budget(self, pieces: u64) -> Self {
         Self { budget: Some(pieces), ..self }
     }
@@ -189,15 +215,24 @@ impl<'a> Tuner<'a> {
     }
 
     /// Checks the settings, reads any files that they name, and returns the job before its first generation.
+    ///
+    /// An external bot is started once, to check that it runs and to read its name and version.
     pub fn build(&self) -> Result<Tuning<'a>, Error> {
+        self.build_cancellable(&Cancel::new())
+    }
+
+    /// The same as [`build`](Self::build), but `cancel` ends the wait for an external bot to start.
+    pub(crate) fn build_cancellable(&self, cancel: &Cancel) -> Result<Tuning<'a>, Error> {
         self.check_ranges()?;
         let space = Space::new(self.registry, self.setup.rules, &self.selection)?;
-        let objective = self.checked_objective(&space.player(&space.start())?)?;
+        let start = space.player(&space.start(), self.setup.rules, cancel)?;
+        let objective = self.checked_objective(&start, space.is_external())?;
         let min_population = if self.method == Method::CmaEs { 32 } else { 100 };
         let spread = self.spread.unwrap_or(if space.starts_from_zero() { 1.0 } else { 0.3 });
         let default_budget = match (space.is_weights(), self.setup.rules.is_drop_movement()) {
             (true, true) => 250_000_000,
             (true, false) => 50_000_000,
+            (false, _) if space.is_external() => 500_000,
             (false, _) => 5_000_000,
         };
         let settings = Settings {
@@ -213,11 +248,17 @@ impl<'a> Tuner<'a> {
             seed: self.seed,
             final_games: self.final_games,
         };
-        Tuning::new(self.setup, space, settings, self.threads)
+        Tuning::new(self.setup, space, start.id(), settings, self.threads)
     }
 
-    fn checked_objective(&self, start: &Player) -> Result<Objective, InputError> {
+    fn checked_objective(&self, start: &Player, is_external: bool) -> Result<Objective, InputError> {
         let check = |objective: Objective| {
+            if objective == Objective::Survival && is_external {
+                return Err(InputError::new(
+                    "the survival objective copies games, but an external bot only plays whole games; use the \
+                     lines objective",
+                ));
+            }
             if objective == Objective::Survival && self.max_pieces.flatten().is_some() {
                 return Err(survival_conflict("uncapped games", "the cap on pieces"));
             }

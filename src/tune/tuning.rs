@@ -29,6 +29,8 @@ pub struct Tuning<'a> {
     setup: Setup<'a>,
     threads: Option<usize>,
     pub(super) space: Space<'a>,
+    /// The `bot_id` of the starting bot.
+    pub(super) start_id: String,
     pub(crate) settings: Settings,
     pub(super) state: SearchState,
 }
@@ -86,6 +88,7 @@ impl<'a> Tuning<'a> {
     pub(super) fn new(
         setup: Setup<'a>,
         space: Space<'a>,
+        start_id: String,
         settings: Settings,
         threads: Option<usize>,
     ) -> Result<Self, Error> {
@@ -100,6 +103,7 @@ impl<'a> Tuning<'a> {
             setup,
             threads,
             space,
+            start_id,
             settings,
             state: SearchState { optimizer, generations: Vec::new() },
         })
@@ -132,9 +136,9 @@ impl<'a> Tuning<'a> {
         mean.into_iter().map(rounded).collect()
     }
 
-    /// The bot with the current [`values`](Self::values).
+    /// The bot with the current [`values`](Self::values). An external bot is started here.
     pub fn player(&self) -> Result<Player, Error> {
-        self.bot_with(&self.values())
+        self.bot_with(&self.values(), &Cancel::new())
     }
 
     /// The spec of the bot with the current [`values`](Self::values), as `--bot` takes it.
@@ -254,13 +258,17 @@ impl<'a> Tuning<'a> {
         pieces: u64,
         executor: &mut Executor<'_>,
     ) -> Result<Vec<Measurement>, Error> {
-        let built = executor.map(points, |values, _| self.candidate(values))?;
+        let cancel = executor.cancel();
+        let built = match self.space.external_players(points, executor.threads_for(usize::MAX), cancel) {
+            Some(players) => players.into_iter().map(Ok).collect(),
+            None => executor.map(points, |values, _| self.candidate(values, cancel))?,
+        };
         let bots: Vec<Player> = built.iter().flatten().cloned().collect();
         let setup = Setup { rules, ..self.setup };
         let measured = if self.settings.objective == Objective::Survival {
             let pilot_bot = match built.last() {
                 Some(Ok(centre)) => centre.clone(),
-                _ => self.bot_with(&self.space.start())?,
+                _ => self.bot_with(&self.space.start(), cancel)?,
             };
             survival::measure(setup, &pilot_bot, &bots, seed, pieces, executor)?
         } else {
@@ -275,11 +283,14 @@ impl<'a> Tuning<'a> {
     }
 
     /// The bot with these values, or why it rejects them. A failure of the system is not a rejection.
-    fn candidate(&self, values: &[f64]) -> Result<Result<Player, String>, Error> {
-        let player = match catch_unwind(AssertUnwindSafe(|| self.space.player(values))) {
+    fn candidate(&self, values: &[f64], cancel: &Cancel) -> Result<Result<Player, String>, Error> {
+        let player = match catch_unwind(AssertUnwindSafe(|| self.space.player(values, self.rules(), cancel)))
+        {
             Ok(Ok(player)) => player,
-            Ok(Err(error)) if matches!(error.kind(), ErrorKind::Io | ErrorKind::Harness) => {
-                return Err(error.into());
+            Ok(Err(error))
+                if matches!(error.kind(), ErrorKind::Io | ErrorKind::Harness | ErrorKind::Cancelled) =>
+            {
+                return Err(error);
             }
             Ok(Err(error)) => return Ok(Err(error.to_string())),
             Err(panic) => return Ok(Err(panic_message(&*panic))),
@@ -288,13 +299,13 @@ impl<'a> Tuning<'a> {
         Ok(usable.map(|()| player).map_err(|error| error.to_string()))
     }
 
-    fn bot_with(&self, values: &[f64]) -> Result<Player, Error> {
-        self.candidate(values)?.map_err(|reason| Error::bot(&reason))
+    fn bot_with(&self, values: &[f64], cancel: &Cancel) -> Result<Player, Error> {
+        self.candidate(values, cancel)?.map_err(|reason| Error::bot(&reason))
     }
 
     /// Measures the bot with these values, on seeds that the search never plays.
     fn assess(&self, values: &[f64], cancel: &Cancel, tick: &mut dyn FnMut()) -> Result<Assessment, Error> {
-        let (bot, budget) = (self.bot_with(values)?, self.settings.assessment_budget());
+        let (bot, budget) = (self.bot_with(values, cancel)?, self.settings.assessment_budget());
         if self.settings.objective == Objective::Survival {
             return survival::assess(self.setup, &bot, budget, self.threads, cancel, tick);
         }

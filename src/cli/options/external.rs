@@ -71,6 +71,17 @@ impl ExternalArgs {
         }
     }
 
+    /// The command-line arguments that reproduce the time limits.
+    pub(crate) fn words(&self) -> Vec<String> {
+        let limits = [
+            ("--move-time", self.move_time, 0),
+            ("--timeout", self.timeout, 5000),
+            ("--startup-timeout", self.startup_timeout, 20_000),
+        ];
+        let changed = limits.into_iter().filter(|(_, limit, default)| limit.as_millis() != *default);
+        changed.flat_map(|(flag, limit, _)| [flag.to_owned(), limit.as_millis().to_string()]).collect()
+    }
+
     /// Fails if a write to the log failed. The last lines are written after the job, when the bots quit.
     pub(crate) fn check_log() -> Result<(), Error> {
         LOG.get().map_or(Ok(()), Log::check)

@@ -2,7 +2,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use crate::cli::options::{BatchArgs, Cap, RulesArgs, WorkArgs, count_in, parse_cap};
+use crate::cli::options::{BatchArgs, Cap, ExternalArgs, RulesArgs, WorkArgs, count_in, parse_cap};
 use crate::engine::Rules;
 use crate::input::InputError;
 use crate::input::number::{parse_count, parse_within};
@@ -14,12 +14,13 @@ Examples:
   tetris-sim tune --rules research --height 10                  # nine features, from zero
   tetris-sim tune --bot mine.toml --out better.toml
   tetris-sim tune --bot dt20 --features dt20,bumpiness --budget 2B --out wider.toml
-  tetris-sim tune --bot dt10 --objective score --out scorer.toml --resume";
+  tetris-sim tune --bot dt10 --objective score --out scorer.toml --resume
+  tetris-sim tune --bot 'tbp:./bot --holes {holes=-3}' --height 6   # an external bot";
 
 #[derive(clap::Args, Clone, Debug)]
 #[command(before_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// The bot to start from [default: all weights are 0]
+    /// The bot to start from. In the command of an external bot, write each parameter as {NAME=START} [default: all weights are 0]
     #[arg(long, value_name = "SPEC")]
     pub(super) bot: Option<String>,
     /// The features whose weights are tuned: feature names, bots whose features to use, or all [default: the bot's features, or the nine of dt10]
@@ -63,6 +64,8 @@ pub(crate) struct Args {
     search: SearchArgs,
     #[command(flatten)]
     pub(super) rules: RulesArgs,
+    #[command(flatten)]
+    pub(super) external: ExternalArgs,
 }
 
 #[derive(clap::Args, Clone, Debug)]
@@ -71,7 +74,7 @@ struct SearchArgs {
     /// The algorithm: cma-es or cross-entropy
     #[arg(long, value_name = "NAME", default_value = "cma-es", value_parser = Method::from_str)]
     method: Method,
-    /// Pieces for all generations together [default: 250M for weights under drop movement; 50M for weights under other movement; 5M for other bots]
+    /// Pieces for all generations together [default: 250M for weights under drop movement; 50M for weights under other movement; 500k for external bots; 5M for other bots]
     #[arg(long, value_name = "N", value_parser = count_in(limits::BUDGET))]
     budget: Option<u64>,
     /// The number of generations. Each one samples candidates and moves towards the best of them

@@ -8,7 +8,7 @@ pub(crate) use args::Args;
 use self::progress::ProgressDisplay;
 use super::error::CliError;
 use super::interrupt::Interrupt;
-use super::options::{RulesArgs, files_named};
+use super::options::files_named;
 use super::panics::show_only_the_first_panic;
 use super::{shell, terminal};
 use crate::bot::Registry;
@@ -16,15 +16,17 @@ use crate::error::Error;
 use crate::input::{ErrorKind, InputError};
 use crate::output::is_same_file;
 use crate::report::tune::document_without_warnings;
+use crate::tbp::ExternalBot;
 use crate::text::counted;
 use crate::tune::{Files, Objective, Tuning, TuningResult, Warning};
 
 pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let rules = args.rules.load()?;
-    let mut tuning = args.tuner(&rules).registry(registry).build()?;
     let files = Files::new(&args.out)?;
     protect_inputs(args, &files)?;
+    let tuner = args.tuner(&rules).registry(registry).external_options(args.external.options()?);
     let interrupt = Interrupt::listen();
+    let mut tuning = tuner.build_cancellable(interrupt.cancel())?;
     show_only_the_first_panic();
 
     let mut display = ProgressDisplay::new(args.work.quiet);
@@ -41,7 +43,7 @@ pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
         return terminal::print_json(&json);
     }
     warnings.iter().for_each(|warning| terminal::warn(warning));
-    let command = comparison_command(&result, &files, &args.rules);
+    let command = comparison_command(&result, &files, args);
     terminal::print(&format!(
         "{}To compare it with heuristic:\n  {command}\n",
         document_without_warnings(&result)
@@ -97,8 +99,13 @@ fn with_advice(warning: &Warning) -> String {
 }
 
 /// The command that compares the result with the default bot, on the objective that it was tuned for.
-fn comparison_command(result: &TuningResult, files: &Files, rules: &RulesArgs) -> String {
-    let (file, rule_words) = (files.bot.display().to_string(), rules.words());
+fn comparison_command(result: &TuningResult, files: &Files, args: &Args) -> String {
+    let bot = if ExternalBot::is_spec(&result.spec) {
+        result.spec.clone()
+    } else {
+        files.bot.display().to_string()
+    };
+    let (rules, rule_words) = (&args.rules, args.rules.words());
     let cap = result.max_pieces.map_or("none".to_owned(), |cap| cap.to_string());
     let (command, options) = match result.objective {
         Objective::Survival => ("estimate", vec![]),
@@ -113,6 +120,7 @@ fn comparison_command(result: &TuningResult, files: &Files, rules: &RulesArgs) -
         Objective::Score => ("run", vec!["--until-decided", "--max-pieces", &cap, "--metric", "score"]),
         _ => ("run", vec!["--until-decided", "--max-pieces", &cap]),
     };
-    let bots = [command, "--bot", "heuristic", "--bot", &file];
-    shell::command(bots.into_iter().chain(rule_words.iter().map(String::as_str)).chain(options))
+    let bots = [command, "--bot", "heuristic", "--bot", &bot];
+    let settings = [rule_words, args.external.words()].concat();
+    shell::command(bots.into_iter().chain(settings.iter().map(String::as_str)).chain(options))
 }
