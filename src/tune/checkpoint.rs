@@ -36,6 +36,8 @@ struct SavedSettings<'a> {
     #[serde(rename = "max-pieces")]
     max_pieces: Option<u64>,
     garbage: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    board: Option<String>,
     generations: usize,
     population: usize,
     budget: u64,
@@ -64,8 +66,10 @@ impl Tuning<'_> {
         if saved.checksum != checksum(&saved.settings, &saved.state) {
             return Err(damaged("its checksum does not match"));
         }
-        for (key, now) in self.saved_settings().as_object().into_iter().flatten() {
-            let then = &saved.settings[key];
+        let current = self.saved_settings();
+        // A key that is left out when it has its default may be on either side only.
+        for (key, _) in [&current, &saved.settings].into_iter().filter_map(Value::as_object).flatten() {
+            let (then, now) = (&saved.settings[key], &current[key]);
             if then != now {
                 return Err(InputError::new(format!(
                     "it was made with {key} {then}, not {now}, and can only be resumed with the same settings"
@@ -96,7 +100,8 @@ impl Tuning<'_> {
             method: settings.method,
             objective: settings.objective,
             max_pieces: settings.max_pieces,
-            garbage: (settings.garbage_rate > 0.0).then_some(settings.garbage_rate),
+            garbage: (!settings.garbage_rate.is_zero()).then(|| settings.garbage_rate.get()),
+            board: settings.board_id(),
             generations: settings.generations,
             population: settings.population,
             budget: settings.budget,

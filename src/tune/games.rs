@@ -3,7 +3,8 @@
 use std::iter;
 
 use super::executor::Executor;
-use super::objective::Measurement;
+use super::goal::Finishes;
+use super::objective::{Measurement, Objective};
 use super::play::{GameResult, Games, Request};
 use super::result::Assessment;
 use crate::bot::Player;
@@ -27,6 +28,7 @@ struct Sums {
     pieces: u64,
     /// Whether the last game was censored.
     censored: bool,
+    finishes: Finishes,
     failure: Option<String>,
 }
 
@@ -38,6 +40,7 @@ impl Sums {
             Ok(game) => {
                 self.value += game.value as f64;
                 self.games += 1;
+                self.finishes.add(&game);
                 // A game that ends before its first move must still use up some of the budget.
                 self.pieces += game.pieces.max(u64::from(!game.censored));
                 self.censored = game.censored;
@@ -61,10 +64,14 @@ impl Sums {
     }
 
     /// A censored game counts as half a game.
-    fn into_measurement(self) -> Measurement {
+    fn into_measurement(self, objective: Objective) -> Measurement {
         let games = self.games as f64 - if self.censored { 0.5 } else { 0.0 };
-        let fitness = self.failure.map_or(Ok(self.value / games), Err);
-        Measurement { fitness, pieces: self.pieces, never_died: self.censored && self.games == 1 }
+        let measured = match objective {
+            Objective::Pieces => self.finishes.into_measurement(self.pieces),
+            _ => Measurement::new(self.value / games, self.pieces),
+        };
+        let fitness = self.failure.map_or(measured.fitness, Err);
+        Measurement { fitness, never_died: self.censored && self.games == 1, ..measured }
     }
 }
 
@@ -80,7 +87,7 @@ impl Games<'_> {
             Some(max_pieces) => self.play_capped(bots, max_pieces, pieces, executor)?,
             None => self.play_uncapped(bots, pieces, executor)?,
         };
-        Ok(sums.into_iter().map(Sums::into_measurement).collect())
+        Ok(sums.into_iter().map(|sums| sums.into_measurement(self.objective)).collect())
     }
 
     /// All bots play the same games. Games may end well before the cap, so more are added in rounds,
@@ -179,13 +186,17 @@ impl Games<'_> {
         let max_pieces = self.max_pieces.unwrap_or((budget / games).max(MIN_PIECES_PER_FINAL_GAME));
         let requests: Vec<_> = (0..games).map(|game| Request { bot: 0, game, max_pieces }).collect();
         let (mut values, mut counter) = (Moments::default(), Counter::default());
-        let (mut pieces, mut censored) = (0, 0);
+        let (mut pieces, mut censored, mut finishes) = (0, 0, Finishes::default());
         for result in self.play_all(&[bot], &requests, executor)? {
             let game = result.map_err(|reason| Error::bot(&reason))?;
             values.add(game.value as f64);
             counter.add(game.value, game.censored);
+            finishes.add(&game);
             pieces += game.pieces;
             censored += u64::from(game.censored);
+        }
+        if self.objective == Objective::Pieces {
+            return Ok(finishes.into_assessment(pieces));
         }
         if censored == 0 {
             return Ok(Assessment::new(values.estimate(), pieces));

@@ -16,6 +16,8 @@ mod feature_scales;
 mod files;
 mod games;
 mod gaussian;
+mod generation;
+mod goal;
 mod initial_covariance;
 mod log;
 mod objective;
@@ -29,12 +31,13 @@ mod tuner;
 mod tuning;
 
 pub use files::Files;
+pub use generation::Generation;
 pub use objective::Objective;
 pub use optimizer::Method;
 pub use result::{Assessment, TuningResult, Warning};
 pub use space::Parameter;
 pub use tuner::Tuner;
-pub use tuning::{Event, Generation, Tuning};
+pub use tuning::{Event, Tuning};
 
 pub(crate) use settings::{Settings, limits};
 

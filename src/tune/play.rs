@@ -6,10 +6,10 @@ use super::executor::Executor;
 use super::objective::Objective;
 use crate::batch::{LanePool, PackedGame};
 use crate::bot::Player;
-use crate::engine::{Game, Totals};
+use crate::engine::{Game, Scenario, Totals};
 use crate::error::Error;
 use crate::estimate::Setup;
-use crate::eval::LaneKernel;
+use crate::eval::{LaneKernel, PackedBoard};
 use crate::results::End;
 use crate::run::driver::Worker;
 use crate::run::play::{GuardedBot, play_game};
@@ -24,7 +24,7 @@ pub(super) struct Games<'r> {
     pub setup: Setup<'r>,
     pub objective: Objective,
     pub max_pieces: Option<u64>,
-    pub garbage_rate: f64,
+    pub scenario: Scenario,
     pub first_seed: u64,
 }
 
@@ -45,6 +45,8 @@ pub(super) struct GameResult {
     pub pieces: u64,
     /// Whether the game was meant to be uncapped, but was stopped because it ran out of pieces.
     pub censored: bool,
+    /// The share of the goal that it reached, from 0 to 1, if the rules have one.
+    pub progress: f64,
 }
 
 /// The result of a game, or the reason why the bot failed in it.
@@ -53,7 +55,14 @@ type Played = Result<GameResult, String>;
 impl Games<'_> {
     /// Whether the batch kernel can play the games of all these bots.
     pub fn can_batch(&self, bots: &[Player]) -> bool {
-        self.garbage_rate == 0.0 && bots.iter().all(|bot| self.setup.batch_weights(bot.factory()).is_some())
+        self.scenario.garbage_rate.is_zero()
+            && self.packed_board().is_some()
+            && bots.iter().all(|bot| self.setup.batch_weights(bot.factory()).is_some())
+    }
+
+    /// The starting board, if the batch kernel can hold it.
+    fn packed_board(&self) -> Option<PackedBoard> {
+        self.scenario.board.as_ref().map_or(Some(PackedBoard::EMPTY), PackedBoard::pack)
     }
 
     /// Whether each thread would get enough of these games to gain from the batch kernel.
@@ -83,7 +92,12 @@ impl Games<'_> {
 
     /// Plays one game on this thread.
     pub fn play(&self, bots: &[Player], request: Request, worker: &Worker) -> Result<Played, Error> {
-        self.finish(Game::new(self.setup.rules, self.first_seed + request.game), bots, request, worker)
+        self.finish(
+            self.scenario.game(self.setup.rules, self.first_seed + request.game),
+            bots,
+            request,
+            worker,
+        )
     }
 
     fn play_batch(
@@ -96,15 +110,14 @@ impl Games<'_> {
         let weights: Vec<_> = bots.iter().filter_map(|bot| self.setup.batch_weights(bot.factory())).collect();
         let mut pool = LanePool::new(evaluator, rules, &weights).expect("the bots have a batch form");
         let mut results = vec![Ok(GameResult::default()); requests.len()];
+        let board = self.packed_board().expect("the games can be batched");
         let mut waiting = (0..).zip(requests);
         loop {
             for (id, request) in waiting.by_ref().take(POOL_SIZE - pool.len()) {
-                pool.add(PackedGame::new(
-                    id,
-                    self.first_seed + request.game,
-                    request.bot as u16,
-                    request.max_pieces,
-                ));
+                let seed = self.first_seed + request.game;
+                pool.add(
+                    PackedGame::new(id, seed, request.bot as u16, request.max_pieces).starting_on(board),
+                );
             }
             if pool.len() < LaneKernel::MIN_BOARDS {
                 break;
@@ -134,7 +147,6 @@ impl Games<'_> {
         let seed = self.first_seed + request.game;
         let mut bot =
             GuardedBot::new(bots[request.bot].factory(), self.setup.rules, seed, self.setup.evaluator);
-        game.set_garbage_rate(self.garbage_rate.try_into()?, seed);
         let ending = play_game(&mut bot, &mut game, request.max_pieces, |game, _, _| {
             if worker.should_continue(game.totals().pieces) {
                 ControlFlow::Continue(())
@@ -150,6 +162,8 @@ impl Games<'_> {
     fn result(&self, totals: &Totals, end: End, worker: &Worker) -> GameResult {
         worker.add_finished(totals.pieces);
         let censored = end == End::PieceLimit && self.max_pieces.is_none();
-        GameResult { value: self.objective.of(totals), pieces: totals.pieces, censored }
+        let progress =
+            self.setup.rules.goal().map_or(0.0, |goal| goal.progress(totals) as f64 / goal.target() as f64);
+        GameResult { value: self.objective.of(totals), pieces: totals.pieces, censored, progress }
     }
 }

@@ -27,12 +27,14 @@ pub struct TuningResult {
     pub height: usize,
     /// The seed of the search.
     pub seed: u64,
-    /// What was maximized.
+    /// What was optimized.
     pub objective: Objective,
     /// The cap on the pieces of a game.
     pub max_pieces: Option<u64>,
     /// The mean lines of garbage per piece that each game was sent.
     pub garbage_rate: f64,
+    /// The `board_id` of the board that each game started on, unless it was empty.
+    pub board_id: Option<String>,
     /// The algorithm.
     pub method: Method,
     /// The number of generations.
@@ -63,7 +65,8 @@ pub struct TuningResult {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Assessment {
-    /// The mean per game. It is `None` if only a lower bound is known.
+    /// The mean per game, or the pieces per finish. It is `None` if only a lower bound is known, or if no game
+    /// reached the goal.
     pub mean: Option<f64>,
     /// The lower end of the interval, or the lower bound.
     pub low: Option<f64>,
@@ -73,7 +76,9 @@ pub struct Assessment {
     pub pieces_simulated: u64,
     /// The uncapped games that were stopped because they ran out of pieces. The mean allows for them.
     pub capped: u64,
-    /// The pieces at which those games were stopped.
+    /// The games that did not reach the goal, if the objective is [`Pieces`](Objective::Pieces).
+    pub unfinished: Option<u64>,
+    /// The pieces at which the `capped` games were stopped.
     #[serde(skip)]
     pub(crate) capped_at: Option<u64>,
 }
@@ -96,6 +101,8 @@ pub enum Warning {
     LowerBoard(usize),
     /// The tuned bot did not measure better than the starting bot.
     NoImprovement,
+    /// The tuned bot reached the goal in none of the final games.
+    NeverFinished,
     /// The starting bot's file or the checkpoint could be read, but had a problem.
     Input(InputWarning),
 }
@@ -114,7 +121,8 @@ impl TuningResult {
             seed: settings.seed,
             objective: settings.objective,
             max_pieces: settings.max_pieces,
-            garbage_rate: settings.garbage_rate,
+            garbage_rate: settings.garbage_rate.get(),
+            board_id: settings.board_id(),
             method: settings.method,
             generations: tuning.generations().len(),
             pieces_simulated: tuning.pieces_simulated(),
@@ -132,7 +140,7 @@ impl TuningResult {
 
 impl Assessment {
     pub(super) fn new(Estimate { value, low, high }: Estimate, pieces_simulated: u64) -> Self {
-        Self { mean: value, low, high, pieces_simulated, capped: 0, capped_at: None }
+        Self { mean: value, low, high, pieces_simulated, capped: 0, unfinished: None, capped_at: None }
     }
 
     pub(crate) fn interval(&self) -> Estimate {
@@ -155,8 +163,12 @@ fn warnings(tuning: &Tuning<'_>, tuned: Assessment, start: Option<Assessment>) -
     {
         warnings.push(Warning::LowerBoard(tallest));
     }
+    let counts_pieces = tuning.settings.objective == Objective::Pieces;
+    if counts_pieces && tuned.mean.is_none() {
+        warnings.push(Warning::NeverFinished);
+    }
     if let (Some(start), Some(tuned)) = (start.and_then(|start| start.mean), tuned.mean)
-        && tuned <= start
+        && (if counts_pieces { tuned >= start } else { tuned <= start })
     {
         warnings.push(Warning::NoImprovement);
     }
@@ -181,6 +193,7 @@ impl fmt::Display for Warning {
                 write!(f, "the budget only allowed tuning on boards of up to {rows} rows")
             }
             Self::NoImprovement => f.write_str("the tuned bot measured no better than the starting bot"),
+            Self::NeverFinished => f.write_str("the tuned bot never reached the goal"),
             Self::Input(warning) => warning.fmt(f),
         }
     }

@@ -2,13 +2,13 @@
 
 use super::objective::Objective;
 use super::optimizer::Method;
-use crate::engine::Random;
+use crate::engine::{Board, GarbageRate, Random};
 
 /// The valid values of each setting.
 pub(crate) mod limits {
     use std::ops::RangeInclusive;
 
-    pub(crate) const GARBAGE_RATE: RangeInclusive<f64> = crate::engine::GarbageRate::RANGE;
+    pub(crate) const GARBAGE_RATE: RangeInclusive<f64> = super::GarbageRate::RANGE;
     pub(crate) const BUDGET: RangeInclusive<u64> = 1..=1_000_000_000_000_000;
     pub(crate) const GENERATIONS: RangeInclusive<u64> = 1..=2000;
     pub(crate) const POPULATION: RangeInclusive<u64> = 4..=10_000;
@@ -30,8 +30,9 @@ pub(crate) struct Settings {
     pub method: Method,
     pub objective: Objective,
     pub max_pieces: Option<u64>,
-    /// The mean lines of garbage per piece.
-    pub garbage_rate: f64,
+    pub garbage_rate: GarbageRate,
+    /// The board that each game starts on, unless it is empty.
+    pub board: Option<Board>,
     pub generations: usize,
     pub population: usize,
     /// The pieces for all generations together.
@@ -80,6 +81,11 @@ impl Settings {
         Random::new(Random::new(self.seed).next_u64().wrapping_add(generation as u64))
     }
 
+    /// The `board_id` of the games.
+    pub fn board_id(&self) -> Option<String> {
+        self.board.as_ref().map(Board::id)
+    }
+
     /// The candidates and the centre.
     pub(super) fn bots_per_generation(&self) -> u64 {
         self.population as u64 + 1
@@ -94,11 +100,12 @@ impl Settings {
 mod tests {
     use super::*;
 
-    const SETTINGS: Settings = Settings {
+    static SETTINGS: std::sync::LazyLock<Settings> = std::sync::LazyLock::new(|| Settings {
         method: Method::CmaEs,
         objective: Objective::Survival,
         max_pieces: None,
-        garbage_rate: 0.0,
+        garbage_rate: GarbageRate::default(),
+        board: None,
         generations: 50,
         population: 40,
         budget: 1_000_000_000,
@@ -106,7 +113,7 @@ mod tests {
         noise: 0.1,
         seed: 0,
         final_games: 1,
-    };
+    });
 
     #[test]
     fn effort_grows_within_the_budget_while_the_noise_falls() {

@@ -3,7 +3,7 @@
 use super::{external, feature_scales, initial_covariance};
 use crate::bot::{Player, Registry, spec};
 use crate::cancel::Cancel;
-use crate::engine::Rules;
+use crate::engine::{Goal, Rules};
 use crate::error::Error;
 use crate::eval::{AnyFeature, Weights};
 use crate::input::printable::quoted;
@@ -169,7 +169,8 @@ impl<'a> Space<'a> {
     /// The covariance of the first candidates, if it can be estimated from the starting weights.
     pub(super) fn covariance(&self, rules: &Rules) -> Result<Option<Vec<Vec<f64>>>, Error> {
         let Base::Weights(fixed, tuned) = &self.base else { return Ok(None) };
-        if self.starts_from_zero() {
+        // The estimate comes from games without garbage, which say little about digging.
+        if self.starts_from_zero() || matches!(rules.goal(), Some(Goal::Garbage(_))) {
             return Ok(None);
         }
         let start = weights(fixed, tuned, &self.start())?;

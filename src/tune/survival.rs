@@ -8,7 +8,7 @@ use super::play::Games;
 use super::result::Assessment;
 use crate::bot::{Factory, Player};
 use crate::cancel::Cancel;
-use crate::engine::Rules;
+use crate::engine::{Rules, Scenario};
 use crate::error::Error;
 use crate::estimate::{Estimator, Levels, Setup, estimate_with_budget, separate_failure};
 use crate::run::play::Stop;
@@ -53,7 +53,7 @@ pub(super) fn measure(
             setup,
             objective: Objective::Lines,
             max_pieces: None,
-            garbage_rate: 0.0,
+            scenario: Scenario::default(),
             first_seed: seed,
         };
         return games.measure(bots, pieces, executor);
@@ -69,7 +69,7 @@ pub(super) fn measure(
         };
         let lines = estimate_with_budget(setup, group, seed, &levels, pieces, worker.stop(), &progress);
         worker.add_finished(count * pieces);
-        let measurement = |lines| Measurement { fitness: Ok(lines), pieces, never_died: false };
+        let measurement = |lines| Measurement::new(lines, pieces);
         Ok(match separate_failure(lines)? {
             Ok(lines) => lines.into_iter().map(measurement).collect(),
             // Only a group of one can fail, because a larger one runs no code of the bots.

@@ -11,7 +11,7 @@ use super::space::{Selection, Space};
 use super::tuning::Tuning;
 use crate::bot::{Player, Registry};
 use crate::cancel::Cancel;
-use crate::engine::Rules;
+use crate::engine::{Board, Rules, Scenario};
 use crate::error::Error;
 use crate::estimate::{Setup, check_threads};
 use crate::input::InputError;
@@ -44,6 +44,7 @@ pub struct Tuner<'a> {
     threads: Option<usize>,
     method: Method,
     garbage_rate: f64,
+    board: Option<Board>,
     generations: usize,
     seed: u64,
     final_games: u64,
@@ -94,6 +95,7 @@ impl<'a> Tuner<'a> {
             threads: None,
             method: Method::default(),
             garbage_rate: 0.0,
+            board: None,
             generations: Self::DEFAULT_GENERATIONS,
             seed: 0,
             final_games: Self::DEFAULT_FINAL_GAMES,
@@ -142,14 +144,15 @@ impl<'a> Tuner<'a> {
         self
     }
 
-    /// Sets what is maximized. The default is [`Survival`](Objective::Survival) if that is possible, and
-    /// otherwise [`Lines`](Objective::Lines).
+    /// Sets what is optimized. The default is [`Pieces`](Objective::Pieces) under rules with a goal. Under
+    /// other rules, it is [`Survival`](Objective::Survival) if that is possible, or else [`Lines`](Objective::Lines).
     pub fn objective(self, objective: Objective) -> Self {
         Self { objective: Some(objective), ..self }
     }
 
     /// Sets the pieces at which a game is stopped. The default is 1,000 for score and attack, and no cap
-    /// for lines. Survival cannot have a cap.
+    /// for lines. Survival cannot have a cap. Pieces must have one, and the default is 20 per line or row of
+    /// the goal, but at least 200.
     pub fn max_pieces(self, max_pieces: Option<u64>) -> Self {
         Self { max_pieces: Some(max_pieces), ..self }
     }
@@ -157,6 +160,11 @@ impl<'a> Tuner<'a> {
     /// Sends each game this many lines of garbage per piece on average, from 0 to 4. The default is 0.
     pub fn garbage_rate(self, garbage_rate: f64) -> Self {
         Self { garbage_rate, ..self }
+    }
+
+    /// Starts every game on `board`, which must have the size that the rules give. The default is an empty board.
+    pub fn board(self, board: Board) -> Self {
+        Self { board: Some(board), ..self }
     }
 
     /// Sets the algorithm. The default is CMA-ES.
@@ -224,6 +232,9 @@ impl<'a> Tuner<'a> {
     /// The same as [`build`](Self::build), but `cancel` ends the wait for an external bot to start.
     pub(crate) fn build_cancellable(&self, cancel: &Cancel) -> Result<Tuning<'a>, Error> {
         self.check_ranges()?;
+        let scenario =
+            Scenario { board: self.board, garbage_rate: self.garbage_rate.try_into()?, sequence: None };
+        scenario.check(self.setup.rules)?;
         let space = Space::new(self.registry, self.setup.rules, &self.selection)?;
         let start = space.player(&space.start(), self.setup.rules, cancel)?;
         let objective = self.checked_objective(&start, space.is_external())?;
@@ -238,8 +249,9 @@ impl<'a> Tuner<'a> {
         let settings = Settings {
             method: self.method,
             objective,
-            max_pieces: self.max_pieces.unwrap_or(objective.default_max_pieces()),
-            garbage_rate: self.garbage_rate,
+            max_pieces: self.max_pieces.unwrap_or(objective.default_max_pieces(self.setup.rules)),
+            garbage_rate: scenario.garbage_rate,
+            board: scenario.starting_board().copied(),
             generations: self.generations,
             population: self.population.unwrap_or((4 * space.parameters().len()).max(min_population)),
             budget: self.budget.unwrap_or(default_budget),
@@ -265,10 +277,19 @@ impl<'a> Tuner<'a> {
             if objective == Objective::Survival && self.garbage_rate > 0.0 {
                 return Err(survival_conflict("games without garbage", "the garbage rate"));
             }
+            if objective == Objective::Survival && self.board.is_some_and(|board| board.stack_height() > 0) {
+                return Err(survival_conflict("games that start on an empty board", "the starting board"));
+            }
+            if objective == Objective::Pieces && self.max_pieces == Some(None) {
+                return Err(InputError::new(
+                    "the pieces objective needs a cap on pieces, because a bot may never reach the goal",
+                ));
+            }
             objective.check(self.setup.rules, start).map(|()| objective)
         };
         match self.objective {
             Some(objective) => check(objective),
+            None if self.setup.rules.goal().is_some() => check(Objective::Pieces),
             None => Ok(check(Objective::Survival).unwrap_or(Objective::Lines)),
         }
     }

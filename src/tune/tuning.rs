@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::executor::Executor;
 use super::gaussian::weighted_sum;
+use super::generation::Generation;
 use super::objective::{Measurement, Objective};
 use super::optimizer::{Method, Optimizer};
 use super::play::Games;
@@ -15,7 +16,7 @@ use super::space::{Parameter, Space, rounded};
 use super::{FIRST_TUNING_SEED, survival};
 use crate::bot::Player;
 use crate::cancel::Cancel;
-use crate::engine::Rules;
+use crate::engine::{Rules, Scenario};
 use crate::error::{Error, panic_message};
 use crate::estimate::Setup;
 use crate::input::ErrorKind;
@@ -41,33 +42,6 @@ pub(super) struct SearchState {
     #[serde(rename = "search")]
     pub optimizer: Optimizer,
     pub generations: Vec<Generation>,
-}
-
-/// The summary of one generation. `centre`, `best` and `median` are values of the objective.
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-#[non_exhaustive]
-pub struct Generation {
-    /// The pieces that its candidates and its centre played.
-    pub pieces: u64,
-    /// The height of its board. The survival objective lowers the board while there are few pieces.
-    pub height: usize,
-    /// The centre, around which the candidates were sampled. It has a value for each [`Parameter`].
-    pub values: Vec<f64>,
-    /// The step size: the geometric mean of the standard deviations, in units.
-    pub spread: f64,
-    /// The result of the centre, unless it failed. It does not affect the search.
-    pub centre: Option<f64>,
-    /// The result of the best candidate. It is biased upwards by the selection.
-    pub best: f64,
-    /// The result of the median candidate.
-    pub median: f64,
-    /// The candidates that played uncapped games and never died.
-    #[serde(rename = "deathless")]
-    pub never_died: u64,
-    /// The candidates whose values the bot rejected, or with which it failed.
-    pub failed: u64,
-    /// The reason for the first of those failures.
-    pub first_failure: Option<String>,
 }
 
 /// What a running job reports.
@@ -238,6 +212,7 @@ impl<'a> Tuning<'a> {
 
         let mut state = self.state.clone();
         state.generations.push(Generation::new(
+            settings.objective,
             centre,
             optimizer.step_size(),
             rules.height(),
@@ -315,37 +290,9 @@ impl<'a> Tuning<'a> {
     }
 
     fn games<'r>(&self, setup: Setup<'r>, first_seed: u64) -> Games<'r> {
-        let Settings { objective, max_pieces, garbage_rate, .. } = self.settings;
-        Games { setup, objective, max_pieces, garbage_rate, first_seed }
-    }
-}
-
-impl Generation {
-    /// The last of `measurements` is that of the centre. This fails if every candidate has failed.
-    fn new(
-        values: Vec<f64>,
-        step_size: f64,
-        height: usize,
-        measurements: &[Measurement],
-    ) -> Result<Self, Error> {
-        let (centre, candidates) = measurements.split_last().expect("the centre was measured");
-        let first_failure = candidates.iter().find_map(|candidate| candidate.fitness.clone().err());
-        let mut fitness: Vec<f64> =
-            candidates.iter().flat_map(|candidate| &candidate.fitness).copied().collect();
-        fitness.sort_by(f64::total_cmp);
-        let Some(&best) = fitness.last() else { return Err(Error::bot(&first_failure.unwrap_or_default())) };
-        Ok(Self {
-            pieces: measurements.iter().map(|measurement| measurement.pieces).sum(),
-            height,
-            values,
-            spread: rounded(step_size),
-            centre: centre.fitness.clone().ok().map(rounded),
-            best: rounded(best),
-            median: rounded(fitness[fitness.len() / 2]),
-            never_died: candidates.iter().filter(|candidate| candidate.never_died).count() as u64,
-            failed: (candidates.len() - fitness.len()) as u64,
-            first_failure,
-        })
+        let Settings { objective, max_pieces, garbage_rate, board, .. } = self.settings;
+        let scenario = Scenario { board, garbage_rate, sequence: None };
+        Games { setup, objective, max_pieces, scenario, first_seed }
     }
 }
 

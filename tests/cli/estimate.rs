@@ -80,3 +80,12 @@ fn the_json_keeps_every_key_of_format_1() {
         assert!(then.keys().all(|key| now.contains_key(key)), "{path}");
     }
 }
+
+#[test]
+fn a_goal_or_a_starting_board_is_refused_with_the_reason() {
+    let sandbox = Sandbox::new();
+    for rules in ["sprint", "cheese"] {
+        sandbox.fails(&format!("estimate --bot dt20 --rules {rules}"), 2, "games stop at their goal");
+    }
+    sandbox.fails("estimate --bot dt20 --board v115@bhI8KeAgH", 2, "run --board");
+}

@@ -2,7 +2,9 @@
 
 use tetris_sim::run::Existing;
 use tetris_sim::tune::{Event, Files, Objective, Tuner, Warning};
-use tetris_sim::{Bot, BotError, Cancel, ErrorKind, Factory, Move, Registry, Rules, View};
+use tetris_sim::{
+    Board, Bot, BotError, Cancel, End, ErrorKind, Factory, Move, Outcome, Player, Registry, Rules, Run, View,
+};
 
 fn small_board() -> Rules {
     Rules::find("research:height=5").unwrap()
@@ -125,7 +127,7 @@ fn a_generation_in_which_every_candidate_fails_is_an_error() {
 
 #[test]
 fn invalid_settings_are_rejected_without_naming_a_flag() {
-    let rules = small_board();
+    let (rules, sprint) = (small_board(), Rules::preset("sprint").unwrap());
     let job = || small_job(&rules, "lee");
     for (tuner, message) in [
         (job().population(1), "the population must be from 4"),
@@ -137,6 +139,10 @@ fn invalid_settings_are_rejected_without_naming_a_flag() {
         (job().garbage_rate(-1.0), "the garbage rate"),
         (job().unit("lines_cleared", 0.0), "a unit"),
         (job().threads(0), "threads"),
+        (job().objective(Objective::Pieces), "needs a goal"),
+        (Tuner::new(&sprint, "lee").max_pieces(None), "needs a cap"),
+        (job().board(Board::new(10, 20).unwrap()), "10x20"),
+        (small_job(&rules, "tbp:bot {x=1}").features(["holes"]), "no feature weights"),
         (job().objective(Objective::Attack), "no attack"),
         (job().objective(Objective::Survival).max_pieces(Some(10)), "uncapped"),
         (small_job(&rules, "random").features(["holes"]), "no feature weights"),
@@ -145,4 +151,70 @@ fn invalid_settings_are_rejected_without_naming_a_flag() {
         assert_eq!(error.kind(), ErrorKind::InvalidInput);
         assert!(error.to_string().contains(message) && !error.to_string().contains("--"), "{error}");
     }
+}
+
+/// The games that the final assessment plays.
+fn final_games(run: Run<'_>, player: Player, max_pieces: Option<u64>) -> Vec<Outcome> {
+    let mut games = Vec::new();
+    run.player(player).games(20).max_pieces(max_pieces).play(|game| games.push(game.clone())).unwrap();
+    games
+}
+
+#[test]
+fn under_a_goal_tuning_lowers_the_pieces_per_finish_and_counts_unfinished_games() {
+    let rules = Rules::find("research:height=6,goal_lines=6").unwrap();
+    let tuner =
+        Tuner::new(&rules, "lee:uncleared_holes=0.5,uncleared_bumpiness=0").spread(1.0).max_pieces(Some(30));
+    let mut tuning = tuner.budget(20_000).generations(8).population(8).final_games(20).build().unwrap();
+    let result = tuning.run(&Cancel::new()).unwrap();
+    let start = result.start.unwrap();
+    assert_eq!((result.objective, &result.warnings[..]), (Objective::Pieces, &[][..]));
+    assert!(start.unfinished > Some(5) && result.tuned.unfinished < start.unfinished, "{result:?}");
+    assert!(tuning.generations()[0].unfinished > 0);
+
+    let games = final_games(Run::new(&rules), tuning.player().unwrap(), Some(30));
+    let pieces: Vec<_> =
+        games.iter().filter(|game| game.end == End::Goal).map(|game| game.totals.pieces).collect();
+    let finished = pieces.len() as f64;
+    assert_eq!(result.tuned.unfinished, Some(20 - pieces.len() as u64));
+    assert_eq!(result.tuned.mean, Some(pieces.iter().sum::<u64>() as f64 / finished * (20.0 / finished)));
+}
+
+#[test]
+fn a_job_in_which_no_game_finishes_says_so_and_resumes() {
+    let rules = Rules::find("research:height=6,goal_lines=40").unwrap();
+    let tuner = small_job(&rules, "lee").objective(Objective::Pieces).max_pieces(Some(10)).budget(1);
+    let (mut whole, mut resumed) = (tuner.build().unwrap(), tuner.build().unwrap());
+    let result = whole.run(&Cancel::new()).unwrap();
+    assert_eq!((result.tuned.mean, result.tuned.unfinished), (None, Some(20)));
+    assert_eq!(result.warnings, [Warning::NeverFinished]);
+    resumed.resume(&whole.checkpoint()).unwrap();
+    assert_eq!(resumed.generations(), whole.generations());
+    assert!(whole.log_csv().contains(",,inf,inf,") && !whole.curve_svg().contains("NaN"));
+}
+
+#[test]
+fn games_start_on_the_board_which_is_part_of_the_checkpoint() {
+    let rules = small_board();
+    let board = Board::parse("###.####.#\n#.#######.", 10, 5).unwrap();
+    let plain =
+        Tuner::new(&rules, "lee").budget(30_000).generations(1).population(6).final_games(20).threads(1);
+    let tuner = plain.clone().board(board);
+    let mut tuning = tuner.build().unwrap();
+    let result = tuning.run(&Cancel::new()).unwrap();
+    let games = final_games(Run::new(&rules).board(board), tuning.player().unwrap(), None);
+    assert_eq!(result.objective, Objective::Lines);
+    assert_eq!(
+        result.tuned.mean,
+        Some(games.iter().map(|game| game.totals.lines).sum::<u64>() as f64 / 20.0)
+    );
+
+    let mut unbatched = tuner.clone().batching(false).build().unwrap();
+    unbatched.step(&Cancel::new()).unwrap();
+    assert_eq!(unbatched.checkpoint(), tuning.checkpoint());
+
+    let mut empty = plain.objective(Objective::Lines).build().unwrap();
+    assert!(empty.resume(&tuning.checkpoint()).unwrap_err().to_string().contains("made with board"));
+    assert!(tuning.resume(&empty.checkpoint()).unwrap_err().to_string().contains("made with board"));
+    assert!(tuner.objective(Objective::Survival).build().unwrap_err().to_string().contains("empty board"));
 }

@@ -35,6 +35,9 @@ pub(crate) struct Args {
     /// Use splitting even if the bot dies so often that whole games are cheaper
     #[arg(long)]
     split: bool,
+    /// Only accepted so that the error can say why there is no such option.
+    #[arg(long, hide = true, value_name = "FILE|FUMEN")]
+    pub(super) board: Option<std::ffi::OsString>,
     /// Print the result as one JSON object
     #[arg(long)]
     pub(super) json: bool,

@@ -12,11 +12,19 @@ use super::status::{StatusLine, eta};
 use super::terminal;
 use crate::bot::Registry;
 use crate::estimate::{Progress, Ranking, StopReason, Warning, check_rules};
+use crate::input::InputError;
 use crate::input::printable::{printable, quoted};
 use crate::report::estimate::{document, format_lines};
 use crate::text::compact;
 
 pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
+    if args.board.is_some() {
+        return Err(InputError::new(
+            "estimate has no --board: it measures how often a bot dies in the long run, which says nothing about \
+             one position. Play whole games from the board with `run --board`",
+        )
+        .into());
+    }
     let rules = args.rules.load()?.with_backend(args.backend.evaluator);
     check_rules(&rules).map_err(|error| error.map_cause(|cause| format!("{cause} with --set")))?;
     let players = args.bots.iter().map(|spec| find_player(registry, spec)).collect::<Result<Vec<_>, _>>()?;

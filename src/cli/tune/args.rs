@@ -2,7 +2,9 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use crate::cli::options::{BatchArgs, Cap, ExternalArgs, RulesArgs, WorkArgs, count_in, parse_cap};
+use crate::cli::options::{
+    BatchArgs, BoardArgs, Cap, ExternalArgs, RulesArgs, WorkArgs, count_in, parse_cap,
+};
 use crate::engine::Rules;
 use crate::input::InputError;
 use crate::input::number::{parse_count, parse_within};
@@ -15,6 +17,7 @@ Examples:
   tetris-sim tune --bot mine.toml --out better.toml
   tetris-sim tune --bot dt20 --features dt20,bumpiness --budget 2B --out wider.toml
   tetris-sim tune --bot dt10 --objective score --out scorer.toml --resume
+  tetris-sim tune --bot dt20 --rules cheese --out digs.toml      # the fewest pieces
   tetris-sim tune --bot 'tbp:./bot --holes {holes=-3}' --height 6   # an external bot";
 
 #[derive(clap::Args, Clone, Debug)]
@@ -32,15 +35,17 @@ pub(crate) struct Args {
     /// Start the tuned parameters at 0 instead of at the bot's values
     #[arg(long)]
     from_zero: bool,
-    /// What to maximize: survival, lines, score or attack [default: survival if `estimate` accepts the bot and the rules, otherwise lines]
+    /// What to optimize: survival, lines, score, attack, or pieces (the fewest to reach a goal) [default: pieces if the rules have a goal; survival if `estimate` accepts the bot and the rules, otherwise lines]
     #[arg(long, value_name = "NAME", value_parser = Objective::from_str)]
     objective: Option<Objective>,
-    /// Stop each game after this many pieces [default: none for lines; 1000 for score and attack]
+    /// Stop each game after this many pieces [default: none for lines; 1000 for score and attack; 20 per line of the goal for pieces]
     #[arg(long, value_name = "N|none", value_parser = parse_cap)]
     max_pieces: Option<Cap>,
     /// Send each game this many lines of garbage per piece on average, as an opponent would
     #[arg(long, value_name = "X", default_value = "0", value_parser = number_in(limits::GARBAGE_RATE))]
     garbage_rate: f64,
+    #[command(flatten)]
+    pub(super) board: BoardArgs,
     /// The file for the tuned bot. The log, the curve and the checkpoint are written next to it
     #[arg(long, value_name = "FILE", default_value = "tuned.toml")]
     pub(super) out: PathBuf,
@@ -98,7 +103,7 @@ struct SearchArgs {
 }
 
 impl Args {
-    pub(super) fn tuner<'a>(&self, rules: &'a Rules) -> Tuner<'a> {
+    pub(super) fn tuner<'a>(&self, rules: &'a Rules) -> Result<Tuner<'a>, InputError> {
         let search = &self.search;
         let tuner = match &self.bot {
             Some(spec) => Tuner::new(rules, spec),
@@ -138,7 +143,10 @@ impl Args {
         if let Some(threads) = self.work.threads {
             tuner = tuner.threads(threads);
         }
-        tuner
+        if let Some(board) = self.board.load(rules)? {
+            tuner = tuner.board(board);
+        }
+        Ok(tuner)
     }
 
     pub(super) fn existing(&self) -> Existing {

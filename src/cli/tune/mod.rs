@@ -24,7 +24,7 @@ pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let rules = args.rules.load()?;
     let files = Files::new(&args.out)?;
     protect_inputs(args, &files)?;
-    let tuner = args.tuner(&rules).registry(registry).external_options(args.external.options()?);
+    let tuner = args.tuner(&rules)?.registry(registry).external_options(args.external.options()?);
     let interrupt = Interrupt::listen();
     let mut tuning = tuner.build_cancellable(interrupt.cancel())?;
     show_only_the_first_panic();
@@ -52,7 +52,13 @@ pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
 
 /// Not even `--force` may overwrite a file that the job reads.
 fn protect_inputs(args: &Args, files: &Files) -> Result<(), InputError> {
-    let inputs = files_named(args.bot.as_slice(), &args.rules.rules);
+    let mut inputs = files_named(args.bot.as_slice(), &args.rules.rules);
+    inputs.extend(args.board.board.as_deref());
+    if let Some(log) = &args.external.protocol_log
+        && files.paths().into_iter().any(|path| path == log || is_same_file(log, path))
+    {
+        return Err(InputError::new("--protocol-log needs a file of its own"));
+    }
     match files.paths().into_iter().find(|path| inputs.iter().any(|input| is_same_file(input, path))) {
         Some(path) => Err(InputError::new("the job reads this file; choose another --out").in_file(path)),
         None => Ok(()),
@@ -93,6 +99,9 @@ fn with_advice(warning: &Warning) -> String {
         Warning::TooFewDeaths => {
             format!("{warning}; try --objective survival, a lower --height or a larger --budget")
         }
+        Warning::NeverFinished => {
+            format!("{warning}; try a larger --budget or --max-pieces, or a better --bot")
+        }
         Warning::LowerBoard(_) | Warning::NoImprovement => format!("{warning}; try a larger --budget"),
         _ => warning.to_string(),
     }
@@ -107,8 +116,13 @@ fn comparison_command(result: &TuningResult, files: &Files, args: &Args) -> Stri
     };
     let (rules, rule_words) = (&args.rules, args.rules.words());
     let cap = result.max_pieces.map_or("none".to_owned(), |cap| cap.to_string());
+    let rate = result.garbage_rate.to_string();
     let (command, options) = match result.objective {
         Objective::Survival => ("estimate", vec![]),
+        Objective::Pieces => {
+            let attacks = ["--garbage-rate", &rate].into_iter().filter(|_| result.garbage_rate > 0.0);
+            ("run", ["--until-decided", "--max-pieces", &cap].into_iter().chain(attacks).collect())
+        }
         objective if objective == Objective::Attack || result.garbage_rate > 0.0 => {
             // `words` leaves out the default rules, but versus has another default.
             if rule_words.first().is_some_and(|flag| flag == "--rules") {
@@ -121,6 +135,6 @@ fn comparison_command(result: &TuningResult, files: &Files, args: &Args) -> Stri
         _ => ("run", vec!["--until-decided", "--max-pieces", &cap]),
     };
     let bots = [command, "--bot", "heuristic", "--bot", &bot];
-    let settings = [rule_words, args.external.words()].concat();
+    let settings = [rule_words, args.board.words(), args.external.words()].concat();
     shell::command(bots.into_iter().chain(settings.iter().map(String::as_str)).chain(options))
 }

@@ -65,7 +65,11 @@ impl ProgressDisplay {
 
     fn generation(&self, tuning: &Tuning<'_>) {
         let Some(latest) = tuning.generations().last() else { return };
-        let show = |value: f64| if value < 1e5 { amount(value) } else { compact(value) };
+        let show = |value: f64| match value {
+            f64::INFINITY => "-".to_owned(),
+            ..1e5 => amount(value),
+            _ => compact(value),
+        };
         self.row([
             format!("{}/{}", tuning.generations().len(), tuning.settings.generations),
             latest.height.to_string(),

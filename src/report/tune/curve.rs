@@ -5,7 +5,7 @@ use maud::{Markup, PreEscaped, html};
 use super::{describe, title, unit};
 use crate::input::printable::printable;
 use crate::report::axis::{Axis, tick_label};
-use crate::tune::{Assessment, Generation, Tuning};
+use crate::tune::{Assessment, Generation, Objective, Tuning};
 
 const WIDTH: f64 = 900.0;
 const CHART: Frame = Frame { left: 70.0, top: 100.0, width: 800.0, height: 320.0 };
@@ -48,7 +48,11 @@ impl Plot {
     /// A line through one value per generation.
     fn series(&self, class: &str, values: impl Iterator<Item = Option<f64>>) -> Markup {
         let point = |(generation, value): (u32, Option<f64>)| {
-            Some(format!("{} {}", pixels(self.x(generation.into())), pixels(self.y(value?))))
+            Some(format!(
+                "{} {}",
+                pixels(self.x(generation.into())),
+                pixels(self.y(value.filter(|value| value.is_finite())?))
+            ))
         };
         let points: Vec<String> = (1..).zip(values).filter_map(point).collect();
         // The empty segment at the end makes a single point visible as a dot.
@@ -90,9 +94,13 @@ pub(super) fn render(tuning: &Tuning<'_>, result: Option<&Assessment>) -> String
 fn chart(tuning: &Tuning<'_>, x_axis: Axis, result: Option<f64>) -> Markup {
     let generations = tuning.generations();
     let values = generations.iter().flat_map(|generation| [generation.median, generation.best]);
+    let values = values.filter(|value| value.is_finite());
     let highest = 1.05 * values.clone().chain(result).fold(0.0, f64::max);
     let y_axis = if Axis::is_wide(values.clone()) {
         Axis::logarithmic(values.fold(f64::MAX, f64::min).max(1.0), 1.3 * highest)
+    } else if tuning.settings.objective == Objective::Pieces && highest > 0.0 {
+        // Every bot needs many pieces, so an axis from 0 would hide the differences.
+        Axis::linear(0.95 * values.chain(result).fold(f64::MAX, f64::min), highest)
     } else {
         Axis::linear(0.0, highest)
     };

@@ -54,7 +54,7 @@ impl TuningResult {
 pub(crate) fn document_without_warnings(result: &TuningResult) -> Document {
     let subtitle = format!(
         "Tuned for {} with {} under {} rules, {}x{}",
-        result.objective.name(),
+        aim(result.objective),
         result.method.name(),
         result.rules,
         result.width,
@@ -81,6 +81,10 @@ fn assessment_lines(result: &TuningResult) -> Vec<String> {
     let settings = &result.settings;
     let mut lines = vec![match settings.objective {
         Objective::Survival => "Estimated on seeds that were not used for tuning:".to_owned(),
+        Objective::Pieces => format!(
+            "Result of {} from seed 0, which were not used for tuning (fewer pieces are better):",
+            counted(settings.final_games, "game")
+        ),
         _ => format!(
             "Mean of {} from seed 0, which were not used for tuning:",
             counted(settings.final_games, "game")
@@ -99,7 +103,7 @@ fn assessment_lines(result: &TuningResult) -> Vec<String> {
 /// For example, `Tuning 9 parameters for lines with cma-es: research, 10x10`.
 pub(crate) fn title(tuning: &Tuning<'_>) -> String {
     let (rules, parameters) = (tuning.rules(), counted(tuning.parameters().len() as u64, "parameter"));
-    let (objective, method) = (tuning.settings.objective.name(), tuning.settings.method.name());
+    let (objective, method) = (aim(tuning.settings.objective), tuning.settings.method.name());
     format!(
         "Tuning {parameters} for {objective} with {method}: {}, {}x{}",
         rules.name(),
@@ -108,15 +112,24 @@ pub(crate) fn title(tuning: &Tuning<'_>) -> String {
     )
 }
 
+fn aim(objective: Objective) -> &'static str {
+    if objective == Objective::Pieces { "fewest pieces" } else { objective.name() }
+}
+
 /// The unit of the objective, such as `score per game of up to 1,000 pieces`.
 pub(crate) fn unit(settings: &Settings) -> String {
-    let quantity =
-        if settings.objective == Objective::Survival { Objective::Lines } else { settings.objective };
-    let mut unit = format!("{} per game", quantity.name());
+    let mut unit = match settings.objective {
+        Objective::Survival => "lines per game".to_owned(),
+        Objective::Pieces => "pieces per finish in games".to_owned(),
+        objective => format!("{} per game", objective.name()),
+    };
     if let Some(max_pieces) = settings.max_pieces {
         unit += &format!(" of up to {}", counted(max_pieces, "piece"));
     }
-    if settings.garbage_rate > 0.0 {
+    if let Some(board) = settings.board_id() {
+        unit += &format!(" from board {board}");
+    }
+    if !settings.garbage_rate.is_zero() {
         unit += &format!(" with {} lines of garbage per piece", settings.garbage_rate);
     }
     unit
@@ -125,5 +138,12 @@ pub(crate) fn unit(settings: &Settings) -> String {
 fn describe(settings: &Settings, assessment: &Assessment) -> String {
     let show = |value: f64| if value < 1e6 { amount(value) } else { compact(value) };
     let limits = interval(assessment.interval(), show).map(|limits| format!(" (95% interval: {limits})"));
-    format!("{} {}{}", value(assessment.interval(), show), unit(settings), limits.unwrap_or_default())
+    let (result, limits) = (value(assessment.interval(), show), limits.unwrap_or_default());
+    match assessment.unfinished {
+        None => format!("{result} {}{limits}", unit(settings)),
+        Some(_) if assessment.mean.is_none() => "no game reached the goal".to_owned(),
+        Some(unfinished) => {
+            format!("{result} {}{limits}; {} did not finish", unit(settings), grouped(unfinished))
+        }
+    }
 }

@@ -7,6 +7,7 @@ mod harness_failures;
 mod messages;
 mod processes;
 mod serve;
+mod tune;
 
 use std::collections::HashMap;
 use std::process::Command;
