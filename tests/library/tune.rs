@@ -163,8 +163,7 @@ fn final_games(run: Run<'_>, player: Player, max_pieces: Option<u64>) -> Vec<Out
 #[test]
 fn under_a_goal_tuning_lowers_the_pieces_per_finish_and_counts_unfinished_games() {
     let rules = Rules::find("research:height=6,goal_lines=6").unwrap();
-    let tuner =
-        Tuner::new(&rules, "lee:uncleared_holes=0.5,uncleared_bumpiness=0").spread(1.0).max_pieces(Some(30));
+    let tuner = Tuner::new(&rules, "dellacherie:holes=8").spread(1.0).max_pieces(Some(30));
     let mut tuning = tuner.budget(20_000).generations(8).population(8).final_games(20).build().unwrap();
     let result = tuning.run(&Cancel::new()).unwrap();
     let start = result.start.unwrap();

@@ -82,8 +82,9 @@ fn assessment_lines(result: &TuningResult) -> Vec<String> {
     let mut lines = vec![match settings.objective {
         Objective::Survival => "Estimated on seeds that were not used for tuning:".to_owned(),
         Objective::Pieces => format!(
-            "Result of {} from seed 0, which were not used for tuning (fewer pieces are better):",
-            counted(settings.final_games, "game")
+            "Result of {} from seed 0, which were not used for tuning, each of up to {}:",
+            counted(settings.final_games, "game"),
+            counted(settings.max_pieces.unwrap_or_default(), "piece")
         ),
         _ => format!(
             "Mean of {} from seed 0, which were not used for tuning:",
@@ -120,10 +121,10 @@ fn aim(objective: Objective) -> &'static str {
 pub(crate) fn unit(settings: &Settings) -> String {
     let mut unit = match settings.objective {
         Objective::Survival => "lines per game".to_owned(),
-        Objective::Pieces => "pieces per finish in games".to_owned(),
+        Objective::Pieces => "pieces per finish".to_owned(),
         objective => format!("{} per game", objective.name()),
     };
-    if let Some(max_pieces) = settings.max_pieces {
+    if let Some(max_pieces) = settings.max_pieces.filter(|_| settings.objective != Objective::Pieces) {
         unit += &format!(" of up to {}", counted(max_pieces, "piece"));
     }
     if let Some(board) = settings.board_id() {
