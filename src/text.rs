@@ -31,6 +31,13 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
+/// `a, b, c`. A long list ends in `and 17 more`.
+pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
+    let shown = if names.len() > 8 { 6 } else { names.len() };
+    let list = names[..shown].iter().map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    if shown < names.len() { format!("{list} and {} more", names.len() - shown) } else { list }
+}
+
 /// The current time, such as `2026-12-25T09:30:00Z`.
 pub(crate) fn utc_now() -> String {
     humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string()

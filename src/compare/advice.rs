@@ -6,6 +6,8 @@ pub(crate) enum Advice {
     UseSameCap,
     CompareScores,
     CompareScoresOrLetThemDie,
+    UseGoal,
+    ShowAllPairs,
     /// These two end an error message.
     AllowMixed,
     AllowRematches,
@@ -21,7 +23,13 @@ impl Advice {
             Self::RaiseCap => "Raise the cap on pieces.",
             Self::UseSameCap => "Play both with the same cap.",
             Self::CompareScores => "Comparing their scores may tell more.",
-            Self::CompareScoresOrLetThemDie => "Compare their scores, or play on a lower board with no cap.",
+            Self::CompareScoresOrLetThemDie => {
+                "Compare their scores, estimate their survival, or play on a lower board with no cap."
+            }
+            Self::UseGoal => {
+                "To rank by the fewest pieces, set goal_lines in place of line_limit, as sprint does."
+            }
+            Self::ShowAllPairs => "Only the pairs with the best bot are shown.",
             Self::AllowMixed => "allow mixed settings to compare them anyway",
             Self::AllowRematches => "give each match its own seeds, or allow mixed settings to count both",
         }

@@ -2,10 +2,12 @@
 
 use serde::Serialize;
 
-use super::game::Metric;
 use super::keys;
+use super::metric::{Criterion, Metric};
 use super::record::{Column, Record};
-use super::sample::Sample;
+use super::sample::{Sample, Z_95};
+use crate::results::TimePerMove;
+use crate::results::manifest::Host;
 use crate::stats::{Counts, Estimate};
 
 /// One bot's results in a [`Comparison`](super::Comparison).
@@ -24,7 +26,9 @@ pub struct BotSummary {
     pub games: u64,
     /// The games that it lost, failures included.
     pub deaths: u64,
-    /// The games that ended with the bot alive: at the cap, the line limit or the end of a sequence.
+    /// The games that reached the rules' goal.
+    pub finished: u64,
+    /// The other games that ended with the bot alive: at the cap, the line limit or the end of a sequence.
     pub capped: u64,
     /// The games that it lost by a crash, a timeout, an illegal move or giving up.
     pub failures: u64,
@@ -46,20 +50,31 @@ pub struct BotSummary {
     /// The pieces of the games as they were played.
     #[serde(flatten, serialize_with = "keys::pieces")]
     pub pieces: MetricSummary,
+    /// The other metrics, in the order of [`Metric::ALL`].
+    #[serde(flatten, serialize_with = "keys::extras")]
+    extras: Vec<MetricSummary>,
     /// The quantity that it is ranked and judged by.
-    #[serde(skip)]
+    #[serde(flatten, serialize_with = "keys::ranked_by")]
     pub ranked_by: Estimate,
+    /// How long its moves took, if that is known from a manifest or from the run itself.
+    pub time_per_move: Option<TimePerMove>,
+    /// Where that was measured.
+    #[serde(skip)]
+    pub(super) machines: Vec<Host>,
+    /// The pieces of the games that reached the goal.
+    #[serde(skip)]
+    pub(crate) finishes: MetricSummary,
 }
 
 /// The mean and the median of one metric, over the games as they were played.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct MetricSummary {
-    /// The mean.
+    /// The mean, or for the tetris rate that of all lines. It is unknown if some games lack the metric.
     pub mean: Estimate,
     /// Whether playing the capped games to their end could raise the mean.
     pub mean_is_lower_bound: bool,
-    /// The median.
+    /// The median. It is known for lines, score and pieces, and for a count that the bots are ranked by.
     pub median: Estimate,
     /// Whether playing the capped games to their end could raise the median.
     pub median_is_lower_bound: bool,
@@ -68,28 +83,42 @@ pub struct MetricSummary {
 }
 
 impl BotSummary {
-    pub(super) fn new(mut record: Record, ranking_metric: Metric, rank: usize) -> Self {
-        let estimates = Metric::ALL.map(|metric| {
+    /// `sample` is the one that it is ranked by.
+    pub(super) fn new(mut record: Record, criterion: Criterion, sample: &Sample, rank: usize) -> Self {
+        let [expected_lines, expected_pieces] = [Metric::Lines, Metric::Pieces].map(|metric| {
             let as_played = record.moments(metric).estimate();
-            Sample::new(&mut record, metric).estimate(as_played)
+            let estimate = Sample::new(&mut record, metric).estimate(as_played);
+            // A line limit often stands where the game changes, so nothing is known about play after it.
+            if record.was_ended_by_rules() {
+                Estimate::at_least(estimate.low.unwrap_or(0.0))
+            } else {
+                estimate
+            }
         });
-        // A line limit often stands where the game changes, so nothing is known about play after it.
-        let without_limit = |metric: Metric| match estimates[metric as usize] {
-            estimate if record.reached_line_limit() => Estimate::at_least(estimate.low.unwrap_or(0.0)),
-            estimate => estimate,
-        };
-        let (expected_lines, expected_pieces) = (without_limit(Metric::Lines), without_limit(Metric::Pieces));
-        let (games, deaths) = (record.games(), record.deaths.count());
+        let (games, deaths, finished) = (record.games(), record.deaths.count(), record.finished());
         let pieces_per_death = (deaths > 0).then(|| record.moments(Metric::Pieces).sum() / deaths as f64);
+        let means = Metric::ALL.map(|metric| mean_as_played(&record, metric));
+        let ranked_by = match criterion.metric {
+            Metric::TetrisRate => means[Metric::TetrisRate as usize],
+            metric => sample.estimate(means[metric as usize]),
+        };
+        let summarize = |(metric, column): (Metric, Column)| {
+            let summary = MetricSummary::new(column, record.censored > 0 && metric.is_total());
+            let median = if metric == Metric::TetrisRate { Estimate::default() } else { summary.median };
+            MetricSummary { mean: means[metric as usize], median, ..summary }
+        };
+        let mut summaries = Metric::ALL.into_iter().zip(record.columns).map(summarize);
         let [lines, score, pieces] =
-            record.columns.map(|column| MetricSummary::new(column, record.censored > 0));
+            Metric::BASIC.map(|_| summaries.next().expect("each metric has a column"));
+        let timing = record.identity.timing;
         Self {
             name: record.identity.name,
             id: (!record.identity.id.is_empty()).then_some(record.identity.id),
             rank,
             games,
             deaths,
-            capped: games - deaths,
+            finished,
+            capped: games - deaths - finished,
             failures: record.failures,
             pieces_per_death,
             expected_lines,
@@ -97,7 +126,11 @@ impl BotSummary {
             lines,
             score,
             pieces,
-            ranked_by: estimates[ranking_metric as usize],
+            extras: summaries.collect(),
+            ranked_by,
+            time_per_move: timing.as_ref().map(|timing| timing.time),
+            machines: timing.map_or(Vec::new(), |timing| timing.machines),
+            finishes: MetricSummary::new(record.finishes, false),
         }
     }
 
@@ -107,8 +140,24 @@ impl BotSummary {
             Metric::Lines => &self.lines,
             Metric::Score => &self.score,
             Metric::Pieces => &self.pieces,
+            _ => &self.extras[metric as usize - Metric::BASIC.len()],
         }
     }
+}
+
+fn mean_as_played(record: &Record, metric: Metric) -> Estimate {
+    let moments = record.moments(metric);
+    if moments.count() < record.games() {
+        return Estimate::default();
+    }
+    if metric != Metric::TetrisRate {
+        return moments.estimate();
+    }
+    let rate = record.tetris_rate();
+    if record.games() < 2 {
+        return Estimate::point(rate.mean);
+    }
+    Estimate::new(rate.mean, rate.low(Z_95), rate.high(Z_95).min(rate.mean.max(1.0)))
 }
 
 impl MetricSummary {
@@ -117,7 +166,7 @@ impl MetricSummary {
         let middle = counts.nth(counts.count() / 2 + 1);
         let censored_by_middle = counts.first_censored().is_some_and(|value| Some(value) <= middle);
         Self {
-            mean: column.moments.estimate(),
+            mean: if column.moments.count() > 0 { column.moments.estimate() } else { Estimate::default() },
             mean_is_lower_bound: is_censored,
             median: counts.median(),
             median_is_lower_bound: is_censored && censored_by_middle,

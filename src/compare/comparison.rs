@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use super::load::{Loaded, load};
+use super::metric::Criterion;
 use super::record::{Extent, Record};
 use super::sample::Sample;
 use super::warning::find_warnings;
-use super::{BotSummary, Metric, Options, Pair, Tally, Verdict, Warning};
+use super::{BotSummary, Metric, Options, Pair, SpeedCheck, Sweep, Tally, Verdict, Warning};
 use crate::error::Error;
 use crate::input::InputError;
 use crate::results::read::RowReader;
@@ -33,15 +34,19 @@ use crate::run::{Output, Run};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Comparison {
-    metric: Metric,
+    pub(crate) criterion: Criterion,
     bots: Vec<BotSummary>,
     pairs: Vec<Pair>,
     pub(super) warnings: Vec<Warning>,
     /// The rules and the board size in words, or `None` if the bots had different ones.
     pub(crate) setting: Option<String>,
     pub(crate) extent: Extent,
-    /// Whether any game ended at the rules' line limit.
-    pub(crate) reached_line_limit: bool,
+    /// Whether the rules ended any game with the bot alive, at a line limit or at a goal.
+    pub(crate) was_ended_by_rules: bool,
+    /// Whether the rules are known to deal no I piece.
+    pub(crate) has_no_tetrises: bool,
+    pub(crate) sweep: Option<Sweep>,
+    speed_check: Option<SpeedCheck>,
 }
 
 impl Comparison {
@@ -70,27 +75,86 @@ impl Comparison {
             Some(cancel) => run.clone().cancel_with(cancel).write(Output::discard(), &mut tally)?,
             None => run.write(Output::discard(), &mut tally)?,
         };
-        tally.finish().ok_or_else(|| InputError::new("the run has no games to compare").into())
+        let comparison = tally.finish().ok_or_else(|| InputError::new("the run has no games to compare"))?;
+        Ok(comparison.with_speed_check(&options)?)
     }
 
-    pub(super) fn new(metric: Metric, records: Vec<Record>, samples: &[Sample], pairs: Vec<Pair>) -> Self {
+    /// Adds the check of speed, if the options ask for it.
+    pub(super) fn with_speed_check(mut self, options: &Options) -> Result<Self, InputError> {
+        let Some(max_slowdown) = options.max_slowdown else { return Ok(self) };
+        if !(0.0..f64::INFINITY).contains(&max_slowdown) {
+            return Err(InputError::new(format!(
+                "the allowed slowdown must be 0 or more, not {max_slowdown}"
+            )));
+        }
+        self.speed_check = Some(SpeedCheck::new(&self.bots, max_slowdown, &mut self.warnings)?);
+        Ok(self)
+    }
+
+    pub(super) fn new(
+        criterion: Criterion,
+        records: Vec<Record>,
+        samples: &[Sample],
+        pairs: Vec<Pair>,
+    ) -> Self {
         let extent = records.iter().map(|record| record.extent).fold(Extent::default(), Extent::join);
-        let warnings = find_warnings(metric, &records, samples, &pairs, extent);
+        let warnings = find_warnings(criterion, &records, samples, &pairs, extent);
         let first = &records[0].identity.setting;
         let setting =
             records.iter().all(|record| record.identity.setting == *first).then(|| first.describe());
-        let reached_line_limit = records.iter().any(Record::reached_line_limit);
+        let was_ended_by_rules = records.iter().any(Record::was_ended_by_rules);
+        let has_no_tetrises = records.iter().all(|record| record.identity.rules.has_no_tetrises);
+        let sweep = Sweep::find(&records.iter().map(|record| &record.identity).collect::<Vec<_>>());
+        let merit =
+            |sample: &Sample| sample.mean.rank_key * if criterion.higher_is_better() { 1.0 } else { -1.0 };
         let summarize = |(record, sample): (Record, &Sample)| {
-            let ahead = samples.iter().filter(|other| other.mean.rank_key > sample.mean.rank_key).count();
-            BotSummary::new(record, metric, ahead + 1)
+            let ahead = samples.iter().filter(|other| merit(other) > merit(sample)).count();
+            BotSummary::new(record, criterion, sample, ahead + 1)
         };
         let bots = records.into_iter().zip(samples).map(summarize).collect();
-        Self { metric, bots, pairs, warnings, setting, extent, reached_line_limit }
+        Self {
+            criterion,
+            bots,
+            pairs,
+            warnings,
+            setting,
+            extent,
+            was_ended_by_rules,
+            has_no_tetrises,
+            sweep,
+            speed_check: None,
+        }
     }
 
-    /// What the bots are ranked and judged by.
+    /// What the bots are ranked and judged by. If the rules have a goal, it is `Pieces` in place of `Lines`.
     pub fn metric(&self) -> Metric {
-        self.metric
+        self.criterion.metric
+    }
+
+    /// Whether the rules have a goal, so that `Pieces` means the pieces per finish.
+    pub fn has_goal(&self) -> bool {
+        self.criterion.has_goal
+    }
+
+    /// Whether a higher [`BotSummary::ranked_by`] is better. It is not for the peak height, or for the pieces
+    /// per finish.
+    pub fn higher_is_better(&self) -> bool {
+        self.criterion.higher_is_better()
+    }
+
+    /// The bot that ranks first, followed by those that are not significantly worse than it.
+    pub fn best(&self) -> Vec<&BotSummary> {
+        let order = self.order();
+        let with_first = self.pairs.iter().filter(|pair| pair.bots.contains(&order[0]));
+        let beaten: Vec<_> =
+            with_first.filter(|pair| pair.winner().is_some()).flat_map(|pair| pair.bots).collect();
+        let tied = order.iter().filter(|&&bot| bot == order[0] || !beaten.contains(&bot));
+        tied.map(|&bot| &self.bots[bot]).collect()
+    }
+
+    /// The check of speed, if [`Options::max_slowdown`] asked for one.
+    pub fn speed_check(&self) -> Option<&SpeedCheck> {
+        self.speed_check.as_ref()
     }
 
     /// The bots, in the order in which they were given. The first is the baseline.

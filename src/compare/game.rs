@@ -1,59 +1,9 @@
 //! What a comparison needs to know about one game.
 
-use std::fmt;
-use std::str::FromStr;
+use std::num::NonZeroU32;
 
-use serde::Serialize;
-
-use crate::input::{InputError, name};
+use super::Metric;
 use crate::results::{End, Outcome};
-
-/// The quantity by which bots are ranked and judged.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Metric {
-    /// The mean lines of a game with no cap.
-    #[default]
-    Lines,
-    /// The mean score of the games as they were played, up to the cap.
-    Score,
-    /// The mean pieces of a game with no cap.
-    Pieces,
-}
-
-impl Metric {
-    pub(crate) const ALL: [Self; 3] = [Self::Lines, Self::Score, Self::Pieces];
-
-    /// `lines`, `score` or `pieces`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Lines => "lines",
-            Self::Score => "score",
-            Self::Pieces => "pieces",
-        }
-    }
-
-    /// Whether it measures how long a bot lives, so that a capped game says only "longer than this".
-    pub(crate) fn is_survival(self) -> bool {
-        self != Self::Score
-    }
-}
-
-impl fmt::Display for Metric {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for Metric {
-    type Err = InputError;
-
-    /// Reads a metric's name, in any letter case.
-    fn from_str(text: &str) -> Result<Self, InputError> {
-        name::choose("metric", text, Self::ALL.into_iter().map(|metric| (metric.name(), metric)))
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Game {
@@ -62,26 +12,66 @@ pub(super) struct Game {
     pub score: u64,
     pub pieces: u64,
     pub end: End,
+    pub extras: Extras,
+}
+
+/// The counts of the metrics that a file may lack. For the tetris rate, that is the number of tetrises.
+///
+/// Every row is held in memory, so each count is kept in 32 bits, plus one. A larger count is unknown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Extras([Option<NonZeroU32>; Metric::ALL.len() - Metric::BASIC.len()]);
+
+impl Extras {
+    pub fn set(&mut self, metric: Metric, count: Option<u64>) {
+        let stored = count.and_then(|count| NonZeroU32::MIN.checked_add(count.try_into().ok()?));
+        self.0[metric as usize - Metric::BASIC.len()] = stored;
+    }
+
+    fn get(&self, metric: Metric) -> Option<u64> {
+        self.0[metric as usize - Metric::BASIC.len()].map(|stored| u64::from(stored.get() - 1))
+    }
+
+    pub fn unknown(&self) -> usize {
+        self.0.iter().filter(|count| count.is_none()).count()
+    }
 }
 
 impl Game {
-    pub fn get(&self, metric: Metric) -> u64 {
+    /// The count that a metric is made from, if it is known.
+    pub fn count(&self, metric: Metric) -> Option<u64> {
         match metric {
-            Metric::Lines => self.lines,
-            Metric::Score => self.score,
-            Metric::Pieces => self.pieces,
+            Metric::Lines => Some(self.lines),
+            Metric::Score => Some(self.score),
+            Metric::Pieces => Some(self.pieces),
+            _ => self.extras.get(metric),
         }
+    }
+
+    /// The metric in this game alone, if it is known. The tetris rate is in percent.
+    pub fn value(&self, metric: Metric) -> Option<f64> {
+        let count = self.count(metric)? as f64;
+        Some(match metric {
+            Metric::TetrisRate => 400.0 * count / self.lines.max(1) as f64,
+            _ => count,
+        })
     }
 
     /// Whether the game was stopped before its end. A game that the rules end is complete.
     pub fn is_censored(&self) -> bool {
-        self.end.is_capped() && self.end != End::LineLimit
+        self.end.is_capped() && !matches!(self.end, End::LineLimit | End::Goal)
     }
 }
 
 impl From<&Outcome> for Game {
     fn from(outcome: &Outcome) -> Self {
         let Outcome { seed, totals, end, .. } = *outcome;
-        Self { seed, lines: totals.lines, score: totals.score, pieces: totals.pieces, end }
+        let mut extras = Extras::default();
+        extras.set(Metric::Attack, Some(totals.attack));
+        extras.set(Metric::TetrisRate, Some(totals.clears[3]));
+        extras.set(Metric::PeakHeight, totals.peak_height());
+        extras.set(Metric::TSpins, totals.t_spins());
+        extras.set(Metric::PerfectClears, totals.perfect_clears());
+        extras.set(Metric::GarbageCleared, totals.garbage_cleared());
+        Self { seed, lines: totals.lines, score: totals.score, pieces: totals.pieces, end, extras }
     }
 }

@@ -2,7 +2,7 @@
 
 use statrs::function::factorial::ln_binomial;
 
-use super::game::Metric;
+use super::metric::{Criterion, Metric};
 use super::pair::{InconclusiveReason as Reason, Method, Pair, Verdict};
 use super::sample::Sample;
 use super::tally::SharedSeeds;
@@ -19,7 +19,7 @@ const GAMES_TO_SEE_RARE_LONG_ONES: u64 = 36;
 
 /// Judges every pair, so that the chance of any false verdict among them is at most about 5%.
 pub(super) fn judge(
-    metric: Metric,
+    criterion: Criterion,
     sequential: bool,
     names: &[&str],
     samples: &[Sample],
@@ -27,7 +27,7 @@ pub(super) fn judge(
 ) -> Vec<Pair> {
     let evidence: Vec<_> = pairs
         .iter()
-        .map(|shared| Evidence::new(metric, sequential, shared.bots.map(|bot| &samples[bot]), shared))
+        .map(|shared| Evidence::new(criterion, sequential, shared.bots.map(|bot| &samples[bot]), shared))
         .collect();
     let tests: Vec<_> = evidence.iter().map(|evidence| evidence.test).collect();
     evidence
@@ -39,6 +39,7 @@ pub(super) fn judge(
 
 /// What one pair's games say, before the correction for the other pairs.
 struct Evidence<'a> {
+    criterion: Criterion,
     bots: [usize; 2],
     samples: [&'a Sample; 2],
     design: Design,
@@ -52,7 +53,7 @@ struct Evidence<'a> {
 }
 
 impl<'a> Evidence<'a> {
-    fn new(metric: Metric, sequential: bool, samples: [&'a Sample; 2], shared: &SharedSeeds) -> Self {
+    fn new(criterion: Criterion, sequential: bool, samples: [&'a Sample; 2], shared: &SharedSeeds) -> Self {
         let [a, b] = samples;
         let (games, seeds) = (a.games.min(b.games), shared.values.count());
         let same_seeds = a.games == seeds && b.games == seeds;
@@ -61,16 +62,19 @@ impl<'a> Evidence<'a> {
             Method::Sequential
         } else if a.is_censored || b.is_censored {
             Method::Survival
-        } else if seeds as f64 >= SHARED_SEEDS_TO_PAIR * games as f64 {
+        } else if can_pair(criterion, samples) && seeds as f64 >= SHARED_SEEDS_TO_PAIR * games as f64 {
             Method::Paired
         } else {
             Method::Unpaired
         };
-        let ratio = ratio_of(samples, shared);
+        let ratio = ratio_of(criterion, samples, shared);
+        let grows_with_life = criterion.metric.is_total() && !criterion.is_race();
 
         let obstacle = if a.is_censored && b.is_censored && a.deaths + b.deaths == 0 {
             Some(Reason::NoDeaths)
-        } else if !metric.is_survival() && a.extent.join(b.extent).has_different_caps() {
+        } else if criterion.is_race() && a.finished + b.finished == 0 {
+            Some(Reason::NoFinishes)
+        } else if !criterion.is_survival() && a.extent.join(b.extent).has_different_caps() {
             Some(Reason::DifferentCaps)
         } else if games < 2 {
             Some(Reason::TooFewGames)
@@ -78,7 +82,9 @@ impl<'a> Evidence<'a> {
             Some(Reason::Identical)
         } else if sequential && games < FIRST_LOOK {
             Some(Reason::TooFewGames)
-        } else if may_have_rare_long_games(samples[1 - ratio.leader()], samples[ratio.leader()]) {
+        } else if grows_with_life
+            && may_have_rare_long_games(samples[1 - ratio.leader()], samples[ratio.leader()])
+        {
             Some(Reason::TooFewGamesForRareLongOnes)
         } else {
             None
@@ -93,19 +99,25 @@ impl<'a> Evidence<'a> {
             let z = ratio.z();
             test = Test { z, p: design.p_value(z).max(smallest_p).min(1.0) };
         }
-        Self { bots: shared.bots, samples, design, method, ratio, test, smallest_p, obstacle }
+        Self { criterion, bots: shared.bots, samples, design, method, ratio, test, smallest_p, obstacle }
     }
 
     fn conclude(&self, decision: Decision, names: &[&str]) -> Pair {
         let critical_z = self.design.critical_z(decision.alpha);
         let mut ratio = self.ratio.estimate(critical_z);
         let too_few_games = self.smallest_p > decision.alpha;
-        let verdict = match (decision.better, self.obstacle) {
+        let is_censored = self.samples.iter().any(|sample| sample.is_censored);
+        let better = decision
+            .better
+            .map(|greater| if self.criterion.higher_is_better() { greater } else { 1 - greater });
+        let verdict = match (better, self.obstacle) {
             (Some(0), _) => Verdict::A,
             (Some(_), _) => Verdict::B,
             (None, Some(reason)) => Verdict::Inconclusive(reason),
             (None, None) if too_few_games => Verdict::Inconclusive(Reason::TooFewGames),
-            (None, None) if self.ratio.is_hidden_by_censoring() => Verdict::Inconclusive(Reason::HiddenByCap),
+            (None, None) if is_censored && self.ratio.is_hidden_by_censoring() => {
+                Verdict::Inconclusive(Reason::HiddenByCap)
+            }
             (None, None) if difference(ratio).is_some_and(|difference| difference < SMALLEST_DIFFERENCE) => {
                 Verdict::Inconclusive(Reason::TooClose)
             }
@@ -136,7 +148,7 @@ impl<'a> Evidence<'a> {
             p_corrected: is_tested.then_some(decision.p_corrected),
             more_games,
             ratio,
-            assumes_steady_rate: decision.better.is_some() && !self.holds_without_model(critical_z),
+            assumes_steady_rate: better.is_some() && is_censored && !self.holds_without_model(critical_z),
         }
     }
 
@@ -171,12 +183,26 @@ impl<'a> Evidence<'a> {
     }
 }
 
+/// Whether each mean is a plain mean of games, so that the shared seeds give the correlation of the two.
+fn can_pair(criterion: Criterion, samples: [&Sample; 2]) -> bool {
+    if criterion.is_race() {
+        samples.iter().all(|sample| sample.finished == sample.games)
+    } else {
+        criterion.metric != Metric::TetrisRate
+    }
+}
+
 /// Every game counts towards its bot's mean, and the shared seeds give the correlation of the two means.
-fn ratio_of(samples: [&Sample; 2], shared: &SharedSeeds) -> Ratio {
+fn ratio_of(criterion: Criterion, samples: [&Sample; 2], shared: &SharedSeeds) -> Ratio {
+    if !can_pair(criterion, samples) {
+        // Once a game has failed to reach the goal, both intervals allow for such games.
+        let means = samples.map(Sample::without_model);
+        return Ratio { means, means_for_far_end: means, pairing_factor: 1.0 };
+    }
     let [a, b] = samples;
     // If either bot's deaths show that the rate is not steady in this game, the verdict uses the model for neither.
-    let means =
-        samples.map(|sample| if a.is_steady && b.is_steady { sample.mean } else { sample.without_model() });
+    let uses_model = criterion.is_race() || a.is_steady && b.is_steady;
+    let means = samples.map(|sample| if uses_model { sample.mean } else { sample.without_model() });
     // Only the games as they were played are known to be correlated, not the part that a model adds.
     let played_share = |sample: &Sample| (sample.observed.mean / sample.mean.rank_key).min(1.0);
     let overlap = shared.values.count() as f64 / (a.games as f64 * b.games as f64).sqrt();

@@ -3,7 +3,7 @@
 use serde::Serializer;
 use serde::ser::SerializeMap;
 
-use super::MetricSummary;
+use super::{Metric, MetricSummary};
 use crate::stats::Estimate;
 
 /// Defines a function for `#[serde(flatten, serialize_with)]` whose name is the stem of the keys.
@@ -17,8 +17,18 @@ macro_rules! flattened {
     )+};
 }
 
-flattened!(add_estimate(Estimate): expected_lines, expected_pieces, ratio);
+flattened!(add_estimate(Estimate): expected_lines, expected_pieces, ranked_by, ratio);
 flattened!(add_summary(MetricSummary): lines, score, pieces);
+
+/// The means of the metrics that are not basic.
+pub(super) fn extras<S: Serializer>(summaries: &[MetricSummary], serializer: S) -> Result<S::Ok, S::Error> {
+    let mut map = serializer.serialize_map(None)?;
+    for (metric, summary) in Metric::ALL[Metric::BASIC.len()..].iter().zip(summaries) {
+        let prefix = if *metric == Metric::TetrisRate { "" } else { "mean_" };
+        add_estimate(&mut map, &format!("{prefix}{metric}"), &summary.mean)?;
+    }
+    map.end()
+}
 
 fn add_estimate<M: SerializeMap>(map: &mut M, key: &str, estimate: &Estimate) -> Result<(), M::Error> {
     map.serialize_entry(key, &estimate.value)?;

@@ -17,6 +17,7 @@ pub struct Options {
     pub(super) metric: Metric,
     pub(super) allow_mixed: bool,
     pub(super) sequential: bool,
+    pub(super) max_slowdown: Option<f64>,
     pub(super) cancel: Option<Cancel>,
     pub(super) adviser: Adviser,
 }
@@ -27,6 +28,7 @@ impl Default for Options {
             metric: Metric::default(),
             allow_mixed: false,
             sequential: false,
+            max_slowdown: None,
             cancel: None,
             adviser: Advice::in_words,
         }
@@ -54,6 +56,15 @@ impl Options {
     /// [`Comparison::from_run`](super::Comparison::from_run) then stops as soon as every pair has a verdict.
     pub fn sequential(self, sequential: bool) -> Self {
         Self { sequential, ..self }
+    }
+
+    /// Asks for a [`SpeedCheck`](super::SpeedCheck), in which a bot may take this share longer per move than
+    /// the baseline: 0.1 for 10%. The comparison then fails if a bot has no time per move.
+    ///
+    /// A bot that played the same seeds in two files is then counted as two bots, even if its results are the
+    /// same, since its speed may have changed.
+    pub fn max_slowdown(self, share: f64) -> Self {
+        Self { max_slowdown: Some(share), ..self }
     }
 
     /// Sets the flag that stops the reading or the playing early.

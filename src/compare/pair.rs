@@ -27,7 +27,7 @@ pub struct Pair {
     pub p_corrected: Option<f64>,
     /// If the pair is inconclusive, about how many more games per bot would decide it.
     pub more_games: Option<u64>,
-    /// The ranked quantity of `a` over that of `b`. The interval is corrected for the number of pairs and,
+    /// The ranked quantity of `a` over that of `b`, so below 1 favours `a` if lower is better. The interval is corrected for the number of pairs and,
     /// in a sequential test, for stopping early. There is no interval if there are too few games to trust one.
     #[serde(flatten, serialize_with = "keys::ratio")]
     pub ratio: Estimate,
@@ -88,8 +88,10 @@ pub enum InconclusiveReason {
     NoDeaths,
     /// The result depends on how long the capped games would have lasted, which these games do not show.
     HiddenByCap,
-    /// The games had different caps, so their mean scores cannot be compared.
+    /// The games had different caps, so their means cannot be compared.
     DifferentCaps,
+    /// Neither bot ever reached the goal.
+    NoFinishes,
 }
 
 impl InconclusiveReason {
@@ -106,7 +108,8 @@ impl InconclusiveReason {
 pub enum Method {
     /// The means of complete games, mostly on the same seeds.
     Paired,
-    /// The means of complete games, mostly on different seeds.
+    /// The means of complete games, mostly on different seeds. Also a tetris rate, or the pieces per finish
+    /// if some games did not finish.
     Unpaired,
     /// The expected lines or pieces, where some games were capped.
     Survival,

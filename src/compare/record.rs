@@ -1,41 +1,44 @@
 //! The running sums of one bot's games.
 
-use super::game::{Game, Metric};
-use super::setting::Setting;
-use crate::stats::{Counter, Moments, Pairs};
+use super::Metric;
+use super::game::Game;
+use super::identity::Identity;
+use crate::results::End;
+use crate::stats::{Counter, Moments, Pairs, SampleMean};
 
-/// Who played, and under which conditions.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Identity {
-    /// Unique in the comparison, and safe to print.
-    pub name: String,
-    /// Empty if unknown.
-    pub id: String,
-    pub setting: Setting,
-    /// Whether the rules make the game harder as it goes on, so that no death rate can be extrapolated.
-    pub gravity_rises: bool,
-}
-
-/// The sums of one metric.
+/// The sums of one metric, over the games in which it is known.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Column {
     pub moments: Moments,
     /// Every game that ended alive counts as censored here, also at the rules' line limit.
+    /// It is empty unless the metric is a basic one, or the bots are ranked by it.
     pub counter: Counter,
     pub censored_sum: f64,
+    pub highest: f64,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Record {
     pub identity: Identity,
     /// Indexed by metric.
-    pub columns: [Column; 3],
+    pub columns: [Column; Metric::ALL.len()],
     pub extent: Extent,
     /// The pieces and lines of each death.
     pub deaths: Pairs,
+    /// The lines that each game cleared in tetrises, and all its lines.
+    tetris_lines: Pairs,
+    /// The pieces of the games that reached the goal.
+    pub finishes: Column,
     pub failures: u64,
     /// The games that were stopped before their end.
     pub censored: u64,
+}
+
+impl Column {
+    fn add(&mut self, value: f64) {
+        self.moments.add(value);
+        self.highest = self.highest.max(value);
+    }
 }
 
 impl Record {
@@ -43,16 +46,27 @@ impl Record {
         Self { identity, ..Self::default() }
     }
 
-    pub fn add(&mut self, game: &Game) {
+    pub fn add(&mut self, game: &Game, ranking_metric: Metric) {
         for metric in Metric::ALL {
-            let (column, value) = (&mut self.columns[metric as usize], game.get(metric));
-            column.moments.add(value as f64);
-            column.counter.add(value, game.end.is_capped());
+            let Some((count, value)) = game.count(metric).zip(game.value(metric)) else { continue };
+            let column = &mut self.columns[metric as usize];
+            column.add(value);
+            if metric.is_basic() {
+                column.counter.add(count, game.end.is_capped());
+            } else if metric == ranking_metric {
+                column.counter.add(value.round() as u64, game.end.is_capped());
+            }
             if game.is_censored() {
-                column.censored_sum += value as f64;
+                column.censored_sum += value;
             }
         }
-        if !game.end.is_capped() {
+        if let Some(tetrises) = game.count(Metric::TetrisRate) {
+            self.tetris_lines.add(4.0 * tetrises as f64, game.lines as f64);
+        }
+        if game.end == End::Goal {
+            self.finishes.add(game.pieces as f64);
+            self.finishes.counter.add(game.pieces, false);
+        } else if !game.end.is_capped() {
             self.deaths.add(game.pieces as f64, game.lines as f64);
         }
         self.extent.add(game);
@@ -68,12 +82,22 @@ impl Record {
         self.moments(Metric::Pieces).count()
     }
 
-    pub fn reached_line_limit(&self) -> bool {
+    /// The games that reached the goal.
+    pub fn finished(&self) -> u64 {
+        self.finishes.moments.count()
+    }
+
+    pub fn tetris_rate(&self) -> SampleMean {
+        SampleMean::ratio_of_sums(&self.tetris_lines, 4.0)
+    }
+
+    /// Whether the rules ended any game with the bot alive, at a line limit or at a goal.
+    pub fn was_ended_by_rules(&self) -> bool {
         self.deaths.count() + self.censored < self.games()
     }
 }
 
-/// How far some games went, and where the first of them was stopped. The arrays are indexed by metric.
+/// How far some games went, and where the first of them was stopped. The arrays are indexed by basic metric.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Extent {
     highest: [u64; 3],
@@ -82,7 +106,7 @@ pub(crate) struct Extent {
 
 impl Extent {
     fn add(&mut self, game: &Game) {
-        let values = Metric::ALL.map(|metric| game.get(metric));
+        let values = [game.lines, game.score, game.pieces];
         *self = self.join(Self { highest: values, lowest_censored: game.is_censored().then_some(values) });
     }
 

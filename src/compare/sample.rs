@@ -1,21 +1,23 @@
 //! What one bot's games say about the mean of one metric, with the capped games played to their end.
 
-use super::game::Metric;
+use super::metric::{Criterion, Metric};
 use super::record::{Extent, Record};
 use crate::stats::{
-    ALPHA, Estimate, Limits, Lognormal, Mean, PowerTail, SampleMean, SteadyRate, exposure_after,
+    ALPHA, Estimate, Limits, Lognormal, Mean, PerSuccess, PowerTail, SampleMean, SteadyRate, exposure_after,
 };
 
 /// Without a model, a mean still has a point estimate if the capped games can add at most this share to it.
 const NEGLIGIBLE_TAIL: f64 = 0.05;
 
 /// The z-score of a 95% interval.
-const Z_95: f64 = 1.96;
+pub(super) const Z_95: f64 = 1.96;
 
 #[derive(Clone, Debug)]
 pub(super) struct Sample {
     pub games: u64,
     pub deaths: u64,
+    /// The games that reached the goal.
+    pub finished: u64,
     pub extent: Extent,
     /// Whether some games were stopped early and the metric would have grown after that.
     pub is_censored: bool,
@@ -29,27 +31,62 @@ pub(super) struct Sample {
     pub model: Option<SteadyRate>,
     /// The mean that the report shows.
     pub mean: Mean,
-    /// The limits of that mean if no steady rate is assumed.
+    /// The limits of that mean if no steady rate is assumed, nor that every game would reach the goal.
     bounds: Limits,
     from_pieces: Conversion,
 }
 
 impl Sample {
+    /// The sample of each bot.
+    pub fn all(records: &mut [Record], criterion: Criterion) -> Vec<Self> {
+        if !criterion.is_race() {
+            return records.iter_mut().map(|record| Self::new(record, criterion.metric)).collect();
+        }
+        let costs: Vec<_> = records.iter().map(pieces_per_finish).collect();
+        // A bot that never finished is assumed to need at least as many pieces as the shortest finish of any
+        // bot. Such bots share the last place.
+        let shortest = records.iter_mut().filter_map(|record| record.finishes.counter.counts().nth(1)).min();
+        let shortest = shortest.unwrap_or(0) as f64;
+        let keys = records
+            .iter()
+            .zip(&costs)
+            .map(|(record, cost)| cost.map_or(shortest * record.games() as f64, |cost| cost.centre()));
+        let last = 2.0 * keys.fold(1.0, f64::max);
+        let sample = |(record, cost): (&mut Record, Option<PerSuccess>)| {
+            let cost = cost.unwrap_or_else(|| PerSuccess::without_success(shortest, record.games(), last));
+            Self::of_race(record, cost)
+        };
+        records.iter_mut().zip(costs).map(sample).collect()
+    }
+
+    fn of_race(record: &mut Record, cost: PerSuccess) -> Self {
+        let (observed, bounds) = (pieces_of_finishes(record), Limits::PerSuccess(cost));
+        let limits = if record.finished() == record.games() { Limits::Complete(observed) } else { bounds };
+        let value = (record.finished() > 0).then(|| cost.centre());
+        let mean = Mean { value, rank_key: cost.centre(), limits };
+        Self { is_censored: false, model: None, observed, mean, bounds, ..Self::new(record, Metric::Pieces) }
+    }
+
     pub fn new(record: &mut Record, metric: Metric) -> Self {
         let (games, deaths, extent) = (record.games(), record.deaths.count(), record.extent);
         let (moments, opening) = (*record.moments(metric), record.identity.setting.assumed_opening());
         let censored_part = record.columns[metric as usize].censored_sum / games as f64;
         let is_censored = metric.is_survival() && record.censored > 0;
-        let reached_line_limit = record.reached_line_limit();
-        let rules_allow_model = !record.identity.gravity_rises && !reached_line_limit;
+        let ended_by_rules = record.was_ended_by_rules();
+        let (highest, tetris_rate) = (record.columns[metric as usize].highest, record.tetris_rate());
+        let rules_allow_model = !record.identity.rules.gravity_rises && !ended_by_rules;
         let from_pieces = Conversion::new(record, metric);
         let mean_pieces = record.moments(Metric::Pieces).mean();
 
         let pieces = record.columns[Metric::Pieces as usize].counter.counts();
-        let observed = SampleMean::new(&moments, extent.highest(metric) as f64, Lognormal::fit(pieces));
+        let observed = match metric {
+            Metric::TetrisRate => tetris_rate,
+            Metric::PeakHeight => SampleMean::new(&moments, highest, None),
+            _ => SampleMean::new(&moments, highest, Lognormal::fit(pieces)),
+        };
         let model = SteadyRate::fit(pieces, opening);
         let is_steady = rules_allow_model && model.is_none_or(|model| model.check.is_steady);
-        let bounds = match (is_censored, reached_line_limit) {
+        let bounds = match (is_censored, ended_by_rules) {
             (false, _) => Limits::Complete(observed),
             (true, false) => Limits::Bounded { observed, censored_part, tail: PowerTail::fit(pieces) },
             (true, true) => Limits::Bounded { observed, censored_part, tail: PowerTail::default() },
@@ -69,6 +106,7 @@ impl Sample {
         Self {
             games,
             deaths,
+            finished: record.finished(),
             extent,
             is_censored,
             is_steady,
@@ -81,7 +119,7 @@ impl Sample {
         }
     }
 
-    /// The same mean, with limits that assume no steady death rate.
+    /// The same mean, with limits that assume no steady death rate, nor that every game would reach the goal.
     pub fn without_model(&self) -> Mean {
         Mean { limits: self.bounds, ..self.mean }
     }
@@ -95,6 +133,9 @@ impl Sample {
             (Limits::NoEvents { exposure, observed, .. }, _) => {
                 Estimate::at_least(observed.max(exposure / -(ALPHA / 2.0).ln()))
             }
+            (limits @ Limits::PerSuccess(_), _) => {
+                Estimate::new(self.mean.value.unwrap_or(f64::NAN), limits.low(Z_95), limits.high(Z_95))
+            }
             (Limits::Complete(observed), _) if !observed.is_heavy_tailed() => as_played,
             (limits, _) => {
                 let high = limits.high(Z_95).max(as_played.high.unwrap_or(f64::INFINITY));
@@ -102,6 +143,15 @@ impl Sample {
             }
         }
     }
+}
+
+fn pieces_of_finishes(record: &Record) -> SampleMean {
+    SampleMean::new(&record.finishes.moments, record.finishes.highest, None)
+}
+
+fn pieces_per_finish(record: &Record) -> Option<PerSuccess> {
+    (record.finished() > 0)
+        .then(|| PerSuccess::new(pieces_of_finishes(record), record.finished(), record.games()))
 }
 
 /// A bot that never died is ranked as if it had died half a time. `pace` is the metric per piece.

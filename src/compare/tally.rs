@@ -1,15 +1,19 @@
 //! A comparison in progress, which takes one game at a time in bounded memory.
 
 use super::comparison::Comparison;
-use super::game::{Game, Metric};
+use super::game::Game;
+use super::identity::Identity;
 use super::judge::judge;
+use super::metric::{Criterion, Metric};
 use super::pair::Pair;
-use super::record::{Identity, Record};
+use super::record::Record;
 use super::sample::Sample;
 use super::setting::Setting;
+use super::speed::Timing;
+use super::warning::Warning;
 use crate::input::printable::printable;
-use crate::results::Outcome;
-use crate::run::{Observer, Run};
+use crate::results::{End, Outcome};
+use crate::run::{Observer, Run, Summary};
 use crate::stats::{FIRST_LOOK, Pairs};
 
 /// Two bots' results on the seeds that both played.
@@ -23,7 +27,7 @@ pub(super) struct SharedSeeds {
 /// Collects the outcomes of a [`Run`] into a [`Comparison`], in memory that does not grow with their number.
 ///
 /// It is an [`Observer`], so it can watch a run that writes a CSV, and stop it once a sequential test has
-/// decided. If you need no file, [`Comparison::from_run`] is shorter.
+/// decided. As an observer it also gets the times per move. If you need no file, [`Comparison::from_run`] is shorter.
 ///
 /// ```
 /// use tetris_sim::compare::{Metric, Tally};
@@ -39,7 +43,7 @@ pub(super) struct SharedSeeds {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Tally {
-    metric: Metric,
+    criterion: Criterion,
     records: Vec<Record>,
     /// Ordered by the first bot, and then by the second.
     pairs: Vec<SharedSeeds>,
@@ -49,17 +53,22 @@ pub struct Tally {
     /// The number of games per bot at which the sequential test runs next.
     next_look: u64,
     is_decided: bool,
+    /// The games that were left out, because their metric is unknown.
+    unmeasured: u64,
 }
 
 impl Tally {
     /// An empty tally for the players of a run.
     pub fn new(run: &Run<'_>, metric: Metric) -> Self {
         let labels = run.labels();
-        let bots = labels.bots.iter().map(|bot| Identity {
+        let bots = labels.bots.iter().zip(run.players()).map(|(bot, player)| Identity {
             name: printable(&bot.name),
             id: bot.id.clone(),
             setting: Setting::from(&labels),
-            gravity_rises: run.rules().play_changes_with_level(),
+            spec: player.spec().to_owned(),
+            parameters: player.parameters().clone(),
+            rules: run.rules().into(),
+            timing: None,
         });
         Self::of_bots(bots.collect(), metric)
     }
@@ -68,13 +77,14 @@ impl Tally {
         let count = bots.len();
         let pair = |a, b| SharedSeeds { bots: [a, b], values: Pairs::default() };
         Self {
-            metric,
+            criterion: Criterion::new(metric, bots.iter().all(|bot| bot.rules.has_goal)),
             records: bots.into_iter().map(Record::new).collect(),
             pairs: (0..count).flat_map(|a| (a + 1..count).map(move |b| pair(a, b))).collect(),
             round: Vec::new(),
             sequential: false,
             next_look: FIRST_LOOK,
             is_decided: false,
+            unmeasured: 0,
         }
     }
 
@@ -95,7 +105,11 @@ impl Tally {
     }
 
     pub(super) fn add_game(&mut self, bot: usize, game: Game) {
-        self.records[bot].add(&game);
+        if game.count(self.criterion.metric).is_none() {
+            self.unmeasured += 1;
+            return;
+        }
+        self.records[bot].add(&game, self.criterion.metric);
         if self.round.last().is_some_and(|(_, last)| last.seed != game.seed) {
             self.round.clear();
         }
@@ -105,7 +119,7 @@ impl Tally {
             if a < b {
                 let earlier_pairs = a * (2 * self.records.len() - a - 1) / 2;
                 let values = &mut self.pairs[earlier_pairs + b - a - 1].values;
-                values.add(first.get(self.metric) as f64, second.get(self.metric) as f64);
+                values.add(paired_value(&first, self.criterion), paired_value(&second, self.criterion));
             }
         }
         self.round.push((bot, game));
@@ -134,10 +148,9 @@ impl Tally {
     }
 
     pub(super) fn judge(&mut self) -> (Vec<Sample>, Vec<Pair>) {
-        let samples: Vec<_> =
-            self.records.iter_mut().map(|record| Sample::new(record, self.metric)).collect();
+        let samples = Sample::all(&mut self.records, self.criterion);
         let names: Vec<_> = self.records.iter().map(|record| record.identity.name.as_str()).collect();
-        let pairs = judge(self.metric, self.sequential, &names, &samples, &self.pairs);
+        let pairs = judge(self.criterion, self.sequential, &names, &samples, &self.pairs);
         (samples, pairs)
     }
 
@@ -147,8 +160,22 @@ impl Tally {
             return None;
         }
         let (samples, pairs) = self.judge();
-        Some(Comparison::new(self.metric, self.records, &samples, pairs))
+        let mut comparison = Comparison::new(self.criterion, self.records, &samples, pairs);
+        if self.unmeasured > 0 {
+            comparison
+                .warnings
+                .push(Warning::Unmeasured { metric: self.criterion.metric, games: self.unmeasured });
+        }
+        Some(comparison)
     }
+}
+
+/// In a race, all the games that did not finish are alike.
+fn paired_value(game: &Game, criterion: Criterion) -> f64 {
+    if criterion.is_race() && game.end != End::Goal {
+        return -1.0;
+    }
+    game.value(criterion.metric).expect("a tally holds only games whose metric is known")
 }
 
 impl Observer for Tally {
@@ -158,5 +185,11 @@ impl Observer for Tally {
 
     fn should_stop(&self) -> bool {
         self.is_decided()
+    }
+
+    fn finish(&mut self, summary: &Summary) {
+        for (record, bot) in self.records.iter_mut().zip(&summary.bots) {
+            record.identity.timing = bot.time_per_move.map(|time| Timing { time, machines: Vec::new() });
+        }
     }
 }

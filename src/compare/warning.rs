@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use serde::{Serialize, Serializer};
 
+use super::metric::Criterion;
 use super::record::{Extent, Record};
 use super::sample::Sample;
 use super::{Advice, Adviser, Method, Metric, Pair};
 use crate::input::InputWarning;
 use crate::input::printable::{printable, quoted};
-use crate::text::grouped;
+use crate::text::{counted, grouped, listed};
 
 /// The model of the tail matters once it adds this share of the expected value.
 const TAIL_THAT_MATTERS: f64 = 0.03;
@@ -87,10 +88,38 @@ pub enum Warning {
     },
     /// A sequential test has a verdict, so the run may have stopped at a lucky moment.
     StoppedEarly,
+    /// The metric is `pieces` and games ended at a line limit, so the bot that gets there last ranks first.
+    SlowestRanksFirst,
+    /// Some games lack the metric, as those from an earlier release do, and were left out.
+    #[non_exhaustive]
+    Unmeasured {
+        /// The metric.
+        metric: Metric,
+        /// How many games lack it.
+        games: u64,
+    },
+    /// In a check of speed, the baseline and another bot were timed on different machines.
+    #[non_exhaustive]
+    DifferentMachines {
+        /// The baseline and the other bot.
+        bots: [String; 2],
+        /// Their machines, in words.
+        machines: [String; 2],
+    },
+    /// In a check of speed, they were timed on one machine, but not in the same way.
+    #[non_exhaustive]
+    DifferentTiming {
+        /// The baseline and the other bot.
+        bots: [String; 2],
+        /// What differed, in words.
+        difference: String,
+    },
+    /// In a check of speed, these bots were timed for less than a second.
+    BriefTiming(Vec<String>),
 }
 
 pub(super) fn find_warnings(
-    metric: Metric,
+    criterion: Criterion,
     records: &[Record],
     samples: &[Sample],
     pairs: &[Pair],
@@ -104,17 +133,23 @@ pub(super) fn find_warnings(
             warnings.push(warning(names));
         }
     };
-    warn(Warning::ShortCap, &cap_is_short);
+    let shows_survival = criterion.is_survival() || samples.iter().any(|sample| sample.deaths > 0);
+    warn(Warning::ShortCap, &|record, sample| shows_survival && cap_is_short(record, sample));
     warn(Warning::RisingDeathRate, &|record, sample| {
         unsteady_trend(record, sample).is_some_and(|z| z >= 0.0)
     });
     warn(Warning::FallingDeathRate, &|record, sample| {
         unsteady_trend(record, sample).is_some_and(|z| z < 0.0)
     });
-    warn(Warning::RisingGravity, &|record, _| record.identity.gravity_rises && record.censored > 0);
+    warn(Warning::RisingGravity, &|record, _| {
+        record.identity.rules.gravity_rises && record.censored > 0 && !criterion.has_goal
+    });
     warn(Warning::HeavyTail, &|_, sample| !sample.is_censored && sample.observed.is_heavy_tailed());
-    warn(Warning::LineLimit, &|record, _| metric.is_survival() && record.reached_line_limit());
+    warn(Warning::LineLimit, &|record, _| criterion.is_survival() && record.was_ended_by_rules());
     warn(Warning::FixedSequence, &|record, _| record.identity.setting.is_fixed_sequence());
+    if criterion == Criterion::new(Metric::Pieces, false) && records.iter().any(Record::was_ended_by_rules) {
+        warnings.push(Warning::SlowestRanksFirst);
+    }
     for record in records.iter().filter(|record| record.failures > 0) {
         let bot = record.identity.name.clone();
         warnings.push(Warning::Failures { bot, failures: record.failures, games: record.games() });
@@ -131,8 +166,9 @@ pub(super) fn find_warnings(
 /// Whether the expected lines depend on a model of what happens after the cap.
 fn needs_model(record: &Record, sample: &Sample) -> bool {
     record.censored > 0
-        && !record.identity.gravity_rises
-        && !record.reached_line_limit()
+        && !record.identity.rules.gravity_rises
+        && !record.identity.rules.has_goal
+        && !record.was_ended_by_rules()
         && (sample.mean.value.is_none()
             || sample.model.is_none_or(|model| model.extrapolated_share() > TAIL_THAT_MATTERS))
 }
@@ -160,6 +196,7 @@ impl Warning {
             | Self::FallingDeathRate(_)
             | Self::RisingGravity(_) => Advice::RaiseCap,
             Self::LineLimit(_) => Advice::CompareScores,
+            Self::SlowestRanksFirst => Advice::UseGoal,
             _ => return self.problem(),
         };
         format!("{} {}", self.problem(), adviser(advice))
@@ -171,7 +208,7 @@ impl Warning {
             format!(
                 "The death rate of {} is not steady: it {change} as games go on, so it is not extrapolated past \
                  the cap.",
-                bots.join(", ")
+                listed(bots)
             )
         };
         match self {
@@ -202,28 +239,28 @@ impl Warning {
             Self::ShortCap(bots) => format!(
                 "The cap is too short to trust the expected lines of {}: much of each game is the opening, \
                  when the board is too empty to lose.",
-                bots.join(", ")
+                listed(bots)
             ),
             Self::RisingDeathRate(bots) => unsteady(bots, "rises"),
             Self::FallingDeathRate(bots) => unsteady(bots, "falls"),
             Self::RisingGravity(bots) => format!(
                 "Gravity rises with the level under these rules, so the capped games of {} do not show how long \
                  they would have lasted. Nothing is extrapolated past the cap.",
-                bots.join(", ")
+                listed(bots)
             ),
             Self::HeavyTail(bots) => format!(
                 "The tail is too heavy for this many games: a few long games decide the mean of {}, and the true \
                  mean may be much higher. The verdicts allow for that. Play more games.",
-                bots.join(", ")
+                listed(bots)
             ),
             Self::LineLimit(bots) => format!(
                 "Games of {} ended at the rules' line limit, so they do not show how much longer the bot could \
                  have lived.",
-                bots.join(", ")
+                listed(bots)
             ),
             Self::FixedSequence(bots) => format!(
                 "Every game of {} had the same fixed pieces, so the results hold only for that sequence.",
-                bots.join(", ")
+                listed(bots)
             ),
             Self::Failures { bot, failures, games } => format!(
                 "{bot} failed in {} of {} games, which count as deaths. The CSV's detail column says why.",
@@ -233,6 +270,25 @@ impl Warning {
             Self::StoppedEarly => "Stopping as soon as the test decides tends to overstate the difference. The \
                                    verdicts and the intervals of the ratios allow for that; the other numbers do not."
                 .to_owned(),
+            Self::SlowestRanksFirst => "Games ended at the rules' line limit, and more pieces rank higher, so the bot \
+                                        that is slowest to reach the limit comes first."
+                .to_owned(),
+            Self::Unmeasured { metric, games } => format!(
+                "The column {} is missing for {}, which the comparison leaves out.",
+                quoted(metric.column()),
+                counted(*games, "game")
+            ),
+            Self::DifferentMachines { bots: [a, b], machines: [first, second] } => format!(
+                "{a} and {b} were timed on different machines ({first}; {second}), so their times per move may \
+                 differ for that reason alone. Play both on one machine."
+            ),
+            Self::DifferentTiming { bots: [a, b], difference } => {
+                format!("{a} and {b} were not timed in the same way: {difference}.")
+            }
+            Self::BriefTiming(bots) => format!(
+                "The moves of {} took under a second in all, which is too short to time reliably. Play more games.",
+                listed(bots)
+            ),
         }
     }
 }

@@ -46,19 +46,28 @@ impl Axis {
         let within = |tick: &f64| *tick <= self.high * (1.0 + 1e-9);
         if self.logarithmic {
             let step = 10_f64.powf(((self.high / self.low).log10() / 6.0).ceil());
-            return (0..7).map(|index| self.low * step.powi(index)).take_while(within).collect();
+            let first = 10_f64.powf((self.low.log10() - 1e-9).ceil());
+            return (0..7).map(|index| first * step.powi(index)).take_while(within).collect();
         }
         let rough = (self.high - self.low) / 6.0;
         let unit = 10_f64.powf(rough.log10().floor());
         let step = [1.0, 2.0, 5.0].into_iter().find(|step| step * unit >= rough).unwrap_or(10.0) * unit;
-        let first = (self.low / step - 1e-9).ceil().abs();
+        let first = (self.low / step - 1e-9).ceil();
         (0..7).map(|index| (first + f64::from(index)) * step).take_while(within).collect()
     }
 }
 
-/// As in `250`, `1.5k`, `20M` or `1/1k`.
+/// As in `250`, `1.5k`, `20M` or `1/10k`.
 pub(crate) fn tick_label(tick: f64) -> String {
+    if tick < 0.0 {
+        return format!("−{}", tick_label(-tick));
+    }
     if tick > 0.0 && tick < 0.009 {
+        // Only a logarithmic scale goes far below this, in powers of ten.
+        if (tick.log10() - tick.log10().round()).abs() > 1e-9 || tick > 9e-4 {
+            let decimals = (2.0 - tick.log10().floor()).min(20.0) as usize;
+            return format!("{tick:.decimals$}").trim_end_matches('0').to_owned();
+        }
         return format!("1/{}", tick_label(tick.recip().round()));
     }
     let units = [(1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")];
@@ -78,9 +87,11 @@ mod tests {
     fn ticks_are_round_and_few() {
         assert_eq!(labels(Axis::linear(0.0, 2700.0)), "0 500 1k 1.5k 2k 2.5k");
         assert_eq!(labels(Axis::linear(98.7, 100.0)), "99 99.5 100");
+        assert_eq!(labels(Axis::linear(-4.2, 1.3)), "−4 −3 −2 −1 0 1");
+        assert_eq!(labels(Axis::linear(0.0, 0.009)), "0 0.002 0.004 0.006 0.008");
         assert_eq!(labels(Axis::linear(0.0, 0.0)), "0 0.2 0.4 0.6 0.8 1");
         assert_eq!(labels(Axis::logarithmic(20.0, 3e9)), "10 1k 100k 10M 1B");
-        assert_eq!(labels(Axis::logarithmic(2e-4, 2.0)), "1/10k 1/1k 0.01 0.1 1");
+        assert_eq!(labels(Axis::logarithmic(2e-4, 2.0)), "1/10k 0.001 0.01 0.1 1");
     }
 
     #[test]

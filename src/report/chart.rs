@@ -22,6 +22,17 @@ pub(crate) fn vertical_grid(axis: &Axis) -> Markup {
     html! { @for tick in axis.ticks() { (vertical_line("grid", axis.at(tick))) } }
 }
 
+/// The lines across a chart, with their labels at the left.
+pub(crate) fn horizontal_grid(up: &Axis, label: &dyn Fn(f64) -> String) -> Markup {
+    html! {
+        @for tick in up.ticks() {
+            @let y = percent(100.0 - up.at(tick));
+            line.grid x2="100%" y1=(y) y2=(y) {}
+            text.up x="-8" y=(y) { (label(tick)) }
+        }
+    }
+}
+
 /// The line at the value for which two bots are equal.
 pub(crate) fn parity(axis: &Axis, value: f64) -> Markup {
     vertical_line("parity", axis.at(value))
@@ -76,7 +87,7 @@ pub(crate) fn strips(strips: impl Iterator<Item = Strip>, height: u32, axis: &Ax
                 @let label = printable(&strip.label);
                 // A long spec may wrap after each comma.
                 span { @for part in label.split_inclusive(',') { (part) @if part.ends_with(',') { wbr; } } }
-                svg class=(strip.class) height=(height) role="img" aria-label={ (label) ": " (strip.note) } {
+                svg class=(strip.class) height=(height) role="img" aria-label={ (label) @if !strip.note.is_empty() { ": " (strip.note) } } {
                     (grid) (strip.drawing)
                 }
                 small { (strip.note) }

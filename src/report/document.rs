@@ -13,6 +13,8 @@ pub struct Document {
     pub(super) title: String,
     /// What was played.
     pub(super) subtitle: String,
+    /// What every writer puts first.
+    pub(super) lead: Option<Block>,
     /// Verdicts and warnings. Plain text puts them last, where they stay on the screen, and the other
     /// writers put them first.
     pub(super) summary: Vec<Block>,
@@ -28,6 +30,8 @@ pub(crate) enum Block {
     Caption(String),
     /// Sentences, one per line.
     Lines(Vec<String>),
+    /// The same, for remarks on the table above. HTML sets them in smaller type.
+    Notes(Vec<String>),
     /// A conclusion, and the evidence for it.
     Verdict {
         sentence: String,
@@ -53,6 +57,11 @@ impl Document {
     /// Adds a block to the body.
     pub(crate) fn push(&mut self, block: impl Into<Block>) {
         self.body.push(block.into());
+    }
+
+    /// Sets the block that comes before all others, also in plain text.
+    pub(crate) fn lead_with(&mut self, block: Block) {
+        self.lead = Some(block);
     }
 
     /// Adds a block to the summary.

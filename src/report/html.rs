@@ -21,7 +21,7 @@ pub(super) fn write(document: &Document) -> String {
             main {
                 h1 { (title) }
                 p.aside { (subtitle) }
-                @for part in document.summary.iter().chain(&document.body) { "\n" (block(part)) }
+                @for part in document.lead.iter().chain(&document.summary).chain(&document.body) { "\n" (block(part)) }
             }
         }
         "\n"
@@ -35,6 +35,7 @@ fn block(block: &Block) -> Markup {
             Block::Heading(text) => h2 { (printable(text)) },
             Block::Caption(text) => p.aside { (printable(text)) },
             Block::Lines(lines) => @for line in lines { p { (printable(line)) } },
+            Block::Notes(lines) => @for line in lines { p.note { (printable(line)) } },
             Block::Verdict { sentence, evidence, significant } => p.verdict.decided[*significant] {
                 strong { (printable(sentence)) } " " (printable(&evidence.join(" ")))
             },

@@ -10,14 +10,16 @@ pub(super) fn write(document: &Document) -> String {
         vec![format!("## {}{separator}{}", escape(&document.title), escape(&document.subtitle))];
     // A heading is written only once its section has something to show.
     let mut heading = None;
-    for block in document.summary.iter().chain(&document.body) {
+    for block in document.lead.iter().chain(&document.summary).chain(&document.body) {
         let shown = match block {
             Block::Heading(text) => {
                 heading = Some(format!("### {}", escape(text)));
                 continue;
             }
             Block::Caption(_) | Block::Chart(_) => continue,
-            Block::Lines(lines) => lines.iter().map(|line| escape(line)).collect::<Vec<_>>().join("\n\n"),
+            Block::Lines(lines) | Block::Notes(lines) => {
+                lines.iter().map(|line| escape(line)).collect::<Vec<_>>().join("\n\n")
+            }
             Block::Verdict { sentence, evidence, .. } => {
                 format!("**{}** {}", escape(sentence), escape(&evidence.join(" "))).trim_end().to_owned()
             }

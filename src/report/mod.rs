@@ -14,6 +14,7 @@ mod plain;
 pub(crate) mod replay;
 pub(crate) mod run;
 pub(crate) mod table;
+mod timing;
 pub(crate) mod tune;
 pub(crate) mod versus;
 

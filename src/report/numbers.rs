@@ -28,6 +28,13 @@ pub(crate) fn ratio(value: f64) -> String {
     }
 }
 
+/// A share from 0 to 1, as in `37.5%` or `0.12%`.
+pub(crate) fn percentage(share: f64) -> String {
+    let percent = 100.0 * share;
+    let decimals = if percent == 0.0 { 0 } else { 1 + usize::from(percent < 9.995) };
+    format!("{percent:.decimals$}%")
+}
+
 /// The value itself, or the bound that is all that is known of it.
 pub(crate) fn value(estimate: Estimate, show: fn(f64) -> String) -> String {
     match estimate {

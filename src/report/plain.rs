@@ -8,7 +8,7 @@ pub(super) fn write(document: &Document) -> String {
     if !document.subtitle.is_empty() {
         paragraphs.push(line("", &document.subtitle));
     }
-    paragraphs.extend(document.body.iter().map(block));
+    paragraphs.extend(document.lead.iter().chain(&document.body).map(block));
     let both_warn = |a: &Block, b: &Block| matches!((a, b), (Block::Warning(_), Block::Warning(_)));
     paragraphs.extend(document.summary.chunk_by(both_warn).map(|blocks| blocks.iter().map(block).collect()));
     paragraphs.retain(|paragraph| !paragraph.is_empty());
@@ -18,7 +18,7 @@ pub(super) fn write(document: &Document) -> String {
 fn block(block: &Block) -> String {
     match block {
         Block::Heading(_) | Block::Caption(_) | Block::Chart(_) => String::new(),
-        Block::Lines(lines) => lines.iter().map(|text| line("", text)).collect(),
+        Block::Lines(lines) | Block::Notes(lines) => lines.iter().map(|text| line("", text)).collect(),
         Block::Verdict { sentence, evidence, .. } => {
             line("", sentence) + &evidence.iter().map(|text| line("  ", text)).collect::<String>()
         }

@@ -55,6 +55,32 @@ impl Table {
     }
 }
 
+/// Builds a table one column at a time, with a row for each item.
+pub(super) struct Columns<'a, T> {
+    items: Vec<&'a T>,
+    table: Table,
+}
+
+impl<'a, T> Columns<'a, T> {
+    pub(super) fn new(items: Vec<&'a T>) -> Self {
+        Self { table: Table::new(&[""; 0], &[], vec![Vec::new(); items.len()]), items }
+    }
+
+    pub(super) fn numbers(&mut self, heading: &str, cell: &dyn Fn(&T) -> String) {
+        self.table.headings.push(heading.to_owned());
+        self.table.rows.iter_mut().zip(&self.items).for_each(|(row, item)| row.push(cell(item)));
+    }
+
+    pub(super) fn text(&mut self, heading: &str, cell: &dyn Fn(&T) -> String) {
+        self.table.text_columns.push(self.table.headings.len());
+        self.numbers(heading, cell);
+    }
+
+    pub(super) fn into_table(self) -> Table {
+        self.table
+    }
+}
+
 /// Names beside their meanings, which are wrapped to `width` columns.
 pub(crate) fn glossary(header: [&str; 2], rows: impl IntoIterator<Item = [String; 2]>, width: u16) -> String {
     let mut table = Table::new(&header, &[0, 1], rows.into_iter().map(Vec::from)).layout();

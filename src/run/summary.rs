@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::plan::Plan;
 use super::progress::as_seconds;
+use crate::engine::{Goal, Piece, describe_scenario};
 use crate::results::{End, Outcome, RunLabels, Shard, Status, TimePerMove};
 use crate::stats::Moments;
 use crate::text::counted;
@@ -27,6 +28,8 @@ pub struct Summary {
     pub height: usize,
     /// The cap on the pieces of a game.
     pub max_pieces: Option<u64>,
+    /// The goal of the rules, if they have one.
+    pub goal: Option<Goal>,
     /// The part of the seeds that was played, if the run is a shard.
     pub shard: Option<Shard>,
     /// The totals of each bot, in the order of the players. A tournament has an entry for each bot in each
@@ -51,6 +54,9 @@ pub struct Summary {
     pub threads: usize,
     /// The name of the evaluator's back end.
     pub backend: &'static str,
+    /// The starting board and the garbage rate, in words.
+    #[serde(skip)]
+    scenario: String,
 }
 
 /// The totals of one bot in a run. The means are zero if it has no games.
@@ -65,7 +71,9 @@ pub struct BotSummary {
     pub games: u64,
     /// The games that it lost, including those in which it failed.
     pub deaths: u64,
-    /// The games that were stopped while it was alive, for any reason.
+    /// The games that reached the rules' goal.
+    pub finished: u64,
+    /// The other games that were stopped while it was alive, for any reason.
     pub capped: u64,
     /// The capped games that reached the cap on pieces.
     pub at_max_pieces: u64,
@@ -81,12 +89,25 @@ pub struct BotSummary {
     pub mean_score: f64,
     /// The mean pieces per game.
     pub mean_pieces: f64,
+    /// The mean pieces of the games that reached the goal, divided by the share of games that did, if any did.
+    pub pieces_per_finish: Option<f64>,
+    /// The share of its lines that it cleared four at a time, if it cleared any and the rules have an I piece.
+    pub tetris_rate: Option<f64>,
+    /// The mean of each game's greatest stack height, if every row has it.
+    pub mean_peak_height: Option<f64>,
     /// How long its moves took, including those before a resume if the manifest has their times. A tournament
     /// does not measure it.
     pub time_per_move: Option<TimePerMove>,
 }
 
 impl Summary {
+    /// Whether games reached the cap on pieces and none was lost, so that they say little about survival.
+    pub(crate) fn nobody_died(&self) -> bool {
+        self.goal.is_none()
+            && self.bots.iter().all(|bot| bot.deaths == 0)
+            && self.bots.iter().any(|bot| bot.at_max_pieces > 0)
+    }
+
     /// The rules, the board, the cap and the shard, such as `classic, 10x20, no cap`.
     pub(crate) fn settings(&self) -> String {
         let cap = match self.max_pieces {
@@ -94,7 +115,7 @@ impl Summary {
             None => "no cap".to_owned(),
         };
         let shard = self.shard.map_or(String::new(), |shard| format!(", shard {shard}"));
-        format!("{}, {}x{}, {cap}{shard}", self.rules, self.width, self.height)
+        format!("{}, {}x{}, {cap}{}{shard}", self.rules, self.width, self.height, self.scenario)
     }
 }
 
@@ -124,6 +145,9 @@ struct BotCounts {
     summary: BotSummary,
     lines: Moments,
     score: Moments,
+    tetrises: f64,
+    peak_height: Moments,
+    pieces_of_finishes: Moments,
 }
 
 impl RunningTotals {
@@ -179,6 +203,7 @@ impl RunningTotals {
         status: Status,
         elapsed: Duration,
     ) -> Summary {
+        let has_tetrises = plan.run.rules.pieces().contains(&Piece::I);
         Summary {
             status,
             path: path.map(Path::to_owned),
@@ -186,6 +211,8 @@ impl RunningTotals {
             width: plan.labels.width,
             height: plan.labels.height,
             max_pieces: plan.labels.max_pieces,
+            goal: plan.run.rules.goal(),
+            scenario: describe_scenario(&plan.labels.board_id, plan.labels.garbage_rate),
             shard: plan.run.shard,
             rows: self.rows,
             rows_kept: self.rows_kept,
@@ -196,7 +223,7 @@ impl RunningTotals {
             threads: plan.threads(self.games_kept()),
             backend: plan.run.evaluator.name(),
             first_failure: self.first_failure,
-            bots: self.bots.into_iter().map(BotCounts::summary).collect(),
+            bots: self.bots.into_iter().map(|bot| bot.summary(has_tetrises)).collect(),
         }
     }
 }
@@ -206,20 +233,33 @@ impl BotCounts {
         let bot = &mut self.summary;
         bot.games += 1;
         bot.deaths += u64::from(!row.end.is_capped());
-        bot.capped += u64::from(row.end.is_capped());
+        bot.finished += u64::from(row.end == End::Goal);
+        bot.capped += u64::from(row.end.is_capped() && row.end != End::Goal);
         bot.at_max_pieces += u64::from(row.end == End::PieceLimit);
         bot.at_line_limit += u64::from(row.end == End::LineLimit);
         bot.failures += u64::from(row.end.is_failure());
         bot.pieces = bot.pieces.saturating_add(row.totals.pieces);
         self.lines.add(row.totals.lines as f64);
         self.score.add(row.totals.score as f64);
+        self.tetrises += row.totals.clears[3] as f64;
+        if let Some(height) = row.totals.peak_height() {
+            self.peak_height.add(height as f64);
+        }
+        if row.end == End::Goal {
+            self.pieces_of_finishes.add(row.totals.pieces as f64);
+        }
     }
 
-    fn summary(self) -> BotSummary {
+    fn summary(self, has_tetrises: bool) -> BotSummary {
         if self.summary.games == 0 {
             return self.summary;
         }
+        let (games, finished, lines) = (self.summary.games, self.summary.finished, self.lines.sum());
         BotSummary {
+            pieces_per_finish: (finished > 0)
+                .then(|| self.pieces_of_finishes.mean() * (games as f64 / finished as f64)),
+            tetris_rate: (has_tetrises && lines > 0.0).then(|| 4.0 * self.tetrises / lines),
+            mean_peak_height: (self.peak_height.count() == games).then(|| self.peak_height.mean()),
             mean_lines: self.lines.mean(),
             mean_score: self.score.mean(),
             mean_pieces: self.summary.pieces as f64 / self.summary.games as f64,

@@ -9,7 +9,7 @@
 use libm::{exp, log, log1p};
 
 use super::distribution::student_from_normal;
-use super::{Counts, Moments, SteadyRate};
+use super::{Counts, Moments, Pairs, PerSuccess, SteadyRate};
 
 /// The most by which an unseen observation is assumed to exceed the largest one seen.
 const MAX_UNSEEN_FACTOR: f64 = 4.0;
@@ -32,6 +32,8 @@ pub(crate) enum Limits {
     /// Some are censored, and no steady rate is assumed. The rest of each censored observation is between
     /// nothing and what a power-law tail would add.
     Bounded { observed: SampleMean, censored_part: f64, tail: PowerTail },
+    /// The mean is a cost per success.
+    PerSuccess(PerSuccess),
 }
 
 impl Limits {
@@ -49,6 +51,7 @@ impl Limits {
     pub fn low(&self, z: f64) -> f64 {
         match *self {
             Self::Complete(observed) | Self::Bounded { observed, .. } => observed.low(z),
+            Self::PerSuccess(cost) => cost.low(z),
             Self::Steady { mean, relative_error, .. } => mean / (1.0 + z * relative_error / 3.0).powi(3),
             Self::NoEvents { nominal, exposure, observed } => {
                 // The rate at which no event has the probability of one tail at `z`.
@@ -66,6 +69,7 @@ impl Limits {
                 let factor = gamma_factor(z * relative_error) * (1.0 + tail_allowance * allowance_weight(z));
                 mean * lognormal.map_or(factor, |fit| fit.widen(factor, z))
             }
+            Self::PerSuccess(cost) => cost.high(z),
             Self::NoEvents { .. } => f64::INFINITY,
             Self::Bounded { observed, censored_part, tail } => match tail.lowest_index(z) {
                 index if index > 1.0 => observed.high(z) + censored_part / (index - 1.0),
@@ -113,12 +117,27 @@ impl SampleMean {
         Self { mean, relative_error, count, unseen_share: unseen / moments.sum(), lognormal }
     }
 
+    /// The first sum over the second. Each event adds `step` to the first.
+    pub fn ratio_of_sums(pairs: &Pairs, step: f64) -> Self {
+        let (events, total) = (pairs.first.sum(), pairs.second.sum());
+        if events == 0.0 || total == 0.0 {
+            return Self { count: (total / step).max(1.0), ..Self::exact(0.0) };
+        }
+        let (relative_error, count) = (pairs.relative_error_of_ratio(), pairs.count() as f64);
+        Self { relative_error, count, ..Self::exact(events / total) }
+    }
+
+    /// A value with no sampling error.
+    pub(super) fn exact(mean: f64) -> Self {
+        Self { mean, relative_error: 0.0, count: 1.0, unseen_share: 0.0, lognormal: None }
+    }
+
     /// Whether a few observations decide the mean, so that the usual interval cannot be trusted.
     pub fn is_heavy_tailed(&self) -> bool {
         self.relative_error.powi(2) * self.count > 2.0 && self.unseen_share > 0.2
     }
 
-    fn low(&self, z: f64) -> f64 {
+    pub fn low(&self, z: f64) -> f64 {
         self.mean * exp(-self.student(z) * self.relative_error)
     }
 

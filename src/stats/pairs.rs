@@ -33,6 +33,14 @@ impl Pairs {
         if scale > 0.0 { (self.covariance() / scale).clamp(-1.0, 1.0) } else { 0.0 }
     }
 
+    /// The relative standard error of the first sum over the second, by the delta method.
+    pub fn relative_error_of_ratio(&self) -> f64 {
+        let ratio = self.first.sum() / self.second.sum();
+        let residual =
+            self.first.variance() - 2.0 * ratio * self.covariance() + ratio * ratio * self.second.variance();
+        (residual.max(0.0) / self.count() as f64).sqrt() / self.first.mean()
+    }
+
     /// The least-squares slope of the second on the first, if the first varies.
     pub fn slope(&self) -> Option<f64> {
         (self.first.variance() > 0.0).then(|| self.covariance() / self.first.variance())

@@ -11,6 +11,16 @@ fn assert_has(object: &Value, keys: &str) {
     assert!(keys.split(' ').all(|key| object.get(key).is_some()), "{keys}: {object:#}");
 }
 
+fn without_times(mut report: Value) -> Value {
+    for bot in report["bots"].as_array_mut().unwrap() {
+        assert_has(
+            &bot["time_per_move"].take(),
+            "clock mean_seconds worst_seconds worst_is_upper_bound moves",
+        );
+    }
+    report
+}
+
 #[test]
 fn run_merge_and_compare_take_their_flags_and_give_their_columns_and_keys() {
     let sandbox = Sandbox::new();
@@ -34,7 +44,10 @@ fn run_merge_and_compare_take_their_flags_and_give_their_columns_and_keys() {
         let report = sandbox.json(&format!("compare all.csv --metric {metric} --json --html page.html"));
         assert_has(&report["bots"][0], "bot games deaths mean_lines expected_lines");
         assert_has(&report["pairs"][0], "a b verdict reason");
-        assert_eq!(report, sandbox.json(&format!("{run} --metric {metric} --json")));
+        assert_eq!(
+            without_times(report),
+            without_times(sandbox.json(&format!("{run} --metric {metric} --json")))
+        );
     }
     assert_eq!(sandbox.ok("compare all.csv --metric pieces --html -").stdout, sandbox.read("page.html"));
 }

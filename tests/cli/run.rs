@@ -48,6 +48,25 @@ fn capped_games_are_marked_and_the_advised_command_plays_them_to_the_end() {
 }
 
 #[test]
+fn the_summary_shows_the_tetris_rate_the_peak_height_and_estimate_where_they_apply() {
+    let sandbox = Sandbox::new();
+    let summary = sandbox.ok("--bot dt20 --games 2 --max-pieces 100 --height 12 --out a.csv").stdout;
+    let peaks: u32 =
+        rows(&sandbox.read("a.csv")).iter().map(|row| row["peak_height"].parse::<u32>().unwrap()).sum();
+    assert!(
+        summary.contains("tetris rate  peak height\n")
+            && summary.contains(&format!(" {:.1}\n", f64::from(peaks) / 2.0)),
+        "{summary}"
+    );
+    assert!(summary.contains(" estimate --bot dt20 --height 12\n"), "{summary}");
+    let summary = sandbox.ok("--bot dt20 --games 2 --rules sz --height 6").stdout;
+    assert!(
+        ["tetris rate", "peak height", "estimate"].iter().all(|words| !summary.contains(words)),
+        "{summary}"
+    );
+}
+
+#[test]
 fn an_uncapped_run_is_not_advised_under_rules_in_which_bots_rarely_die() {
     let summary = Sandbox::new().ok("--bot dt20 --rules guideline --games 1 --max-pieces 20").stdout;
     assert!(summary.contains("--metric score") && !summary.contains("--max-pieces none"), "{summary}");

@@ -1,6 +1,6 @@
 //! The `compare` API.
 
-use serde_json::to_value;
+use serde_json::{Value, to_value};
 use tetris_sim::compare::{Comparison, InconclusiveReason, Method, Metric, Options, Tally, Verdict, Warning};
 use tetris_sim::run::Existing;
 use tetris_sim::{Cancel, ErrorKind, Registry, Rules, Run};
@@ -11,6 +11,12 @@ fn low_board() -> Rules {
 
 fn run_of<'r>(rules: &'r Rules, bots: &[&str]) -> Run<'r> {
     bots.iter().fold(Run::new(rules), |run, bot| run.player(Registry::builtin().find(bot).unwrap()))
+}
+
+fn without_times(comparison: &Comparison) -> Value {
+    let mut json = to_value(comparison).unwrap();
+    json["bots"].as_array_mut().unwrap().iter_mut().for_each(|bot| bot["time_per_move"] = Value::Null);
+    json
 }
 
 #[test]
@@ -27,7 +33,8 @@ fn a_run_in_memory_an_observer_and_the_csv_give_the_same_comparison() {
     let mut tally = Tally::new(&run, Metric::Pieces).sequential();
     run.write_csv(&path, Existing::Refuse, &mut tally).unwrap();
     for other in [tally.finish().unwrap(), Comparison::from_csv(&[path], options).unwrap()] {
-        assert_eq!(to_value(other).unwrap(), to_value(&in_memory).unwrap());
+        assert!(other.bots()[0].time_per_move.is_some());
+        assert_eq!(without_times(&other), without_times(&in_memory));
     }
 }
 
@@ -40,7 +47,7 @@ fn a_tally_pairs_the_games_of_a_seed_in_any_order() {
     run.play(|outcome| outcomes.push(outcome)).unwrap();
     outcomes.chunks(3).flat_map(|seed| seed.iter().rev()).for_each(|outcome| tally.add(outcome));
     let in_order = Comparison::from_run(&run, Options::new()).unwrap();
-    assert_eq!(to_value(tally.finish()).unwrap(), to_value(in_order).unwrap());
+    assert_eq!(without_times(&tally.finish().unwrap()), without_times(&in_order));
 }
 
 #[test]

@@ -12,9 +12,9 @@ use self::gate::Gate;
 use super::error::CliError;
 use super::terminal;
 use crate::compare::load::{Loaded, load};
-use crate::compare::{Advice, Comparison, Metric, Options};
+use crate::compare::{Advice, Comparison, Criterion, Metric, Options};
 use crate::report::Document;
-use crate::report::compare::Json;
+use crate::report::compare::{Json, Pairs};
 use crate::results::read::RowReader;
 use crate::versus;
 
@@ -22,7 +22,7 @@ const EXAMPLES: &str = "\
 Examples:
   tetris-sim compare old.csv new.csv
   tetris-sim compare old.csv new.csv --metric score --html report.html
-  tetris-sim compare old.csv new.csv --fail-if-worse --markdown    # a gate for CI";
+  tetris-sim compare old.csv new.csv --fail-if-worse --fail-if-slower 10% --markdown    # a gate for CI";
 
 #[derive(clap::Args, Debug)]
 #[command(before_help = EXAMPLES)]
@@ -30,9 +30,12 @@ pub(crate) struct Args {
     /// CSV files written by `run` or `versus`, each with one or more bots, or - for standard input. The first bot is the baseline
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// What the bots are ranked and judged by: lines, score or pieces
+    /// What the bots are ranked and judged by: lines, score, pieces, attack, tetris_rate, peak_height (lower is better), t_spins, perfect_clears or garbage_cleared. If the rules have a goal, lines and pieces both rank by the fewest pieces to reach it
     #[arg(long, value_name = "NAME", default_value_t)]
     metric: Metric,
+    /// With over three bots, show every pair, and not only those with the best bot
+    #[arg(long)]
+    all_pairs: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -48,6 +51,9 @@ pub(crate) struct Args {
     /// Exit with status 1 if any bot is significantly worse than the first
     #[arg(long)]
     fail_if_worse: bool,
+    /// Exit with status 1 if any bot's mean time per move is more than this much above the first's, such as 10%
+    #[arg(long, value_name = "PERCENT", value_parser = gate::parse_slowdown, allow_hyphen_values = true)]
+    fail_if_slower: Option<f64>,
     /// Exit with status 1 if the games could not show that a bot is worse, for example because nobody died
     #[arg(long)]
     fail_if_untestable: bool,
@@ -67,12 +73,15 @@ pub(crate) fn main(args: &Args) -> Result<(), CliError> {
     let open = |path: &PathBuf| {
         if path == "-" { RowReader::new(std::io::stdin(), path) } else { RowReader::open(path) }
     };
-    let options = Options::new().metric(args.metric).allow_mixed(args.allow_mixed).adviser(advise);
+    let mut options = Options::new().metric(args.metric).allow_mixed(args.allow_mixed).adviser(advise);
+    if let Some(share) = args.fail_if_slower {
+        options = options.max_slowdown(share);
+    }
     match load(&mut args.files.iter().map(open), &options)? {
         Loaded::Runs(comparison) => {
             let gate = Gate::of_runs(&comparison, args);
             let document = || {
-                let mut document = comparison.document_with(advise);
+                let mut document = document(&comparison, args.all_pairs);
                 document.warn(gate.warning());
                 document
             };
@@ -109,14 +118,14 @@ fn show(args: &Args, document: &dyn Fn() -> Document, json: &dyn Fn() -> Value) 
     }
 }
 
-/// The report as plain text, with advice that names flags.
-pub(crate) fn text(comparison: &Comparison) -> String {
-    comparison.document_with(advise).to_string()
+/// The report, with advice that names flags.
+pub(crate) fn document(comparison: &Comparison, all_pairs: bool) -> Document {
+    comparison.document_with(advise, if all_pairs { Pairs::All } else { Pairs::WithTheBest })
 }
 
 /// The report as JSON. A shard with no games has no comparison, and so has empty lists.
-pub(crate) fn json(metric: Metric, comparison: Option<&Comparison>) -> Value {
-    to_value(comparison.map_or(Json::empty(metric), |comparison| Json::new(comparison, advise)))
+pub(crate) fn json(criterion: Criterion, comparison: Option<&Comparison>) -> Value {
+    to_value(comparison.map_or(Json::empty(criterion), |comparison| Json::new(comparison, advise)))
 }
 
 fn to_value(report: impl Serialize) -> Value {
@@ -129,8 +138,12 @@ fn advise(advice: Advice) -> &'static str {
         Advice::UseSameCap => "Play both with the same --max-pieces.",
         Advice::CompareScores => "Try --metric score.",
         Advice::CompareScoresOrLetThemDie => {
-            "Use --metric score, or play where they die, for example with --height 10 --max-pieces none."
+            "Use --metric score or `estimate`, or play where they die, for example with --height 10 --max-pieces none."
         }
+        Advice::UseGoal => {
+            "To rank by the fewest pieces, use --rules sprint, or --set goal_lines=N in place of line_limit."
+        }
+        Advice::ShowAllPairs => "Add --all-pairs to see them all.",
         Advice::AllowMixed => "pass --allow-mixed to compare them anyway",
         Advice::AllowRematches => "give each match a --seed of its own, or pass --allow-mixed to count both",
     }

@@ -6,15 +6,52 @@ use super::Args;
 use crate::cli::options::RulesArgs;
 use crate::cli::shell;
 use crate::engine::Rules;
+use crate::estimate::{check_bot, check_rules};
+use crate::run::{Run, Summary};
 
 /// On a board this low, even the best one-piece bots die within a few thousand lines.
 const LOW_HEIGHT: usize = 10;
 const LOW_HEIGHT_OF_WIDE_BOARD: usize = 6;
 
+/// What to do next, if games reached the cap on pieces.
+pub(super) fn after_run(args: &Args, run: &Run<'_>, summary: &Summary) -> String {
+    if summary.bots.iter().all(|bot| bot.at_max_pieces == 0) {
+        String::new()
+    } else if summary.goal.is_some() {
+        "To let the capped games reach the goal, raise --max-pieces.\n".to_owned()
+    } else if summary.nobody_died() {
+        for_capped_games(args, run.rules()) + &to_estimate(args, run)
+    } else {
+        for_capped_games(args, run.rules())
+    }
+}
+
+/// How to estimate the bots' survival. It is empty if `estimate` cannot play these bots or these games.
+fn to_estimate(args: &Args, run: &Run<'_>) -> String {
+    let has_plain_games =
+        args.sequence.is_none() && args.board.words().is_empty() && args.attacks.words().is_empty();
+    if !has_plain_games
+        || check_rules(run.rules()).is_err()
+        || run.players().iter().any(|bot| check_bot(bot).is_err())
+    {
+        return String::new();
+    }
+    let mut words = vec!["estimate".to_owned()];
+    words.extend(args.bots.iter().flat_map(|spec| ["--bot".to_owned(), spec.clone()]));
+    words.extend(args.rules.words());
+    if run.rules().protects_from_droughts() {
+        words.extend(["--time".to_owned(), "1m".to_owned()]);
+    }
+    format!(
+        "Nobody died. To measure how long a bot lasts without playing whole games:\n  {}\n",
+        shell::command(words)
+    )
+}
+
 /// How to compare bots whose games reach the cap on pieces. It is empty if the run already does that.
-pub(super) fn for_capped_games(args: &Args, rules: &Rules) -> String {
+fn for_capped_games(args: &Args, rules: &Rules) -> String {
     if rules.protects_from_droughts() && args.sequence.is_none() {
-        if args.compares_scores() {
+        if !args.metric.is_survival() {
             return String::new();
         }
         return "With hold or a 7-bag, bots may never die, even on a low board. To tell them apart,\n\

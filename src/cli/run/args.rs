@@ -44,9 +44,12 @@ pub(crate) struct Args {
     /// Stop early, as soon as a sequential test finds a significant difference in every pair of bots
     #[arg(long, conflicts_with = "sequence")]
     pub(super) until_decided: bool,
-    /// What to rank and compare several bots by: lines, score or pieces
+    /// What to rank and compare several bots by: lines, score, pieces, attack, tetris_rate, peak_height (lower is better), t_spins, perfect_clears or garbage_cleared. If the rules have a goal, lines and pieces both rank by the fewest pieces to reach it
     #[arg(long, value_name = "NAME", default_value_t)]
     pub(super) metric: Metric,
+    /// With over three bots, show every pair, and not only those with the best bot
+    #[arg(long)]
+    pub(super) all_pairs: bool,
     /// The seed of the first game; game i has seed S + i
     #[arg(long, value_name = "S", default_value = "0", value_parser = parse_count)]
     pub(super) seed: u64,
@@ -90,9 +93,9 @@ impl Args {
         }
     }
 
-    /// The comparison to build, if there are several bots or the report is JSON.
+    /// The comparison to build, if there are several bots, the report is JSON, or the summary lacks the metric.
     pub(super) fn tally(&self, run: &Run<'_>) -> Option<Tally> {
-        if self.bots.len() == 1 && !self.json {
+        if self.bots.len() == 1 && !self.json && self.metric.is_basic() {
             return None;
         }
         let tally = Tally::new(run, self.metric);
@@ -130,10 +133,6 @@ impl Args {
             run = run.sequence(load_sequence(rules, path)?);
         }
         Ok(run)
-    }
-
-    pub(super) fn compares_scores(&self) -> bool {
-        self.metric == Metric::Score
     }
 
     pub(super) fn inputs(&self) -> Inputs<'_> {

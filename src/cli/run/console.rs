@@ -92,6 +92,7 @@ impl<O: Observer> Observer for Console<'_, O> {
 
     fn finish(&mut self, summary: &Summary) {
         self.line.clear();
+        self.inner.finish(summary);
         self.summary = Some(summary.clone());
     }
 }

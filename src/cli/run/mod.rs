@@ -13,9 +13,9 @@ use super::compare;
 use super::error::CliError;
 use super::interrupt::Interrupt;
 use crate::bot::Registry;
-use crate::compare::Tally;
+use crate::compare::{Criterion, Tally};
 use crate::results::Outcome;
-use crate::run::Observer;
+use crate::run::{Observer, Summary};
 
 pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let rules = args.rules.load()?.with_backend(args.backend.evaluator);
@@ -28,15 +28,15 @@ pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
 
     let comparison = console.inner.0.and_then(Tally::finish);
     if args.json {
-        return print_json(&args.files, &summary, &compare::json(args.metric, comparison.as_ref()));
+        let criterion = Criterion::new(args.metric, rules.goal().is_some());
+        return print_json(&args.files, &summary, &compare::json(criterion, comparison.as_ref()));
     }
     let results = match &comparison {
-        Some(comparison) => compare::text(comparison) + "\n",
+        Some(comparison) => compare::document(comparison, args.all_pairs).to_string(),
         None => summary.results().to_string(),
     };
-    let reached_cap = summary.bots.iter().any(|bot| bot.at_max_pieces > 0);
-    let advice = if reached_cap { advice::for_capped_games(args, &rules) } else { String::new() };
-    let report = format!("{}\n{results}{advice}", summary.heading(""));
+    let advice = advice::after_run(args, &run, &summary);
+    let report = format!("{}\n{results}\n{advice}", summary.heading(""));
     print_report(&args.files, &summary, &format!("{}\n", report.trim_end()))
 }
 
@@ -52,5 +52,11 @@ impl Observer for Comparing {
 
     fn should_stop(&self) -> bool {
         self.0.as_ref().is_some_and(Tally::is_decided)
+    }
+
+    fn finish(&mut self, summary: &Summary) {
+        if let Some(tally) = &mut self.0 {
+            Observer::finish(tally, summary);
+        }
     }
 }

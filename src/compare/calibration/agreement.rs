@@ -27,16 +27,30 @@ fn random_bots(random: &mut Random) -> Vec<Bot> {
 #[test]
 fn a_verdict_agrees_with_the_ranking_the_p_value_and_the_interval() {
     let (mut random, mut decided, mut undecided) = (Random::new(1), 0, 0);
-    for _ in 0..trials(1000) {
+    for _ in 0..trials(2000) {
         let bots = random_bots(&mut random);
-        let (metric, sequential) = (pick(&Metric::ALL, &mut random), random.below(4) == 0);
-        let comparison = play(&bots, metric, sequential, &mut random).finish().unwrap();
+        let metrics = pick(&[&Metric::BASIC[..], &Metric::ALL], &mut random);
+        let (metric, sequential) = (pick(metrics, &mut random), random.below(4) == 0);
+        let has_goal = random.below(3) == 0;
+        let comparison = metrics::play(&bots, metric, has_goal, sequential, &mut random).finish().unwrap();
+        let is_race = has_goal && metric.is_survival();
+        assert_eq!(comparison.higher_is_better(), !is_race && metric != Metric::PeakHeight);
+        let (greater, less) =
+            if comparison.higher_is_better() { (Verdict::A, Verdict::B) } else { (Verdict::B, Verdict::A) };
+        let best: Vec<_> = comparison.best().iter().map(|bot| bot.name.as_str()).collect();
+        assert_eq!(best[0], comparison.ranking()[0].name);
         for pair in comparison.pairs() {
             let [a, b] = pair.bots.map(|bot| &comparison.bots()[bot]);
             let (low, high) = (pair.ratio.low.unwrap_or(0.0), pair.ratio.high.unwrap_or(f64::INFINITY));
-            assert_eq!(pair.verdict == Verdict::A, low > 1.0, "{pair:?} of {bots:?}");
-            assert_eq!(pair.verdict == Verdict::B, high < 1.0, "{pair:?} of {bots:?}");
+            assert_eq!(pair.verdict == greater, low > 1.0, "{pair:?} of {bots:?}");
+            assert_eq!(pair.verdict == less, high < 1.0, "{pair:?} of {bots:?}");
             assert_eq!(pair.winner().is_some(), pair.p_corrected.is_some_and(|p| p <= 0.05), "{pair:?}");
+            if [&a.name, &b.name].iter().any(|name| *name == best[0]) {
+                assert_eq!(pair.winner().is_none(), best.contains(&&*a.name) && best.contains(&&*b.name));
+            }
+            if is_race && a.finished == 0 {
+                assert!(a.rank >= b.rank && a.ranked_by.value.is_none(), "{pair:?} of {bots:?}");
+            }
             match pair.verdict {
                 Verdict::A => assert!(a.rank < b.rank, "{pair:?} of {bots:?}"),
                 Verdict::B => assert!(b.rank < a.rank, "{pair:?} of {bots:?}"),
@@ -62,7 +76,10 @@ fn a_sequential_verdict_is_withdrawn_when_later_games_contradict_it() {
     let mut verdict_after = |seeds: std::ops::Range<u64>, lives: [u64; 2]| {
         for seed in seeds {
             for (bot, pieces) in lives.into_iter().enumerate() {
-                tally.add_game(bot, Game { seed, pieces, lines: 0, score: 0, end: End::TopOut });
+                tally.add_game(
+                    bot,
+                    Game { seed, pieces, lines: 0, score: 0, end: End::TopOut, extras: Extras::default() },
+                );
                 tally.look();
             }
         }

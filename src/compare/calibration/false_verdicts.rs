@@ -3,6 +3,7 @@
 use super::*;
 use crate::compare::Verdict;
 use crate::compare::judge::judge;
+use crate::compare::metric::Criterion;
 use crate::compare::record::Record;
 use crate::compare::sample::Sample;
 use crate::compare::tally::SharedSeeds;
@@ -57,8 +58,13 @@ fn worst_fixed<const N: usize>(
             let mut values = Pairs::default();
             first[a].1.iter().zip(&second[b].1).for_each(|(&a, &b)| values.add(a, b));
             let samples = [first[a].0.clone(), second[b].0.clone()];
-            let pairs =
-                judge(Metric::Lines, false, &["", ""], &samples, &[SharedSeeds { bots: [0, 1], values }]);
+            let pairs = judge(
+                Criterion::new(Metric::Lines, false),
+                false,
+                &["", ""],
+                &samples,
+                &[SharedSeeds { bots: [0, 1], values }],
+            );
             for (counts, event) in counts.iter_mut().zip(events) {
                 counts[index].1 += u32::from(event(&pairs[0]));
             }
@@ -71,7 +77,7 @@ fn worst_fixed<const N: usize>(
 fn sample(bot: Bot, random: &mut Random) -> (Sample, Vec<f64>) {
     let games: Vec<_> = (0..bot.games).map(|seed| bot.play(seed, random)).collect();
     let mut record = Record::default();
-    games.iter().for_each(|game| record.add(game));
+    games.iter().for_each(|game| record.add(game, Metric::Lines));
     (Sample::new(&mut record, Metric::Lines), games.iter().map(|game| game.lines as f64).collect())
 }
 

@@ -6,10 +6,13 @@
 mod agreement;
 mod coverage;
 mod false_verdicts;
+mod metrics;
 mod power;
 
-use super::game::{Game, Metric};
-use super::record::Identity;
+use super::Metric;
+use super::game::{Extras, Game};
+use super::identity::{Identity, RuleFacts};
+use super::metric::Criterion;
 use super::{Pair, Tally};
 use crate::engine::Random;
 use crate::results::End;
@@ -97,7 +100,14 @@ impl Bot {
         let (pieces, cells, end) =
             if life > self.cap { (self.cap, 20, End::PieceLimit) } else { (life, 70, End::TopOut) };
         let lines = (4 * pieces).saturating_sub(cells) / 10;
-        Game { seed, pieces, lines, score: 100 * lines + u64::from(random.below(500)), end }
+        Game {
+            seed,
+            pieces,
+            lines,
+            score: 100 * lines + u64::from(random.below(500)),
+            end,
+            extras: Extras::default(),
+        }
     }
 
     /// Rounding down takes 0.4 of a line.
@@ -108,15 +118,26 @@ impl Bot {
 
 /// Plays the bots' games in the order of a run, and stops when a sequential test has decided.
 fn play(bots: &[Bot], metric: Metric, sequential: bool, random: &mut Random) -> Tally {
-    let identity = |bot| Identity { name: format!("bot {bot}"), ..Identity::default() };
-    let tally = Tally::of_bots((0..bots.len()).map(identity).collect(), metric);
+    play_with(bots, Criterion::new(metric, false), sequential, random, Bot::play)
+}
+
+fn play_with(
+    bots: &[Bot],
+    criterion: Criterion,
+    sequential: bool,
+    random: &mut Random,
+    play_game: impl Fn(&Bot, u64, &mut Random) -> Game,
+) -> Tally {
+    let rules = RuleFacts { has_goal: criterion.has_goal, ..RuleFacts::default() };
+    let identity = |bot| Identity { name: format!("bot {bot}"), rules, ..Identity::default() };
+    let tally = Tally::of_bots((0..bots.len()).map(identity).collect(), criterion.metric);
     let mut tally = if sequential { tally.sequential() } else { tally };
     let mut turns: Vec<_> = (0..bots.len())
         .flat_map(|bot| (0..bots[bot].games).map(move |game| (bots[bot].first_seed + game, bot)))
         .collect();
     turns.sort();
     for (seed, bot) in turns {
-        tally.add_game(bot, bots[bot].play(seed, random));
+        tally.add_game(bot, play_game(&bots[bot], seed, random));
         tally.look();
         if tally.is_decided() {
             break;

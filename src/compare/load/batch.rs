@@ -3,22 +3,21 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
+use super::mixed_kinds;
 use super::sidecar::Sidecar;
-use super::{mixed_kinds, normalized_name};
 use crate::compare::game::Game;
-use crate::compare::record::Identity;
-use crate::compare::setting::Setting;
-use crate::compare::{Options, Warning};
+use crate::compare::identity::Identity;
+use crate::compare::{Metric, Options, Warning};
 use crate::error::Error;
 use crate::input::InputError;
-use crate::input::printable::{printable, quoted};
+use crate::input::printable::quoted;
 use crate::results::End;
 use crate::results::read::{Row, RowReader};
 
 /// The most unknown values of `end` in one file. A column with more holds something else.
 const UNKNOWN_END_LIMIT: usize = 100;
 
-/// The most rows in one comparison. Each takes 48 bytes.
+/// The most rows in one comparison. Each takes 72 bytes.
 const ROW_LIMIT: u64 = 100_000_000;
 
 /// A game, and the line that it came from.
@@ -43,6 +42,7 @@ pub(super) fn read(
     let sidecar = Sidecar::of(&path);
     let (mut batches, mut indices) = (Vec::<Batch>::new(), HashMap::new());
     let mut unknown_ends = HashSet::new();
+    let (mut section, mut absent) = (0, absent_metrics(&reader));
     while let Some(row) = reader.next_row()? {
         options.check_cancel()?;
         *rows += 1;
@@ -54,17 +54,18 @@ pub(super) fn read(
             warnings.push(Warning::UnknownEnd { file: path.clone(), line: row.line, value, is_capped });
         }
         let index = *indices.entry((row.section, row.outcome.bot)).or_insert_with(|| {
-            let labels = &reader.labels()[row.outcome.bot];
-            let identity = Identity {
-                name: normalized_name(&labels.bot),
-                id: printable(&labels.bot_id),
-                setting: Setting::from(labels),
-                gravity_rises: sidecar.gravity_rises(labels),
-            };
+            let identity = sidecar.identity(&reader.labels()[row.outcome.bot]);
             batches.push(Batch { identity, path: path.clone(), first_line: row.line, entries: Vec::new() });
             batches.len() - 1
         });
-        batches[index].entries.push(((&row.outcome).into(), row.line));
+        if row.section != section {
+            section = row.section;
+            absent = absent_metrics(&reader);
+        }
+        let mut game = Game::from(&row.outcome);
+        absent.iter().for_each(|&metric| game.extras.set(metric, None));
+        batches[index].identity.rules.has_goal |= game.end == End::Goal;
+        batches[index].entries.push((game, row.line));
     }
     if batches.is_empty() {
         return Err(InputError::new("the file has a header but no games").in_file(&path).into());
@@ -80,6 +81,14 @@ pub(super) fn read(
             .map_err(|entries| conflict(&batch.identity.name, entries).in_file(&path))?;
     }
     Ok(batches)
+}
+
+/// The metrics whose columns the current header lacks. The reader gives zero for some of them.
+fn absent_metrics(reader: &RowReader) -> Vec<Metric> {
+    Metric::ALL
+        .into_iter()
+        .filter(|metric| !metric.is_basic() && !reader.has_column(metric.column()))
+        .collect()
 }
 
 fn check_row(row: &Row, rows: u64, unknown_ends: usize) -> Result<(), InputError> {
@@ -118,7 +127,7 @@ fn conflict(name: &str, [(game, first), (_, second)]: [Entry; 2]) -> InputError 
 /// Sorts games by seed and keeps the longest game of each seed. Fails with two rows that cannot be one game.
 pub(super) fn deduplicate(entries: &mut Vec<Entry>) -> Result<(), [Entry; 2]> {
     entries.sort_unstable_by_key(|(game, line)| {
-        (game.seed, u64::MAX - game.pieces, game.end.is_capped(), *line)
+        (game.seed, u64::MAX - game.pieces, game.end.is_capped(), game.extras.unknown(), *line)
     });
     let mut conflict = None;
     entries.dedup_by(|next, kept| {

@@ -10,11 +10,13 @@ use std::collections::{BinaryHeap, HashSet};
 use batch::{Batch, deduplicate};
 use unicode_normalization::UnicodeNormalization;
 
+use super::identity::RuleFacts;
 use super::setting::Setting;
+use super::speed::Timing;
 use super::{Advice, Comparison, Metric, Options, Tally, Warning};
 use crate::error::Error;
 use crate::input::InputError;
-use crate::input::printable::printable;
+use crate::input::printable::{printable, quoted};
 use crate::results::read::RowReader;
 use crate::run::MAX_PLAYERS;
 use crate::versus::Report;
@@ -34,6 +36,8 @@ pub(crate) fn load(readers: Readers<'_>, options: &Options) -> Result<Loaded, Er
     let readers = &mut std::iter::once(Ok(first)).chain(readers);
     if !is_versus {
         compare_runs(readers, options).map(Loaded::Runs)
+    } else if options.max_slowdown.is_some() {
+        Err(InputError::new("cannot compare speed: versus games have no time per move").into())
     } else if options.metric == Metric::default() {
         versus::load(readers, options).map(Loaded::Versus)
     } else {
@@ -71,9 +75,13 @@ fn compare_runs(readers: Readers<'_>, options: &Options) -> Result<Comparison, E
     }
     let mut bots = Vec::new();
     for group in group(batches)? {
-        bots.extend(join(group)?);
-        check_count(bots.len())?;
+        let runs = if options.max_slowdown.is_some() { split_reruns(group)? } else { vec![group] };
+        for run in runs {
+            bots.extend(join(run)?);
+            check_count(bots.len())?;
+        }
     }
+    check_measured(&bots, options.metric)?;
     disambiguate_names(&mut bots, &mut warnings);
 
     let duplicates = rows - bots.iter().map(|bot| bot.entries.len() as u64).sum::<u64>();
@@ -82,7 +90,20 @@ fn compare_runs(readers: Readers<'_>, options: &Options) -> Result<Comparison, E
     }
     let mut comparison = tally(&bots, options)?.finish().expect("a batch is never empty");
     comparison.warnings.splice(0..0, warnings);
-    Ok(comparison)
+    Ok(comparison.with_speed_check(options)?)
+}
+
+/// Rejects a bot that has no game in which the metric is known.
+fn check_measured(bots: &[Batch], metric: Metric) -> Result<(), InputError> {
+    match bots.iter().find(|bot| bot.entries.iter().all(|(game, _)| game.count(metric).is_none())) {
+        None => Ok(()),
+        Some(bot) => Err(InputError::new(format!(
+            "cannot rank by {metric}: the games of {} have no value in a column {}. Play them again to get one",
+            quoted(&bot.identity.name),
+            quoted(metric.column())
+        ))
+        .in_file(&bot.path)),
+    }
 }
 
 /// Makes the settings that agree equal, and describes the first difference between the others.
@@ -105,8 +126,13 @@ fn unify_settings(batches: &mut [Batch]) -> Result<Option<String>, InputError> {
         settings[index].complete(own);
         members.push(index);
     }
+    let mut facts = vec![RuleFacts::default(); settings.len()];
+    for (batch, &index) in batches.iter().zip(&members) {
+        facts[index] = facts[index].join(batch.identity.rules);
+    }
     for (batch, index) in batches.iter_mut().zip(members) {
         batch.identity.setting = settings[index].clone();
+        batch.identity.rules = facts[index];
     }
     Ok(difference)
 }
@@ -126,7 +152,6 @@ fn group(batches: Vec<Batch>) -> Result<Vec<Vec<Batch>>, InputError> {
                 if group[0].identity.id.is_empty() {
                     group[0].identity.id.clone_from(&batch.identity.id);
                 }
-                group[0].identity.gravity_rises |= batch.identity.gravity_rises;
                 group.push(batch);
             }
             None => groups.push(vec![batch]),
@@ -145,6 +170,21 @@ fn check_count(bots: usize) -> Result<(), InputError> {
     Ok(())
 }
 
+/// Splits a group into runs, in each of which no seed is played twice. So shards stay together.
+fn split_reruns(group: Vec<Batch>) -> Result<Vec<Vec<Batch>>, InputError> {
+    let mut runs: Vec<(HashSet<u64>, Vec<Batch>)> = Vec::new();
+    for batch in group {
+        let seeds = || batch.entries.iter().map(|(game, _)| game.seed);
+        let fitting = runs.iter().position(|(played, _)| !seeds().any(|seed| played.contains(&seed)));
+        let index = fitting.unwrap_or(runs.len());
+        runs.resize_with(runs.len().max(index + 1), Default::default);
+        runs[index].0.extend(seeds());
+        runs[index].1.push(batch);
+        check_count(runs.len())?;
+    }
+    Ok(runs.into_iter().map(|(_, run)| run).collect())
+}
+
 /// Joins a group into one bot, unless its batches disagree on a game.
 ///
 /// Then the labels are wrong, as they are when a bot's code changed under the same name, and each
@@ -155,6 +195,7 @@ fn join(mut group: Vec<Batch>) -> Result<Vec<Batch>, InputError> {
     }
     let mut entries = group.iter().map(|batch| &batch.entries[..]).collect::<Vec<_>>().concat();
     if deduplicate(&mut entries).is_ok() {
+        group[0].identity.timing = Timing::join(group.iter().flat_map(|batch| &batch.identity.timing));
         group.truncate(1);
         group[0].entries = entries;
         return Ok(group);

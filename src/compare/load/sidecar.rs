@@ -2,8 +2,13 @@
 
 use std::path::Path;
 
+use super::normalized_name;
+use crate::compare::identity::{Identity, RuleFacts};
+use crate::compare::setting::Setting;
+use crate::compare::speed::Timing;
 use crate::engine::Rules;
 use crate::input::InputWarning;
+use crate::input::printable::printable;
 use crate::results::manifest::{Manifest, Status};
 use crate::results::read::Labels;
 
@@ -35,13 +40,29 @@ impl Sidecar {
         versus.is_some_and(|versus| versus.until_decided)
     }
 
-    /// Whether a row's rules are known to raise gravity with the level.
-    pub fn gravity_rises(&self, labels: &Labels) -> bool {
-        match (&self.manifest, &self.rules) {
-            (Some(manifest), Some(rules)) if manifest.settings.rules_id == labels.rules_id => {
-                rules.play_changes_with_level()
-            }
-            _ => preset_named(&labels.rules).is_some_and(|rules| rules.play_changes_with_level()),
+    /// Who played the rows that have these labels.
+    pub fn identity(&self, labels: &Labels) -> Identity {
+        let own = self.manifest.as_ref().filter(|manifest| manifest.settings.rules_id == labels.rules_id);
+        let rules = match own.and(self.rules.as_ref()) {
+            Some(rules) => rules.into(),
+            None => preset_named(&labels.rules).as_ref().map(RuleFacts::from).unwrap_or_default(),
+        };
+        let mut bots = own.iter().flat_map(|manifest| &manifest.settings.bots);
+        let bot = bots.find(|bot| bot.bot == labels.bot && bot.bot_id == labels.bot_id);
+        let timing = own.zip(bot).and_then(|(manifest, bot)| {
+            Some(Timing {
+                time: *manifest.times.bots.get(&bot.bot)?,
+                machines: manifest.times.machines.clone(),
+            })
+        });
+        Identity {
+            name: normalized_name(&labels.bot),
+            id: printable(&labels.bot_id),
+            spec: bot.map(|bot| bot.spec.clone()).unwrap_or_default(),
+            parameters: bot.map(|bot| bot.parameters.clone()).unwrap_or_default(),
+            setting: Setting::from(labels),
+            rules,
+            timing,
         }
     }
 }

@@ -3,13 +3,19 @@
 use serde::{Serialize, Serializer};
 
 use super::wording::PairSummary;
-use crate::compare::{Advice, Adviser, BotSummary, Comparison, InconclusiveReason, Metric, Pair, Verdict};
+use crate::compare::{
+    Advice, Adviser, BotSummary, Comparison, Criterion, InconclusiveReason, Metric, Pair, SpeedCheck, Verdict,
+};
 
 #[derive(Serialize)]
 pub(crate) struct Json<'a> {
     metric: Metric,
+    higher_is_better: bool,
+    has_goal: bool,
+    best: Vec<&'a str>,
     bots: &'a [BotSummary],
     pairs: Vec<ExplainedPair<'a>>,
+    speed_check: Option<&'a SpeedCheck>,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -34,6 +40,10 @@ impl<'a> Json<'a> {
         };
         Self {
             metric: comparison.metric(),
+            higher_is_better: comparison.higher_is_better(),
+            has_goal: comparison.has_goal(),
+            best: comparison.best().into_iter().map(|bot| bot.name.as_str()).collect(),
+            speed_check: comparison.speed_check(),
             bots: comparison.bots(),
             pairs: comparison.pairs().iter().map(explain).collect(),
             warnings: comparison.warnings().iter().map(|warning| warning.with_advice(adviser)).collect(),
@@ -41,8 +51,17 @@ impl<'a> Json<'a> {
     }
 
     /// For a shard that has no games.
-    pub(crate) fn empty(metric: Metric) -> Self {
-        Self { metric, bots: &[], pairs: Vec::new(), warnings: Vec::new() }
+    pub(crate) fn empty(criterion: Criterion) -> Self {
+        Self {
+            metric: criterion.metric,
+            higher_is_better: criterion.higher_is_better(),
+            has_goal: criterion.has_goal,
+            best: Vec::new(),
+            bots: &[],
+            pairs: Vec::new(),
+            speed_check: None,
+            warnings: Vec::new(),
+        }
     }
 }
 

@@ -3,9 +3,9 @@
 use maud::{Markup, html};
 
 use super::distributions::axis_for;
-use crate::compare::{Comparison, Metric};
+use crate::compare::Comparison;
 use crate::report::axis::{Axis, tick_label};
-use crate::report::chart::{colour, percent, scale, vertical_grid};
+use crate::report::chart::{colour, horizontal_grid, scale, vertical_grid};
 use crate::stats::{Counts, Estimate, kaplan_meier};
 
 /// Steps closer than this, in percent of the width, are drawn as one. It bounds the page's size.
@@ -15,7 +15,7 @@ const RESOLUTION: f64 = 0.2;
 const BANDS_AT_ONCE: usize = 4;
 
 pub(super) fn render(comparison: &Comparison) -> Markup {
-    let across = axis_for(comparison, Metric::Pieces);
+    let across = axis_for(&comparison.bots().iter().map(|bot| &bot.pieces).collect::<Vec<_>>(), true);
     let curves: Vec<_> = comparison.bots().iter().map(|bot| curve(&bot.pieces.counts, &across)).collect();
     // Where few games are lost, the top of the chart is all that there is to see.
     let lowest = curves.iter().flatten().filter_map(|(_, alive)| alive.low).fold(100.0, f64::min);
@@ -42,7 +42,7 @@ pub(super) fn render(comparison: &Comparison) -> Markup {
             div {
                 svg height="340" role="img" aria-label="Survival curves" {
                     (vertical_grid(&across))
-                    (horizontal_grid(&up))
+                    (horizontal_grid(&up, &|tick| tick_label(tick) + "%"))
                     svg viewBox="0 0 100 100" preserveAspectRatio="none" {
                         @for &bot in &order {
                             "\n"
@@ -52,16 +52,6 @@ pub(super) fn render(comparison: &Comparison) -> Markup {
                 }
                 (scale(&across, "pieces"))
             }
-        }
-    }
-}
-
-fn horizontal_grid(up: &Axis) -> Markup {
-    html! {
-        @for tick in up.ticks() {
-            @let y = percent(100.0 - up.at(tick));
-            line.grid x2="100%" y1=(y) y2=(y) {}
-            text.up x="-8" y=(y) { (tick_label(tick)) "%" }
         }
     }
 }

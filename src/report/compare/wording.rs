@@ -1,12 +1,13 @@
 //! The verdicts in plain words.
 
+use super::Pairs;
 use crate::compare::{
-    Advice, Adviser, BotSummary, Comparison, InconclusiveReason as Reason, Method, Pair, Verdict,
+    Advice, Adviser, BotSummary, Comparison, InconclusiveReason as Reason, Method, Pair, SpeedCheck, Verdict,
 };
 use crate::report::document::Block;
 use crate::report::numbers;
 use crate::stats::Estimate;
-use crate::text::{counted, grouped};
+use crate::text::{counted, grouped, listed};
 
 const STEADY_RATE: &str = "the death rates stay steady after the cap, which these games cannot confirm";
 
@@ -76,14 +77,25 @@ impl<'a> PairSummary<'a> {
             Reason::NoDeaths => "no deaths".to_owned(),
             Reason::HiddenByCap => "hidden by the cap".to_owned(),
             Reason::DifferentCaps => "different caps".to_owned(),
+            Reason::NoFinishes => "neither finished".to_owned(),
         };
         format!("inconclusive: {why}")
     }
 
+    /// The verdict on the other bot, in one word.
+    pub fn brief_on_other(&self) -> String {
+        match self.pair.verdict {
+            Verdict::Inconclusive(reason) if reason.is_untestable() => "untested",
+            Verdict::Inconclusive(_) => "tied",
+            _ if self.pair.assumes_steady_rate => "worse*",
+            _ => "worse",
+        }
+        .to_owned()
+    }
+
     fn ratio_sentence(&self) -> Option<String> {
-        let metric = self.comparison.metric();
         let is_capped = self.leader.pieces.mean_is_lower_bound || self.other.pieces.mean_is_lower_bound;
-        let quantity = if is_capped { super::quantity(self.comparison) } else { format!("mean {metric}") };
+        let quantity = if is_capped { super::quantity } else { super::quantity_as_played }(self.comparison);
         let (times, interval) = match (self.ratio, numbers::interval(self.ratio, numbers::ratio)) {
             (Estimate { value: Some(value), .. }, Some(interval)) => {
                 (numbers::ratio(value), format!(" (95% interval {interval})"))
@@ -93,6 +105,9 @@ impl<'a> PairSummary<'a> {
             }
             (Estimate { low: Some(low), .. }, _) if low > 0.0 => {
                 (format!("at least {}", numbers::ratio(low)), String::new())
+            }
+            (Estimate { high: Some(high), .. }, _) => {
+                (format!("at most {}", numbers::ratio(high)), String::new())
             }
             _ => return None,
         };
@@ -138,7 +153,7 @@ impl<'a> PairSummary<'a> {
             }
             Reason::Identical => format!(
                 "Their {} came out the same on every seed, so more games are unlikely to tell them apart.",
-                self.comparison.metric()
+                self.comparison.metric().in_words()
             ),
             Reason::TooFewGames if self.leader.games.min(self.other.games) == 1 => {
                 format!(
@@ -165,6 +180,10 @@ impl<'a> PairSummary<'a> {
                 "Their games had different caps, so their means cannot be compared. {}",
                 adviser(Advice::UseSameCap)
             ),
+            Reason::NoFinishes if self.leader.capped + self.other.capped > 0 => {
+                format!("Neither bot reached the goal. {}", adviser(Advice::RaiseCap))
+            }
+            Reason::NoFinishes => "Neither bot reached the goal.".to_owned(),
         }
     }
 
@@ -173,25 +192,94 @@ impl<'a> PairSummary<'a> {
     }
 }
 
-/// Whether the top bot is significantly the best, for a report with too many pairs to describe each.
-pub(super) fn overview(comparison: &Comparison, pairs: &[PairSummary<'_>]) -> Block {
-    let top = comparison.order()[0];
-    let undecided = pairs.iter().filter(|pair| pair.bots[0] == top && !pair.is_decided());
-    let rivals: Vec<_> = undecided.map(|pair| pair.other.name.as_str()).collect();
-    let name = &comparison.bots()[top].name;
-    let sentence = if rivals.is_empty() {
-        format!("{name} is better than every other bot.")
-    } else {
-        format!("{name} ranks first, but is not significantly better than {}.", rivals.join(", "))
+/// The first bot and those tied with it, for a report with too many pairs to describe each.
+pub(super) fn overview(
+    comparison: &Comparison,
+    pairs: &[PairSummary<'_>],
+    adviser: Adviser,
+    shown: Pairs,
+) -> Block {
+    let first = comparison.order()[0];
+    let name = &comparison.bots()[first].name;
+    let with_first = || pairs.iter().filter(|pair| pair.bots[0] == first);
+    let undecided: Vec<_> = with_first()
+        .filter_map(|pair| match pair.pair.verdict {
+            Verdict::Inconclusive(reason) => Some((pair, reason)),
+            _ => None,
+        })
+        .collect();
+    let rivals = |untestable: bool| -> Vec<_> {
+        let rivals = undecided.iter().filter(|(_, reason)| reason.is_untestable() == untestable);
+        rivals.map(|(pair, _)| &pair.other.name).collect()
     };
-    let decided = pairs.iter().filter(|pair| pair.is_decided()).count();
-    let mut evidence = vec![format!(
-        "{} of {} pairs differ significantly. The p-values and the ratios' intervals are corrected for that many pairs.",
-        grouped(decided as u64),
-        grouped(pairs.len() as u64)
-    )];
-    if pairs.iter().any(|pair| pair.pair.assumes_steady_rate) {
+    let sentence = match (rivals(false), rivals(true)) {
+        _ if undecided.is_empty() => format!("{name} is better than every other bot."),
+        (tied, untested) if untested.is_empty() => {
+            format!("{name} ranks first, tied with {}.", listed(&tied))
+        }
+        (tied, untested) if tied.is_empty() => {
+            format!("These games cannot tell {name} from {}.", listed(&untested))
+        }
+        (tied, untested) => format!(
+            "{name} ranks first, tied with {}. These games cannot tell it from {}.",
+            listed(&tied),
+            listed(&untested)
+        ),
+    };
+
+    let mut evidence = Vec::new();
+    let beaten = with_first().count() - undecided.len();
+    if beaten > 0 && !undecided.is_empty() {
+        evidence.push(format!("It is significantly better than {}.", counted(beaten as u64, "other bot")));
+    }
+    // One explanation for each reason: that of the bot which is furthest behind, and so the easiest to tell apart.
+    let mut explained = Vec::new();
+    for &(pair, reason) in undecided.iter().rev() {
+        if !explained.contains(&reason) {
+            explained.push(reason);
+            evidence.push(format!("Against {}: {}", pair.other.name, pair.explain(reason, adviser)));
+        }
+    }
+    let count = grouped(pairs.len() as u64);
+    evidence.push(match shown {
+        Pairs::WithTheBest => format!("The tests are corrected for {count} pairs. {}", adviser(Advice::ShowAllPairs)),
+        Pairs::All => {
+            let decided = grouped(pairs.iter().filter(|pair| pair.is_decided()).count() as u64);
+            format!("{decided} of {count} pairs differ significantly. The tests are corrected for that many pairs.")
+        }
+    });
+    if pairs
+        .iter()
+        .any(|pair| pair.pair.assumes_steady_rate && (shown == Pairs::All || pair.bots[0] == first))
+    {
         evidence.push(format!("A verdict marked * assumes that {STEADY_RATE}."));
     }
-    Block::Verdict { sentence, evidence, significant: rivals.is_empty() }
+    Block::Verdict { sentence, evidence, significant: undecided.is_empty() }
+}
+
+/// The result of a check of speed.
+pub(super) fn speed(comparison: &Comparison, check: &SpeedCheck) -> Block {
+    let bots = comparison.bots();
+    let ratio = |(bot, &ratio): (&BotSummary, &f64)| {
+        format!("{} takes {} times as long per move.", bot.name, numbers::ratio(ratio))
+    };
+    let evidence = bots.iter().zip(&check.time_ratios).skip(1).map(ratio).collect();
+    Block::Verdict {
+        sentence: comparison.speed_verdict(check) + ".",
+        evidence,
+        significant: !check.slower.is_empty(),
+    }
+}
+
+impl Comparison {
+    /// As in `new is more than 10% slower than old`.
+    pub(crate) fn speed_verdict(&self, check: &SpeedCheck) -> String {
+        let subject = match &check.slower[..] {
+            [] => "No bot is".to_owned(),
+            [bot] => format!("{bot} is"),
+            bots => format!("{} are", listed(bots)),
+        };
+        let limit = (1e6 * check.max_slowdown).round() / 1e4;
+        format!("{subject} more than {limit}% slower than {}", self.bots()[0].name)
+    }
 }

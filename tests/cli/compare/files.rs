@@ -54,6 +54,12 @@ fn rules_are_told_apart_by_fingerprint_and_failing_that_by_name() {
     sandbox.write("r.csv", with_ids("r1,b,renamed")).ok("compare r.csv");
 }
 
+fn untimed_bots(report: &Value) -> Value {
+    let mut bots = report["bots"].clone();
+    bots.as_array_mut().unwrap().iter_mut().for_each(|bot| bot["time_per_move"] = Value::Null);
+    bots
+}
+
 #[test]
 fn duplicate_rows_count_once_within_a_file_and_across_files() {
     let sandbox = Sandbox::new();
@@ -65,7 +71,7 @@ fn duplicate_rows_count_once_within_a_file_and_across_files() {
     let whole = sandbox.json("compare whole.csv --json");
     for files in ["a.csv b.csv", "whole.csv whole.csv", "joined.csv", "twice.csv"] {
         let report = sandbox.json(&format!("compare {files} --json"));
-        assert_eq!(report["bots"], whole["bots"], "{files}");
+        assert_eq!(untimed_bots(&report), untimed_bots(&whole), "{files}");
         assert_says(&report["warnings"], "Duplicate rows");
     }
 }
@@ -75,7 +81,7 @@ fn a_game_played_under_two_caps_counts_once_at_its_longest() {
     let sandbox = Sandbox::new();
     play(&sandbox, "short.csv", "--bot lee --max-pieces 40");
     play(&sandbox, "long.csv", "--bot lee");
-    let bots = |files: &str| sandbox.json(&format!("compare {files} --json"))["bots"].clone();
+    let bots = |files: &str| untimed_bots(&sandbox.json(&format!("compare {files} --json")));
     assert_ne!(bots("short.csv"), bots("long.csv"));
     assert_eq!(bots("short.csv long.csv"), bots("long.csv"));
 }
@@ -168,7 +174,7 @@ fn a_manifest_of_an_unfinished_run_gets_a_warning() {
 #[test]
 fn as_many_bots_as_a_run_takes_are_accepted_and_no_more() {
     let rows = |bots| (0..bots).map(|bot| games(&format!("bot{bot}"), 0, [100], 50)).collect::<String>();
-    assert!(holding(&rows(256)).ok("compare r.csv --markdown").stdout.contains("of 32,640 pairs"));
+    assert!(holding(&rows(256)).ok("compare r.csv --markdown").stdout.contains("for 32,640 pairs"));
     holding(&rows(257)).fails("compare r.csv", 2, "limit of 256 bots");
 }
 

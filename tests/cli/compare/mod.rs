@@ -1,9 +1,11 @@
 //! `tetris-sim compare`, and the comparison that ends a run.
 
 mod files;
+mod metrics;
 mod reports;
 mod runs;
 mod shapes;
+mod speed;
 mod verdicts;
 
 use serde_json::Value;

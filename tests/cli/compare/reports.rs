@@ -73,7 +73,7 @@ fn the_page_is_self_contained_and_has_each_chart_for_each_bot() {
         let rows = (1..=bots)
             .map(|bot| games(&format!("bot{bot}"), 0, exponential(5000, 900.0 * bot as f64, 1), 9000));
         let sandbox = holding(&rows.collect::<String>());
-        sandbox.ok("compare r.csv --html pages/r.html");
+        sandbox.ok("compare r.csv --all-pairs --html pages/r.html");
         let page = sandbox.read("pages/r.html");
         for outside in ["<script", "<link", "src=", "href=", "url(", "@import"] {
             assert!(!page.contains(outside), "{outside}");
