@@ -22,7 +22,7 @@ const EXAMPLES: &str = "\
 Examples:
   tetris-sim compare old.csv new.csv
   tetris-sim compare old.csv new.csv --metric score --html report.html
-  tetris-sim compare old.csv new.csv --fail-if-worse --fail-if-slower 10% --markdown    # a gate for CI";
+  tetris-sim compare old.csv new.csv --fail-if-worse --markdown    # a gate for CI";
 
 #[derive(clap::Args, Debug)]
 #[command(before_help = EXAMPLES)]

@@ -124,3 +124,26 @@ fn a_sweep_leads_with_the_best_bots_and_shows_all_pairs_on_request() {
     );
     assert!(sandbox.read("r.html").contains("Every pair"));
 }
+
+#[test]
+fn degenerate_counts_and_finishes_give_no_nan_and_no_panic() {
+    let most = u64::MAX;
+    let shapes =
+        [(0, 0, "goal"), (most, 4_000_000_000_u64, "goal"), (0, 5, "top_out"), (most, 0, "piece_limit")];
+    for shapes in [&shapes[..], &shapes[..1], &shapes[2..]] {
+        let mut csv = "bot,seed,pieces,lines,score,end,tetrises,peak_height,t_spins\n".to_owned();
+        for bot in 0..2 * shapes.len() {
+            for seed in 0..[1, 9][bot % 2] {
+                let (total, count, end) = shapes[(bot / 2 + seed % 2) % shapes.len()];
+                csv += &format!("a:x={bot},{seed},{total},{total},0,{end},{count},{count},{count}\n");
+            }
+        }
+        let sandbox = Sandbox::new();
+        sandbox.write("r.csv", csv);
+        for metric in ["pieces", "tetris_rate", "peak_height", "t_spins"] {
+            let text = sandbox.ok(&format!("compare r.csv --metric {metric} --html r.html")).stdout
+                + &sandbox.read("r.html");
+            assert!(!text.contains("NaN") && !text.contains("inf"), "{metric}: {text}");
+        }
+    }
+}
