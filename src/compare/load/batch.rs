@@ -78,7 +78,7 @@ pub(super) fn read(
     }
     for batch in &mut batches {
         deduplicate(&mut batch.entries)
-            .map_err(|entries| conflict(&batch.identity.name, entries).in_file(&path))?;
+            .map_err(|rows| conflict(&batch.identity.name, rows).in_file(&path))?;
     }
     Ok(batches)
 }
@@ -109,14 +109,19 @@ fn check_row(row: &Row, rows: u64, unknown_ends: usize) -> Result<(), InputError
     }
 }
 
-/// The error for two rows that give one bot different results on one seed.
-fn conflict(name: &str, [(game, first), (_, second)]: [Entry; 2]) -> InputError {
-    let hint = if game.seed >= 1_000_000_000_000_000 {
+/// Two rows that give one bot different results on one seed.
+pub(super) struct Conflict {
+    seed: u64,
+    lines: [u64; 2],
+}
+
+fn conflict(name: &str, Conflict { seed, lines: [first, second] }: Conflict) -> InputError {
+    let hint = if seed >= 1_000_000_000_000_000 {
         "a spreadsheet may have rounded the seeds"
     } else {
         "if these are two bots, rename one or put them in separate files"
     };
-    let (name, seed) = (quoted(name), game.seed);
+    let name = quoted(name);
     InputError::new(format!(
         "{name} has another result for seed {seed} on line {}; {hint}",
         first.min(second)
@@ -125,7 +130,7 @@ fn conflict(name: &str, [(game, first), (_, second)]: [Entry; 2]) -> InputError 
 }
 
 /// Sorts games by seed and keeps the longest game of each seed. Fails with two rows that cannot be one game.
-pub(super) fn deduplicate(entries: &mut Vec<Entry>) -> Result<(), [Entry; 2]> {
+pub(super) fn deduplicate(entries: &mut Vec<Entry>) -> Result<(), Conflict> {
     entries.sort_unstable_by_key(|(game, line)| {
         (game.seed, u64::MAX - game.pieces, game.end.is_capped(), game.extras.unknown(), *line)
     });
@@ -133,7 +138,7 @@ pub(super) fn deduplicate(entries: &mut Vec<Entry>) -> Result<(), [Entry; 2]> {
     entries.dedup_by(|next, kept| {
         let same_seed = next.0.seed == kept.0.seed;
         if same_seed && !is_start_of(&next.0, &kept.0) {
-            conflict.get_or_insert([*kept, *next]);
+            conflict.get_or_insert(Conflict { seed: kept.0.seed, lines: [kept.1, next.1] });
         }
         same_seed
     });
