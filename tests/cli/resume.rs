@@ -61,6 +61,22 @@ fn a_failure_among_the_kept_rows_keeps_its_reason_and_fails_the_resumed_run() {
     }
 }
 
+/// The words of a report that are the same in every run.
+fn without_times(report: &str) -> Vec<&str> {
+    let varies = |line: &str| {
+        ["per second", "Wrote", "Time per move", "wall-clock"].iter().any(|it| line.contains(it))
+    };
+    let mut words = Vec::new();
+    for word in report.lines().filter(|line| !varies(line)).flat_map(str::split_whitespace) {
+        match word {
+            "ns" | "µs" | "ms" | "s" => drop(words.pop()),
+            "≤" => {}
+            _ => words.push(word),
+        }
+    }
+    words
+}
+
 #[test]
 fn a_finished_run_is_extended_and_its_report_covers_the_whole_file() {
     let sandbox = Sandbox::new();
@@ -71,11 +87,7 @@ fn a_finished_run_is_extended_and_its_report_covers_the_whole_file() {
         for _ in 0..2 {
             let resumed = sandbox.ok(&format!("{run} --games 30 --out {name}.csv --resume")).stdout;
             assert_eq!(sandbox.read(&format!("{name}.csv")), sandbox.read("whole.csv"));
-            let results = |report: &str| {
-                let varies = |line: &&str| line.contains("per second") || line.starts_with("Wrote");
-                report.lines().filter(|line| !varies(line)).collect::<Vec<_>>().join("\n")
-            };
-            assert_eq!(results(&resumed), results(&unbroken));
+            assert_eq!(without_times(&resumed), without_times(&unbroken));
         }
     }
     let manifest: serde_json::Value = sandbox.read("a.manifest.json").parse().unwrap();
