@@ -5,10 +5,10 @@ use serde::Serialize;
 use super::keys;
 use super::metric::{Criterion, Metric};
 use super::record::{Column, Record};
-use super::sample::{Sample, Z_95};
+use super::sample::Sample;
 use crate::results::TimePerMove;
 use crate::results::manifest::Host;
-use crate::stats::{Counts, Estimate};
+use crate::stats::{Counts, Estimate, Z_95};
 
 /// One bot's results in a [`Comparison`](super::Comparison).
 #[derive(Clone, Debug, Serialize)]

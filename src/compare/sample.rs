@@ -3,14 +3,12 @@
 use super::metric::{Criterion, Metric};
 use super::record::{Extent, Record};
 use crate::stats::{
-    ALPHA, Estimate, Limits, Lognormal, Mean, PerSuccess, PowerTail, SampleMean, SteadyRate, exposure_after,
+    ALPHA, Estimate, Limits, Lognormal, Mean, PerSuccess, PowerTail, SampleMean, SteadyRate, Z_95,
+    exposure_after,
 };
 
 /// Without a model, a mean still has a point estimate if the capped games can add at most this share to it.
 const NEGLIGIBLE_TAIL: f64 = 0.05;
-
-/// The z-score of a 95% interval.
-pub(super) const Z_95: f64 = 1.96;
 
 #[derive(Clone, Debug)]
 pub(super) struct Sample {

@@ -37,5 +37,5 @@ pub(crate) use ratings::Ratings;
 pub(crate) use ratio::{Mean, Ratio};
 pub(crate) use score::Score;
 pub(crate) use sequential::{Design, FIRST_LOOK};
-pub(crate) use significance::{ALPHA, Decision, Test, decide, required_growth};
+pub(crate) use significance::{ALPHA, Decision, Test, Z_95, decide, required_growth};
 pub(crate) use survival::kaplan_meier;

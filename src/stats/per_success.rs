@@ -3,7 +3,7 @@
 
 use libm::{exp, hypot, log};
 
-use super::SampleMean;
+use super::{Estimate, SampleMean, Z_95};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PerSuccess {
@@ -34,6 +34,11 @@ impl PerSuccess {
 
     pub fn centre(&self) -> f64 {
         self.centre
+    }
+
+    /// The estimate with its 95% interval. There must be at least one success.
+    pub fn estimate(&self) -> Estimate {
+        Estimate::new(self.centre, self.low(Z_95), self.high(Z_95))
     }
 
     pub(super) fn low(&self, z: f64) -> f64 {

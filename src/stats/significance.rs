@@ -5,6 +5,9 @@ use super::distribution::normal_quantile;
 /// The significance level of every test and interval.
 pub(crate) const ALPHA: f64 = 0.05;
 
+/// The z-score of a 95% interval.
+pub(crate) const Z_95: f64 = 1.96;
+
 /// The power at which a sample counts as large enough.
 const POWER: f64 = 0.8;
 

@@ -4,7 +4,7 @@ use super::objective::Measurement;
 use super::play::GameResult;
 use super::result::Assessment;
 use crate::engine::Goal;
-use crate::stats::{Estimate, Moments};
+use crate::stats::{Estimate, Moments, PerSuccess, SampleMean};
 
 /// The default cap on a game, per line or row of the goal. A sprint needs 2.5, and a poor digger about 10.
 const PIECES_PER_TARGET: u64 = 20;
@@ -27,6 +27,7 @@ pub(super) fn pieces_per_finish(fitness: f64) -> f64 {
 pub(super) struct Finishes {
     /// The pieces of each game that reached the goal.
     pieces: Moments,
+    most_pieces: u64,
     /// The share of the goal that each other game reached.
     progress: Moments,
 }
@@ -37,26 +38,28 @@ impl Finishes {
             self.progress.add(game.progress);
         } else {
             self.pieces.add(game.pieces as f64);
+            self.most_pieces = self.most_pieces.max(game.pieces);
         }
     }
 
     /// Bots that never finished rank last, by how far they got. That lets a search start from such bots.
     pub fn into_measurement(self, pieces: u64) -> Measurement {
-        let cost = self.pieces_per_finish().unwrap_or(NEVER_FINISHES * (2.0 - self.progress.mean()));
+        let cost = self
+            .pieces_per_finish()
+            .map_or(NEVER_FINISHES * (2.0 - self.progress.mean()), |cost| cost.centre());
         Measurement { unfinished: self.progress.count(), ..Measurement::new(-cost, pieces) }
     }
 
     pub fn into_assessment(self, pieces: u64) -> Assessment {
-        let estimate = self.pieces_per_finish().map_or(Estimate::default(), |cost| {
-            self.pieces.estimate().map(|pieces| pieces * cost / self.pieces.mean())
-        });
+        let estimate = self.pieces_per_finish().map_or(Estimate::default(), |cost| cost.estimate());
         Assessment { unfinished: Some(self.progress.count()), ..Assessment::new(estimate, pieces) }
     }
 
     /// The mean pieces of the finished games, divided by the share of games that finished.
-    fn pieces_per_finish(&self) -> Option<f64> {
+    fn pieces_per_finish(&self) -> Option<PerSuccess> {
         let (finished, games) = (self.pieces.count(), self.pieces.count() + self.progress.count());
-        (finished > 0).then(|| self.pieces.mean() * (games as f64 / finished as f64))
+        let pieces = SampleMean::new(&self.pieces, self.most_pieces as f64, None);
+        (finished > 0).then(|| PerSuccess::new(pieces, finished, games))
     }
 }
 
