@@ -75,8 +75,26 @@ def history(source: Iterator[int]) -> Iterator[str]:
         recent = recent[1:] + piece
 
 
+def cheese_holes(seed: int) -> Iterator[int]:
+    """The holes of a cheese race on a board of width 10."""
+    source = words(seed, 3)
+    hole = below(source, 10)
+    while True:
+        yield hole
+        hole = (hole + 1 + below(source, 9)) % 10
+
+
+def attacks(seed: int, rate: float) -> Iterator[int]:
+    """The lines that a garbage rate sends after each piece."""
+    source = words(2**64 - 1 - seed, 1)
+    while True:
+        low, high = next(source), next(source)
+        fraction = ((high << 32 | low) >> 11) / 2**53
+        yield 1 + below(source, 7) if 4 * fraction < rate else 0
+
+
 def main() -> None:
-    """Prints, for each seed, its pieces under each randomizer and its bot's first draws."""
+    """Prints, for each seed, its pieces under each randomizer, its bot's first draws and its garbage."""
     for seed in [0, 1, 7, 2**32, 2**64 - 1]:
         for pieces in [PIECES, "SZ"]:
             source = words(seed, 0)
@@ -86,6 +104,8 @@ def main() -> None:
         # A bound this large has a quarter of its draws rejected.
         source = words(seed, 1)
         print(seed, "bot", *(below(source, 3 << 30) for _ in range(8)))
+        print(seed, "cheese", "".join(map(str, itertools.islice(cheese_holes(seed), 19))))
+        print(seed, "attacks", "".join(map(str, itertools.islice(attacks(seed, 0.5), 30))))
 
 
 if __name__ == "__main__":

@@ -55,7 +55,7 @@ fn offer_names(arg: Arg, bots: &Names, rules: &Names, features: &Names) -> Arg {
     let value = arg.get_value_names().and_then(<[_]>::first).map(ToString::to_string).unwrap_or_default();
     let names = match (arg.get_id().as_str(), value.as_str()) {
         _ if !arg.get_action().takes_values() || !arg.get_possible_values().is_empty() => return arg,
-        (_, "FILE" | "FILE|-") => return arg.value_hint(ValueHint::FilePath),
+        (_, "FILE" | "FILE|-" | "FILE|FUMEN") => return arg.value_hint(ValueHint::FilePath),
         (_, "SPEC" | "NAME|SPEC") => bots.clone(),
         (_, "NAME|FILE") => rules.clone(),
         (_, "on|off") => vec!["on", "off"],

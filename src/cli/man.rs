@@ -17,7 +17,7 @@ const DESCRIPTION: &str = "Plays seeded games of Tetris with bots, on every core
     The same rules, bot and seed give the same game on every machine. The default command is run. \
     Results go to standard output, and progress and messages to standard error.";
 
-const VALUES: [(&str, &str); 5] = [
+const VALUES: [(&str, &str); 6] = [
     (
         "SPEC",
         "A bot: a name from tetris-sim bots, name:key=value,... with parameters, a weights file or a bot file, \
@@ -30,6 +30,10 @@ const VALUES: [(&str, &str); 5] = [
     ),
     ("P, PIECES", "One or more of the letters I, O, T, S, Z, J and L."),
     ("FILE|-", "A file, or - for a standard stream."),
+    (
+        "FILE|FUMEN",
+        "A board: a file with rows of # and ., or a fumen such as v115@bhI8KeAgH, as text, a link or a file.",
+    ),
 ];
 
 const STATUSES: [(&str, &str); 4] = [

@@ -68,6 +68,9 @@ mod manual {
     #[doc = include_str!("../../docs/reference/perft.md")]
     struct Perft;
 
+    #[doc = include_str!("../../docs/reference/positions.md")]
+    struct Positions;
+
     #[doc = include_str!("../../docs/reference/rules.md")]
     struct Rules;
 }

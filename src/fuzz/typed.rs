@@ -79,6 +79,8 @@ pub(super) fn boards() -> Vec<String> {
         "My board\n\n####......\n###...####\n####.#####\n",
         "|J_________|\r\nj;.;X;G;.;.;#;#;#;#",
         &tower,
+        "https://fumen.zui.jp/?v115@9gA8Qpg0DeRpg0A8AeglwhQ4hlzhQ4whg0wwwhAtBe?glAtglQpwhwwQ4DeQpAtwhBeQ4QpwhglQ4PkMvhA5yA",
+        "v110@dessIwQpA3Yi8e8egbgbQpkzssgbYiA38eIw8ekzkzssIw8e0l0lgbQp0l8essr2C7eCh7Df5BAAA",
     ])
 }
 

@@ -38,5 +38,9 @@ pub(crate) fn describe_ending(outcome: &Outcome, game: &Game<'_>) -> String {
     };
     let totals = &outcome.totals;
     let (pieces, lines) = (counted(totals.pieces, "piece"), counted(totals.lines, "line"));
-    format!("{pieces}, {lines}, score {}, {}{reason}", grouped(totals.score), outcome.end)
+    let to_go = match game.position().rules().goal().map(|goal| goal.remaining(totals)) {
+        None | Some(0) => String::new(),
+        Some(to_go) => format!(", {} to go", grouped(to_go)),
+    };
+    format!("{pieces}, {lines}{to_go}, score {}, {}{reason}", grouped(totals.score), outcome.end)
 }

@@ -67,6 +67,8 @@ pub struct Pair {
     pub draws: u64,
     /// The draws in which both boards were alive at the cap.
     pub draws_at_cap: u64,
+    /// The draws in which both boards reached the goal with the same number of pieces.
+    pub draws_at_goal: u64,
     /// The first bot's score in all games, with a forfeit as a loss.
     pub score: MatchScore,
     /// The same for the games that neither bot forfeited.
@@ -136,8 +138,8 @@ impl Report {
         let scores = match_scores(&standings, |pairing| &pairing.score);
         let scores_without_forfeits = match_scores(&standings, |pairing| &pairing.score_without_forfeits);
         let pair = |(pairing, (score, score_without_forfeits)): (&Pairing, _)| {
-            let Pairing { bots, wins, forfeits, draws, draws_at_cap, .. } = *pairing;
-            Pair { bots, wins, forfeits, draws, draws_at_cap, score, score_without_forfeits }
+            let Pairing { bots, wins, forfeits, draws, draws_at_cap, draws_at_goal, .. } = *pairing;
+            Pair { bots, wins, forfeits, draws, draws_at_cap, draws_at_goal, score, score_without_forfeits }
         };
         let pairs: Vec<_> =
             standings.pairings().zip(scores.into_iter().zip(scores_without_forfeits)).map(pair).collect();

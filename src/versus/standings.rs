@@ -1,7 +1,7 @@
 //! The results of a tournament so far, counted in memory that does not grow with their number.
 
 use crate::engine::Totals;
-use crate::results::{GameResult, Outcome};
+use crate::results::{End, GameResult, Outcome};
 use crate::stats::{ALPHA, Decision, Elo, Ratings, Score, decide};
 
 /// The most bots in a tournament. The number of games grows with the square of this.
@@ -19,6 +19,7 @@ pub(crate) struct Pairing {
     pub(crate) forfeits: [u64; 2],
     pub(crate) draws: u64,
     pub(crate) draws_at_cap: u64,
+    pub(crate) draws_at_goal: u64,
     pub(crate) pieces: [u64; 2],
     pub(crate) attack: [u64; 2],
     /// The first bot's score, with a forfeit as a loss.
@@ -111,7 +112,11 @@ impl Pairing {
             self.attack[side] = self.attack[side].saturating_add(*attack);
         }
         self.draws += u64::from(results[0] == GameResult::Draw);
-        self.draws_at_cap += u64::from(results[0] == GameResult::Draw && rows[0].end.is_capped());
+        match rows[0].end {
+            _ if results[0] != GameResult::Draw => {}
+            End::Goal => self.draws_at_goal += 1,
+            end => self.draws_at_cap += u64::from(end.is_capped()),
+        }
         let half_points = match results {
             [own, other] if own == other => 1,
             [GameResult::Win | GameResult::WinByForfeit, _] => 2,

@@ -109,7 +109,7 @@ fn a_limit_on_file_size_fails_the_run_and_leaves_whole_rows() {
     let Finished { status, stderr, .. } =
         in_shell(&sandbox, "ulimit -f 40; exec \"$0\" --bot random --games 2k --out a.csv");
     assert!(status == Some(1) && stderr.contains("ulimit -f"), "{status:?}: {stderr}");
-    assert!(sandbox.read("a.csv").ends_with(",1\n"));
+    assert!(sandbox.read("a.csv").ends_with(",,0\n"));
 }
 
 #[test]

@@ -86,6 +86,11 @@ impl Sandbox {
     }
 }
 
+/// A CSV without the six last columns, which the first release did not write.
+pub fn in_first_layout(csv: &str) -> String {
+    csv.lines().map(|line| format!("{}\n", line.rsplitn(7, ',').last().unwrap())).collect()
+}
+
 /// The rows of a CSV, by column name.
 pub fn rows(csv: &str) -> Vec<HashMap<String, String>> {
     csv::Reader::from_reader(csv.as_bytes()).deserialize().collect::<Result<_, _>>().unwrap()

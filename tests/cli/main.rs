@@ -13,6 +13,7 @@ mod estimate;
 mod external;
 mod files;
 mod formats;
+mod goals;
 mod harness;
 mod help;
 mod limits;
@@ -20,6 +21,7 @@ mod merge;
 mod perft;
 #[cfg(unix)]
 mod play;
+mod positions;
 mod record;
 mod replay;
 mod resume;

@@ -31,7 +31,9 @@ fn rows_replay_under_every_rule_set_and_their_fumens_hold_the_moves() {
             let pages = Fumen::decode(sandbox.ok(&format!("{replay} --fumen")).stdout.trim()).unwrap().pages;
             assert_eq!(pages.len(), moves.len() + 1);
             for (pair, words) in pages.windows(2).zip(&moves).filter(|(pair, _)| pair[0].piece.is_some()) {
-                assert_eq!(pair[0].next_page().field[..19], pair[1].field[..19], "{options}, {words:?}");
+                let entered = if options.ends_with("cheese") { words[11].parse().unwrap() } else { 0 };
+                let (locked, next) = (pair[0].next_page().field, &pair[1].field);
+                assert_eq!(locked[..19 - entered], next[entered..19], "{options}, {words:?}");
                 assert_eq!(format!("{:?}", pair[0].piece.unwrap().kind), words[3]);
                 let alone = fumen::Page { piece: pair[0].piece, ..Default::default() }.next_page().field;
                 let filled = (0..230).filter(|i| alone[i / 10][i % 10] != CellColor::Empty);

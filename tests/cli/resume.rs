@@ -1,6 +1,6 @@
 //! `--resume` on files that were truncated, edited or made with other settings.
 
-use crate::harness::{Sandbox, rows};
+use crate::harness::{Sandbox, in_first_layout, rows};
 
 const RUN: &str = "--bot dt10 --bot random --height 6 --seed 7";
 
@@ -191,8 +191,15 @@ fn the_frozen_samples_can_be_extended() {
     let manifest = include_str!("../data/formats/results-1.manifest.json");
     sandbox.write("a.csv", include_str!("../data/formats/results-1.csv")).write("a.manifest.json", manifest);
     let run = "--bot dt20 --bot random --games 6 --height 6 --max-pieces 150";
-    sandbox.ok(&format!("{run} --out a.csv --resume"));
-    assert_eq!(sandbox.read("a.csv"), sandbox.ok(&format!("{run} --out -")).stdout);
+    assert!(sandbox.ok(&format!("{run} --out a.csv --resume")).stderr.contains("columns have been added"));
+    let (resumed, whole) = (sandbox.read("a.csv"), sandbox.ok(&format!("{run} --out -")).stdout);
+    assert_eq!(in_first_layout(&resumed), in_first_layout(&whole));
+    // The counts that the old games lack are empty, and not zero.
+    assert!(resumed.lines().skip(1).take(8).all(|row| row.ends_with(",1,,,,,,0")), "{resumed}");
+    assert!(resumed.lines().skip(9).eq(whole.lines().skip(9)));
+    assert!(!sandbox.ok(&format!("{run} --out a.csv --resume")).stderr.contains("warning"));
+    assert!(sandbox.read("a.csv") == resumed && !sandbox.path("a.csv.orig").exists());
+    sandbox.ok("replay a.csv --seed 0");
     let [old, new] =
         [manifest, &sandbox.read("a.manifest.json")].map(|text| text.parse::<serde_json::Value>().unwrap());
     assert!(new["started"] == old["started"] && new["seconds"].as_f64() > old["seconds"].as_f64());

@@ -99,6 +99,20 @@ fn a_pool_plays_the_games_of_one_game_at_a_time() {
 }
 
 #[test]
+fn a_pool_counts_perfect_clears_and_peak_heights_from_any_board() {
+    // Two kinds of piece often empty the board.
+    let rules = Rules::find("classic:height=6,pieces=IO").unwrap();
+    for rows in ["", "########../########..", "#........./#........./#........./#........./###....###"] {
+        let board = *crate::setup::position(&rules, rows).board();
+        let run = Run::new(&rules).player(builtin("dellacherie")).board(board).games(GAMES).threads(1);
+        for cap in [1, 64, 70] {
+            let games = assert_batching_changes_nothing(run.clone().max_pieces(Some(cap)));
+            assert!(cap == 1 || games.iter().any(|game| game.totals.perfect_clears() > Some(0)), "{rows}");
+        }
+    }
+}
+
+#[test]
 fn games_that_outlive_their_pool_are_finished_one_at_a_time() {
     let rules = Rules::find("classic:height=5").unwrap();
     let run = Run::new(&rules).player(builtin("dellacherie")).games(GAMES).max_pieces(None).threads(1);
@@ -139,7 +153,7 @@ fn a_greedy_bot_is_called_only_when_batching_is_off() {
 #[test]
 fn a_linear_batch_bot_plays_the_built_in_games_under_every_rule_set() {
     for rules in Rules::presets() {
-        let rules = rules.with_size(10, 5).unwrap();
+        let rules = crate::setup::lowered(rules, 5);
         let run = Run::new(&rules).games(6).max_pieces(Some(30)).threads(1);
         let expected = outcomes(&run.clone().player(builtin("dellacherie")));
         assert_eq!(outcomes(&run.player(linear_bot())), expected, "{}", rules.name());

@@ -2,7 +2,7 @@
 
 use tetris_sim::{Evaluator, Game, Move, Piece, Registry, Rules, Scores, Turn, View, Weights};
 
-use crate::setup::{game, rules, upright_i};
+use crate::setup::{game, lowered, rules, upright_i};
 
 /// The presets and some custom rules, on a board low enough for games to end.
 fn low_rule_sets() -> impl Iterator<Item = Rules> {
@@ -14,7 +14,7 @@ fn low_rule_sets() -> impl Iterator<Item = Rules> {
         "guideline movement=timed lock_delay=0 start_level=12",
         "nes start_level=29 hold=once",
     ];
-    Rules::presets().chain(custom.map(rules)).map(|rules| rules.with_size(10, 6).unwrap())
+    Rules::presets().chain(custom.map(rules)).map(|rules| lowered(rules, 6))
 }
 
 /// Calls `check` before each move of a few games by `lee`, a bot that is soon in trouble.

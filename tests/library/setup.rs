@@ -8,6 +8,13 @@ pub fn rules(spec: &str) -> Rules {
     Rules::preset(words.next().unwrap()).unwrap().with_settings(words).unwrap()
 }
 
+/// The rules on a low board, with few enough rows of a cheese race to leave room.
+pub fn lowered(rules: Rules, height: usize) -> Rules {
+    let rules =
+        if rules.name() == "cheese" { rules.with_settings(["cheese_rows=2"]).unwrap() } else { rules };
+    rules.with_size(10, height).unwrap()
+}
+
 /// `rows` are top first, with `/` or line breaks between them.
 pub fn position<'r>(rules: &'r Rules, rows: &str) -> Position<'r> {
     Position::parse(rules, &rows.replace('/', "\n")).unwrap()

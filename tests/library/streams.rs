@@ -22,6 +22,25 @@ fn each_seed_gives_the_documented_pieces_and_numbers() {
             assert_eq!([(); 8].map(|()| random.below(3 << 30).to_string()).join(" "), expected);
             continue;
         }
+        if kind == "cheese" {
+            let rules = crate::setup::rules("cheese cheese_rows=19");
+            let board = *Game::new(&rules, seed).board();
+            let holes: String = (0..19).rev().map(|y| board.row(y).trailing_ones().to_string()).collect();
+            assert_eq!(holes, expected);
+            continue;
+        }
+        if kind == "attacks" {
+            let rules = Rules::default().with_size(10, 40).unwrap();
+            let mut game = Game::new(&rules, 0).with_garbage_rate(0.5, seed).unwrap();
+            let weights = Weights::builtin("dellacherie").unwrap();
+            let attack = |_| {
+                game.play(View::new(&game, Evaluator::default()).unwrap().best_move(&weights).unwrap())
+                    .unwrap();
+                game.pending_garbage().to_string()
+            };
+            assert_eq!((0..30).map(attack).collect::<String>(), expected);
+            continue;
+        }
         let names: &[&str] = match kind {
             "SZ" => &["sz"],
             "bag" => &["guideline", "classic randomizer=bag"],

@@ -55,7 +55,7 @@ pub(super) fn read_page(text: &str, number: usize) -> Result<Page, InputError> {
 /// The place of the first `v115@`, and its version. Links to a viewer have `d` or `m` for the `v`, and may
 /// have `%40` for the `@`.
 fn find_marker(text: &str) -> Option<(Range<usize>, &str)> {
-    text.match_indices(['v', 'd', 'm']).find_map(|(start, _)| {
+    text.match_indices(['v', 'd', 'm', 'V', 'D', 'M']).find_map(|(start, _)| {
         let version = text.get(start + 1..start + 4)?;
         let sign = ["@", "%40"].into_iter().find(|sign| text[start + 4..].starts_with(sign))?;
         let is_version = version.starts_with('1') && version.bytes().all(|byte| byte.is_ascii_digit());

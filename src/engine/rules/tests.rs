@@ -137,6 +137,8 @@ fn a_preset_keeps_its_id_in_every_release() {
         ("push", "r025d1d95c31d8608"),
         ("guideline", "r66427ecc6537e3f2"),
         ("nes", "r41fbcf84365a9022"),
+        ("sprint", "r7cc3d1a1406a5fb4"),
+        ("cheese", "r7fa1a30698aea655"),
     ];
     let now: Vec<_> = Rules::presets().map(|rules| (rules.name.clone(), rules.id())).collect();
     assert_eq!(now, ids.map(|(name, id)| (name.to_owned(), id.to_owned())));

@@ -14,6 +14,7 @@ struct ReportJson<'a> {
     forfeits: Vec<u64>,
     draws: u64,
     draws_at_cap: u64,
+    draws_at_goal: u64,
     attack_per_piece: Vec<Option<f64>>,
     #[serde(flatten)]
     only_pair: Option<Scores>,
@@ -47,6 +48,7 @@ struct PairJson<'a> {
     forfeits: [u64; 2],
     draws: u64,
     draws_at_cap: u64,
+    draws_at_goal: u64,
     games: u64,
     #[serde(flatten)]
     scores: Scores,
@@ -90,6 +92,7 @@ impl Serialize for Report {
             forfeits: self.bots.iter().map(|bot| bot.forfeits).collect(),
             draws: self.total(|pair| pair.draws),
             draws_at_cap: self.total(|pair| pair.draws_at_cap),
+            draws_at_goal: self.total(|pair| pair.draws_at_goal),
             attack_per_piece: self.bots.iter().map(|bot| bot.attack_per_piece).collect(),
             only_pair: (self.pairs.len() == 1).then(|| Scores::new(&self.pairs[0])),
             bots: self.bots.iter().map(BotJson::new).collect(),
@@ -130,6 +133,7 @@ impl<'a> PairJson<'a> {
             forfeits: pair.forfeits,
             draws: pair.draws,
             draws_at_cap: pair.draws_at_cap,
+            draws_at_goal: pair.draws_at_goal,
             games: pair.score.games,
             scores: Scores::new(pair),
         }

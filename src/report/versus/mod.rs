@@ -69,8 +69,12 @@ fn game_counts(report: &Report) -> String {
     let (won, at_cap) = (report.total(|pair| pair.wins.iter().sum()), report.total(|pair| pair.draws_at_cap));
     let mut parts =
         vec![format!("{} won on the board", grouped(won)), format!("{} drawn at the cap", grouped(at_cap))];
-    if draws > at_cap {
-        parts.push(format!("{} drawn with both topped out", grouped(draws - at_cap)));
+    let at_goal = report.total(|pair| pair.draws_at_goal);
+    if at_goal > 0 {
+        parts.push(format!("{} drawn at the goal", grouped(at_goal)));
+    }
+    if draws > at_cap + at_goal {
+        parts.push(format!("{} drawn with both topped out", grouped(draws - at_cap - at_goal)));
     }
     parts.push(format!("{} forfeited", grouped(games - won - draws)));
     format!("{}: {}.", counted(games, "game"), parts.join(", "))

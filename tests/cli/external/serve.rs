@@ -17,6 +17,7 @@ fn a_served_bot_makes_the_same_moves_as_in_process() {
         ("classic --width 6 --height 40", "lee"),
         ("research --height 5", "heuristic"),
         ("pivot", "random"),
+        ("sprint --set goal_lines=5", "heuristic"),
         ("nes --set start_level=0 --set lines_per_level=1", "heuristic"),
     ] {
         let sandbox = Sandbox::new();
@@ -160,5 +161,25 @@ fn lines_may_end_in_lf_crlf_or_cr_and_are_counted_alike() {
         let lines = [r#"{"type":"rules"}"#, "", &start("I").to_string(), r#"{"type":"suggest"}"#, "hello"];
         let Finished { stdout, stderr, .. } = converse(&[lines.join(end)]);
         assert!(stdout.contains("location") && stderr.contains("line 5"), "{end:?}: {stdout} {stderr}");
+    }
+}
+
+#[test]
+fn a_served_bot_is_told_the_goal_and_the_garbage_and_plays_the_same_game() {
+    for options in ["--rules cheese --set goal_garbage=12", "--board v115@bhI8KeAgH --garbage-rate 0.3"] {
+        let sandbox = Sandbox::new();
+        let common = "--games 1 --max-pieces 80 --bot dt20 --out a.csv --protocol-log log";
+        assert_eq!(run(&sandbox, &format!("{options} {common} {PATIENT}"), &served("dt20")).status, Some(0));
+        let games = rows(&sandbox.read("a.csv"));
+        for column in ["pieces", "score", "end", "peak_height", "garbage_cleared"] {
+            assert_eq!(games[0][column], games[1][column], "{options}: {column}");
+        }
+        let sent = logged(&sandbox, "log", ">");
+        let last = &sent.iter().rfind(|message| message["type"] == "start").unwrap()["tetris_sim"];
+        assert!(
+            last["garbage_rows"].as_u64() > Some(0) && last["garbage_cleared"].as_u64() > Some(0),
+            "{last}"
+        );
+        assert_eq!(sent[0]["tetris_sim"]["goal_garbage"] == 12, options.contains("cheese"));
     }
 }

@@ -1,7 +1,7 @@
 use fumen::Fumen;
 
 use super::QUICK;
-use crate::harness::{Sandbox, rows};
+use crate::harness::{Sandbox, in_first_layout, rows};
 
 /// A sandbox with a match in `a.csv`, and its report.
 fn played() -> (Sandbox, serde_json::Value) {
@@ -150,6 +150,6 @@ fn the_frozen_samples_are_still_read_and_written() {
     for (key, value) in frozen.as_object().unwrap() {
         assert!(report.get(key).is_some_and(|now| now == value || !value.is_u64()), "{key}");
     }
-    assert_eq!(sandbox.ok(&format!("{versus} --out -")).stdout, csv);
+    assert_eq!(in_first_layout(&sandbox.ok(&format!("{versus} --out -")).stdout), csv);
     sandbox.write("b.csv", csv.replace(",,1,", ",,2,")).fails("compare b.csv", 2, "upgrade tetris-sim");
 }
