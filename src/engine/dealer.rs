@@ -8,10 +8,10 @@ use super::{Piece, Random, Rules, Sequence};
 /// The pieces that nobody has seen yet.
 #[derive(Clone, Debug)]
 pub(crate) struct Dealer {
-    source: Source,
-    memory: Memory,
+    pub(super) source: Source,
+    pub(super) memory: Memory,
     /// The memory before the last piece was dealt.
-    earlier: Memory,
+    pub(super) earlier: Memory,
 }
 
 #[derive(Clone, Debug)]
@@ -19,7 +19,7 @@ pub(crate) struct Dealer {
     clippy::large_enum_variant,
     reason = "the large variant is the usual one, and a box would cost every game an allocation"
 )]
-enum Source {
+pub(super) enum Source {
     Seeded(Random),
     Fixed { sequence: Sequence, next: usize },
 }

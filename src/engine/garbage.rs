@@ -18,7 +18,7 @@ use super::rules::Settings;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Garbage(Random);
+pub struct Garbage(pub(super) Random);
 
 /// What happened to the attack of one lock, and to the pending garbage.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

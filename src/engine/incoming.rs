@@ -88,8 +88,8 @@ impl Incoming {
 /// The holes of a cheese race.
 #[derive(Clone, Debug)]
 pub(super) struct Cheese {
-    random: Random,
-    last_hole: Option<u32>,
+    pub(super) random: Random,
+    pub(super) last_hole: Option<u32>,
 }
 
 impl Cheese {
@@ -115,8 +115,8 @@ impl Cheese {
 /// Random attacks, which stand in for an opponent and cost no search.
 #[derive(Clone, Debug)]
 pub(super) struct Attacker {
-    rate: GarbageRate,
-    random: Random,
+    pub(super) rate: GarbageRate,
+    pub(super) random: Random,
     pub(super) garbage: Garbage,
 }
 

@@ -68,6 +68,19 @@ impl OwnedGame {
         GameCell::try_new(rules.into(), |rules| build(rules)).map(Self)
     }
 
+    /// Copies games in progress. Neighbours that borrow the same rules share one copy of them, which makes
+    /// this much faster than converting each game.
+    pub fn from_games<'r>(games: impl IntoIterator<Item = Game<'r>>) -> Vec<Self> {
+        let mut shared: Option<(&Rules, Arc<Rules>)> = None;
+        let own = |game: Game<'r>| {
+            let rules = game.position().rules();
+            shared.take_if(|(original, _)| !std::ptr::eq(*original, rules));
+            let (_, copy) = shared.get_or_insert_with(|| (rules, Arc::new(rules.clone())));
+            Self(GameCell::new(Arc::clone(copy), |rules| game.rebind(rules)))
+        };
+        games.into_iter().map(own).collect()
+    }
+
     /// The game: its turn, board, preview, legal moves and totals.
     #[inline]
     pub fn game(&self) -> &Game<'_> {

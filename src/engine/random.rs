@@ -1,5 +1,6 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
+use serde::{Deserialize, Serialize};
 
 /// A seeded stream of random numbers that is the same on every machine and in every release.
 ///
@@ -14,6 +15,29 @@ pub(crate) enum Stream {
     Bot = 1,
     Garbage = 2,
     Cheese = 3,
+}
+
+/// How far a [`Random`] has got, for a saved game.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct RandomState {
+    seed: u64,
+    stream: u64,
+    /// The 32-bit words that have been drawn.
+    words: u64,
+}
+
+impl RandomState {
+    pub(super) fn of(random: &Random) -> Self {
+        let seed = random.0.get_seed()[..8].try_into().map_or(0, u64::from_le_bytes);
+        Self { seed, stream: random.0.get_stream(), words: random.0.get_word_pos() as u64 }
+    }
+
+    pub(super) fn restore(self) -> Random {
+        let mut random = Random::new(self.seed);
+        random.0.set_stream(self.stream);
+        random.0.set_word_pos(self.words.into());
+        random
+    }
 }
 
 impl Random {

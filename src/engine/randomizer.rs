@@ -23,9 +23,9 @@ const HISTORY_ROLLS: usize = 4;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Memory {
     /// A bit for each piece already taken from the current bag.
-    taken: u8,
+    pub(super) taken: u8,
     /// The last four pieces, the latest first, or `None` before the first.
-    recent: Option<[Piece; 4]>,
+    pub(super) recent: Option<[Piece; 4]>,
 }
 
 impl Memory {

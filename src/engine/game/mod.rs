@@ -1,4 +1,5 @@
 mod garbage;
+mod saved;
 
 use super::dealer::Dealer;
 use super::incoming::Incoming;

@@ -98,6 +98,16 @@ impl<'r> Position<'r> {
         Self { board, chains, lines, ..Self::new(rules) }
     }
 
+    /// The same position, but topped out.
+    pub(super) fn lost(self) -> Self {
+        Self { topped_out: true, plain: false, ..self }
+    }
+
+    /// The lines that set the level.
+    pub(super) fn level_lines(&self) -> u64 {
+        self.lines
+    }
+
     /// A copy that borrows `rules`, which must equal this position's rules.
     pub(crate) fn rebind<'new>(self, rules: &'new Rules) -> Position<'new> {
         debug_assert_eq!(self.rules, rules);
