@@ -17,6 +17,7 @@
 //! | --- | --- |
 //! | Write a bot | [`Bot`], [`View`] and [`Factory`]. Add it to a [`Registry`] to get the whole command line |
 //! | Choose the moves of many games in one call | [`batch`] |
+//! | Train by reinforcement learning | [`env`](mod@env) |
 //! | Score placements | [`Weights`], [`Evaluator`] and [`Scores`] |
 //! | Add a feature of your own | [`CustomFeature`] |
 //! | Search | [`Position`] |
@@ -59,6 +60,7 @@ mod cancel;
 mod cli;
 pub mod compare;
 mod engine;
+pub mod env;
 mod error;
 pub mod estimate;
 mod eval;
@@ -82,7 +84,7 @@ pub mod versus;
 pub use bot::{Bot, BotError, Factory, NewGame, Params, Player, Registry, View};
 pub use cancel::Cancel;
 #[cfg(feature = "cli")]
-pub use cli::main;
+pub use cli::{main, main_with_arguments};
 pub use engine::{
     Board, Clear, Effect, Exchange, Game, Garbage, Goal, IllegalMove, Key, LiveGame, Lock, Move, OwnedGame,
     OwnedLiveGame, Piece, Placement, Placements, Position, Random, Rules, Sequence, Spin, Totals, Turn,

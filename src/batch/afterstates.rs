@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use super::Afterstate;
 use crate::bot::{BotError, View};
 use crate::engine::{Move, Risk};
 use crate::eval::{BoardsAfter, CustomFeature, Feature};
@@ -122,6 +123,13 @@ impl Afterstates {
             return Ok(());
         }
         Err(format!("expected the {games} views that filled the table, but got {}", views.len()).into())
+    }
+
+    /// The state after the move of each row. `views` must be those that filled the table.
+    pub fn states<'a>(&'a self, views: &'a [View<'a>]) -> impl Iterator<Item = Afterstate<'a>> {
+        views.iter().zip(self.offsets.windows(2)).flat_map(|(&view, ends)| {
+            self.moves[ends[0]..ends[1]].iter().map(move |&chosen| Afterstate::new(view, chosen))
+        })
     }
 
     /// Pushes each game's move with the highest value onto `moves`. `values` has one value per row, and

@@ -31,11 +31,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod afterstate;
 mod afterstates;
+mod arrays;
 mod games;
 mod lane_pool;
 
+pub use afterstate::Afterstate;
 pub use afterstates::Afterstates;
+pub use arrays::{NO_PIECE, piece_number, write_cells};
 pub use games::Batch;
 pub(crate) use lane_pool::{LanePool, PackedGame};
 

@@ -81,6 +81,12 @@ impl BotError {
     /// A row keeps this many characters of a failure's reason, which bounds the memory of waiting rows.
     pub(crate) const MAX_MESSAGE_CHARS: usize = 500;
 
+    /// An error that stops the whole job, and is not recorded as the game's result. The job keeps what it
+    /// has written, and fails with an error of kind [`Cancelled`](crate::ErrorKind::Cancelled).
+    pub fn stop_job() -> Self {
+        Self::harness(Error::cancelled())
+    }
+
     /// An error that ends its game as something other than a crash.
     pub(crate) fn ending(end: End, message: String) -> Self {
         Self(Box::new(Cause::Bot(end, message)))

@@ -11,6 +11,7 @@ use crate::input::printable::quoted;
 use crate::input::{InputError, InputWarning, WarningKind, name};
 
 type Build = dyn Fn(&mut Params) -> Result<Factory, InputError> + Send + Sync;
+type LoadPython = dyn Fn(&str, &mut Params) -> Result<Factory, InputError> + Send + Sync;
 type BuildFromWeights = fn(&Weights, &mut Params) -> Result<Factory, InputError>;
 
 /// The bots and custom features that can be chosen by name. Start from [`Registry::builtin`] and register your own.
@@ -27,6 +28,7 @@ pub struct Registry {
     /// Sorted by name.
     features: Vec<CustomFeature>,
     from_weights: BuildFromWeights,
+    python: Option<Box<LoadPython>>,
 }
 
 struct Entry {
@@ -38,7 +40,7 @@ struct Entry {
 impl Registry {
     /// An empty registry. `from_weights` builds the bot for a weights file.
     pub(crate) fn new(from_weights: BuildFromWeights) -> Self {
-        Self { entries: Vec::new(), features: Vec::new(), from_weights }
+        Self { entries: Vec::new(), features: Vec::new(), from_weights, python: None }
     }
 
     /// Adds a bot, replacing any other with that name. `build` reads its parameters, once per run.
@@ -68,6 +70,17 @@ impl Registry {
         Ok(())
     }
 
+    /// Enables the specs `py:FILE:NAME`, which may be followed by `:key=value,...`. This is for a program
+    /// that has a Python interpreter, such as the Python package. `load` gets `FILE:NAME` and the parameters.
+    ///
+    /// It is never called for a spec that was found in a bot file, a manifest or a CSV.
+    pub fn set_python_loader(
+        &mut self,
+        load: impl Fn(&str, &mut Params) -> Result<Factory, InputError> + Send + Sync + 'static,
+    ) {
+        self.python = Some(Box::new(load));
+    }
+
     /// The custom features, in the order of their names.
     pub fn features(&self) -> &[CustomFeature] {
         &self.features
@@ -90,9 +103,24 @@ impl Registry {
         match name::choose("bot", name.trim(), entries) {
             Ok(entry) => Player::build(spec, &entry.name, typed, &self.features, &entry.build)
                 .map_err(|error| in_spec(error, spec)),
+            Err(_) if name::same(name.trim(), "py") && !typed.is_empty() => {
+                self.find_python(spec).map_err(|error| in_spec(error, spec))
+            }
             Err(_) if is_path(name) || Path::new(spec).exists() => self.find_file(spec),
             Err(unknown) => Err(unknown),
         }
+    }
+
+    fn find_python(&self, spec: &str) -> Result<Player, InputError> {
+        let Some(load) = &self.python else {
+            return Err(InputError::new(
+                "a Python bot needs the tetris-sim command of the Python package; install that with pip",
+            ));
+        };
+        let Some((target, typed)) = spec::python_target(spec) else {
+            return Err(InputError::new("write py:FILE:NAME, as in py:mine.py:bot"));
+        };
+        Player::build(spec, "py", typed, &self.features, |params| load(target, params))
     }
 
     /// The bot for `path` or `path:key=value,...`.
@@ -114,9 +142,9 @@ impl Registry {
                     warnings,
                 )?)));
             };
-            if spec::external_command(&named).is_some() {
-                let cause = "it names an external bot, but a file may not start a program; if you trust the \
-                             command, use the value of `bot` in place of the file's name";
+            if spec::runs_code(&named) {
+                let cause = "it names an external bot or a Python file, but a file may not start a program; \
+                             if you trust it, use the value of `bot` in place of the file's name";
                 return Err(InputError::new(cause).at_line(line));
             }
             let player = self.find_registered(&spec::with_parameters(&named, typed));

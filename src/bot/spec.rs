@@ -20,9 +20,31 @@ pub(crate) fn external_command(spec: &str) -> Option<&str> {
     name::same(kind.trim(), "tbp").then_some(command)
 }
 
+/// The `FILE:NAME` of a `py:FILE:NAME` spec, and the parameters after it.
+pub(crate) fn python_target(spec: &str) -> Option<(&str, &str)> {
+    let (_, rest) = spec.split_once(':').filter(|(kind, _)| name::same(kind.trim(), "py"))?;
+    // A path may have colons of its own, so the file's extension shows where it ends.
+    let name_start = rest.to_ascii_lowercase().find(".py:")? + ".py:".len();
+    let name_end = rest[name_start..].find(':').map_or(rest.len(), |length| name_start + length);
+    Some((rest[..name_end].trim(), rest.get(name_end + 1..).unwrap_or_default()))
+}
+
+/// Whether playing the bot runs code that the spec names. A spec from a file must never do that.
+pub(crate) fn runs_code(spec: &str) -> bool {
+    external_command(spec).is_some() || python_target(spec).is_some()
+}
+
+/// The part of a spec that names the bot, and its parameters.
+pub(crate) fn split(spec: &str) -> (&str, &str) {
+    match python_target(spec) {
+        Some((_, typed)) => (spec[..spec.len() - typed.len()].trim_end_matches(':'), typed),
+        None => spec.split_once(':').unwrap_or((spec, "")),
+    }
+}
+
 /// Adds the `key=value,...` pairs in `typed` to `spec`. They replace any pairs that have the same key.
 pub(crate) fn with_parameters(spec: &str, typed: &str) -> String {
-    let (bot, own) = spec.split_once(':').unwrap_or((spec, ""));
+    let (bot, own) = split(spec);
     let is_replaced = |pair: &str| pairs(typed).any(|other| name::same(key(other), key(pair)));
     let all: Vec<&str> = pairs(own).filter(|pair| !is_replaced(pair)).chain(pairs(typed)).collect();
     if all.is_empty() { bot.to_owned() } else { format!("{bot}:{}", all.join(",")) }
@@ -40,7 +62,7 @@ fn key(pair: &str) -> &str {
 pub(crate) fn to_toml(spec: &str) -> String {
     let (bot, typed) = spec.split_once(':').unwrap_or((spec, ""));
     let needs_escapes = spec.contains(|c: char| c.is_control() || c == '"' || c == '\\');
-    if needs_escapes || external_command(spec).is_some() || pairs(typed).count() < 2 {
+    if needs_escapes || runs_code(spec) || pairs(typed).count() < 2 {
         return format!("format = {FORMAT}\nbot = {}\n", toml_file::string(spec));
     }
     let lines: String = pairs(typed).map(|pair| format!("{pair},\n")).collect();

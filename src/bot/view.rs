@@ -144,6 +144,12 @@ impl<'a> View<'a> {
         self.game.position()
     }
 
+    /// A game to play rollouts on. It has the pieces that the player has seen, and later ones come from `seed`.
+    /// See [`Game::fork`].
+    pub fn fork(&self, seed: u64) -> Game<'a> {
+        self.game.fork(seed)
+    }
+
     /// Every legal placement of the piece, in the order that breaks ties.
     ///
     /// There is at least one, except under `drop` movement with hold, where every legal move may be a hold.

@@ -36,7 +36,7 @@ pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
 
 /// A file for the same bot as `player`: a weights file if it has only weights, or else a bot file.
 fn to_file(player: &Player, registry: &Registry) -> String {
-    let (bot, typed) = player.spec().split_once(':').unwrap_or((player.spec(), ""));
+    let (bot, typed) = spec::split(player.spec());
     let is_whole_bot =
         |weights: &&Weights| registry.with_weights(weights).is_ok_and(|it| it.id() == player.id());
     if let Some(weights) = player.weights().filter(is_whole_bot) {

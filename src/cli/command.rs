@@ -1,5 +1,7 @@
 //! The subcommands, and the top-level parser.
 
+use std::ffi::OsString;
+
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::error::CliError;
@@ -93,9 +95,9 @@ pub(crate) fn grammar() -> clap::Command {
 }
 
 impl Command {
-    /// Parses this process's arguments.
-    pub(crate) fn from_arguments() -> Result<Self, clap::Error> {
-        let cli = Cli::from_arg_matches(&grammar().try_get_matches()?)?;
+    /// The first argument is the program.
+    pub(crate) fn from_arguments(arguments: Vec<OsString>) -> Result<Self, clap::Error> {
+        let cli = Cli::from_arg_matches(&grammar().try_get_matches_from(arguments)?)?;
         Ok(cli.command.unwrap_or(Command::Run(cli.run)))
     }
 

@@ -28,6 +28,7 @@ mod tune;
 mod versus;
 mod watch;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use self::command::Command;
@@ -43,22 +44,31 @@ use crate::input::printable::printable;
 /// }
 /// ```
 pub fn main(registry: Registry) -> ExitCode {
+    ExitCode::from(main_with_arguments(registry, std::env::args_os().collect()))
+}
+
+/// The same with these arguments, of which the first is the program's name. It returns the exit status.
+///
+/// This is for a program whose own arguments are different, such as an interpreter. It handles the process's
+/// signals and child processes as [`main`] does, so call it once, and then exit.
+pub fn main_with_arguments(registry: Registry, arguments: Vec<OsString>) -> u8 {
+    shell::set_invocation(&arguments);
     let _external_bots = bot_processes::KillOnExit;
     interrupt::survive_file_size_limit();
-    let outcome = match Command::from_arguments() {
+    let outcome = match Command::from_arguments(arguments) {
         Ok(command) => command.execute(&registry).and_then(|()| Ok(options::ExternalArgs::check_log()?)),
         Err(usage) if usage.use_stderr() => {
             // It quotes what was typed, so it is shown as plain text.
             usage.render().to_string().lines().for_each(|line| terminal::note(&printable(line)));
-            return ExitCode::from(CliError::BAD_INPUT);
+            return CliError::BAD_INPUT;
         }
         Err(help) => help.print().map_err(CliError::on_stdout),
     };
     match outcome {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(()) => 0,
         Err(error) => {
             terminal::note(&error.to_string());
-            ExitCode::from(error.status())
+            error.status()
         }
     }
 }

@@ -1,12 +1,20 @@
 //! Builds commands that the user can paste into a shell.
 
+use std::ffi::OsString;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use crate::input::printable::printable;
 
-/// The arguments of this process, starting with the program.
+static INVOCATION: OnceLock<Vec<String>> = OnceLock::new();
+
+pub(super) fn set_invocation(arguments: &[OsString]) {
+    INVOCATION.get_or_init(|| arguments.iter().map(|word| word.to_string_lossy().into_owned()).collect());
+}
+
+/// The arguments of the command, starting with the program.
 pub(crate) fn invocation() -> Vec<String> {
-    std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect()
+    INVOCATION.get().cloned().unwrap_or_default()
 }
 
 /// The name of this program. It is not `tetris-sim` in a crate that adds its own bots.

@@ -28,6 +28,9 @@ impl<'r> FullGames<'r> {
         counts: &mut WeightedCounts,
         simulator: &mut Simulator<'r>,
     ) -> Result<(), Stop> {
+        if simulator.batch_bot.is_some() {
+            return self.step_together(walkers, levels, counts, simulator);
+        }
         simulator.setup.evaluator.compiled_for(
             #[inline(always)]
             || {
@@ -37,14 +40,40 @@ impl<'r> FullGames<'r> {
                     if !simulator.play_piece(game, walker.weight, counts)? {
                         *game = simulator.new_game();
                     }
-                    // Every game began on an empty board.
-                    let (board, totals) = (game.board(), game.totals());
-                    let cells = (4 * totals.pieces).saturating_sub(board.width() as u64 * totals.lines);
-                    walker.level = levels.of(board.stack_height() as u8, cells as u16);
+                    walker.level = level_of(game, levels);
                 }
                 Ok(())
             },
         )
+    }
+
+    /// The same with one call of a batch bot. It draws the same random numbers in the same order.
+    fn step_together(
+        &mut self,
+        walkers: &mut [Walker],
+        levels: &Levels,
+        counts: &mut WeightedCounts,
+        simulator: &mut Simulator<'r>,
+    ) -> Result<(), Stop> {
+        self.copy_shared_games(walkers);
+        let deaths: Vec<_> =
+            walkers.iter().map(|walker| simulator.begin_piece(&mut self.games[walker.slot])).collect();
+        let alive = walkers.iter().zip(&deaths).filter(|(_, death)| death.is_none());
+        let mut moves = simulator.choose_all(alive.map(|(walker, _)| &self.games[walker.slot]))?.into_iter();
+        for (walker, death) in walkers.iter_mut().zip(deaths) {
+            let game = &mut self.games[walker.slot];
+            match death {
+                Some(height) => counts.add_death(walker.weight, height),
+                None => simulator.finish_piece(
+                    game,
+                    moves.next().expect("a move per game"),
+                    walker.weight,
+                    counts,
+                )?,
+            }
+            walker.level = level_of(game, levels);
+        }
+        Ok(())
     }
 
     /// After a split, several walkers share a slot. This gives each of them a slot of its own.
@@ -71,4 +100,12 @@ impl<'r> FullGames<'r> {
             free += 1;
         }
     }
+}
+
+#[inline(always)]
+fn level_of(game: &Game<'_>, levels: &Levels) -> usize {
+    // Every game began on an empty board.
+    let (board, totals) = (game.board(), game.totals());
+    let cells = (4 * totals.pieces).saturating_sub(board.width() as u64 * totals.lines);
+    levels.of(board.stack_height() as u8, cells as u16)
 }

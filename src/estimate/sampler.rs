@@ -53,7 +53,11 @@ impl<'a> Sampler<'a> {
         let (levels, pilot_pieces) = map(driver, [seeds.next_u64()], tick, pilot)?.remove(0);
         let levels = levels.as_ref();
         let threads = driver.threads_for(REPLICATES as u64);
-        let group_size = levels.map_or(1, |levels| setup.group_size(&[factory; REPLICATES], levels, threads));
+        let group_size = match levels {
+            Some(levels) => setup.group_size(&[factory; REPLICATES], levels, threads),
+            None if setup.batch_bot(factory).is_some() => REPLICATES.div_ceil(threads),
+            None => 1,
+        };
         let new_replicate = |_| Replicate::new(setup, levels, seeds.next_u64(), group_size > 1);
         Ok(Self {
             setup,

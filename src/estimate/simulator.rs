@@ -2,12 +2,13 @@
 
 use super::counts::WeightedCounts;
 use super::levels::Levels;
-use crate::bot::Factory;
+use crate::bot::{Factory, View};
 use crate::cancel::Cancel;
-use crate::engine::{Game, Random, Rules};
+use crate::engine::{Game, Move, Random, Rules, Turn};
 use crate::error::Error;
 use crate::eval::{Evaluator, LaneKernel, Weights};
 use crate::results::End;
+use crate::run::guarded_batch::GuardedBatchBot;
 use crate::run::play::{Ending, GuardedBot, Stop, play_turn};
 
 /// A larger group of ensembles is no faster, because it does not fit in the cache.
@@ -33,6 +34,14 @@ impl<'r> Setup<'r> {
         (self.batching && LaneKernel::supports(self.evaluator, self.rules, weights)).then_some(weights)
     }
 
+    /// The bot, if it chooses the moves of many games in one call.
+    pub fn batch_bot<'f>(&self, factory: &'f Factory) -> Option<GuardedBatchBot<'f>>
+    where
+        'r: 'f,
+    {
+        Some(GuardedBatchBot::new(factory.batches().filter(|_| self.batching)?, self.rules))
+    }
+
     /// Given the bot of each ensemble, how many ensembles one job should advance together.
     ///
     /// A group of more than one uses the batch kernel. So this is 1 if a bot has no batch form, or if the
@@ -50,6 +59,8 @@ pub(super) struct Simulator<'r> {
     bot: GuardedBot,
     /// The bot's weights, if the batch kernel can play its moves.
     pub weights: Option<&'r Weights>,
+    /// The bot again, if it chooses the moves of many games in one call.
+    pub batch_bot: Option<GuardedBatchBot<'r>>,
     /// Checked before every move.
     cancel: Cancel,
     pub random: Random,
@@ -61,7 +72,8 @@ impl<'r> Simulator<'r> {
     pub fn new(setup: Setup<'r>, factory: &'r Factory, seed: u64, cancel: &Cancel) -> Self {
         let mut random = Random::new(seed);
         let bot = GuardedBot::new(factory, setup.rules, random.next_u64(), setup.evaluator);
-        Self { setup, bot, weights: setup.batch_weights(factory), cancel: cancel.clone(), random, pieces: 0 }
+        let (weights, batch_bot) = (setup.batch_weights(factory), setup.batch_bot(factory));
+        Self { setup, bot, weights, batch_bot, cancel: cancel.clone(), random, pieces: 0 }
     }
 
     #[inline]
@@ -96,6 +108,37 @@ impl<'r> Simulator<'r> {
             }
             Err(stop) => Err(stop),
         }
+    }
+
+    /// The first half of [`play_piece`](Self::play_piece), for a batch bot: deals the piece. If that loses the
+    /// game, it is replaced with a new one, and the result is the height of its stack.
+    pub fn begin_piece(&mut self, game: &mut Game<'r>) -> Option<usize> {
+        game.redeal_newest(&mut self.random);
+        let is_lost = game.turn() == Turn::ToppedOut;
+        is_lost.then(|| std::mem::replace(game, self.new_game()).board().stack_height())
+    }
+
+    /// The second half: plays the bot's move.
+    pub fn finish_piece(
+        &mut self,
+        game: &mut Game<'_>,
+        chosen: Move,
+        weight: f64,
+        counts: &mut WeightedCounts,
+    ) -> Result<(), Stop> {
+        let height = game.board().stack_height();
+        let clear = game.play(chosen)?;
+        self.pieces += 1;
+        counts.add_move(weight, clear.lines, height, game.board().stack_height());
+        Ok(())
+    }
+
+    /// Asks the batch bot for a move in each of these games, none of which is over.
+    pub fn choose_all<'g>(&mut self, games: impl Iterator<Item = &'g Game<'g>>) -> Result<Vec<Move>, Stop> {
+        self.check_cancelled()?;
+        let views: Vec<_> = games.filter_map(|game| View::new(game, self.setup.evaluator)).collect();
+        let bot = self.batch_bot.as_mut().expect("the bot is a batch bot");
+        bot.choose(&views).map_err(Stop::Aborted)?.into_iter().collect()
     }
 
     /// Plays a new game until it is lost, or until this simulator has played `limit` pieces in total.

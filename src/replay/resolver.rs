@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::rows::SavedRow;
 use super::selector::BotSelector;
 use super::{OpenError, Remedy, ReplayOptions, Setting, Warning};
-use crate::bot::{Player, Registry};
+use crate::bot::{Player, Registry, spec};
 use crate::engine::{Board, Position, Rules, Scenario, Sequence};
 use crate::eval::Feature;
 use crate::input::printable::quoted;
@@ -68,7 +68,7 @@ impl Resolver<'_> {
     fn saved_player(&self, row: &SavedRow) -> Result<Player, InputError> {
         let find = |spec: &str| {
             // A file may come from anyone, so it is not allowed to start a program.
-            if ExternalBot::is_spec(spec) {
+            if spec::runs_code(spec) {
                 return Err(InputError::new("a command found in a file is never run"));
             }
             reject_streams(spec)?;

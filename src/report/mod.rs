@@ -6,6 +6,7 @@ pub(crate) mod chart;
 pub(crate) mod compare;
 pub(crate) mod document;
 pub(crate) mod estimate;
+mod game_picture;
 pub(crate) mod html;
 mod markdown;
 pub(crate) mod numbers;
@@ -19,3 +20,4 @@ pub(crate) mod tune;
 pub(crate) mod versus;
 
 pub use document::Document;
+pub use game_picture::GamePicture;

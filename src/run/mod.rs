@@ -13,6 +13,7 @@
 
 pub(crate) mod driver;
 mod files;
+pub(crate) mod guarded_batch;
 pub(crate) mod interleave;
 mod observer;
 mod output;
@@ -21,6 +22,7 @@ pub(crate) mod play;
 mod progress;
 mod recorded;
 mod resume;
+mod samples;
 mod session;
 mod stopwatch;
 mod summary;
@@ -35,6 +37,7 @@ pub use output::{Existing, Output};
 pub(crate) use plan::Plan;
 pub use progress::Progress;
 pub(crate) use recorded::Finished;
+pub use samples::Sample;
 pub(crate) use session::Session;
 pub use summary::{BotSummary, Summary};
 

@@ -127,7 +127,8 @@ impl Games<'_> {
         executor: &mut Executor<'_>,
     ) -> Result<Vec<Sums>, Error> {
         let mut sums = vec![Sums::default(); bots.len()];
-        if self.can_batch(bots) {
+        let has_batch_bots = self.has_batch_bots(bots);
+        if has_batch_bots || self.can_batch(bots) {
             let first_games = vec![vec![None; GAMES_BEFORE_LOOKAHEAD as usize]; bots.len()];
             self.count_in_order(bots, pieces, &mut sums, first_games, executor)?;
             loop {
@@ -135,7 +136,12 @@ impl Games<'_> {
                 for (bot, sums) in sums.iter().enumerate().filter(|(_, sums)| !sums.is_finished()) {
                     requests.extend(sums.lookahead(bot, pieces, max_games_per_round(bots)));
                 }
-                if !self.is_worth_batching(requests.len(), executor) {
+                let is_worth_it = if has_batch_bots {
+                    requests.len() > bots.len()
+                } else {
+                    self.is_worth_batching(requests.len(), executor)
+                };
+                if !is_worth_it {
                     break;
                 }
                 let mut ahead = vec![Vec::new(); bots.len()];

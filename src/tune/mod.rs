@@ -7,7 +7,8 @@
 
 // Transcendental functions come from `libm`, because those of the standard library differ between machines.
 
-pub(crate) mod checkpoint;
+pub(crate) mod batch_games;
+mod checkpoint;
 mod cma;
 mod cross_entropy;
 mod executor;

@@ -12,7 +12,7 @@ use crate::estimate::Setup;
 use crate::eval::{LaneKernel, PackedBoard};
 use crate::results::End;
 use crate::run::driver::Worker;
-use crate::run::play::{GuardedBot, play_game};
+use crate::run::play::{Ending, GuardedBot, play_game};
 
 /// With several jobs per thread, the threads finish at about the same time.
 const JOBS_PER_THREAD: usize = 32;
@@ -50,7 +50,7 @@ pub(super) struct GameResult {
 }
 
 /// The result of a game, or the reason why the bot failed in it.
-type Played = Result<GameResult, String>;
+pub(super) type Played = Result<GameResult, String>;
 
 impl Games<'_> {
     /// Whether the batch kernel can play the games of all these bots.
@@ -77,6 +77,12 @@ impl Games<'_> {
         requests: &[Request],
         executor: &mut Executor<'_>,
     ) -> Result<impl Iterator<Item = Played> + use<>, Error> {
+        if self.has_batch_bots(bots) {
+            let share = requests.len().div_ceil(executor.threads_for(requests.len())).max(1);
+            let chunks = requests.chunk_by(|a, b| a.bot == b.bot).flat_map(|of_bot| of_bot.chunks(share));
+            let results = executor.map(chunks, |chunk, worker| self.play_in_step(bots, chunk, worker))?;
+            return Ok(results.into_iter().flatten());
+        }
         let batches = self.can_batch(bots) && self.is_worth_batching(requests.len(), executor);
         let jobs = executor.threads_for(requests.len()) * if batches { 1 } else { JOBS_PER_THREAD };
         let results =
@@ -92,12 +98,11 @@ impl Games<'_> {
 
     /// Plays one game on this thread.
     pub fn play(&self, bots: &[Player], request: Request, worker: &Worker) -> Result<Played, Error> {
-        self.finish(
-            self.scenario.game(self.setup.rules, self.first_seed + request.game),
-            bots,
-            request,
-            worker,
-        )
+        self.finish(self.new_game(request), bots, request, worker)
+    }
+
+    pub fn new_game(&self, request: Request) -> Game<'_> {
+        self.scenario.game(self.setup.rules, self.first_seed + request.game)
     }
 
     fn play_batch(
@@ -154,9 +159,12 @@ impl Games<'_> {
                 ControlFlow::Break(())
             }
         })?;
-        let ending = ending.ok_or_else(Error::cancelled)?;
+        Ok(self.played(&game, ending.ok_or_else(Error::cancelled)?, worker))
+    }
+
+    pub fn played(&self, game: &Game<'_>, ending: Ending, worker: &Worker) -> Played {
         let result = self.result(game.totals(), ending.end, worker);
-        Ok(if ending.end.is_failure() { Err(ending.detail) } else { Ok(result) })
+        if ending.end.is_failure() { Err(ending.detail) } else { Ok(result) }
     }
 
     fn result(&self, totals: &Totals, end: End, worker: &Worker) -> GameResult {

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use tetris_sim::batch::{Afterstates, Batch, BatchBot};
+use tetris_sim::batch::{Afterstates, Batch, BatchBot, write_cells};
+use tetris_sim::estimate::Estimator;
+use tetris_sim::tune::{Objective, Tuner};
 use tetris_sim::{
-    Bot, BotError, End, Evaluator, Factory, Feature, Game, Move, Outcome, Piece, Player, Random, Registry,
-    Rules, Run, View, Weights,
+    Bot, BotError, Cancel, End, Evaluator, Factory, Feature, Game, Move, Outcome, Piece, Player, Random,
+    Registry, Rules, Run, View, Weights,
 };
 
 /// Enough for a pool on one thread.
@@ -263,4 +265,69 @@ fn a_refused_step_changes_no_game() {
     assert_eq!(error.to_string(), "game 1: there is no hold to use");
     assert!(batch.play(&[legal]).is_err());
     assert!(batch.games().iter().all(|game| game.totals().pieces == 0));
+}
+
+#[test]
+fn a_batch_bot_has_the_same_estimate_with_and_without_batching() {
+    let bot = linear_bot();
+    for (rules, always_split) in
+        [("research:height=5", false), ("research:height=7", true), ("classic:height=6,preview=2", true)]
+    {
+        let rules = Rules::find(rules).unwrap();
+        let estimate = |batching| {
+            let estimator =
+                Estimator::new(&rules, &bot).budget(30_000).always_split(always_split).batching(batching);
+            let estimate = estimator.run(&Cancel::new()).unwrap();
+            (estimate.lines.unwrap(), estimate.pieces_simulated)
+        };
+        assert_eq!(estimate(true), estimate(false));
+    }
+}
+
+#[test]
+fn a_batch_bot_is_tuned_in_batches_to_the_same_values() {
+    let (mut registry, largest_batch) = (Registry::builtin(), Arc::new(AtomicUsize::new(0)));
+    let largest = Arc::clone(&largest_batch);
+    registry.register("linear", "", move |params| {
+        let weights =
+            Weights::parse(&format!("landing_height = -1\nholes = {}", params.number("holes", -1.0)?))?;
+        let largest = Arc::clone(&largest);
+        Ok(batch_bot(move |views, moves| {
+            largest.fetch_max(views.len(), Relaxed);
+            moves.extend(views.iter().map(|view| view.best_move(&weights)));
+            Ok(())
+        }))
+    });
+    let rules = Rules::find("research:height=6").unwrap();
+    for (objective, cap) in
+        [(Objective::Survival, None), (Objective::Lines, None), (Objective::Score, Some(12))]
+    {
+        let tune = |batching| {
+            let tuner = Tuner::new(&rules, "linear").registry(&registry).objective(objective).max_pieces(cap);
+            let tuner = tuner.budget(20_000).generations(2).final_games(20).batching(batching);
+            let spec = tuner.build().unwrap().run(&Cancel::new()).unwrap().spec;
+            (spec, largest_batch.swap(0, Relaxed) > 1)
+        };
+        let (spec, was_batched) = tune(true);
+        assert!(was_batched);
+        assert_eq!(tune(false), (spec, false));
+    }
+}
+
+#[test]
+fn an_image_has_every_cell_of_its_board() {
+    let mut random = Random::new(1);
+    for (width, height) in [(4, 4), (7, 9), (10, 20), (16, 40)] {
+        let rules = Rules::default().with_size(width, height).unwrap();
+        let mut game = Game::new(&rules, 0);
+        while let Some(&chosen) = random.choose(&game.moves()) {
+            game.play(chosen).unwrap();
+            for rows in [1, height, height + 4] {
+                let mut image = vec![9; rows * width];
+                write_cells(game.board(), &mut image);
+                let cell = |at: usize| u8::from(game.board().is_filled(at % width, rows - 1 - at / width));
+                assert_eq!(image, (0..rows * width).map(cell).collect::<Vec<_>>());
+            }
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 /// Lowest first. A module may use only those that come before it.
-const LAYERS: [&str; 24] = [
+const LAYERS: [&str; 25] = [
     "input",
     "error",
     "cancel",
@@ -20,6 +20,7 @@ const LAYERS: [&str; 24] = [
     "tbp",
     "run",
     "estimate",
+    "env",
     "tune",
     "versus",
     "compare",

@@ -11,12 +11,11 @@ use super::interrupt::Interrupt;
 use super::options::files_named;
 use super::panics::show_only_the_first_panic;
 use super::{shell, terminal};
-use crate::bot::Registry;
+use crate::bot::{Registry, spec};
 use crate::error::Error;
 use crate::input::{ErrorKind, InputError};
 use crate::output::is_same_file;
 use crate::report::tune::document_without_warnings;
-use crate::tbp::ExternalBot;
 use crate::text::counted;
 use crate::tune::{Files, Objective, Tuning, TuningResult, Warning};
 
@@ -109,11 +108,8 @@ fn with_advice(warning: &Warning) -> String {
 
 /// The command that compares the result with the default bot, on the objective that it was tuned for.
 fn comparison_command(result: &TuningResult, files: &Files, args: &Args) -> String {
-    let bot = if ExternalBot::is_spec(&result.spec) {
-        result.spec.clone()
-    } else {
-        files.bot.display().to_string()
-    };
+    let bot =
+        if spec::runs_code(&result.spec) { result.spec.clone() } else { files.bot.display().to_string() };
     let (rules, rule_words) = (&args.rules, args.rules.words());
     let cap = result.max_pieces.map_or("none".to_owned(), |cap| cap.to_string());
     let rate = result.garbage_rate.to_string();

@@ -5,10 +5,10 @@ mod curve;
 use super::document::{Block, Document};
 use super::numbers::{amount, interval, value};
 use super::table::Table;
+use crate::bot::spec;
 use crate::cancel::Cancel;
 use crate::error::Error;
 use crate::run::Existing;
-use crate::tbp::ExternalBot;
 use crate::text::{compact, counted, grouped};
 use crate::tune::{Assessment, Event, Files, Objective, Settings, Tuning, TuningResult, Warning};
 
@@ -66,7 +66,7 @@ pub(crate) fn document_without_warnings(result: &TuningResult) -> Document {
         values.map(|((name, tuned), start)| vec![name.clone(), format!("{start:?}"), format!("{tuned:?}")]);
     document.push(Table::new(&["parameter", "start", "tuned"], &[0], rows));
     document.push(Block::Lines(assessment_lines(result)));
-    if ExternalBot::is_spec(&result.spec) {
+    if spec::runs_code(&result.spec) {
         document.push(Block::Lines(vec![format!("The tuned bot is {}", result.spec)]));
     }
     if let Some(files) = &result.files {

@@ -1,15 +1,14 @@
-//! The two kinds of pool: greedy bots on the batch kernel, and a [`BatchBot`].
-
-use std::panic::{AssertUnwindSafe, catch_unwind};
+//! The two kinds of pool: greedy bots on the batch kernel, and a [`BatchBot`](crate::batch::BatchBot).
 
 use super::schedule::{Job, JobState};
 use crate::batch::{LanePool, PackedGame};
-use crate::bot::{BatchBot, BatchFactory, BotError, View, choose_checked, setup_time};
-use crate::engine::{Game, Move, Totals};
+use crate::bot::View;
+use crate::engine::{Game, Totals};
 use crate::error::Error;
 use crate::eval::{LaneKernel, PackedBoard};
 use crate::run::Run;
-use crate::run::play::{Ending, Stop, error_from_panic, next_piece};
+use crate::run::guarded_batch::GuardedBatchBot;
+use crate::run::play::{Ending, Stop, next_piece};
 use crate::run::stopwatch::{Laps, Stopwatch};
 
 /// With this many games, about 95% of the lanes are in use.
@@ -76,7 +75,7 @@ pub(super) fn new_pool<'a, 'r>(run: &'a Run<'r>, group: &'a PlayerGroup) -> Box<
         return Box::new(BatchBotPool {
             run,
             player: group.players[0],
-            bot: GuardedBatchBot { run, factory, bot: None },
+            bot: GuardedBatchBot::new(factory, run.rules),
             games: Vec::new(),
         });
     }
@@ -189,7 +188,7 @@ impl<'r> Pool<'r> for GreedyPool<'_, 'r> {
 struct BatchBotPool<'a, 'r> {
     run: &'a Run<'r>,
     player: usize,
-    bot: GuardedBatchBot<'a, 'r>,
+    bot: GuardedBatchBot<'a>,
     /// Each with its row.
     games: Vec<(u64, Game<'r>)>,
 }
@@ -218,9 +217,8 @@ impl<'r> Pool<'r> for BatchBotPool<'_, 'r> {
                 Err(end) => stops.push((index, Stop::from(end))),
             }
         }
-        let mut answers = Vec::with_capacity(views.len());
         let moves = views.len() as u64;
-        self.bot.choose(&views, &mut answers)?;
+        let answers = self.bot.choose(&views)?;
         for (index, answer) in playing.into_iter().zip(answers) {
             if let Err(stop) = answer.and_then(|chosen| Ok(self.games[index].1.play(chosen)?)) {
                 stops.push((index, stop));
@@ -243,46 +241,5 @@ impl<'r> Pool<'r> for BatchBotPool<'_, 'r> {
 
     fn take_all(&mut self) -> Vec<Job<'r>> {
         self.games.drain(..).map(|(row, game)| Job { row, state: JobState::Paused(Box::new(game)) }).collect()
-    }
-}
-
-/// A batch bot whose errors and panics end only the games that cause them.
-struct GuardedBatchBot<'a, 'r> {
-    run: &'a Run<'r>,
-    factory: &'a BatchFactory,
-    /// `None` before the first call, and after a panic.
-    bot: Option<Box<dyn BatchBot>>,
-}
-
-impl GuardedBatchBot<'_, '_> {
-    /// Appends an answer for each view. If a call fails, each half of its games is asked about again.
-    fn choose(&mut self, views: &[View<'_>], answers: &mut Vec<Result<Move, Stop>>) -> Result<(), Error> {
-        if views.is_empty() {
-            return Ok(());
-        }
-        match self.call(views).map_err(Stop::from) {
-            Ok(moves) => answers.extend(moves.into_iter().map(Ok)),
-            Err(Stop::Aborted(error)) => return Err(error),
-            Err(stop) if views.len() == 1 => answers.push(Err(stop)),
-            Err(_) => {
-                let (first, second) = views.split_at(views.len() / 2);
-                self.choose(first, answers)?;
-                self.choose(second, answers)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn call(&mut self, views: &[View<'_>]) -> Result<Vec<Move>, BotError> {
-        let mut moves = Vec::with_capacity(views.len());
-        let result = catch_unwind(AssertUnwindSafe(|| {
-            let mut bot =
-                self.bot.take().unwrap_or_else(|| setup_time::exclude(|| self.factory.make(self.run.rules)));
-            let result = choose_checked(&mut *bot, views, &mut moves);
-            self.bot = Some(bot);
-            result
-        }));
-        result.unwrap_or_else(|panic| Err(error_from_panic(&*panic)))?;
-        Ok(moves)
     }
 }
