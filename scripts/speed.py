@@ -125,7 +125,9 @@ def yardstick_cases(binary: Path, yardstick: Path, weights: Path, template: Path
     cases.append(case("lookahead, boards of the second piece", "dt20", "--bot lookahead --games 10"))
     if template:
         cases.append(case("the template", "dt20", "--bot mine --games 200", program=template))
-        cases.append(case("dt20 and a custom feature", "dt20", "--bot dt20:centre_height=-0.2 --games 100", 2, template))
+        cases.append(
+            case("dt20 and a custom feature", "dt20", "--bot dt20:centre_height=-0.2 --games 100", 2, template)
+        )
     return cases
 
 
