@@ -28,10 +28,6 @@ fn every_page_has_the_field_that_tetris_fumen_gives_it() {
             let mut rows: Vec<u16> =
                 rows.split(',').map(|row| u16::from_str_radix(row, 16).unwrap()).collect();
             let found = Position::parse_page(&rules, fumen, page);
-            if rows.contains(&0x3ff) {
-                assert!(found.unwrap_err().cause().contains("is full"), "page {page} of {fumen}");
-                continue;
-            }
             let board = *found.unwrap_or_else(|error| panic!("page {page} of {fumen}: {error}")).board();
             rows.resize(40, 0);
             assert_eq!((0..40).map(|y| board.row(y)).collect::<Vec<_>>(), rows, "page {page} of {fumen}");
@@ -84,6 +80,7 @@ fn a_fumen_that_cannot_be_the_board_says_why() {
         ("classic", "v115@", None, "is cut short"),
         ("classic", "v115@bhI8KeAg", None, "is cut short"),
         ("classic", "v115@bhI8Ke!AgH", None, "cannot contain \"!\""),
+        ("classic", "v115@bhI8KeAgH my notes", None, "with no text after it"),
         ("classic", "v105@bhI8KeAgH", None, "version 105"),
         ("classic", "v115@bhI8KeAgH v115@vhAAgH", None, "more than one fumen"),
         ("classic", ONE_ROW, Some(0), "there is no page 0"),

@@ -35,8 +35,11 @@ pub(super) fn read_page(text: &str, number: usize) -> Result<Page, InputError> {
     let (mut pages, mut found) = (0, None);
     while pages == 0 || !decoder.digits.is_empty() {
         pages += 1;
-        let invalid =
-            |cause| InputError::new(format!("page {pages} of the fumen {cause}; copy all of it again"));
+        let invalid = |cause| {
+            InputError::new(format!(
+                "page {pages} of the fumen {cause}; copy all of it again, with no text after it"
+            ))
+        };
         let action = decoder.next_page().map_err(invalid)?;
         if pages == number {
             found = Some((decoder.rows(), action.colour != 0));
