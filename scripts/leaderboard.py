@@ -1,21 +1,26 @@
 #!/usr/bin/env python3
-"""Regenerates results/reference/leaderboard.csv: how long each bot lasts, by plain games or by estimate.
+"""Regenerates the leaderboard's tables in results/reference/.
 
-Every value is from seeds below 2^63, which tuning never plays. It takes about 15 minutes of CPU.
+`survival` is how long each bot lasts, by plain games or by estimate. It takes about 15 minutes of CPU.
+`goals` is how many pieces each bot needs under sprint and cheese. It takes about 2 minutes of CPU.
+Every value is from seeds below 2^63, which tuning never plays.
 """
 
+import argparse
 import csv
 import json
 import math
 import statistics
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from checkout import ROOT, output, release_binary
 
-OUT = ROOT / "results" / "reference" / "leaderboard.csv"
+FOLDER = ROOT / "results" / "reference"
 
 # Bot, rules, height, and either a number of plain games or the options that end an estimate.
-ENTRIES: list[tuple[str, str, int, int | str]] = [
+SURVIVAL_ENTRIES: list[tuple[str, str, int, int | str]] = [
     *[(bot, "research", 20, "--precision 5%") for bot in ["survivor", "dt20"]],
     ("survivor", "research", 10, 10_000),
     ("survivor", "research", 12, 400),
@@ -27,6 +32,16 @@ ENTRIES: list[tuple[str, str, int, int | str]] = [
     ("heuristic", "classic", 8, 4_000),
     ("lookahead", "classic", 8, "--precision 10% --split"),
     ("lookahead", "classic", 20, "--precision 30% --budget 150M"),
+]
+
+# Bot, rules, and the number of games.
+GOAL_ENTRIES = [
+    *[(bot, "sprint", 10_000) for bot in ["sprinter", "dt20", "survivor"]],
+    ("lookahead:weights=sprinter", "sprint", 1_000),
+    ("beam", "sprint", 100),
+    *[(bot, "cheese", 2_000) for bot in ["digger", "dt20", "survivor"]],
+    ("lookahead:weights=digger", "cheese", 200),
+    ("beam", "cheese", 50),
 ]
 
 
@@ -45,20 +60,50 @@ def estimated(binary: Path, setting: list[str], options: str) -> list[float | in
     return [found[key] for key in ["lines", "low", "high", "pieces_simulated"]]
 
 
-def main() -> None:
-    """Measures each entry in turn."""
-    binary, table = release_binary(), ["bot,rules,width,height,method,mean_lines,low,high,pieces"]
-    for bot, rules, height, effort in ENTRIES:
+def survival_table(binary: Path) -> Iterator[str]:
+    """The lines of leaderboard.csv."""
+    yield "bot,rules,width,height,method,mean_lines,low,high,pieces"
+    for bot, rules, height, effort in SURVIVAL_ENTRIES:
         setting = ["--bot", bot, "--rules", rules, "--height", str(height)]
         if isinstance(effort, int):
             method, values = f"{effort} games", plain(binary, setting, effort)
         else:
             method, values = "estimate", estimated(binary, setting, effort)
         cells = ["" if value is None else f"{value:.0f}" for value in values]
-        table.append(",".join([bot, rules, "10", str(height), method, *cells]))
-        print(table[-1], flush=True)
-    OUT.parent.mkdir(parents=True, exist_ok=True)
-    OUT.write_text("\n".join(table) + "\n")
+        yield ",".join([bot, rules, "10", str(height), method, *cells])
+
+
+def goal_table(binary: Path) -> Iterator[str]:
+    """The lines of leaderboard-goals.csv. The values and their intervals are those of `compare`."""
+    yield "bot,rules,games,finished,pieces_per_finish,low,high"
+    for bot, rules, games in GOAL_ENTRIES:
+        with tempfile.TemporaryDirectory() as folder:
+            results = Path(folder, "games.csv")
+            output(binary, "--bot", bot, "--rules", rules, "--games", str(games), "--out", results, quiet=True)
+            [found] = json.loads(output(binary, "compare", results, "--json", quiet=True))["bots"]
+        values = [found[key] for key in ["ranked_by", "ranked_by_low", "ranked_by_high"]]
+        cells = ["" if value is None else f"{value:.2f}" for value in values]
+        yield ",".join([bot, rules, str(games), str(found["finished"]), *cells])
+
+
+TABLES = {"survival": ("leaderboard.csv", survival_table), "goals": ("leaderboard-goals.csv", goal_table)}
+
+
+def main() -> None:
+    """Measures each entry in turn."""
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--only", choices=TABLES, help="regenerate one table (default: both)")
+    parser.add_argument("--binary", type=Path, help="the program to run (default: a new release build)")
+    arguments = parser.parse_args()
+    binary = arguments.binary.resolve() if arguments.binary else release_binary()
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    for name in [arguments.only] if arguments.only else TABLES:
+        file, table = TABLES[name]
+        lines = []
+        for line in table(binary):
+            print(line, flush=True)
+            lines.append(line)
+        (FOLDER / file).write_text("\n".join(lines) + "\n")
 
 
 if __name__ == "__main__":
