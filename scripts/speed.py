@@ -78,6 +78,13 @@ def jobs_per_second(program: Path, options: str) -> float:
         return 1 / run(program, *options.split(), "--threads", "1", cwd=Path(folder)).cpu_seconds
 
 
+def build_yardstick(folder: Path) -> Path:
+    """Builds the yardstick for the CPU at hand."""
+    program = folder / "yardstick"
+    output("rustc", "--edition=2021", "-O", "-Ctarget-cpu=native", "benches/yardstick.rs", "-o", program)
+    return program
+
+
 def yardstick_speed(yardstick: Path, bot: str) -> float:
     """The yardstick's pieces per second."""
     return 100_000 / run(yardstick, "play", bot, "20", "100000").cpu_seconds
@@ -203,7 +210,7 @@ def compare(title: str, cases: list[Case], rounds: int) -> bool:
 
 def show(speed: float) -> str:
     """A speed, in millions if it is large."""
-    return f"{speed / 1e6:.2f}M" if speed >= 1e4 else f"{speed:.2f}"
+    return f"{speed / 1e6:.3f}M" if speed >= 1e4 else f"{speed:.2f}"
 
 
 def check_memory(binary: Path) -> bool:
@@ -238,24 +245,24 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--binary", type=Path, help="measure this tetris-sim, and build neither it nor the template")
+    parser.add_argument("--template", type=Path, help="with --binary, also measure this build of the template")
     parser.add_argument("--baseline", type=Path, help="the tetris-sim of the release before the batch kernel")
     parser.add_argument("--mdptetris", nargs=2, type=Path, metavar=("PLAY_GAMES", "DATA"), help="its program and data/")
     parser.add_argument("--board-repr-perft", type=Path, metavar="BENCH", help="its built criterion benchmark")
     args = parser.parse_args()
     if args.rounds < 1:
         fail("--rounds must be at least 1")
-    for program in filter(None, [args.binary, args.baseline]):
+    for program in filter(None, [args.binary, args.template, args.baseline]):
         if not program.is_file():
             fail(f"{program} is not a file")
     if args.binary:
-        binary, template = args.binary.resolve(), None
+        binary, template = args.binary.resolve(), args.template and args.template.resolve()
     else:
         binary = release_binary()
         template = built("build", "--quiet", "--release", "--package", "my-tetris-bot", "--bin", "my-tetris-bot")
 
     with tempfile.TemporaryDirectory() as name:
-        yardstick, weights = Path(name, "yardstick"), Path(name, "weights.toml")
-        output("rustc", "--edition=2021", "-O", "-Ctarget-cpu=native", "benches/yardstick.rs", "-o", yardstick)
+        yardstick, weights = build_yardstick(Path(name)), Path(name, "weights.toml")
         shutil.copy(ROOT / "bots/weights/dt10.toml", weights)
         # A child's peak memory starts at that of this script, so this comes before any CSV has been read.
         all_met = check_memory(binary)

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::identity::Identity;
-use crate::bot::spec::{external_command, pairs};
+use crate::bot::spec::{external_command, pairs, python_target, split};
 use crate::input::number::parse_count;
 use crate::input::printable::printable;
 
@@ -72,10 +72,13 @@ impl<'a> Spec<'a> {
             }
         } else {
             let unnamed = if spec.contains('=') { ("", spec) } else { (spec, "") };
-            let (bot, parameters) = spec.rsplit_once(':').unwrap_or(unnamed);
+            let (bot, parameters) = match python_target(spec) {
+                Some(_) => split(spec),
+                None => spec.rsplit_once(':').unwrap_or(unnamed),
+            };
             kind += bot.trim();
-            let split = pairs(parameters).filter_map(|pair| pair.split_once('='));
-            typed.extend(split.map(|(name, value)| (key(name), value.trim())));
+            let assigned = pairs(parameters).filter_map(|pair| pair.split_once('='));
+            typed.extend(assigned.map(|(name, value)| (key(name), value.trim())));
         }
         Self { kind, typed, defaults }
     }
@@ -124,6 +127,8 @@ mod tests {
 
     #[test]
     fn a_default_is_a_point_and_another_bot_is_not() {
+        let python = sweep(&["py:a.py:make", "py:a.py:make:nodes=1", "py:a.py:make:nodes=2"]);
+        assert_eq!(python.unwrap().1, [(1, 1.0), (2, 2.0), (0, 500.0)]);
         let points = vec![(3, 100.0), (1, 500.0), (2, 2000.0)];
         assert_eq!(
             sweep(&["lee", "beam", "beam:nodes=2k", "beam:nodes=100"]),

@@ -14,7 +14,7 @@ use crate::harness::{Finished, Sandbox};
 /// The real programs are used for these.
 const TOOLS: [&str; 11] = ["bash", "cat", "cmp", "cp", "grep", "head", "iconv", "mkdir", "seq", "sh", "tail"];
 /// `stand_in.py` replaces these, and every script under `scripts/`.
-const STAND_INS: [&str; 6] = ["tetris-sim", "cargo", "dask", "man", "parallel", "sbatch"];
+const STAND_INS: [&str; 8] = ["tetris-sim", "cargo", "dask", "man", "parallel", "pip", "python", "sbatch"];
 /// The parts of the checkout that commands read.
 const COPIED: [&str; 3] = ["bots/python", "bots/template", "bots/weights"];
 

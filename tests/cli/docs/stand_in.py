@@ -9,6 +9,7 @@ import re
 import runpy
 import subprocess
 import sys
+import tomllib
 from collections.abc import Callable
 from importlib.machinery import ModuleSpec
 from pathlib import Path
@@ -106,7 +107,9 @@ def stops_at(program: str, words: list[str], reason: str) -> None:
 def tetris_sim(words: list[str], program: str = PROGRAM) -> None:
     parse(program, words)
     provide(words)
-    if words[0] in ("play", "watch") and "--svg" not in words:
+    if any(word.startswith("py:") for word in words):
+        stops_at(program, scaled(words), "the Python package")
+    elif words[0] in ("play", "watch") and "--svg" not in words:
         stops_at(program, scaled(words), "needs a terminal")
     else:
         os.execv(program, [program, *scaled(words)])
@@ -165,7 +168,10 @@ def peer(_: list[str]) -> None:
 class MissingPackages(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     """Supplies a mock for each package that only a real run of a script needs."""
 
-    NAMES = ("distributed", "lifelines", "numpy", "scipy")
+    NAMES = (
+        *("distributed", "gymnasium", "lifelines", "numpy", "sb3_contrib", "scipy", "stable_baselines3"),
+        "tetris_sim",
+    )
 
     def find_spec(self, fullname: str, *_: object, **__: object) -> ModuleSpec | None:
         return ModuleSpec(fullname, self, is_package=True) if fullname.split(".")[0] in self.NAMES else None
@@ -212,9 +218,23 @@ def script(words: list[str]) -> None:
         parse(PROGRAM, words[words.index("--") + 1 :])
 
 
+def python(words: list[str]) -> None:
+    """One of the Python examples. The Python tests run them."""
+    parse_with_script(ROOT / words[0], words[1:])
+
+
+def pip(words: list[str]) -> None:
+    require(words[0] == "install", f"unknown: pip {words[0]}")
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
+    for named in re.findall(r"\[(.*)]", " ".join(words)):
+        require(set(named.split(",")) <= extras.keys(), f"the extras are not {named}")
+
+
 ROLES: dict[str, Callable[[list[str]], None]] = {
     "tetris-sim": tetris_sim,
     "cargo": cargo,
+    "python": python,
+    "pip": pip,
     "parallel": parallel,
     "sbatch": sbatch,
     "dask": dask,
