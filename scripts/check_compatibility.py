@@ -17,7 +17,9 @@ SEMVER_CHECKS_VERSION = "0.51.0"
 
 def command_line_problems() -> list[str]:
     """The facts of the release's command line that no longer hold."""
-    current = set(cli_interface.facts(built("build", "--quiet", "--bin", "tetris-sim")))
+    # With a test selected, this is the program that `cargo test --workspace` builds, so it is not built twice.
+    program = built("build", "--quiet", "--workspace", "--test", "cli", program="tetris-sim")
+    current = set(cli_interface.facts(program))
     released = INTERFACE.read_text(encoding="utf-8").splitlines()
     print(f"Checked {len(released)} facts about flags, names, columns and keys.", flush=True)
     return [f"no longer true: {fact}" for fact in released if fact not in current]

@@ -36,11 +36,11 @@ def output(*command: str | Path, cwd: Path = ROOT, env: dict[str, str] | None = 
     return done.stdout
 
 
-def built(*cargo_arguments: str, cwd: Path = ROOT) -> Path:
-    """Runs a cargo command that builds one program, and returns that program."""
+def built(*cargo_arguments: str, cwd: Path = ROOT, program: str | None = None) -> Path:
+    """Runs a cargo command, and returns the program that it builds. By default its last argument names that."""
     messages = output("cargo", *cargo_arguments, "--locked", "--message-format=json-render-diagnostics", cwd=cwd)
     artifacts = [json.loads(line) for line in messages.splitlines()]
-    wanted = cargo_arguments[-1]
+    wanted = program or cargo_arguments[-1]
     return next(Path(a["executable"]) for a in artifacts if a.get("executable") and a["target"]["name"] == wanted)
 
 

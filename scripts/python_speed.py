@@ -165,7 +165,10 @@ def main() -> None:
 
     works = own_cases()
     if args.peers:
-        works += [("Tetris-Gymnasium, features", tetris_gymnasium(), None), ("Jumanji, board and mask", jumanji(), None)]
+        works += [
+            ("Tetris-Gymnasium, features", tetris_gymnasium(), None),
+            ("Jumanji, board and mask", jumanji(), None),
+        ]
     if args.nuno_faria:
         works.append(("nuno-faria, four features", nuno_faria(args.nuno_faria), None))
     with tempfile.TemporaryDirectory() as folder:

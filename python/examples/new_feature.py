@@ -14,7 +14,7 @@ DT20_WEIGHTS = np.array(list(DT20.values()), dtype=np.float32)
 def pieces_that_fit(heights: NDArray[np.int32]) -> NDArray[np.int64]:
     """How many of O, S and Z can stand upright somewhere on the stack without leaving a gap."""
     steps = np.diff(heights.T, axis=0)
-    return np.sum([(steps == step).any(axis=0) for step in (-1, 0, 1)], axis=0, dtype=np.int64)
+    return np.asarray(sum((steps == step).any(axis=0) for step in (-1, 0, 1)))
 
 
 def make_bot(fit: float = 0.0) -> ts.ValueBot:

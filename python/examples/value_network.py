@@ -23,7 +23,7 @@ import tetris_sim as ts
 
 Array: TypeAlias = NDArray[np.float32]
 
-# Features of the board after a move. Those of the move itself, such as its landing height, say nothing about the future.
+# Features of the board after a move. Those of the move, such as its landing height, say nothing about the future.
 FEATURES = [
     *["row_transitions", "column_transitions", "holes", "cumulative_wells", "hole_depth", "rows_with_holes"],
     *["pattern_diversity", "aggregate_height", "bumpiness", "max_height", "edge_height", "deep_wells"],

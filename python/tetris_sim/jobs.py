@@ -140,7 +140,7 @@ def compare(
             take over 10% more.
     """
     options = dict(locals())
-    single = str | PathLike | Results | Match
+    single = (str, PathLike, Results, Match)
     sources = [source for given in results for source in ([given] if isinstance(given, single) else given)]
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         paths = [
@@ -225,7 +225,8 @@ def tune(
 
     The other arguments are those of `run`.
     """
-    options = locals() | {"features": _names(features), "params": _names(params), "units": [*(units or {}).items()]}
+    options: dict[str, Any] = dict(locals())
+    options |= {"features": _names(features), "params": _names(params), "units": [*(units or {}).items()]}
     if out is None and resume:
         raise ValueError("resume needs out, the file to resume")
     if isinstance(bot, str | PathLike):

@@ -8,7 +8,7 @@
 // Transcendental functions come from `libm`, because those of the standard library differ between machines.
 
 pub(crate) mod batch_games;
-mod checkpoint;
+pub(crate) mod checkpoint;
 mod cma;
 mod cross_entropy;
 mod executor;

@@ -294,7 +294,7 @@ fn a_batch_bot_is_tuned_in_batches_to_the_same_values() {
         let largest = Arc::clone(&largest);
         Ok(batch_bot(move |views, moves| {
             largest.fetch_max(views.len(), Relaxed);
-            moves.extend(views.iter().map(|view| view.best_move(&weights)));
+            moves.extend(views.iter().filter_map(|view| view.best_move(&weights)));
             Ok(())
         }))
     });

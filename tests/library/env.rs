@@ -77,7 +77,7 @@ fn an_episode_is_the_game_of_its_seed_in_a_run() {
         let mut score = 0.0;
         let last = loop {
             let view = View::new(env.games().next().unwrap().1.game(), Evaluator::default()).unwrap();
-            let action = env.actions().numbers(&[view.best_move(&weights)]).next().unwrap().unwrap();
+            let action = env.actions().numbers(&[view.best_move(&weights).unwrap()]).next().unwrap().unwrap();
             let step = env.step(&[action]).unwrap();
             score += step.rewards[0];
             if !step.finished.is_empty() {
@@ -111,7 +111,7 @@ fn a_sample_is_a_turn_of_the_runs_game() {
     assert_eq!(samples.len(), 20);
     for sample in samples {
         assert_eq!(sample.game.game().to_json(), game.to_json());
-        assert_eq!(sample.chosen, View::new(&game, Evaluator::default()).unwrap().best_move(&weights));
+        assert_eq!(Some(sample.chosen), View::new(&game, Evaluator::default()).unwrap().best_move(&weights));
         game.play(sample.chosen).unwrap();
     }
 }

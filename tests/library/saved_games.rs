@@ -7,7 +7,7 @@ use tetris_sim::{ErrorKind, Evaluator, Game, Position, Random, Rules, View, Weig
 fn play(game: &mut Game<'_>, random: &mut Random) -> bool {
     let Some(view) = View::new(game, Evaluator::default()) else { return false };
     let good = view.best_move(&Weights::builtin("dt20").unwrap());
-    let chosen = if random.below(4) == 0 { *random.choose(&view.moves()).unwrap() } else { good };
+    let chosen = if random.below(4) == 0 { *random.choose(&view.moves()).unwrap() } else { good.unwrap() };
     game.play(chosen).is_ok()
 }
 

@@ -11,7 +11,9 @@ import pytest
 import tetris_sim as ts
 
 ROOT = Path(__file__).parents[2]
-PAGES = [page for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")] if "import tetris_sim" in page.read_text("utf-8")]
+PAGES = [
+    page for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")] if "import tetris_sim" in page.read_text("utf-8")
+]
 
 
 def output_of(*arguments):
@@ -32,7 +34,9 @@ def test_the_example_in_the_package_docstring_is_true():
 
 
 def test_the_new_feature_example_reaches_a_report():
-    printed = output_of(ROOT / "python/examples/new_feature.py", "--height", "6", "--budget", "100000", "--games", "100")
+    printed = output_of(
+        ROOT / "python/examples/new_feature.py", "--height", "6", "--budget", "100000", "--games", "100"
+    )
     assert "The tuned weight is" in printed
     assert re.search(r"mine .* dt20|dt20 .* mine", printed)
 

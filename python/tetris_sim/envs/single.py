@@ -28,7 +28,7 @@ class _OneBoard(gym.Env[Observation, SupportsIndex]):
         sample = native.observe()
         self._mask = sample["action_mask"][0].astype(bool)
         self.observation_space = _common.observation_space(sample)
-        self.action_space = gym.spaces.Discrete(len(self._mask))  # type: ignore[assignment]
+        self.action_space = gym.spaces.Discrete(len(self._mask))
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
