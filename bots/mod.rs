@@ -10,7 +10,7 @@ use crate::input::name;
 use crate::{InputError, Params, Registry, Weights};
 
 /// Name, description and weights. A name never changes its meaning.
-const WEIGHTED: [(&str, &str, &str); 8] = [
+const WEIGHTED: [(&str, &str, &str); 9] = [
     (
         "heuristic",
         "The default choice: scores every placement with the dt20 weights",
@@ -31,6 +31,11 @@ const WEIGHTED: [(&str, &str, &str); 8] = [
     ),
     ("lee", "Height, lines, holes and bumpiness (Yiyuan Lee, 2013)", include_str!("weights/lee.toml")),
     ("survivor", "Our longest-lived one-piece bot, tuned for 10x20", include_str!("weights/survivor.toml")),
+    (
+        "digger",
+        "Tuned to dig through garbage in the fewest pieces, under cheese",
+        include_str!("weights/digger.toml"),
+    ),
 ];
 
 impl Registry {

@@ -2,7 +2,7 @@
 """Regenerates the leaderboard's tables in results/reference/.
 
 `survival` is how long each bot lasts, by plain games or by estimate. It takes about 15 minutes of CPU.
-`goals` is how many pieces each bot needs under sprint and cheese. It takes about 2 minutes of CPU.
+`goals` is how many pieces each bot needs under sprint and cheese. It takes about a minute of CPU.
 Every value is from seeds below 2^63, which tuning never plays.
 """
 
@@ -36,12 +36,12 @@ SURVIVAL_ENTRIES: list[tuple[str, str, int, int | str]] = [
 
 # Bot, rules, and the number of games.
 GOAL_ENTRIES = [
-    *[(bot, "sprint", 10_000) for bot in ["sprinter", "dt20", "survivor"]],
-    ("lookahead:weights=sprinter", "sprint", 1_000),
-    ("beam", "sprint", 100),
-    *[(bot, "cheese", 2_000) for bot in ["digger", "dt20", "survivor"]],
-    ("lookahead:weights=digger", "cheese", 200),
-    ("beam", "cheese", 50),
+    *[(bot, "sprint", 2_000) for bot in ["dt20", "survivor"]],
+    ("lookahead", "sprint", 200),
+    ("beam", "sprint", 20),
+    *[(bot, "cheese", 500) for bot in ["digger", "dt20", "survivor"]],
+    ("lookahead:weights=digger", "cheese", 50),
+    ("beam", "cheese", 10),
 ]
 
 

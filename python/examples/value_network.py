@@ -119,7 +119,7 @@ def as_bot(network: Network, height: int) -> ts.ValueBot:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--steps", type=int, default=100_000, help=f"each is one move on {BOARDS} boards")
+    parser.add_argument("--steps", type=int, default=20_000, help=f"each is one move on {BOARDS} boards")
     parser.add_argument("--games", type=int, default=500, help="the games per bot in the final tests")
     parser.add_argument("--seed", type=int, default=0, help="for the initial weights and the random moves")
     args = parser.parse_args()

@@ -11,6 +11,7 @@ Each one releases the GIL, and stops on Ctrl-C. These arguments mean the same in
   it ends that game as a `crash`, and the first traceback becomes a warning.
 """
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from os import PathLike, fspath
 from pathlib import Path
@@ -147,7 +148,11 @@ def compare(
             source._write_into(Path(folder), number) if isinstance(source, Results | Match) else source
             for number, source in enumerate(sources, 1)
         ]
-        return Comparison(_native.compare(options | {"paths": paths}))
+        try:
+            return Comparison(_native.compare(options | {"paths": paths}))
+        except ValueError as error:
+            # The temporary folders mean nothing to the caller.
+            raise ValueError(re.sub(rf"{re.escape(folder)}.\d+.", "", str(error))) from None
 
 
 def estimate(

@@ -95,14 +95,14 @@ class _Played(Report):
         return list(self._cells)
 
     def __getitem__(self, column: str) -> NDArray[Any]:
-        """One column. In a column of numbers, an empty cell is NaN."""
+        """One column. In a column of numbers, an empty cell is NaN, and a `max_pieces` of none is infinity."""
         if column not in self._cells:
             raise KeyError(f"there is no column {column!r}; the columns are {', '.join(self.columns)}")
         cells = self._cells[column]
         if column in _TEXT_COLUMNS:
             return np.array(cells, dtype=object)
         if not all(cell.isdigit() for cell in cells):
-            return np.array([float(cell or "nan") for cell in cells])
+            return np.array([float({"": "nan", "none": "inf"}.get(cell, cell)) for cell in cells])
         numbers = np.array([int(cell) for cell in cells], dtype=np.uint64)
         return numbers if numbers.max(initial=0) > np.iinfo(np.int64).max else numbers.astype(np.int64)
 

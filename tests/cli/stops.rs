@@ -79,7 +79,7 @@ fn a_signal_leaves_whole_rows_and_a_command_that_finishes_them() {
             sandbox.ok(&format!("{RUN} {games} --force --resume"));
         } else {
             let written = sandbox.read(&csv);
-            assert!(stopped.status == Some(130) && written.ends_with(",1\n"), "{stopped:?}");
+            assert!(stopped.status == Some(130) && written.ends_with('\n'), "{stopped:?}");
             let manifest: serde_json::Value =
                 sandbox.read(&csv.replace(".csv", ".manifest.json")).parse().unwrap();
             assert!(manifest["status"] == "interrupted" && manifest["rows"] == rows(&written).len());

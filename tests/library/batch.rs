@@ -276,7 +276,7 @@ fn a_batch_bot_has_the_same_estimate_with_and_without_batching() {
         let rules = Rules::find(rules).unwrap();
         let estimate = |batching| {
             let estimator =
-                Estimator::new(&rules, &bot).budget(30_000).always_split(always_split).batching(batching);
+                Estimator::new(&rules, &bot).budget(300_000).always_split(always_split).batching(batching);
             let estimate = estimator.run(&Cancel::new()).unwrap();
             (estimate.lines.unwrap(), estimate.pieces_simulated)
         };

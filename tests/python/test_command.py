@@ -74,7 +74,7 @@ def test_the_bot_id_changes_with_the_file(command):
 
 
 def test_an_exception_is_a_crash_and_its_traceback_is_shown_once(command):
-    done = command("--bot", "py:my bots.py:Broken", "--games", 3, "--out", "a.csv", status=3)
+    done = command("--bot", "py:my bots.py:Broken", "--games", 3, "--out", "a.csv", status=1)
     assert done.stderr.count("return game.nothing") == 1
     assert set(pd.read_csv("a.csv")["end"]) == {"crash"}
 

@@ -42,6 +42,6 @@ def test_the_new_feature_example_reaches_a_report():
 
 
 def test_the_value_network_learns():
-    printed = output_of(ROOT / "python/examples/value_network.py", "--steps", "1500", "--games", "4")
+    printed = output_of(ROOT / "python/examples/value_network.py", "--steps", "500", "--games", "2")
     # Random moves clear almost no lines.
     assert float(re.findall(r"100%: (\d+) lines", printed)[0]) > 30

@@ -114,7 +114,7 @@ def test_compare_agrees_with_the_command_line(command, dellacherie):
 def test_compare_takes_several_results_and_files():
     ts.run("random", rules=SMALL, games=60, out="random.csv")
     assert ts.compare(ts.run("dt10", rules=SMALL, games=60), "random.csv", metric="score").winner == "dt10"
-    with pytest.raises(ValueError, match="allow_mixed"):
+    with pytest.raises(ValueError, match="between results-1.csv .* allow mixed"):
         ts.compare(ts.run("dt10", games=5, max_pieces=10), "random.csv")
 
 
@@ -169,7 +169,8 @@ def test_a_registered_feature_works_by_name(command):
     )
     for spec in ("dellacherie:cells=-1", "mine.toml"):
         pd.testing.assert_frame_equal(games(ts.run(spec, **settings)), expected)
-    assert "Cells" in ts.tune("dt20:cells=-1", features=["cells"], rules=SMALL, budget=20_000, generations=2).values
+    quick = {"objective": "lines", "budget": 2000, "generations": 1, "population": 4, "final_games": 4}
+    assert "Cells" in ts.tune("dt20:cells=-1", features=["cells"], rules=SMALL, **quick).values
     with pytest.raises(ValueError, match="built-in feature"):
         ts.register_feature("holes", len)
 

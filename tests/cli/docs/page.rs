@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 /// Blocks in these languages hold no commands.
-const PASSIVE: [&str; 6] = ["", "text", "toml", "json", "rust", "python"];
+const PASSIVE: [&str; 7] = ["", "text", "toml", "json", "rust", "rust,no_run", "python"];
 
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
