@@ -56,6 +56,11 @@ impl Registry {
             "A beam search for guideline and versus: T-spins, back-to-back, combos and garbage",
             beam::factory,
         );
+        registry.register(
+            "beam2",
+            "The same search for timed versus: it knows the cost of a move, delayed garbage and surge",
+            beam::timed_factory,
+        );
         registry.register("random", "Any legal move, each equally likely", |_| Ok(random::factory()));
         registry
     }

@@ -15,7 +15,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     if env::args().any(|argument| argument == "serve") {
         let player = Registry::builtin().find("dellacherie")?;
         let (input, output) = (io::stdin().lock(), io::stdout().lock());
-        tbp::serve(&player, input, output, &cancel, |warning| eprintln!("{warning}"))?;
+        tbp::serve(&player, None, input, output, &cancel, |warning| eprintln!("{warning}"))?;
         return Ok(());
     }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Plays `beam` against an external bot, and each alone, with the CPU time that each took per move.
+"""Plays one of our bots against another bot, and reports the CPU time that each took per move.
 
 It needs Linux and two idle cores: one for each bot. The match goes into results/beam-match.csv.
 """
@@ -18,7 +18,7 @@ from checkout import ROOT, fail, release_binary
 
 def play(binary: Path, arguments: list[str], out: Path) -> tuple[str, float, float]:
     """What a command prints, and the CPU seconds of `tetris-sim` itself and of the bot that it started."""
-    command = [str(binary), *arguments, "--rules", "guideline", "--threads", "1", "--out", str(out), "--force"]
+    command = [str(binary), *arguments, "--threads", "1", "--out", str(out), "--force"]
     with tempfile.TemporaryFile("w+") as printed:
         process = subprocess.Popen([*command, "--quiet"], stdout=printed)
         # Until it is reaped, the kernel keeps its own time apart from its children's.
@@ -41,37 +41,30 @@ def total(out: Path, column: str, bot: str) -> int:
 
 
 def main() -> None:
-    """Plays the solo games and then the match."""
+    """Plays the match, and prints its result."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("peer", type=Path, help="a program that speaks the Tetris Bot Protocol")
-    parser.add_argument("--bot", default="beam", help="our bot (default: beam)")
-    parser.add_argument("--games", default="400", help="in the match (default: 400)")
-    parser.add_argument("--move-time", default="10", help="the peer's milliseconds a move (default: 10)")
+    parser.add_argument("--bot", default="beam2", help="our bot (default: beam2)")
+    parser.add_argument("--rules", default="ppt", help="the rule set (default: ppt)")
+    parser.add_argument("--games", default="400", help="the number of games (default: 400)")
+    parser.add_argument("--move-time", default="10", help="the peer's milliseconds per move (default: 10)")
     parser.add_argument("--binary", type=Path, help="the tetris-sim to use (default: a release build)")
     arguments = parser.parse_args()
     binary = arguments.binary or release_binary()
-    ours = ["--bot", arguments.bot, "--label", "ours"]
+    ours = ["--rules", arguments.rules, "--bot", arguments.bot, "--label", "ours"]
     peer = ["--bot", f"tbp:{shlex.quote(str(arguments.peer.resolve()))}", "--label", "peer"]
     peer += ["--move-time", arguments.move_time]
-
-    with tempfile.TemporaryDirectory() as folder:
-        for name, bot in [("ours", ours), ("peer", peer)]:
-            out = Path(folder, f"{name}.csv")
-            _, own, child = play(binary, ["run", *bot, "--games", "5", "--max-pieces", "1000"], out)
-            pieces = total(out, "pieces", name)
-            attack, time = total(out, "attack", name) / pieces, 1000 * max(own, child) / pieces
-            print(
-                f"{name}, alone: {attack:.3f} attack per piece over {pieces} pieces, {time:.1f} ms per move", flush=True
-            )
 
     out = ROOT / "results" / "beam-match.csv"
     printed, own, child = play(binary, ["versus", *ours, *peer, "--games", arguments.games, "--json"], out)
     report = json.loads(printed)
     for i, (name, seconds) in enumerate([("ours", own), ("peer", child)]):
         time = 1000 * seconds / total(out, "pieces", name)
+        pace = report["bots"][i]["pieces_per_second"]
         print(
             f"{name}: {report['wins'][i]} wins, {report['forfeits'][i]} forfeits, "
             f"{report['attack_per_piece'][i]:.3f} attack per piece, {time:.1f} ms per move"
+            + (f", {pace:.2f} pieces per second" if pace else "")
         )
     fair = report["without_forfeits"]
     print(

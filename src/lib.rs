@@ -87,8 +87,8 @@ pub use cancel::Cancel;
 pub use cli::{main, main_with_arguments};
 pub use engine::{
     Board, Clear, Effect, Exchange, Game, Garbage, Goal, IllegalMove, Key, LiveGame, Lock, Move, OwnedGame,
-    OwnedLiveGame, Piece, Placement, Placements, Position, Random, Rules, Sequence, Spin, Totals, Turn,
-    perft,
+    OwnedLiveGame, PendingAttack, Piece, Placement, Placements, Position, Random, Rules, Sequence, Spin,
+    Timing, Totals, Turn, perft,
 };
 pub use error::Error;
 pub use eval::{CustomFeature, Evaluator, Feature, Features, Scored, Scores, Weights};

@@ -6,10 +6,11 @@
 use fearless_simd::{Simd, SimdBase};
 
 use super::candidates::{Candidate, Candidates};
+use super::clock::{Clock, DropFrames};
 use super::features::{self, Boards, LANES, Lanes, Layout, MAX_WIDTH};
 use super::node::{Node, NodeState};
 use super::weights::BeamWeights;
-use crate::{Board, Clear, Move, Piece, Placement, View};
+use crate::{Board, Clear, Move, Piece, Placement, Position, View};
 
 /// A search looks at this many rows below the top of the stack, and at eight rows above it.
 const SEARCHED_ROWS: usize = 24;
@@ -29,13 +30,16 @@ pub(super) struct Context<'a> {
     weights: &'a BeamWeights,
     /// The pieces that are known, starting with the current one.
     pub(super) queue: Vec<Piece>,
+    clock: Clock<'a>,
+    /// The length of a back-to-back chain matters up to this.
+    longest_chain: u32,
     layout: Layout,
     /// The lowest row that the search looks at.
     floor: usize,
 }
 
 impl<'a> Context<'a> {
-    pub(super) fn new(view: &View<'_>, weights: &'a BeamWeights) -> Self {
+    pub(super) fn new(view: &View<'_>, weights: &'a BeamWeights, drops: &'a DropFrames) -> Self {
         let rules = view.rules();
         let mut queue: Vec<Piece> = [view.piece()].into_iter().chain(view.preview()).collect();
         if view.bag().count() == 1 {
@@ -44,6 +48,8 @@ impl<'a> Context<'a> {
         Self {
             weights,
             queue,
+            clock: if weights.is_timed { Clock::of(view, drops) } else { Clock::untimed(view, drops) },
+            longest_chain: if weights.is_timed && rules.surge().is_some() { u32::MAX } else { 1 },
             layout: Layout { width: rules.width(), height: rules.height() as u32, spins: rules.has_spins() },
             floor: view.board().stack_height().saturating_sub(SEARCHED_ROWS),
         }
@@ -83,8 +89,8 @@ struct Outcome {
 /// The moves that follow one node. Each has its board in a SIMD lane.
 #[derive(Default)]
 pub(super) struct Children {
-    /// Each move, with the index of its outcome.
-    moves: Vec<(Move, u16)>,
+    /// Each move, the index of its outcome, and by how much its reward differs from that outcome's.
+    moves: Vec<(Move, u16, i32)>,
     outcomes: Vec<Outcome>,
     boards: Vec<Boards>,
 }
@@ -102,9 +108,9 @@ impl Children {
         self.generate(cpu, context, parent);
         for (moves, boards) in self.moves.chunks(LANES).zip(&self.boards) {
             let values = features::evaluate(cpu, boards, context.layout, &context.weights.board);
-            for (lane, (&(last, outcome), value)) in moves.iter().zip(values).enumerate() {
+            for (lane, (&(last, outcome, extra), value)) in moves.iter().zip(values).enumerate() {
                 let outcome = &self.outcomes[usize::from(outcome)];
-                let value = value.saturating_add(outcome.value);
+                let value = value.saturating_add(outcome.value).saturating_add(extra);
                 if candidates.would_keep(value) {
                     let mut key = outcome.key;
                     for (column, times) in boards.columns.iter().zip(COLUMN_KEYS).take(context.layout.width) {
@@ -115,7 +121,7 @@ impl Children {
                         key,
                         parent: parent.index,
                         last,
-                        state: outcome.state,
+                        state: outcome.state.with_extra_reward(extra),
                     });
                 }
             }
@@ -129,8 +135,11 @@ impl Children {
         self.outcomes.clear();
         let (position, start) = (&parent.node.position, parent.node.start_state(context.weights));
         let columns = context.columns(position.board());
+        let (clock, weights, typical_route) =
+            (&context.clock, context.weights, context.clock.typical_route());
         for hold in [false, true] {
-            let Some((piece, state)) = start.take(&context.queue, hold) else { continue };
+            let last = || start.take_last(&context.queue).filter(|_| hold);
+            let Some((piece, state)) = start.take(&context.queue, hold).or_else(last) else { continue };
             if hold && !parent.may_hold {
                 break;
             }
@@ -139,16 +148,20 @@ impl Children {
             if placements.is_empty() && !position.rules().is_drop_movement() {
                 break;
             }
-            let quiet = state.after(piece, &Clear::default(), parent.turns_left, context.weights);
-            let quiet = self.add_outcome(context, quiet, position.back_to_back(), 0);
+            let quiet =
+                state.after(piece, &Clear::default(), typical_route, parent.turns_left, clock, weights);
+            let quiet = self.add_outcome(context, quiet, position, 0);
             for &placement in placements.iter() {
                 let chosen = if hold { Move::after_hold(placement) } else { placement.into() };
                 if parent.only.is_some_and(|only| only != chosen) {
                     continue;
                 }
                 let cells = placement.cells();
+                let route =
+                    if clock.keys_take_time() { clock.route(position.board(), placement, &cells) } else { 0 };
                 if !fills_a_row(position.board(), placement, &cells) {
-                    let (boards, lane) = self.add_move(cpu, context, chosen, quiet, &columns);
+                    let extra = weights.frames(route) - weights.frames(typical_route);
+                    let (boards, lane) = self.add_move(cpu, context, (chosen, quiet, extra), &columns);
                     for (x, y) in cells {
                         boards.columns[x % MAX_WIDTH][lane] |=
                             1u32.unbounded_shl(y.wrapping_sub(context.floor) as u32);
@@ -157,9 +170,9 @@ impl Children {
                 }
                 let mut next = *position;
                 let Ok(clear) = next.play(placement) else { continue };
-                let state = state.after(piece, &clear, parent.turns_left, context.weights);
-                let outcome = self.add_outcome(context, state, next.back_to_back(), next.combo());
-                let (boards, lane) = self.add_move(cpu, context, chosen, outcome, &columns);
+                let state = state.after(piece, &clear, route, parent.turns_left, clock, weights);
+                let outcome = self.add_outcome(context, state, &next, next.combo());
+                let (boards, lane) = self.add_move(cpu, context, (chosen, outcome, 0), &columns);
                 for (lanes, column) in
                     boards.columns.iter_mut().zip(context.columns(next.board())).take(context.layout.width)
                 {
@@ -174,13 +187,14 @@ impl Children {
         &mut self,
         context: &Context<'_>,
         state: NodeState,
-        back_to_back: bool,
+        position: &Position<'_>,
         combo: u32,
     ) -> u16 {
+        let chain = position.difficult_clears().min(context.longest_chain);
         self.outcomes.push(Outcome {
             state,
-            value: state.value(back_to_back, combo, context.weights),
-            key: state.key(back_to_back, combo).wrapping_mul(0x94d0_49bb_1331_11eb).rotate_left(32),
+            value: state.value(chain, combo, context.weights),
+            key: state.key(chain, combo).wrapping_mul(0x94d0_49bb_1331_11eb).rotate_left(32),
             has_t: [state.held, context.queue.get(usize::from(state.used)).copied()]
                 .contains(&Some(Piece::T)),
         });
@@ -193,8 +207,7 @@ impl Children {
         &mut self,
         cpu: S,
         context: &Context<'_>,
-        chosen: Move,
-        outcome: u16,
+        (chosen, outcome, extra): (Move, u16, i32),
         columns: &[u32; MAX_WIDTH],
     ) -> (&mut Boards, usize) {
         let (block, lane) = (self.moves.len() / LANES, self.moves.len() % LANES);
@@ -204,7 +217,7 @@ impl Children {
                 Lanes::splat(cpu, column).store_array(lanes);
             }
         }
-        self.moves.push((chosen, outcome));
+        self.moves.push((chosen, outcome, extra));
         let (boards, outcome) = (&mut self.boards[block], &self.outcomes[usize::from(outcome)]);
         boards.rows_below[lane] = u32::from(outcome.state.garbage_rows) + context.floor as u32;
         boards.has_t[lane] = outcome.has_t.into();

@@ -1,4 +1,5 @@
-//! `beam`: a beam search over the preview and hold, for play against an opponent.
+//! `beam`: a beam search over the preview and hold, for play against an opponent. `beam2` is the same
+//! search with a clock, and with weights of its own.
 //!
 //! | File | Job |
 //! | --- | --- |
@@ -6,11 +7,14 @@
 //! | [`expand`] | Generates and evaluates every move that can follow one node |
 //! | [`candidates`] | Keeps the best distinct candidates of each turn |
 //! | [`node`] | A position, its hold, and the reward for the moves that led to it |
+//! | [`clock`] | Estimates the frames of a move, and says when garbage enters |
 //! | [`features`] | Computes the features of sixteen boards at once |
 //! | [`slots`] | Finds the T-spin slots in those boards |
 //! | [`weights`] | Lists the features and their weights |
+//! | [`timed_weights`] | Has the weights of `beam2` |
 
 mod candidates;
+mod clock;
 mod expand;
 mod features;
 mod node;
@@ -18,6 +22,7 @@ mod search;
 mod slots;
 #[cfg(test)]
 mod tests;
+mod timed_weights;
 mod weights;
 
 use self::search::Search;
@@ -25,6 +30,7 @@ use self::weights::BeamWeights;
 use crate::{Bot, BotError, Factory, InputError, Move, Params, View};
 
 const DEFAULT_NODES: u64 = 75_000;
+const DEFAULT_TIMED_NODES: u64 = 150_000;
 /// A search of this size uses about 360 MB.
 const MAX_NODES: u64 = 20_000_000;
 
@@ -44,5 +50,16 @@ impl Bot for Beam {
 pub(super) fn factory(params: &mut Params) -> Result<Factory, InputError> {
     let nodes = params.count("nodes", DEFAULT_NODES, 1..=MAX_NODES)? as usize;
     let weights = BeamWeights::read(params)?;
-    Ok(Factory::new(move |_| Beam(Search::new(weights.clone(), nodes))).memoryless())
+    Ok(Factory::new(move |game| Beam(Search::new(weights.clone(), nodes, game.rules()))).memoryless())
+}
+
+pub(super) fn timed_factory(params: &mut Params) -> Result<Factory, InputError> {
+    let nodes = params.count("nodes", DEFAULT_TIMED_NODES, 1..=MAX_NODES)? as usize;
+    let usual = BeamWeights::read_timed(params, "", timed_weights::USUAL)?;
+    let with_surge = BeamWeights::read_timed(params, "surge_", timed_weights::WITH_SURGE)?;
+    let factory = Factory::new(move |game| {
+        let weights = if game.rules().surge().is_some() { &with_surge } else { &usual };
+        Beam(Search::new(weights.clone(), nodes, game.rules()))
+    });
+    Ok(factory.memoryless())
 }

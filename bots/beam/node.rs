@@ -1,12 +1,12 @@
 //! A node of the search: the position after a sequence of moves, and the reward for those moves.
 
+use super::clock::Clock;
 use super::features::{DANGER_ROWS, MAX_DANGER};
 use super::weights::PlayFeature::*;
+use super::weights::TimedFeature::{Charge, Pending};
 use super::weights::{BeamWeights, ONE_LINE};
 use crate::{Clear, Move, Piece, Position, Spin, View};
 
-/// The most rows of garbage that enter after one lock.
-const MAX_GARBAGE: u32 = 10;
 /// Attack from one clear and pending garbage are capped at this. More would not change a decision.
 const MAX_LINES: u32 = 100;
 
@@ -26,6 +26,8 @@ pub(super) struct NodeState {
     pub(super) used: u8,
     pub(super) held: Option<Piece>,
     pending: u8,
+    /// The frames since the start of the search.
+    frame: u16,
     /// The rows of garbage that have entered. Their holes are unknown, so they are not on the board.
     pub(super) garbage_rows: u8,
 }
@@ -33,7 +35,7 @@ pub(super) struct NodeState {
 impl<'r> Node<'r> {
     pub(super) fn root(view: &View<'r>) -> Self {
         let pending = view.pending_garbage().min(MAX_LINES) as u8;
-        let state = NodeState { reward: 0, used: 0, held: view.held(), pending, garbage_rows: 0 };
+        let state = NodeState { reward: 0, used: 0, held: view.held(), pending, frame: 0, garbage_rows: 0 };
         Self { position: *view.position(), state, first: None }
     }
 
@@ -71,23 +73,37 @@ impl NodeState {
         }
     }
 
+    /// The held piece, once the known pieces have run out. Any piece that comes next can be swapped for it.
+    #[inline(always)]
+    pub(super) fn take_last(self, queue: &[Piece]) -> Option<(Piece, NodeState)> {
+        let held = self.held.filter(|_| usize::from(self.used) == queue.len())?;
+        Some((held, NodeState { used: self.used + 1, held: None, ..self }))
+    }
+
     /// The state after `piece` has locked with this `clear`, when the search has `turns_left` more turns.
+    /// `route` is the frames that its keys took.
     #[inline(always)]
     pub(super) fn after(
         self,
         piece: Piece,
         clear: &Clear,
+        route: u32,
         turns_left: usize,
+        clock: &Clock<'_>,
         weights: &BeamWeights,
     ) -> NodeState {
         let attack = u32::from(clear.attack).min(MAX_LINES);
         let pending = u32::from(self.pending).saturating_sub(attack);
-        let entering = pending.min(MAX_GARBAGE);
+        let cost = clock.cost(route, clear);
+        let (garbage_frame, next_frame) = clock.advance(self.frame.into(), cost);
+        let entering = clock.entering(pending, garbage_frame, clear);
         let (tetris, spun) = (clear.lines == 4, clear.lines > 0 && clear.spin != Spin::None);
+        let is_small_spin = spun && (clear.lines == 1 || clear.spin == Spin::Mini);
         let reward = attack as i32 * (ONE_LINE as i32 + weights.times(EarlyAttack, turns_left as i32))
             + weights.times(Burn, if tetris || spun { 0 } else { clear.lines })
             + weights.times(Tetris, tetris)
-            + weights.times(SmallSpin, spun && (clear.lines == 1 || clear.spin == Spin::Mini))
+            + weights.times(SmallSpin, is_small_spin)
+            + weights.frames(cost)
             + weights.times(PerfectClear, clear.perfect && attack > 0)
             + weights.times(WastedT, piece == Piece::T && !spun)
             + weights.times(WastedI, piece == Piece::I && !tetris)
@@ -95,32 +111,40 @@ impl NodeState {
         NodeState {
             reward: self.reward.saturating_add(reward),
             pending: (pending - entering) as u8,
+            frame: next_frame.min(u16::MAX.into()) as u16,
             garbage_rows: self.garbage_rows + entering as u8,
             ..self
         }
     }
 
+    #[inline(always)]
+    pub(super) fn with_extra_reward(self, extra: i32) -> NodeState {
+        NodeState { reward: self.reward.saturating_add(extra), ..self }
+    }
+
     /// The value of ending the search in this state, not counting the board.
     #[inline(always)]
-    pub(super) fn value(self, back_to_back: bool, combo: u32, weights: &BeamWeights) -> i32 {
+    pub(super) fn value(self, difficult_clears: u32, combo: u32, weights: &BeamWeights) -> i32 {
         self.reward.saturating_add(
-            weights.times(BackToBack, back_to_back)
+            weights.times(BackToBack, difficult_clears > 0)
+                + weights.timed(Charge, difficult_clears.saturating_sub(1).min(MAX_LINES) as i32)
+                + weights.timed(Pending, self.pending)
                 + weights.times(Combo, combo.min(5) as i32)
                 + weights.times(HeldT, self.held == Some(Piece::T))
                 + weights.times(HeldI, self.held == Some(Piece::I)),
         )
     }
 
-    /// A key that differs whenever two states can have different futures.
+    /// A key that differs whenever two states can have different futures, apart from their time.
     #[inline(always)]
-    pub(super) fn key(self, back_to_back: bool, combo: u32) -> u64 {
+    pub(super) fn key(self, difficult_clears: u32, combo: u32) -> u64 {
         let held = self.held.map_or(0, |piece| piece as u8 + 1);
         u64::from_le_bytes([
             self.used,
             held,
             self.pending,
             self.garbage_rows,
-            back_to_back.into(),
+            difficult_clears as u8,
             combo as u8,
             0,
             0,

@@ -6,10 +6,11 @@
 use fearless_simd::{Level, dispatch};
 
 use super::candidates::{Candidate, Candidates};
+use super::clock::DropFrames;
 use super::expand::{Children, Context, Parent};
 use super::node::Node;
 use super::weights::{BeamWeights, ONE_LINE};
-use crate::{Evaluator, Move, View};
+use crate::{Evaluator, Move, Rules, View};
 
 /// Most nodes have at least this many moves, so a beam of `budget / TYPICAL_MOVES` nodes uses up a budget.
 const TYPICAL_MOVES: usize = 40;
@@ -22,14 +23,16 @@ const LOSS_PENALTY: i32 = -1000 * ONE_LINE as i32;
 
 pub(super) struct Search {
     weights: BeamWeights,
+    drops: DropFrames,
     nodes: usize,
     children: Children,
     candidates: Candidates,
 }
 
 impl Search {
-    pub(super) fn new(weights: BeamWeights, nodes: usize) -> Self {
-        Self { weights, nodes, children: Children::default(), candidates: Candidates::default() }
+    pub(super) fn new(weights: BeamWeights, nodes: usize, rules: &Rules) -> Self {
+        let drops = if weights.is_timed { DropFrames::new(rules) } else { DropFrames::default() };
+        Self { weights, drops, nodes, children: Children::default(), candidates: Candidates::default() }
     }
 
     /// The first move of the best sequence, or `None` if every move loses.
@@ -43,12 +46,13 @@ impl Search {
     }
 
     fn run(&mut self, view: &View<'_>, first_move: Option<Move>) -> Option<(Move, i32)> {
-        let context = Context::new(view, &self.weights);
+        let context = Context::new(view, &self.weights, &self.drops);
         let level = simd_level(view.evaluator());
         let has_hold = view.rules().has_hold();
-        // A first hold uses up a piece. Sequences are compared at equal length, so all of them stop one
-        // piece early.
-        let turns = (context.queue.len() - usize::from(has_hold && view.held().is_none())).max(1);
+        // A first hold uses up a piece. Sequences are compared at equal length, so `beam` stops all of them
+        // one piece early. `beam2` lets a sequence that has held end with the held piece.
+        let stops_early = has_hold && view.held().is_none() && !self.weights.is_timed;
+        let turns = (context.queue.len() - usize::from(stops_early)).max(1);
         let (mut beam, mut nodes_left, mut best) = (vec![Node::root(view)], self.nodes, None);
         for turn in 0..turns {
             let turns_left = turns - 1 - turn;

@@ -101,7 +101,11 @@ fn game<'r>(rules: &'r Rules, picture: &str, pieces: &str) -> Game<'r> {
 }
 
 fn search(nodes: usize) -> Search {
-    Search::new(BeamWeights::read(&mut Params::default()).unwrap(), nodes)
+    Search::new(
+        BeamWeights::read(&mut Params::default()).unwrap(),
+        nodes,
+        &Rules::preset("guideline").unwrap(),
+    )
 }
 
 fn play(search: &mut Search, game: &mut Game<'_>, backend: Evaluator) -> Clear {

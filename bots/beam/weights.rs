@@ -1,5 +1,5 @@
 //! The features of `beam` and their weights, in lines of attack. Each weight is a parameter of the bot.
-//! `scripts/make_beam` tuned the defaults.
+//! `scripts/make_beam` tuned the defaults. `timed_weights.rs` has those of `beam2`.
 
 use crate::{InputError, Params};
 
@@ -7,6 +7,8 @@ use crate::{InputError, Params};
 pub(super) const ONE_LINE: f64 = 4096.0;
 /// The largest weight, in lines of attack. It keeps every sum within 32 bits.
 const MAX_WEIGHT: f64 = 20.0;
+/// The frames of one move are capped at this, for the same reason.
+const MAX_FRAMES: u32 = 3600;
 
 /// Declares an enum of features, and a table of their parameter names and default weights.
 macro_rules! features {
@@ -116,19 +118,62 @@ features! {
     }
 }
 
+features! {
+    /// The features that only `beam2` has. Their defaults here are `beam`'s weights.
+    TimedFeature {
+        /// The seconds that the keys and the clears of the sequence take.
+        Time "time" = 0.0,
+        /// The lines of garbage that are still pending at the end.
+        Pending "pending" = 0.0,
+        /// The back-to-back clears in the chain at the end. Only rules with surge count them.
+        Charge "charge" = 0.0,
+    }
+}
+
 /// An integer weight for each feature.
 #[derive(Clone)]
 pub(super) struct BeamWeights {
     pub(super) board: [i32; BoardFeature::COUNT],
     play: [i32; PlayFeature::COUNT],
+    timed: [i32; TimedFeature::COUNT],
+    /// Whether the search has a clock, as that of `beam2` does.
+    pub(super) is_timed: bool,
 }
 
 impl BeamWeights {
     pub(super) fn read(params: &mut Params) -> Result<Self, InputError> {
         Ok(Self {
-            board: read_table(params, BoardFeature::PARAMETERS)?,
-            play: read_table(params, PlayFeature::PARAMETERS)?,
+            board: read_table(params, "", BoardFeature::PARAMETERS, &[])?,
+            play: read_table(params, "", PlayFeature::PARAMETERS, &[])?,
+            timed: [0; _],
+            is_timed: false,
         })
+    }
+
+    /// One of `beam2`'s sets, whose parameters start with `prefix`. `tuned` replaces some of the defaults.
+    pub(super) fn read_timed(
+        params: &mut Params,
+        prefix: &str,
+        tuned: &[(&str, f64)],
+    ) -> Result<Self, InputError> {
+        Ok(Self {
+            board: read_table(params, prefix, BoardFeature::PARAMETERS, tuned)?,
+            play: read_table(params, prefix, PlayFeature::PARAMETERS, tuned)?,
+            timed: read_table(params, prefix, TimedFeature::PARAMETERS, tuned)?,
+            is_timed: true,
+        })
+    }
+
+    /// The value of `amount` of a feature that only `beam2` has.
+    #[inline(always)]
+    pub(super) fn timed(&self, feature: TimedFeature, amount: impl Into<i32>) -> i32 {
+        self.timed[feature as usize] * amount.into()
+    }
+
+    /// The value of taking this many frames.
+    #[inline(always)]
+    pub(super) fn frames(&self, frames: u32) -> i32 {
+        self.timed(TimedFeature::Time, frames.min(MAX_FRAMES) as i32) / 60
     }
 
     /// The value of `amount` of a feature.
@@ -138,10 +183,17 @@ impl BeamWeights {
     }
 }
 
-fn read_table<const N: usize>(params: &mut Params, table: [(&str, f64); N]) -> Result<[i32; N], InputError> {
+fn read_table<const N: usize>(
+    params: &mut Params,
+    prefix: &str,
+    table: [(&str, f64); N],
+    other_defaults: &[(&str, f64)],
+) -> Result<[i32; N], InputError> {
     let mut weights = [0; N];
     for (weight, (name, default)) in weights.iter_mut().zip(table) {
-        let lines = params.number(name, default)?;
+        let default = other_defaults.iter().find(|other| other.0 == name).map_or(default, |other| other.1);
+        let name = format!("{prefix}{name}");
+        let lines = params.number(&name, default)?;
         if lines.abs() > MAX_WEIGHT {
             return Err(InputError::new(format!(
                 "the parameter {name} must be from -{MAX_WEIGHT} to {MAX_WEIGHT} lines of attack, not {lines}"

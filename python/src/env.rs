@@ -15,9 +15,9 @@ use crate::errors::OrRaise;
 use crate::game::{Game, render};
 use crate::rules;
 
-type Dict<'py> = Bound<'py, PyDict>;
+pub(crate) type Dict<'py> = Bound<'py, PyDict>;
 
-fn episodes(options: &Options<'_>) -> PyResult<Episodes> {
+pub(crate) fn episodes(options: &Options<'_>) -> PyResult<Episodes> {
     let terms: Vec<(String, f64)> = options.get("reward")?;
     let reward = Reward::new(terms.iter().map(|(name, weight)| (name.as_str(), *weight))).or_raise()?;
     let rules = rules::find(&options.object("rules")?)?;
@@ -28,17 +28,17 @@ fn episodes(options: &Options<'_>) -> PyResult<Episodes> {
 
 /// The sizes of an observation's arrays, and which of them it has.
 #[derive(Clone)]
-struct Layout {
-    board: [usize; 2],
-    preview: usize,
-    has_hold: bool,
-    has_garbage: bool,
-    actions: usize,
-    features: usize,
+pub(crate) struct Layout {
+    pub board: [usize; 2],
+    pub preview: usize,
+    pub has_hold: bool,
+    pub has_garbage: bool,
+    pub actions: usize,
+    pub features: usize,
 }
 
 impl Layout {
-    fn new(episodes: &Episodes, options: &Options<'_>) -> PyResult<Self> {
+    pub fn new(episodes: &Episodes, options: &Options<'_>) -> PyResult<Self> {
         let rules = episodes.rules();
         Ok(Self {
             board: [rules.height(), rules.width()],
@@ -51,7 +51,7 @@ impl Layout {
     }
 
     /// Every array has the boards as its first dimension.
-    fn dict<'py>(&self, py: Python<'py>, seen: Observations) -> PyResult<Dict<'py>> {
+    pub fn dict<'py>(&self, py: Python<'py>, seen: Observations) -> PyResult<Dict<'py>> {
         let (dict, boards, [rows, columns]) = (PyDict::new(py), seen.pieces.len(), self.board);
         let numbers = |pieces: Vec<u8>| pieces.into_iter().map(i64::from).collect::<Vec<_>>();
         dict.set_item(intern!(py, "action_mask"), shaped(py, seen.action_masks, &[boards, self.actions]))?;
@@ -84,7 +84,10 @@ impl Layout {
 }
 
 /// The arrays of an info, with an entry for each of these episodes.
-fn info(py: Python<'_>, episodes: impl Iterator<Item = (u64, Totals)> + Clone) -> PyResult<Dict<'_>> {
+pub(crate) fn info(
+    py: Python<'_>,
+    episodes: impl Iterator<Item = (u64, Totals)> + Clone,
+) -> PyResult<Dict<'_>> {
     let dict = PyDict::new(py);
     dict.set_item(intern!(py, "seed"), vector(py, episodes.clone().map(|(seed, _)| seed)))?;
     dict.set_item(

@@ -213,6 +213,24 @@ impl Game {
         self.game().pending_garbage()
     }
 
+    /// The `(lines, frames until it may enter)` of each pending attack, the oldest first.
+    #[getter]
+    fn pending_attacks(&self) -> Vec<(u32, u32)> {
+        self.game().pending_attacks().map(|attack| (attack.lines, attack.frames_left)).collect()
+    }
+
+    /// How many of the last clears in a row were tetrises or spins.
+    #[getter]
+    fn difficult_clears(&self) -> u32 {
+        self.game().position().difficult_clears()
+    }
+
+    /// The time on the game's clock, at 60 frames per second. It stays 0 if moves take no time.
+    #[getter]
+    fn frames(&self) -> u64 {
+        self.game().totals().frames()
+    }
+
     fn __copy__(&self) -> Self {
         self.copy()
     }

@@ -18,6 +18,7 @@ mod moves;
 mod rules;
 mod states;
 mod supervisor;
+mod versus_env;
 
 use pyo3::prelude::*;
 
@@ -44,6 +45,8 @@ mod _native {
     use crate::rules::Rules;
     #[pymodule_export]
     use crate::states::States;
+    #[pymodule_export]
+    use crate::versus_env::VersusEnv;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -97,7 +97,9 @@ def versus(
     seed: int = 0,
     max_pieces: int | None = 10_000,
     garbage: bool | None = None,
+    pace: float | Iterable[float] = (),
     until_decided: bool = False,
+    shard: str | None = None,
     board: _Path | ArrayLike | None = None,
     page: int | None = None,
     out: _Path | None = None,
@@ -114,10 +116,12 @@ def versus(
         games: The games per pair. The default is 100, or 100,000 with `until_decided`.
         max_pieces: The pieces per board at which a game is drawn, or `None`.
         garbage: Whether clears send garbage. By default they do if the rules have attack.
+        pace: Pieces per second, for all bots or for each. It replaces the pace and the delays of the rules.
         until_decided: Stop as soon as a sequential test has decided every pair.
 
     The other arguments are those of `run`.
     """
+    pace = list(pace) if isinstance(pace, Iterable) else [pace]
     return _play(_native.versus, Match, locals())
 
 
@@ -186,6 +190,7 @@ def tune(
     *,
     rules: _Path | Rules = "classic",
     objective: str | None = None,
+    opponent: AnyBot | None = None,
     features: Iterable[str] = (),
     params: Iterable[str] = (),
     units: Mapping[str, float] | None = None,
@@ -215,6 +220,7 @@ def tune(
         start: The function's arguments to tune, with their starting values: numbers, or arrays of numbers. By
             default, every argument whose default is a float or an array of floats is tuned.
         objective: What to optimize, as for `--objective`: for example `survival`, `lines` or `score`.
+        opponent: The bot to play against. The objective is then `wins`.
         features: For a bot that has weights, those to tune. The default is all that are not zero.
         params: The parameters to tune, if not all.
         units: The size of a meaningful change in a parameter. The default is the size of its starting value.
@@ -232,6 +238,7 @@ def tune(
     """
     options: dict[str, Any] = dict(locals())
     options |= {"features": _names(features), "params": _names(params), "units": [*(units or {}).items()]}
+    options["bots"] = entrants([] if opponent is None else [opponent])
     if out is None and resume:
         raise ValueError("resume needs out, the file to resume")
     if isinstance(bot, str | PathLike):

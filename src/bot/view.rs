@@ -3,7 +3,10 @@ use std::fmt;
 
 use super::choice::safest_best_move;
 use super::{BotError, custom};
-use crate::engine::{Board, Game, Move, Piece, Placement, Placements, Position, Risk, Rules, Totals, Turn};
+use crate::engine::{
+    Board, Game, Move, Pace, PendingAttack, Piece, Placement, Placements, Position, Risk, Rules, Timing,
+    Totals, Turn,
+};
 use crate::eval::{AnyFeature, Evaluator, Scores, Weights};
 
 /// Everything that a player is allowed to know on its turn. The pieces after the preview are hidden.
@@ -95,10 +98,24 @@ impl<'a> View<'a> {
         self.position().back_to_back()
     }
 
-    /// The lines of pending garbage. This move's attack cancels them one for one, and up to 10 of the rest
-    /// enter after the move.
+    /// The lines of pending garbage. This move's attack cancels them one for one. By default, up to 10 of the
+    /// rest enter after the move.
     pub fn pending_garbage(&self) -> u32 {
         self.game.pending_garbage()
+    }
+
+    /// The attacks that make up the pending garbage, the oldest first, and when each may enter.
+    pub fn pending_attacks(&self) -> impl Iterator<Item = PendingAttack> + Clone {
+        self.game.pending_attacks()
+    }
+
+    /// What moves cost on the game's clock, or `None` if they take no time.
+    pub fn timing(&self) -> Option<Timing> {
+        self.game.timing()
+    }
+
+    pub(crate) fn pace(&self) -> Option<Pace> {
+        self.game.pace()
     }
 
     /// How many rows at the bottom of the board are garbage.

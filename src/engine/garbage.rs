@@ -1,8 +1,9 @@
 //! Garbage between two boards: cancelling, and the rows that enter.
 
-use super::Random;
+use super::pending::Pending;
 use super::random::Stream;
-use super::rules::Settings;
+use super::rules::{Holes, Settings};
+use super::{Board, Random};
 
 /// The source of the hole positions in one board's garbage. The same seed gives the same holes.
 ///
@@ -18,10 +19,13 @@ use super::rules::Settings;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Garbage(pub(super) Random);
+pub struct Garbage {
+    pub(super) random: Random,
+    pub(super) last_hole: Option<u8>,
+}
 
 /// What happened to the attack of one lock, and to the pending garbage.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Exchange {
     /// The lines of attack left after cancelling, for the other board to receive.
@@ -30,9 +34,19 @@ pub struct Exchange {
     entered: u8,
 }
 
+impl Default for Exchange {
+    fn default() -> Self {
+        Self::sending(0)
+    }
+}
+
 impl Exchange {
-    /// Enough for an attack and a whole refill of a cheese race.
-    const MAX_ROWS: usize = Garbage::MAX_AT_ONCE as usize + Settings::MAX_CHEESE_ROWS;
+    /// No board survives this many rows.
+    const MAX_ROWS: usize = Board::ROWS;
+
+    pub(crate) fn sending(sent: u32) -> Self {
+        Self { sent, holes: [0; _], entered: 0 }
+    }
 
     /// The empty column of each row that entered. Each row pushes the earlier ones up, so the last row is
     /// on the floor.
@@ -41,8 +55,10 @@ impl Exchange {
     }
 
     pub(super) fn push(&mut self, hole: usize) {
-        self.holes[usize::from(self.entered)] = hole as u8;
-        self.entered += 1;
+        if let Some(slot) = self.holes.get_mut(usize::from(self.entered)) {
+            *slot = hole as u8;
+            self.entered += 1;
+        }
     }
 
     /// Both in one, for two exchanges after the same lock.
@@ -53,9 +69,6 @@ impl Exchange {
 }
 
 impl Garbage {
-    /// The most rows that enter after one lock.
-    pub(crate) const MAX_AT_ONCE: u32 = 10;
-
     /// The holes of the game with this seed. They are independent of its pieces.
     ///
     /// ```
@@ -72,25 +85,39 @@ impl Garbage {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn new(seed: u64) -> Self {
-        Self(Random::stream(seed, Stream::Garbage))
+        Self { random: Random::stream(seed, Stream::Garbage), last_hole: None }
     }
 
-    /// Cancels `pending` lines with `attack`, and then removes from `pending` the lines that enter now.
-    pub(super) fn exchange(&mut self, attack: u32, pending: &mut u32, width: usize) -> Exchange {
-        let cancelled = attack.min(*pending);
-        let entered = (*pending - cancelled).min(Self::MAX_AT_ONCE);
-        *pending -= cancelled + entered;
-        let mut exchange =
-            Exchange { sent: attack - cancelled, entered: entered as u8, ..Exchange::default() };
-        if entered > 0 {
-            let mut column = self.0.below(width as u32);
-            for hole in &mut exchange.holes[..entered as usize] {
-                if self.0.below(10) < 3 {
-                    column = self.0.below(width as u32);
+    /// Removes from `pending` the lines that enter in frame `now`, and draws their holes.
+    pub(super) fn enter(&mut self, pending: &mut Pending, now: u64, settings: &Settings) -> Exchange {
+        let mut exchange = Exchange::default();
+        for row in 0..settings.garbage_cap.unwrap_or(Exchange::MAX_ROWS as u32) {
+            let Some(starts_attack) = pending.take_line(now) else { break };
+            let moves = if settings.garbage_holes == Holes::PerLock {
+                if row == 0 {
+                    self.draw_hole(settings);
                 }
-                *hole = column as u8;
-            }
+                self.is_messy(settings)
+            } else {
+                starts_attack || self.is_messy(settings)
+            };
+            let hole = self.last_hole.filter(|_| !moves).unwrap_or_else(|| self.draw_hole(settings));
+            exchange.push(hole.into());
         }
         exchange
+    }
+
+    fn is_messy(&mut self, settings: &Settings) -> bool {
+        let (chances, out_of) = settings.garbage_messiness.as_fraction();
+        chances > 0 && u64::from(self.random.below(out_of as u32)) < chances
+    }
+
+    fn draw_hole(&mut self, settings: &Settings) -> u8 {
+        let width = settings.width as u32;
+        let hole = match (settings.garbage_holes, self.last_hole) {
+            (Holes::Changing, Some(last)) => (u32::from(last) + 1 + self.random.below(width - 1)) % width,
+            _ => self.random.below(width),
+        };
+        *self.last_hole.insert(hole as u8)
     }
 }

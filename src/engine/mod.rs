@@ -1,5 +1,6 @@
 //! The game itself: board, pieces, rules and play.
 
+mod attack;
 mod board;
 mod dealer;
 pub(crate) mod drops;
@@ -11,6 +12,7 @@ mod incoming;
 mod keys;
 mod levels;
 mod owned;
+mod pending;
 mod perft;
 mod piece;
 mod placement;
@@ -27,6 +29,7 @@ mod scoring;
 mod sequence;
 pub(crate) mod shape;
 mod timed;
+mod timing;
 mod totals;
 
 pub(crate) use board::Band;
@@ -39,6 +42,7 @@ pub use goal::Goal;
 pub(crate) use incoming::GarbageRate;
 pub use keys::{Effect, Key, LiveGame, Lock};
 pub use owned::{OwnedGame, OwnedLiveGame};
+pub use pending::PendingAttack;
 pub use perft::perft;
 pub use piece::Piece;
 pub use placement::{Move, Placement, Spin};
@@ -53,6 +57,8 @@ pub(crate) use rules::{Randomizer, TopOut, split_overrides};
 pub(crate) use scenario::{Scenario, describe_scenario};
 pub use scoring::Clear;
 pub use sequence::Sequence;
+pub use timing::Timing;
+pub(crate) use timing::{Clock, Pace, per_second};
 pub(crate) use totals::Count;
 pub use totals::Totals;
 
@@ -73,4 +79,7 @@ mod manual {
 
     #[doc = include_str!("../../docs/reference/rules.md")]
     struct Rules;
+
+    #[doc = include_str!("../../docs/reference/timed-play.md")]
+    struct TimedPlay;
 }

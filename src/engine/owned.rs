@@ -208,6 +208,12 @@ impl OwnedLiveGame {
         self.with_live_mut(|live| live.key_up(key));
     }
 
+    /// See [`Game::set_real_time`].
+    #[cfg(feature = "cli")]
+    pub(crate) fn set_real_time(&mut self, frames: u64) {
+        self.with_live_mut(|live| live.set_real_time(frames));
+    }
+
     /// Adds lines of pending garbage. See [`LiveGame::receive`].
     pub fn receive(&mut self, lines: u32) {
         self.with_live_mut(|live| live.receive(lines));

@@ -29,7 +29,8 @@ fn count(position: &Position<'_>, queue: &[Piece], spins: bool, nodes: &mut [u64
     let [piece, later @ ..] = queue else { return };
     let rules = position.rules();
     let rotation = Rotation { spins: spins && rules.has_spins(), ..rules.rotation() };
-    let floods = rules.settings().movement == Movement::Reachable;
+    // A clutch makes the spawn depend on the clear before it, which the flood does not know.
+    let floods = rules.settings().movement == Movement::Reachable && !rules.settings().clutch;
 
     let placements = position.placements(*piece);
     for same_cells in placements.chunk_by(|a, b| !spins && a.with_spin(b.spin()) == *b) {

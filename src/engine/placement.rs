@@ -3,14 +3,14 @@ use std::fmt;
 use super::shape::{SHAPES, Shape};
 use super::{Board, Piece};
 
-/// Whether a placement is a T-spin. It is always `None` under rules without T-spins.
+/// Whether a placement is a spin. It is always `None` under rules without T-spins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Spin {
     /// No spin.
     #[default]
     None,
-    /// A mini T-spin.
+    /// A mini T-spin, or the spin of another piece under rules that have `all_spins`.
     Mini,
     /// A full T-spin.
     Full,
@@ -147,7 +147,7 @@ impl fmt::Display for Placement {
         self.cells().iter().try_for_each(|(x, y)| write!(f, " ({x},{y})"))?;
         match self.spin {
             Spin::None => Ok(()),
-            Spin::Mini => f.write_str(" as a mini T-spin"),
+            Spin::Mini => write!(f, " as a mini {}-spin", self.piece()),
             Spin::Full => f.write_str(" as a T-spin"),
         }
     }

@@ -1,4 +1,4 @@
-//! Points and attack for one locked piece.
+//! Points and chains for one locked piece.
 
 use super::Spin;
 use super::rules::{Multiplier, Settings};
@@ -21,6 +21,10 @@ pub struct Clear {
     pub combo: u16,
     /// Whether it left the board empty.
     pub perfect: bool,
+    /// The part of `attack` that breaking a long back-to-back chain earned, under rules that have surge.
+    pub surge: u16,
+    /// The part of `attack` that is the bonus for a perfect clear.
+    pub(crate) perfect_clear_attack: u16,
 }
 
 /// The combo and back-to-back state that the next clear builds on.
@@ -28,21 +32,29 @@ pub struct Clear {
 pub(super) struct Chains {
     /// How many pieces in a row have just cleared lines.
     pub(super) combo: u16,
-    /// Whether the last clear was a tetris or a T-spin.
-    pub(super) back_to_back: bool,
+    /// How many of the last clears in a row were tetrises or spins.
+    pub(super) difficult_clears: u16,
 }
 
 impl Chains {
-    /// Records in `clear` the chains that it extends, and updates them.
+    /// Records in `clear` the chains that it extends, and updates them. Returns the length of the chain of
+    /// difficult clears that it broke, or 0.
     #[inline]
-    pub(super) fn extend(&mut self, clear: &mut Clear) {
+    pub(super) fn extend(&mut self, settings: &Settings, clear: &mut Clear) -> u16 {
         if clear.lines == 0 {
             self.combo = 0;
-            return;
+            return 0;
         }
-        let difficult = clear.lines == 4 || clear.spin != Spin::None;
-        (clear.combo, clear.back_to_back) = (self.combo, difficult && self.back_to_back);
-        *self = Self { combo: self.combo.saturating_add(1), back_to_back: difficult };
+        let difficult =
+            clear.lines == 4 || clear.spin != Spin::None || clear.perfect && settings.perfect_clear_adds;
+        (clear.combo, clear.back_to_back) = (self.combo, difficult && self.difficult_clears > 0);
+        self.combo = self.combo.saturating_add(1);
+        if difficult {
+            self.difficult_clears = self.difficult_clears.saturating_add(1);
+            0
+        } else {
+            std::mem::take(&mut self.difficult_clears)
+        }
     }
 }
 
@@ -70,26 +82,8 @@ pub(super) fn points(settings: &Settings, clear: &Clear, before: u32, after: u32
     })
 }
 
-/// The lines of garbage that `clear` earns.
-pub(super) fn attack(settings: &Settings, clear: &Clear) -> u16 {
-    if !settings.attack || clear.lines == 0 {
-        return 0;
-    }
-    if clear.perfect && settings.perfect_clear_attack > 0 {
-        return settings.perfect_clear_attack as u16;
-    }
-    let by_lines: &[u32] = match clear.spin {
-        Spin::Full => &settings.t_spin_attack,
-        Spin::Mini => &settings.mini_t_spin_attack,
-        Spin::None => &settings.line_attack,
-    };
-    let back_to_back = if clear.back_to_back { settings.back_to_back_attack } else { 0 };
-    let combo = entry(&settings.combo_attack, clear.combo.into());
-    (entry(by_lines, usize::from(clear.lines - 1)) + back_to_back + combo) as u16
-}
-
 /// An index past the end of the table gives its last value.
-fn entry(table: &[u32], index: usize) -> u32 {
+pub(super) fn entry(table: &[u32], index: usize) -> u32 {
     table[index.min(table.len() - 1)]
 }
 
@@ -97,14 +91,16 @@ fn entry(table: &[u32], index: usize) -> u32 {
 mod tests {
     use super::*;
     use crate::engine::Rules;
+    use crate::engine::attack::add_attack;
 
     /// Points at level 2 and attack, for each of a run of `(lines, spin, perfect)`.
     fn earned<const N: usize>(locks: [(u8, Spin, bool); N]) -> [(u64, u16); N] {
         let (rules, mut chains) = (Rules::preset("guideline").unwrap(), Chains::default());
         locks.map(|(lines, spin, perfect)| {
             let mut clear = Clear { lines, spin, perfect, ..Clear::default() };
-            chains.extend(&mut clear);
-            (points(rules.settings(), &clear, 2, 3) / 2, attack(rules.settings(), &clear))
+            chains.extend(rules.settings(), &mut clear);
+            add_attack(rules.settings(), &mut clear, Default::default());
+            (points(rules.settings(), &clear, 2, 3) / 2, clear.attack)
         })
     }
 

@@ -38,6 +38,12 @@ pub struct Totals {
     pub(crate) t_spins: Count,
     pub(crate) perfect_clears: Count,
     pub(crate) garbage_cleared: Count,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub(crate) frames: u64,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 impl Totals {
@@ -52,6 +58,7 @@ impl Totals {
         t_spins: Count::UNKNOWN,
         perfect_clears: Count::UNKNOWN,
         garbage_cleared: Count::UNKNOWN,
+        frames: 0,
     };
 
     /// The greatest height of the stack: at the start, or after any move once its lines have cleared and
@@ -60,7 +67,8 @@ impl Totals {
         self.peak_height.into()
     }
 
-    /// T-spins that cleared at least one line, including mini T-spins.
+    /// T-spins that cleared at least one line, including mini T-spins. Under rules that have `all_spins`, the
+    /// spins of other pieces count too.
     pub fn t_spins(&self) -> Option<u64> {
         self.t_spins.into()
     }
@@ -73,6 +81,12 @@ impl Totals {
     /// How many of the cleared lines were rows of garbage.
     pub fn garbage_cleared(&self) -> Option<u64> {
         self.garbage_cleared.into()
+    }
+
+    /// The time on the game's [clock](super::Game::timing) when the next piece spawns, at 60 frames per second.
+    /// It is 0 if moves take no time.
+    pub fn frames(&self) -> u64 {
+        self.frames
     }
 
     /// Counts one piece. `board` is what it left.

@@ -11,10 +11,10 @@ use crate::input::InputError;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Episodes {
-    rules: Arc<Rules>,
+    pub(crate) rules: Arc<Rules>,
     reward: Reward,
-    max_pieces: Option<u64>,
-    scenario: Scenario,
+    pub(crate) max_pieces: Option<u64>,
+    pub(crate) scenario: Scenario,
     /// It moves into the scenario once it has been checked.
     garbage_rate: f64,
 }
@@ -66,7 +66,7 @@ impl Episodes {
         &self.rules
     }
 
-    pub(super) fn checked(mut self) -> Result<Self, InputError> {
+    pub(crate) fn checked(mut self) -> Result<Self, InputError> {
         if self.max_pieces == Some(0) {
             return Err(InputError::new("the cap on pieces must be at least 1, or none"));
         }
@@ -92,8 +92,13 @@ impl Episodes {
         let reward = self.reward.of(Events { clear, lost, won });
         Judgement { reward, terminated: lost || won, truncated: is_capped && !lost && !won }
     }
-}
 
-pub(super) fn episode_is_over() -> InputError {
-    InputError::new("the episode is over; reset the environment before the next step")
+    pub(crate) fn reward_for(&self, events: Events) -> f64 {
+        self.reward.of(events)
+    }
+
+    /// The error of a step after the end.
+    pub(crate) fn is_over() -> InputError {
+        InputError::new("the episode is over; reset the environment before the next step")
+    }
 }

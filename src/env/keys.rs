@@ -1,6 +1,6 @@
 //! The environment in which one action is a key press.
 
-use super::episodes::{Judgement, episode_is_over};
+use super::episodes::Judgement;
 use super::{Episodes, Observations};
 use crate::engine::{Effect, Key, LiveGame, OwnedLiveGame};
 use crate::input::InputError;
@@ -54,6 +54,7 @@ impl KeyEnv {
         Key::SoftDrop,
         Key::HardDrop,
         Key::Hold,
+        Key::HalfTurn,
     ];
 
     /// The observed rows above the visible ones, where pieces spawn.
@@ -110,7 +111,7 @@ impl KeyEnv {
     /// Presses `key`, and lets the frames pass. It fails if the episode is over.
     pub fn step(&mut self, key: Key) -> Result<KeyStep, InputError> {
         if self.is_over {
-            return Err(episode_is_over());
+            return Err(Episodes::is_over());
         }
         let frames = std::iter::repeat_n(Key::Wait, self.frames_per_step as usize);
         let mut keys = (key != Key::Wait).then_some(key).into_iter().chain(frames);

@@ -38,4 +38,5 @@ pub use episodes::Episodes;
 pub use keys::{KeyEnv, KeyStep};
 pub use observations::Observations;
 pub use placement::{Autoreset, Finished, PlacementEnv, Step};
+pub(crate) use reward::Events;
 pub use reward::Reward;

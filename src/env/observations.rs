@@ -57,7 +57,7 @@ impl Observations {
     }
 
     /// Everything that a placement environment shows.
-    pub(super) fn with_actions(games: &[&Game<'_>], actions: Actions, features: &[Feature]) -> Self {
+    pub(crate) fn with_actions(games: &[&Game<'_>], actions: Actions, features: &[Feature]) -> Self {
         let mut seen = Self::of_games(games, games.first().map_or(0, |game| game.board().height()));
         let (count, evaluator) = (actions.count(), Evaluator::default());
         seen.action_masks = vec![0; games.len() * count];

@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use super::episodes::{Judgement, episode_is_over};
+use super::episodes::Judgement;
 use super::{Actions, Episodes, Observations};
 use crate::bot::View;
 use crate::engine::{Game, Move, OwnedGame, Totals, Turn};
@@ -238,7 +238,7 @@ impl PlacementEnv {
                 return Err(on_board(InputError::new(cause)));
             }
             if episode.is_over && self.autoreset == Autoreset::Disabled {
-                return Err(on_board(episode_is_over()));
+                return Err(on_board(Episodes::is_over()));
             }
             let view = View::new(episode.game.game(), evaluator).filter(|_| !episode.is_over);
             let chosen = view.and_then(|view| self.actions.find(&view, action));

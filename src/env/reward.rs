@@ -14,7 +14,7 @@ use crate::input::{InputError, name};
 /// | `attack` | The lines of garbage that it earned |
 /// | `pieces` | 1 if a piece locked |
 /// | `top_out` | 1 if the game was lost, which includes an illegal action |
-/// | `goal` | 1 if the game reached its goal or its limit on lines |
+/// | `goal` or `win` | 1 if the game reached its goal or its limit on lines, or if a versus game was won |
 ///
 /// ```
 /// use tetris_sim::env::Reward;
@@ -37,7 +37,7 @@ enum Term {
     Goal,
 }
 
-const TERMS: [(&str, Term); 7] = [
+const TERMS: [(&str, Term); 8] = [
     ("lines", Term::Lines),
     ("lines_squared", Term::LinesSquared),
     ("score", Term::Score),
@@ -45,11 +45,12 @@ const TERMS: [(&str, Term); 7] = [
     ("pieces", Term::Pieces),
     ("top_out", Term::TopOut),
     ("goal", Term::Goal),
+    ("win", Term::Goal),
 ];
 
 /// What a step did.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Events {
+pub(crate) struct Events {
     /// What the piece earned, if one locked.
     pub clear: Option<Clear>,
     pub lost: bool,

@@ -33,6 +33,7 @@ pub(super) fn to_bot(bytes: &[u8]) -> Verdict {
     let mut replies = Vec::new();
     let served = tbp::serve(
         &PLAYERS[seed_of(bytes) as usize % PLAYERS.len()],
+        None,
         bytes,
         &mut replies,
         &Cancel::new(),

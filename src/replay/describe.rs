@@ -1,20 +1,24 @@
 //! Short descriptions of a move and of a game's end, shared by fumen comments and reports.
 
-use crate::engine::{Clear, Game, Spin};
+use crate::engine::{Clear, Game, Piece, Spin};
 use crate::results::{End, Outcome};
 use crate::text::{counted, grouped};
 
 /// For example `back-to-back T-spin double, combo 2`. It is empty for a piece that only locks.
-pub(crate) fn describe_clear(clear: &Clear) -> String {
+pub(crate) fn describe_clear(clear: &Clear, piece: Piece) -> String {
+    let spin = format!("{piece}-spin");
     let words = [
         clear.back_to_back.then_some("back-to-back"),
         (clear.spin == Spin::Mini).then_some("mini"),
-        (clear.spin != Spin::None).then_some("T-spin"),
+        (clear.spin != Spin::None).then_some(spin.as_str()),
         clear.lines.checked_sub(1).map(|index| ["single", "double", "triple", "tetris"][usize::from(index)]),
     ];
     let mut text = words.into_iter().flatten().collect::<Vec<_>>().join(" ");
     if clear.combo > 0 {
         text += &format!(", combo {}", clear.combo);
+    }
+    if clear.surge > 0 {
+        text += &format!(", surge {}", clear.surge);
     }
     if clear.perfect {
         text += ", perfect clear";

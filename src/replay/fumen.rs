@@ -147,7 +147,7 @@ impl Pages {
 
     fn comment(step: &Step<'_>) -> String {
         let held = if step.chosen.holds() { Some(step.piece) } else { step.held };
-        let clear = describe_clear(&step.clear);
+        let clear = describe_clear(&step.clear, step.chosen.placement().piece());
         match held {
             Some(piece) if clear.is_empty() => format!("hold: {piece}"),
             Some(piece) => format!("hold: {piece}, {clear}"),

@@ -169,7 +169,13 @@ impl Replay {
         let (seed, cap) = (self.seed(), self.max_pieces());
         let game = self.scenario.game(&self.rules, seed);
         match self.garbage() {
-            Some(garbage) => Duel::new(game, seed, garbage, cap),
+            Some(garbage) => Duel::new(
+                game,
+                [0, 1].map(|seat| self.rows[seat].labels.side.as_ref()?.pace),
+                seed,
+                garbage,
+                cap,
+            ),
             None => Duel::alone(game, seed, cap),
         }
     }

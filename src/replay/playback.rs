@@ -1,5 +1,6 @@
 //! Playing a saved game one move at a time.
 
+use std::collections::VecDeque;
 use std::fmt;
 
 use super::{MoveSource, Replay, Summary};
@@ -41,6 +42,8 @@ pub struct Playback<'r> {
     replay: &'r Replay,
     duel: Duel<'r>,
     source: OpenMoveSource,
+    /// Moves that have been played but not returned, and whether the garbage of each is settled.
+    waiting: VecDeque<(Step<'r>, bool)>,
 }
 
 enum OpenMoveSource {
@@ -62,21 +65,32 @@ impl<'r> Playback<'r> {
             }
             MoveSource::Record { path, line } => OpenMoveSource::Record(Box::new(Moves::open(path, *line)?)),
         };
-        Ok(Self { replay, duel: replay.start(), source })
+        Ok(Self { replay, duel: replay.start(), source, waiting: VecDeque::new() })
     }
 
     /// Plays the next move, or returns `None` if the game is over.
     ///
     /// A recorded move that the rules do not allow is an error of kind [`Mismatch`](ErrorKind::Mismatch).
     pub fn step(&mut self) -> Result<Option<Step<'r>>, Error> {
-        while let Some(seat) = self.duel.to_move() {
+        while !self.waiting.front().is_some_and(|(_, is_settled)| *is_settled)
+            && let Some(seat) = self.duel.to_move()
+        {
             let game = self.duel.game(seat);
-            let (before, piece, held) = (*game.position(), game.current(), game.held());
-            let turn = self.take_turn(seat)?;
-            if let (Some(piece), Some((chosen, Played { clear, exchange }))) = (piece, turn) {
-                let totals = *self.duel.game(seat).totals();
-                return Ok(Some(Step { seat, before, piece, held, chosen, clear, exchange, totals }));
+            let (before, piece, held, totals) =
+                (*game.position(), game.current(), game.held(), *game.totals());
+            if let (Some(piece), Some((chosen, Played { clear, exchange }))) = (piece, self.take_turn(seat)?)
+            {
+                self.waiting
+                    .push_back((Step { seat, before, piece, held, chosen, clear, exchange, totals }, false));
             }
+            for (step, is_settled) in self.waiting.iter_mut().filter(|(_, is_settled)| !is_settled) {
+                (step.exchange, step.totals) =
+                    (self.duel.exchange(step.seat), *self.duel.game(step.seat).totals());
+                *is_settled = self.duel.is_settled(step.seat);
+            }
+        }
+        if let Some((step, _)) = self.waiting.pop_front() {
+            return Ok(Some(step));
         }
         if let OpenMoveSource::Record(moves) = &mut self.source
             && moves.next()?.is_some()
@@ -96,7 +110,8 @@ impl<'r> Playback<'r> {
         Ok(Summary { outcomes, differences, file: self.replay.file.clone() })
     }
 
-    /// The current state of each board, by seat.
+    /// The current state of each board, by seat. In a versus game with a clock, it may be a few moves ahead
+    /// of the latest step, whose garbage depends on those moves.
     pub fn games(&self) -> Vec<&Game<'r>> {
         (0..self.duel.boards()).map(|seat| self.duel.game(seat)).collect()
     }

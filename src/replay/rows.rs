@@ -18,11 +18,12 @@ const COUNTS: [&str; 8] = ["pieces", "lines", "score", "singles", "doubles", "tr
 
 type OptionalCount = fn(&Totals) -> Option<u64>;
 /// The counts that a row may lack, even if its file has the column.
-const OPTIONAL_COUNTS: [(&str, OptionalCount); 4] = [
+const OPTIONAL_COUNTS: [(&str, OptionalCount); 5] = [
     ("peak_height", Totals::peak_height),
     ("t_spins", Totals::t_spins),
     ("perfect_clears", Totals::perfect_clears),
     ("garbage_cleared", Totals::garbage_cleared),
+    ("frames", |totals| Some(totals.frames()).filter(|&frames| frames > 0)),
 ];
 
 /// One board of a game, as it was saved.
@@ -77,6 +78,7 @@ impl SavedRow {
                 opponent: game.bots[1 - seat].name.clone(),
                 seat,
                 garbage,
+                pace: game.paces.get(seat).copied(),
             });
             let (bot, bot_id, max_pieces) = (bot.name.clone(), bot.id.clone(), Some(record.max_pieces));
             let labels = Labels { bot, bot_id, max_pieces, side, ..Labels::default() };

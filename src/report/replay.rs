@@ -28,8 +28,9 @@ fn has_garbage(replay: &Replay) -> bool {
 pub(crate) fn moves_header(replay: &Replay) -> String {
     let seat = if replay.garbage().is_some() { "seat" } else { "" };
     let garbage = if has_garbage(replay) { "  sent  entered" } else { "" };
+    let frame = if replay.start().game(0).has_clock() { "    frame" } else { "" };
     format!(
-        "{seat}   move  dealt  hold  placed  cells                      lines       score{garbage}  clear\n"
+        "{seat}   move  dealt  hold  placed  cells                      lines       score{garbage}{frame}  clear\n"
     )
 }
 
@@ -42,9 +43,10 @@ pub(crate) fn move_line(step: &Step<'_>, replay: &Replay) -> String {
     if has_garbage(replay) {
         garbage = format!("  {:>4}  {:>7}", step.exchange.sent, step.exchange.holes().len());
     }
+    let frame = if step.totals.frames() > 0 { format!("{:>9}", step.totals.frames()) } else { String::new() };
     let placement = step.chosen.placement();
     let line = format!(
-        "{seat}{:>7}  {:5}  {:4}  {:6}  {:23}  {:>7}  {:>10}{garbage}  {}",
+        "{seat}{:>7}  {:5}  {:4}  {:6}  {:23}  {:>7}  {:>10}{garbage}{frame}  {}",
         step.totals.pieces,
         step.piece.letter(),
         if step.chosen.holds() { "hold" } else { "-" },
@@ -52,7 +54,7 @@ pub(crate) fn move_line(step: &Step<'_>, replay: &Replay) -> String {
         placement.cells().map(|(x, y)| format!("{x},{y}")).join(" "),
         step.totals.lines,
         step.totals.score,
-        describe_clear(&step.clear),
+        describe_clear(&step.clear, step.chosen.placement().piece()),
     );
     line.trim_end().to_owned() + "\n"
 }

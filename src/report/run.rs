@@ -127,6 +127,12 @@ impl Summary {
         if self.bots.iter().any(|bot| bot.tetris_rate.is_some()) {
             columns.numbers("tetris rate", &|bot| or_unknown(bot.tetris_rate.map(percentage)));
         }
+        if self.bots.iter().any(|bot| bot.pieces_per_second.is_some()) {
+            columns.numbers("pieces per second", &|bot| {
+                or_unknown(bot.pieces_per_second.map(|pace| format!("{pace:.2}")))
+            });
+            columns.numbers("attack per minute", &|bot| or_unknown(bot.attack_per_minute.map(tenths)));
+        }
         // Every lost game reaches the top.
         if self.bots.iter().any(|bot| bot.mean_peak_height.is_some() && bot.deaths < bot.games) {
             columns.numbers("peak height", &|bot| or_unknown(bot.mean_peak_height.map(tenths)));

@@ -33,9 +33,14 @@ impl<'a> Differences<'a> {
 
     /// Compares everything but the seeds.
     pub(crate) fn of_settings(mut self, both: [&Settings; 2]) -> Self {
-        if self.different_jobs(both.map(|run| run.versus.map(|versus| versus.garbage))) {
+        if self.different_jobs(both.map(|run| run.versus.as_ref().map(|versus| versus.garbage))) {
             return self;
         }
+        let paces = |run: &Settings| {
+            let paces = run.versus.iter().flat_map(|versus| &versus.paces).map(ToString::to_string);
+            or_none(paces.reduce(|list, pace| format!("{list} and {pace}")))
+        };
+        self.check("the pace", both.map(paces));
         if !self.check("the number of bots", both.map(|run| run.bots.len())) {
             for (i, (a, b)) in both[0].bots.iter().zip(&both[1].bots).enumerate() {
                 self.bots(i + 1, [a, b]);
@@ -72,6 +77,7 @@ impl<'a> Differences<'a> {
             return self;
         }
         if let [Some(one), Some(other)] = sides {
+            self.check("the pace", [one, other].map(|side| or_none(side.pace)));
             self.check("the opponent", [one, other].map(|side| format!("\"{}\"", side.opponent)));
             self.check("the seat", [one.seat, other.seat]);
         }

@@ -12,7 +12,7 @@ use super::read::RowReader;
 use super::shard::Shard;
 use super::timing::Times;
 use super::{BotLabels, RunLabels};
-use crate::engine::{GarbageRate, Rules};
+use crate::engine::{GarbageRate, Pace, Rules};
 use crate::error::Error;
 use crate::input::file::load_file;
 use crate::input::{ErrorKind, InputError, InputWarning, format};
@@ -96,10 +96,13 @@ pub(crate) struct StartingBoard {
     pub(crate) rows: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct VersusSettings {
     pub(crate) garbage: bool,
     pub(crate) until_decided: bool,
+    /// One per bot, if the match set them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) paces: Vec<Pace>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -170,7 +173,19 @@ impl Settings {
             sequence_id: self.sequence_id.clone().unwrap_or_default(),
             board_id: self.board.as_ref().map(|board| board.id.clone()).unwrap_or_default(),
             garbage_rate: self.garbage_rate,
+            timed: rules.has_clock(),
         })
+    }
+
+    /// The seeds that the whole run plays. A tournament plays each twice per pair.
+    pub(crate) fn seed_count(&self) -> u64 {
+        if self.versus.is_some() { self.games.div_ceil(2) } else { self.games }
+    }
+
+    /// The rows of one of `games`. A tournament has two for each pair of bots.
+    pub(crate) fn rows_per_game(&self) -> u64 {
+        let bots = self.bots.len() as u64;
+        if self.versus.is_some() { (bots * (bots - 1)).max(1) } else { bots }
     }
 }
 

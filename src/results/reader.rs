@@ -43,7 +43,7 @@ pub struct Reader {
 ///
 /// If the file lacks a column, its text is empty and its setting is `None`. Its count is zero if that is a
 /// field of [`Totals`], and `None` if it is a method.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Row {
     /// The line of the file on which the row starts, counted from 1.
@@ -82,7 +82,7 @@ pub struct Row {
 }
 
 /// The columns that only the rows of versus games have.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct VersusColumns {
     /// The bot on the other board.
@@ -93,6 +93,8 @@ pub struct VersusColumns {
     pub garbage: bool,
     /// 0 for the board that moved first, and 1 for the other.
     pub seat: usize,
+    /// The pieces per second that the match set for this bot, if it set any.
+    pub pace: Option<f64>,
 }
 
 impl Reader {
@@ -155,6 +157,7 @@ impl Row {
             result,
             garbage: side.garbage,
             seat: side.seat,
+            pace: side.pace.map(f64::from),
         });
         Self {
             line: row.line,

@@ -5,14 +5,14 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::{GameResult, Side};
-use crate::engine::{GarbageRate, Totals};
+use super::{GameResult, Side, seatings};
+use crate::engine::{GarbageRate, Pace, Totals};
 
 /// The version in the `format` column.
 pub(crate) const FORMAT: u32 = 1;
 
 /// The columns, in the order written. New ones go at the end, and readers match them by name.
-pub(crate) const COLUMNS: [&str; 30] = [
+pub(crate) const COLUMNS: [&str; 32] = [
     "bot",
     "rules",
     "seed",
@@ -43,7 +43,12 @@ pub(crate) const COLUMNS: [&str; 30] = [
     "garbage_cleared",
     "board_id",
     "garbage_rate",
+    "frames",
+    "pace",
 ];
+
+/// The [`COLUMNS`] that only games with a clock have.
+pub(crate) const TIMED_COLUMNS: Range<usize> = 30..32;
 
 /// The [`COLUMNS`] that only `versus` writes. The first release did not write those after them.
 pub(crate) const VERSUS_COLUMNS: Range<usize> = 20..24;
@@ -164,9 +169,26 @@ pub(crate) struct RunLabels {
     /// Empty if the games start on an empty board.
     pub(crate) board_id: String,
     pub(crate) garbage_rate: GarbageRate,
+    /// Whether the games have a clock.
+    pub(crate) timed: bool,
 }
 
 impl RunLabels {
+    /// The labels of a tournament among these bots. `paces` has one per bot, or is empty.
+    pub(crate) fn into_tournament(self, garbage: bool, paces: &[Pace]) -> Self {
+        let boards = seatings(self.bots.len()).into_iter().flat_map(|seating| {
+            [0, 1].map(|seat| {
+                let (opponent, pace) =
+                    (self.bots[seating[1 - seat]].name.clone(), paces.get(seating[seat]).copied());
+                BotLabels {
+                    side: Some(Side { opponent, seat, garbage, pace }),
+                    ..self.bots[seating[seat]].clone()
+                }
+            })
+        });
+        Self { bots: boards.collect(), timed: self.timed || !paces.is_empty(), ..self }
+    }
+
     /// The number of rows per game: two in `versus`, with seat 0 first, and otherwise one.
     pub(crate) fn boards(&self) -> usize {
         1 + usize::from(self.garbage().is_some())

@@ -3,6 +3,10 @@
 use serde::Serialize;
 
 use super::End;
+use crate::engine::Pace;
+
+/// The most bots in a tournament. The number of games grows with the square of this.
+pub(crate) const MAX_VERSUS_BOTS: usize = 20;
 
 /// The columns of one board that are the same for every seed.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -11,6 +15,16 @@ pub(crate) struct Side {
     /// Seat 0 moves first.
     pub(crate) seat: usize,
     pub(crate) garbage: bool,
+    /// The pace that the match set for this board's bot, in place of the timing of the rules.
+    pub(crate) pace: Option<Pace>,
+}
+
+/// The bots of each of a seed's games, by seat. Every pair plays with the earlier bot in seat 0, and then every
+/// pair with the seats swapped. So a longer tournament starts with the games of a shorter one, even if that one
+/// ends halfway through a seed.
+pub(crate) fn seatings(bots: usize) -> Vec<[usize; 2]> {
+    let pairs = (0..bots).flat_map(|a| (a + 1..bots).map(move |b| [a, b]));
+    pairs.clone().chain(pairs.map(|[a, b]| [b, a])).collect()
 }
 
 /// How the garbage setting is written, in files and on the command line.
@@ -50,9 +64,9 @@ impl GameResult {
         }
     }
 
-    /// The results of two boards, given the end and the pieces of each. The first board to die loses, and
-    /// the first to reach the goal wins. Time is counted in rounds of one piece per board, so it does not
-    /// matter which board moves first.
+    /// The results of two boards, given the end and the time of each. The first board to die loses, and
+    /// the first to reach the goal wins. Time is counted in frames if there is a clock. Otherwise it is in rounds
+    /// of one piece per board, so it does not matter which board moves first.
     pub(crate) fn of(boards: [(End, u64); 2]) -> [GameResult; 2] {
         // A failed move was never played, so it belongs to the round after the last piece.
         let death_rounds = boards

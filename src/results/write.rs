@@ -2,7 +2,7 @@
 
 use super::escape::escape;
 use super::read::Labels;
-use super::{COLUMNS, FORMAT, Outcome, RunLabels, Side, VERSUS_COLUMNS, on_or_off};
+use super::{COLUMNS, FORMAT, Outcome, RunLabels, Side, TIMED_COLUMNS, VERSUS_COLUMNS, on_or_off};
 use crate::input::printable::printable;
 
 /// Encodes the outcomes of one run. A row is always one line, so a file can be truncated at any line end.
@@ -10,7 +10,9 @@ pub(crate) struct RowEncoder {
     /// One for each bot.
     fixed: Vec<FixedColumns>,
     is_versus: bool,
-    /// The last columns, with the line end. `None` in the first release's layout, which has neither them nor
+    is_timed: bool,
+    /// The last columns, with the line end unless the timed columns follow.
+    /// `None` in the first release's layout, which has neither them nor
     /// the counts before them.
     scenario: Option<Vec<u8>>,
 }
@@ -21,6 +23,8 @@ struct FixedColumns {
     after_detail: Vec<u8>,
     /// Empty except in a versus game.
     after_result: Vec<u8>,
+    /// The `pace` column, with the line end.
+    after_frames: Vec<u8>,
 }
 
 impl RowEncoder {
@@ -36,16 +40,25 @@ impl RowEncoder {
                     before_seed,
                     after_detail: fields(&settings, b','),
                     after_result: Vec::new(),
+                    after_frames: b",\n".into(),
                 },
-                Some(Side { opponent, seat, garbage }) => FixedColumns {
+                Some(Side { opponent, seat, garbage, pace }) => FixedColumns {
                     before_seed,
                     after_detail: fields(&[&settings[..], &[opponent]].concat(), b','),
                     after_result: format!(",{},{seat},", on_or_off(*garbage)).into_bytes(),
+                    after_frames: format!(",{}\n", pace.map(|pace| pace.to_string()).unwrap_or_default())
+                        .into_bytes(),
                 },
             }
         });
-        let scenario = fields(&[&run.board_id, &run.garbage_rate.to_string()], b'\n');
-        Self { fixed: fixed.collect(), is_versus: run.boards() == 2, scenario: Some(scenario) }
+        let scenario =
+            fields(&[&run.board_id, &run.garbage_rate.to_string()], if run.timed { b',' } else { b'\n' });
+        Self {
+            fixed: fixed.collect(),
+            is_versus: run.boards() == 2,
+            is_timed: run.timed,
+            scenario: Some(scenario),
+        }
     }
 
     /// Encodes rows as the first release did, to recognise its files.
@@ -55,7 +68,8 @@ impl RowEncoder {
 
     pub(crate) fn header(&self) -> Vec<u8> {
         let first = &COLUMNS[..if self.is_versus { VERSUS_COLUMNS.end } else { VERSUS_COLUMNS.start }];
-        let later = if self.scenario.is_some() { &COLUMNS[VERSUS_COLUMNS.end..] } else { &[] };
+        let end = if self.is_timed { TIMED_COLUMNS.end } else { TIMED_COLUMNS.start };
+        let later = if self.scenario.is_some() { &COLUMNS[VERSUS_COLUMNS.end..end] } else { &[] };
         fields(&[first, later].concat(), b'\n')
     }
 
@@ -102,6 +116,10 @@ impl RowEncoder {
             out.push(b',');
         }
         out.extend(scenario);
+        if self.is_timed {
+            out.extend(itoa::Buffer::new().format(totals.frames).as_bytes());
+            out.extend(&fixed.after_frames);
+        }
     }
 }
 

@@ -340,6 +340,15 @@ impl<'r> Run<'r> {
         self.shard.unwrap_or(Shard::WHOLE).seeds(self.seed, self.games)
     }
 
+    /// Whether its shard has the last game of the whole run.
+    pub(crate) fn plays_last_seed(&self) -> bool {
+        self.shard.is_none_or(|shard| self.games.saturating_sub(1) % shard.count() + 1 == shard.index())
+    }
+
+    pub(crate) fn is_shard(&self) -> bool {
+        self.shard.is_some()
+    }
+
     /// The flag that stops the run. If it was given none, this one is never set.
     pub(crate) fn cancel_flag(&self) -> Cancel {
         self.cancel.clone().unwrap_or_default()
@@ -400,6 +409,7 @@ impl<'r> Run<'r> {
             sequence_id: self.scenario.sequence.as_ref().map(Sequence::id).unwrap_or_default(),
             board_id: self.scenario.board_id(),
             garbage_rate: self.scenario.garbage_rate,
+            timed: self.rules.has_clock(),
         }
     }
 }

@@ -76,7 +76,7 @@ impl Plan<'_> {
                     rows: board.to_string().lines().map(str::to_owned).collect(),
                 }),
                 garbage_rate: labels.garbage_rate,
-                versus: self.versus,
+                versus: self.versus.clone(),
             },
             host: Host::current(run.evaluator.name(), self.threads(0)),
             started: utc_now(),

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::plan::Plan;
 use super::progress::as_seconds;
-use crate::engine::{Goal, Piece, describe_scenario};
+use crate::engine::{Goal, Piece, describe_scenario, per_second};
 use crate::results::{End, Outcome, RunLabels, Shard, Status, TimePerMove};
 use crate::stats::Moments;
 use crate::text::counted;
@@ -95,6 +95,10 @@ pub struct BotSummary {
     pub tetris_rate: Option<f64>,
     /// The mean of each game's greatest stack height, if every row has it.
     pub mean_peak_height: Option<f64>,
+    /// Pieces per second on the game's clock, if it has one.
+    pub pieces_per_second: Option<f64>,
+    /// Lines of garbage earned per minute on that clock, before cancelling.
+    pub attack_per_minute: Option<f64>,
     /// How long its moves took, including those before a resume if the manifest has their times. A tournament
     /// does not measure it.
     pub time_per_move: Option<TimePerMove>,
@@ -146,6 +150,8 @@ struct BotCounts {
     lines: Moments,
     score: Moments,
     tetrises: f64,
+    attack: f64,
+    frames: f64,
     peak_height: Moments,
     pieces_of_finishes: Moments,
 }
@@ -242,6 +248,8 @@ impl BotCounts {
         self.lines.add(row.totals.lines as f64);
         self.score.add(row.totals.score as f64);
         self.tetrises += row.totals.clears[3] as f64;
+        self.attack += row.totals.attack as f64;
+        self.frames += row.totals.frames() as f64;
         if let Some(height) = row.totals.peak_height() {
             self.peak_height.add(height as f64);
         }
@@ -260,6 +268,8 @@ impl BotCounts {
                 .then(|| self.pieces_of_finishes.mean() * (games as f64 / finished as f64)),
             tetris_rate: (has_tetrises && lines > 0.0).then(|| 4.0 * self.tetrises / lines),
             mean_peak_height: (self.peak_height.count() == games).then(|| self.peak_height.mean()),
+            pieces_per_second: per_second(self.summary.pieces as f64, self.frames),
+            attack_per_minute: per_second(60.0 * self.attack, self.frames),
             mean_lines: self.lines.mean(),
             mean_score: self.score.mean(),
             mean_pieces: self.summary.pieces as f64 / self.summary.games as f64,

@@ -267,6 +267,7 @@ impl Connection {
     fn send_suggest(&mut self, view: &View<'_>) -> Result<(), Failure> {
         self.queue(&ToBot::Suggest {
             pending_garbage: self.extended.then(|| view.pending_garbage()),
+            clock: extension::ClockExtension::of(view).filter(|_| self.extended),
             moves: self.info.has(extension::MOVES).then(|| extension::legal_moves(view)),
         });
         self.flush()

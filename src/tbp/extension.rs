@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::location::{Letter, TbpMove};
 use crate::bot::View;
-use crate::engine::{Count, Move, Rules, Totals};
+use crate::engine::{Count, Game, Move, Pace, PendingAttack, Rules, Totals};
 use crate::eval::Features;
 use crate::input::{InputError, toml_file};
 
@@ -57,8 +57,38 @@ pub(super) fn differences_from_guideline(rules: &Rules) -> Vec<String> {
             differences.push("pieces turn one way only".to_owned());
         }
         differences.extend(unless("top_out", "blocked_spawn"));
+        if rules.settings().clutch {
+            differences.push("a blocked spawn moves up only after a clear".to_owned());
+        }
     }
     differences
+}
+
+/// What `suggest` adds in a game that has a clock.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct ClockExtension {
+    frames: u64,
+    pace: Option<Pace>,
+    attacks: Vec<PendingAttack>,
+}
+
+impl ClockExtension {
+    pub(super) fn of(view: &View<'_>) -> Option<Self> {
+        view.timing()?;
+        Some(Self {
+            frames: view.totals().frames(),
+            pace: view.pace(),
+            attacks: view.pending_attacks().collect(),
+        })
+    }
+
+    pub(super) fn apply<'r>(&self, game: Game<'r>) -> Game<'r> {
+        let mut game = game.paced(self.pace);
+        game.set_frames(self.frames);
+        self.attacks.iter().for_each(|&attack| game.restore_attack(attack));
+        game
+    }
 }
 
 /// What `start` adds.
@@ -77,10 +107,19 @@ pub(super) struct StartExtension {
     perfect_clears: Count,
     garbage_cleared: Count,
     pub(super) garbage_rows: u8,
+    /// Only under rules with surge, where the length of a back-to-back chain matters.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) difficult_clears: Option<u32>,
 }
 
 impl StartExtension {
-    pub(super) fn new(seed: u64, bag: Vec<Letter>, totals: Totals, garbage_rows: u8) -> Self {
+    pub(super) fn new(
+        seed: u64,
+        bag: Vec<Letter>,
+        totals: Totals,
+        garbage_rows: u8,
+        difficult_clears: Option<u32>,
+    ) -> Self {
         let Totals {
             pieces,
             lines,
@@ -91,6 +130,7 @@ impl StartExtension {
             t_spins,
             perfect_clears,
             garbage_cleared,
+            frames: _,
         } = totals;
         Self {
             seed,
@@ -105,6 +145,7 @@ impl StartExtension {
             perfect_clears,
             garbage_cleared,
             garbage_rows,
+            difficult_clears,
         }
     }
 
@@ -123,6 +164,7 @@ impl StartExtension {
             t_spins,
             perfect_clears,
             garbage_cleared,
+            frames: 0,
         })
     }
 }
@@ -198,7 +240,7 @@ mod tests {
         let plain = Rules::presets().filter(|rules| differences_from_guideline(rules).is_empty());
         assert_eq!(
             plain.map(|rules| rules.name().to_owned()).collect::<Vec<_>>(),
-            ["guideline", "sprint", "cheese"]
+            ["guideline", "sprint", "cheese", "ppt", "jstris"]
         );
     }
 }

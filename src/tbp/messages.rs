@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::extension::{LegalMove, StartExtension};
+use super::extension::{ClockExtension, LegalMove, StartExtension};
 use super::location::{Letter, TbpMove};
 use crate::input::printable::quoted;
 
@@ -25,10 +25,12 @@ pub(super) enum ToBot {
         tetris_sim: Option<Map<String, Value>>,
     },
     Start(Box<Start>),
-    /// Both fields are only in the extension.
+    /// The fields are only in the extension.
     Suggest {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pending_garbage: Option<u32>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        clock: Option<ClockExtension>,
         #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
         moves: Option<Vec<LegalMove>>,
     },

@@ -5,13 +5,13 @@ use std::io::{BufRead, Write};
 
 use serde_json::{Map, Value};
 
-use super::extension;
+use super::extension::{self, ClockExtension};
 use super::location::TbpMove;
 use super::messages::{self, FromBot, Info, MAX_LINE_BYTES, Randomizer, Start, ToBot};
 use super::state::GameState;
 use crate::bot::{Bot, Cause, Player, View};
 use crate::cancel::Cancel;
-use crate::engine::{Move, Piece, Rules, Spin};
+use crate::engine::{Move, Rules, Spin};
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::input::InputError;
@@ -39,6 +39,10 @@ impl fmt::Display for ServeWarning {
 
 /// Lets a front end play `player`: reads its messages from `input`, and writes the replies to `output`.
 ///
+/// A front end that does not have our extension cannot say what its rules are. They are then taken to be
+/// `assumed_rules`, or else `guideline`, with the front end's randomizer. While such a front end waits, a
+/// [memoryless](crate::Factory::memoryless) bot already chooses its next move.
+///
 /// It returns when the front end sends `quit` or its input ends. `cancel` is checked before each message,
 /// and does not interrupt a blocked read. An invalid message is an [input error](Error::as_input) that
 /// has its line number.
@@ -48,18 +52,20 @@ impl fmt::Display for ServeWarning {
 ///
 /// let player = Registry::builtin().find("dellacherie")?;
 /// let (messages, mut replies) = (r#"{"type":"rules"}"#, Vec::new());
-/// tbp::serve(&player, messages.as_bytes(), &mut replies, &Cancel::new(), |warning| eprintln!("{warning}"))?;
+/// tbp::serve(&player, None, messages.as_bytes(), &mut replies, &Cancel::new(), |warning| eprintln!("{warning}"))?;
 /// assert!(replies.ends_with(b"{\"type\":\"ready\"}\n"));
 /// # Ok::<(), tetris_sim::Error>(())
 /// ```
 pub fn serve(
     player: &Player,
+    assumed_rules: Option<&Rules>,
     mut input: impl BufRead,
     mut output: impl Write,
     cancel: &Cancel,
     mut on_warning: impl FnMut(ServeWarning),
 ) -> Result<(), Error> {
-    let server = Server { player, on_warning: &mut on_warning, rules: None, game: None, stopped: true };
+    let server =
+        Server { player, assumed_rules, on_warning: &mut on_warning, rules: None, game: None, stopped: true };
     server.run(&mut input, &mut output, cancel)
 }
 
@@ -95,6 +101,7 @@ fn next_message(mut input: &mut dyn BufRead, line: &mut Vec<u8>) -> Result<ToBot
 
 struct Server<'a> {
     player: &'a Player,
+    assumed_rules: Option<&'a Rules>,
     on_warning: &'a mut dyn FnMut(ServeWarning),
     /// The rules of the extension, if the front end sent them.
     rules: Option<Rules>,
@@ -108,6 +115,10 @@ struct ServedGame {
     state: GameState,
     seed: u64,
     bot: Box<dyn Bot>,
+    /// The length of the queue that the front end last asked about, or started with.
+    usual_queue: usize,
+    /// A move that was chosen ahead of `suggest`, and the state that it is for.
+    prepared: Option<(GameState, Move)>,
 }
 
 impl Server<'_> {
@@ -119,10 +130,13 @@ impl Server<'_> {
             match next_message(input, &mut line).map_err(|error| error.at_line(number))? {
                 ToBot::Quit => break,
                 ToBot::Rules { tetris_sim, .. } => send(&self.set_rules(tetris_sim.as_ref()), output)?,
-                ToBot::Suggest { pending_garbage, .. } => {
-                    send(&self.suggest(pending_garbage.unwrap_or(0))?, output)?;
+                ToBot::Suggest { pending_garbage, clock, .. } => {
+                    send(&self.suggest(pending_garbage.unwrap_or(0), clock)?, output)?;
                 }
-                message => self.apply(message).map_err(|cause| InputError::new(cause).at_line(number))?,
+                message => {
+                    self.apply(message).map_err(|cause| InputError::new(cause).at_line(number))?;
+                    self.prepare();
+                }
             }
         }
         Ok(())
@@ -146,10 +160,20 @@ impl Server<'_> {
         }
     }
 
-    fn suggest(&mut self, pending_garbage: u32) -> Result<FromBot, Error> {
+    /// Chooses the next move as soon as the queue is full again. If the bot fails, `suggest` reports that.
+    fn prepare(&mut self) {
+        if self.rules.is_none()
+            && self.player.factory().is_memoryless()
+            && let Some(game) = self.running_game().filter(|game| game.state.queue.len() == game.usual_queue)
+        {
+            game.prepared = game.choose(0, None).ok().flatten().map(|chosen| (game.state.clone(), chosen));
+        }
+    }
+
+    fn suggest(&mut self, pending_garbage: u32, clock: Option<ClockExtension>) -> Result<FromBot, Error> {
         let mut moves = Vec::new();
         if let Some(game) = self.running_game()
-            && let Some(play) = game.choose(pending_garbage)?
+            && let Some(play) = game.choose(pending_garbage, clock)?
         {
             let tbp_move = TbpMove::of(play, self.rules.is_some());
             moves.push(serde_json::to_value(tbp_move).expect("a move is valid JSON"));
@@ -170,7 +194,7 @@ impl Server<'_> {
     }
 
     fn start(&mut self, start: &Start) -> Result<(), String> {
-        let rules = self.rules.clone().unwrap_or_else(|| plain_rules(start));
+        let rules = self.rules.clone().unwrap_or_else(|| plain_rules(start, self.assumed_rules));
         let state = GameState::read(start, &rules)?;
         let seed = start.tetris_sim.as_ref().map_or(0, |progress| progress.seed);
         let is_same_game =
@@ -179,25 +203,38 @@ impl Server<'_> {
             Some(game) => game.bot,
             None => self.player.factory().make(&rules, seed),
         };
-        (self.game, self.stopped) = (Some(ServedGame { rules, state, seed, bot }), false);
+        (self.game, self.stopped) = (
+            Some(ServedGame { usual_queue: state.queue.len(), rules, state, seed, bot, prepared: None }),
+            false,
+        );
         Ok(())
     }
 }
 
-/// `guideline`, with the front end's randomizer, and its preview if that is longer.
-fn plain_rules(start: &Start) -> Rules {
-    let guideline = Rules::preset("guideline").expect("the presets are valid");
-    let preview = start.queue.len().saturating_sub(1).clamp(guideline.preview(), MAX_PREVIEW);
+/// The assumed rules, with the front end's randomizer, and its preview if that is longer.
+fn plain_rules(start: &Start, assumed: Option<&Rules>) -> Rules {
+    let rules =
+        assumed.cloned().unwrap_or_else(|| Rules::preset("guideline").expect("the presets are valid"));
+    let preview = start.queue.len().saturating_sub(1).clamp(rules.preview(), MAX_PREVIEW);
     let randomizer = if matches!(start.randomizer, Randomizer::SevenBag { .. }) { "bag" } else { "uniform" };
     let settings = format!("preview={preview},randomizer={randomizer}");
-    guideline.with_settings([settings.as_str()]).expect("these settings are valid")
+    rules.with_settings([settings.as_str()]).expect("these settings are valid")
 }
 
 impl ServedGame {
     /// `None` if there is no legal move.
-    fn choose(&mut self, pending_garbage: u32) -> Result<Option<Move>, Error> {
+    fn choose(&mut self, pending_garbage: u32, clock: Option<ClockExtension>) -> Result<Option<Move>, Error> {
+        self.usual_queue = self.state.queue.len();
+        if let Some((state, chosen)) = &self.prepared
+            && (state, pending_garbage, clock.is_some()) == (&self.state, 0, false)
+        {
+            return Ok(Some(*chosen));
+        }
         let mut game = self.state.game(&self.rules);
-        game.receive(pending_garbage);
+        match clock {
+            Some(clock) => game = clock.apply(game),
+            None => game.receive(pending_garbage),
+        }
         let chosen = View::new(&game, Evaluator::default()).map(|view| self.bot.choose(&view));
         chosen.transpose().map_err(|error| match error.into_cause() {
             Cause::Bot(_, reason) => Error::bot(&reason),
@@ -207,7 +244,7 @@ impl ServedGame {
 
     fn play(&mut self, mut tbp_move: TbpMove) -> Result<(), String> {
         let &current = self.state.queue.first().ok_or("there is no piece to play")?;
-        if tbp_move.location.piece() != Piece::T || !self.rules.has_spins() {
+        if !self.rules.rotation().may_spin(tbp_move.location.piece()) {
             tbp_move.spin = Spin::None;
         }
         let play =

@@ -17,7 +17,8 @@ const MAX_QUEUE: usize = 10_000;
 pub(super) struct GameState {
     board: Board,
     combo: u32,
-    back_to_back: bool,
+    /// At most 1, unless the rules have surge.
+    difficult_clears: u32,
     hold: Option<Piece>,
     /// The piece to play comes first.
     pub(super) queue: Vec<Piece>,
@@ -34,6 +35,10 @@ fn rows(rules: &Rules) -> usize {
 
 fn has_bag(rules: &Rules) -> bool {
     rules.settings().randomizer == engine::Randomizer::Bag
+}
+
+fn difficult_clears(position: &Position<'_>) -> u32 {
+    position.rules().surge().map_or(position.back_to_back().into(), |_| position.difficult_clears())
 }
 
 fn letters(pieces: &[Piece]) -> Vec<Letter> {
@@ -56,11 +61,12 @@ impl GameState {
         Self {
             board: *view.board(),
             combo: view.combo(),
-            back_to_back: view.back_to_back(),
+            difficult_clears: difficult_clears(view.position()),
             hold: view.held(),
             queue: [view.piece()].into_iter().chain(view.preview()).collect(),
             bag: view.bag().collect(),
-            totals: *view.totals(),
+            // `suggest` has the time.
+            totals: Totals { frames: 0, ..*view.totals() },
             garbage_rows: view.garbage_rows() as u8,
         }
     }
@@ -75,7 +81,7 @@ impl GameState {
             hold: self.hold.map(Letter),
             queue: letters(&self.queue),
             combo: self.combo,
-            back_to_back: self.back_to_back,
+            back_to_back: self.difficult_clears > 0,
             board: (0..rows(rules)).map(|y| (0..rules.width()).map(|x| cell(x, y)).collect()).collect(),
             randomizer: match randomizer_name(rules, piece_source) {
                 "uniform" => Randomizer::Uniform,
@@ -86,8 +92,15 @@ impl GameState {
                 },
                 _ => Randomizer::Unknown,
             },
-            tetris_sim: seed
-                .map(|seed| StartExtension::new(seed, letters(&self.bag), self.totals, self.garbage_rows)),
+            tetris_sim: seed.map(|seed| {
+                StartExtension::new(
+                    seed,
+                    letters(&self.bag),
+                    self.totals,
+                    self.garbage_rows,
+                    rules.surge().map(|_| self.difficult_clears),
+                )
+            }),
         }
     }
 
@@ -118,10 +131,12 @@ impl GameState {
         if usize::from(garbage_rows) > board.stack_height() {
             return Err("there are more garbage rows than the stack has".to_owned());
         }
+        let chain =
+            rules.surge().and(start.tetris_sim.as_ref()).and_then(|progress| progress.difficult_clears);
         let mut state = Self {
             board,
             combo: start.combo,
-            back_to_back: start.back_to_back,
+            difficult_clears: chain.unwrap_or(start.back_to_back.into()),
             hold: start.hold.map(|letter| letter.0),
             queue: start.queue.iter().map(|letter| letter.0).collect(),
             bag: rules
@@ -138,7 +153,8 @@ impl GameState {
     }
 
     fn position<'r>(&self, rules: &'r Rules) -> Position<'r> {
-        Position::restored(rules, self.board, self.combo, self.back_to_back, self.totals.lines)
+        Position::restored(rules, self.board, self.combo, self.difficult_clears, self.totals.lines)
+            .with_garbage_rows(self.garbage_rows)
     }
 
     /// A game to show a bot. Pieces beyond the preview of the rules go back into the bag.
@@ -153,7 +169,7 @@ impl GameState {
                 bag.push(piece);
             }
         }
-        Game::restored(self.position(rules), shown, self.hold, &bag, self.totals, self.garbage_rows)
+        Game::restored(self.position(rules), shown, self.hold, &bag, self.totals)
     }
 
     /// Applies a `play`. Another front end may have other wall kicks, so any empty cells are accepted.
@@ -174,13 +190,11 @@ impl GameState {
             return Err(format!("{placement} overlaps the stack or a wall"));
         }
         let mut position = self.position(rules);
-        let clear = position.play_unchecked(placement);
+        let clear = position.lock(placement);
         self.totals.add(clear, position.board());
-        let garbage_cleared = self.board.lowest_rows_filled_by(placement, self.garbage_rows).min(clear.lines);
-        self.garbage_rows -= garbage_cleared;
-        self.totals.garbage_cleared.add(garbage_cleared.into());
-        (self.board, self.combo, self.back_to_back) =
-            (*position.board(), position.combo(), position.back_to_back());
+        self.totals.garbage_cleared.add((self.garbage_rows - position.garbage_rows()).into());
+        (self.board, self.combo) = (*position.board(), position.combo());
+        (self.difficult_clears, self.garbage_rows) = (difficult_clears(&position), position.garbage_rows());
         if play.holds() {
             self.hold = Some(self.queue[0]);
         }

@@ -6,6 +6,7 @@ use serde_json::Value;
 use super::objective::Objective;
 use super::optimizer::Method;
 use super::tuning::{SearchState, Tuning};
+use crate::bot::Player;
 use crate::engine::Fingerprint;
 use crate::error::Error;
 use crate::input::{InputError, format};
@@ -38,6 +39,8 @@ struct SavedSettings<'a> {
     garbage: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     board: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    opponent: Option<String>,
     generations: usize,
     population: usize,
     budget: u64,
@@ -98,6 +101,7 @@ impl Tuning<'_> {
             bot: &self.start_id,
             units: parameters.iter().map(|parameter| parameter.unit).collect(),
             method: settings.method,
+            opponent: self.opponent.as_ref().map(Player::id),
             objective: settings.objective,
             max_pieces: settings.max_pieces,
             garbage: (!settings.garbage_rate.is_zero()).then(|| settings.garbage_rate.get()),

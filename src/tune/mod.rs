@@ -30,6 +30,7 @@ mod space;
 mod survival;
 mod tuner;
 mod tuning;
+mod wins;
 
 pub use files::Files;
 pub use generation::Generation;

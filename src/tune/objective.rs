@@ -27,6 +27,9 @@ pub enum Objective {
     /// The pieces per finish under rules with a [`Goal`](crate::Goal): the mean pieces of the games that reach
     /// it, divided by the share of games that do. Fewer are better.
     Pieces,
+    /// The win rate in percent, in versus games with garbage against an [opponent](super::Tuner::opponent).
+    /// A draw counts as half a win.
+    Wins,
 }
 
 /// A quick measurement of a candidate, which is only precise enough to rank it.
@@ -52,7 +55,8 @@ impl Measurement {
 }
 
 impl Objective {
-    pub(crate) const ALL: [Self; 5] = [Self::Survival, Self::Lines, Self::Score, Self::Attack, Self::Pieces];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Survival, Self::Lines, Self::Score, Self::Attack, Self::Pieces, Self::Wins];
 
     /// Its name on the command line and in files, such as `survival`.
     pub fn name(self) -> &'static str {
@@ -62,6 +66,7 @@ impl Objective {
             Self::Score => "score",
             Self::Attack => "attack",
             Self::Pieces => "pieces",
+            Self::Wins => "wins",
         }
     }
 
@@ -69,7 +74,7 @@ impl Objective {
     pub(super) fn default_max_pieces(self, rules: &Rules) -> Option<u64> {
         match self {
             Self::Survival | Self::Lines => None,
-            Self::Score | Self::Attack => Some(1000),
+            Self::Score | Self::Attack | Self::Wins => Some(1000),
             Self::Pieces => rules.goal().map(goal::default_max_pieces),
         }
     }
@@ -81,6 +86,7 @@ impl Objective {
             Self::Score => totals.score,
             Self::Attack => totals.attack,
             Self::Pieces => totals.pieces,
+            Self::Wins => unreachable!("a win depends on both boards"),
         }
     }
 
@@ -93,7 +99,7 @@ impl Objective {
     pub(super) fn check(self, rules: &Rules, player: &Player) -> Result<(), InputError> {
         match self {
             Self::Survival => check_rules(rules).and_then(|()| check_bot(player)),
-            Self::Attack if !rules.has_attack() => Err(InputError::new(format!(
+            Self::Attack | Self::Wins if !rules.has_attack() => Err(InputError::new(format!(
                 "the rules {} have no attack; choose rules that do, such as guideline",
                 quoted(rules.name())
             ))),

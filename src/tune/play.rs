@@ -26,6 +26,8 @@ pub(super) struct Games<'r> {
     pub max_pieces: Option<u64>,
     pub scenario: Scenario,
     pub first_seed: u64,
+    /// Present if the objective is wins.
+    pub opponent: Option<Player>,
 }
 
 /// One game to play.
@@ -55,7 +57,8 @@ pub(super) type Played = Result<GameResult, String>;
 impl Games<'_> {
     /// Whether the batch kernel can play the games of all these bots.
     pub fn can_batch(&self, bots: &[Player]) -> bool {
-        self.scenario.garbage_rate.is_zero()
+        self.opponent.is_none()
+            && self.scenario.garbage_rate.is_zero()
             && self.packed_board().is_some()
             && bots.iter().all(|bot| self.setup.batch_weights(bot.factory()).is_some())
     }
@@ -77,7 +80,7 @@ impl Games<'_> {
         requests: &[Request],
         executor: &mut Executor<'_>,
     ) -> Result<impl Iterator<Item = Played> + use<>, Error> {
-        if self.has_batch_bots(bots) {
+        if self.has_batch_bots(bots) && self.opponent.is_none() {
             let share = requests.len().div_ceil(executor.threads_for(requests.len())).max(1);
             let chunks = requests.chunk_by(|a, b| a.bot == b.bot).flat_map(|of_bot| of_bot.chunks(share));
             let results = executor.map(chunks, |chunk, worker| self.play_in_step(bots, chunk, worker))?;
@@ -98,7 +101,10 @@ impl Games<'_> {
 
     /// Plays one game on this thread.
     pub fn play(&self, bots: &[Player], request: Request, worker: &Worker) -> Result<Played, Error> {
-        self.finish(self.new_game(request), bots, request, worker)
+        match &self.opponent {
+            Some(opponent) => self.play_duel(&bots[request.bot], opponent, request, worker),
+            None => self.finish(self.new_game(request), bots, request, worker),
+        }
     }
 
     pub fn new_game(&self, request: Request) -> Game<'_> {

@@ -50,6 +50,7 @@ pub(super) fn measure(
     if pieces < pieces_needed(setup.rules.width(), setup.rules.height()) {
         // There are too few even for the lowest board. Whole games are noisier, but overrate no kind of bot.
         let games = Games {
+            opponent: None,
             setup,
             objective: Objective::Lines,
             max_pieces: None,

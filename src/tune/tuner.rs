@@ -45,6 +45,7 @@ pub struct Tuner<'a> {
     method: Method,
     garbage_rate: f64,
     board: Option<Board>,
+    opponent: Option<Player>,
     generations: usize,
     seed: u64,
     final_games: u64,
@@ -96,6 +97,7 @@ impl<'a> Tuner<'a> {
             method: Method::default(),
             garbage_rate: 0.0,
             board: None,
+            opponent: None,
             generations: Self::DEFAULT_GENERATIONS,
             seed: 0,
             final_games: Self::DEFAULT_FINAL_GAMES,
@@ -150,7 +152,7 @@ impl<'a> Tuner<'a> {
         Self { objective: Some(objective), ..self }
     }
 
-    /// Sets the pieces at which a game is stopped. The default is 1,000 for score and attack, and no cap
+    /// Sets the pieces at which a game is stopped. The default is 1,000 for score, attack and wins, and no cap
     /// for lines. Survival cannot have a cap. Pieces must have one, and the default is 20 per line or row of
     /// the goal, but at least 200.
     pub fn max_pieces(self, max_pieces: Option<u64>) -> Self {
@@ -165,6 +167,12 @@ impl<'a> Tuner<'a> {
     /// Starts every game on `board`, which must have the size that the rules give. The default is an empty board.
     pub fn board(self, board: Board) -> Self {
         Self { board: Some(board), ..self }
+    }
+
+    /// Sets the bot to play against, which makes the default objective [`Wins`](Objective::Wins). The budget
+    /// counts only the pieces of the tuned bot.
+    pub fn opponent(self, opponent: Player) -> Self {
+        Self { opponent: Some(opponent), ..self }
     }
 
     /// Sets the algorithm. The default is CMA-ES.
@@ -260,7 +268,7 @@ impl<'a> Tuner<'a> {
             seed: self.seed,
             final_games: self.final_games,
         };
-        Tuning::new(self.setup, space, start.id(), settings, self.threads)
+        Tuning::new(self.setup, space, start.id(), settings, self.opponent.clone(), self.threads)
     }
 
     fn checked_objective(&self, start: &Player, is_external: bool) -> Result<Objective, InputError> {
@@ -285,10 +293,21 @@ impl<'a> Tuner<'a> {
                     "the pieces objective needs a cap on pieces, because a bot may never reach the goal",
                 ));
             }
+            if (objective == Objective::Wins) != self.opponent.is_some() {
+                return Err(InputError::new(
+                    "the wins objective needs an opponent, and no other objective has one",
+                ));
+            }
+            if objective == Objective::Wins && (self.max_pieces == Some(None) || self.garbage_rate > 0.0) {
+                return Err(InputError::new(
+                    "the wins objective needs a cap on pieces, and takes no garbage rate",
+                ));
+            }
             objective.check(self.setup.rules, start).map(|()| objective)
         };
         match self.objective {
             Some(objective) => check(objective),
+            None if self.opponent.is_some() => check(Objective::Wins),
             None if self.setup.rules.goal().is_some() => check(Objective::Pieces),
             None => Ok(check(Objective::Survival).unwrap_or(Objective::Lines)),
         }

@@ -33,6 +33,7 @@ pub struct Tuning<'a> {
     /// The `bot_id` of the starting bot.
     pub(super) start_id: String,
     pub(crate) settings: Settings,
+    pub(crate) opponent: Option<Player>,
     pub(super) state: SearchState,
 }
 
@@ -64,6 +65,7 @@ impl<'a> Tuning<'a> {
         space: Space<'a>,
         start_id: String,
         settings: Settings,
+        opponent: Option<Player>,
         threads: Option<usize>,
     ) -> Result<Self, Error> {
         let mean = space.parameters().iter().map(|parameter| parameter.start / parameter.unit).collect();
@@ -79,6 +81,7 @@ impl<'a> Tuning<'a> {
             space,
             start_id,
             settings,
+            opponent,
             state: SearchState { optimizer, generations: Vec::new() },
         })
     }
@@ -292,7 +295,7 @@ impl<'a> Tuning<'a> {
     fn games<'r>(&self, setup: Setup<'r>, first_seed: u64) -> Games<'r> {
         let Settings { objective, max_pieces, garbage_rate, board, .. } = self.settings;
         let scenario = Scenario { board, garbage_rate, sequence: None };
-        Games { setup, objective, max_pieces, scenario, first_seed }
+        Games { setup, objective, max_pieces, scenario, first_seed, opponent: self.opponent.clone() }
     }
 }
 

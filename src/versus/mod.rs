@@ -4,17 +4,22 @@
 
 mod duel;
 mod duelists;
+mod env;
 mod referee;
 mod report;
 mod schedule;
 mod standings;
+mod timeline;
 mod tournament;
 
 #[cfg(test)]
 mod calibration;
 
+#[cfg(feature = "cli")]
+pub(crate) use duel::OwnedDuel;
 pub(crate) use duel::{Duel, Played};
 pub(crate) use duelists::Duelists;
+pub use env::VersusEnv;
 pub use report::{BotRecord, MatchScore, Pair, Report, Warning};
-pub(crate) use standings::{MAX_BOTS, Standings};
+pub(crate) use standings::Standings;
 pub use tournament::Tournament;

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::standings::{Pairing, Standings};
+use crate::engine::per_second;
 use crate::stats::{Decision, Elo, Estimate, Score};
 use crate::text::counted;
 
@@ -49,6 +50,10 @@ pub struct BotRecord {
     pub forfeits: u64,
     /// Lines of garbage earned per piece, before cancelling. `None` if it placed no piece.
     pub attack_per_piece: Option<f64>,
+    /// Pieces per second on the game's clock, if it has one.
+    pub pieces_per_second: Option<f64>,
+    /// Lines of garbage earned per minute on that clock, before cancelling.
+    pub attack_per_minute: Option<f64>,
     /// Its rating, relative to that of the first bot.
     pub elo: Elo,
 }
@@ -219,7 +224,7 @@ impl Report {
 impl BotRecord {
     /// The counts of one bot, over all its pairs.
     fn count(bot: usize, standings: &Standings) -> Self {
-        let (mut record, mut pieces, mut attack) = (Self::default(), 0.0, 0.0);
+        let (mut record, mut pieces, mut attack, mut frames) = (Self::default(), 0.0, 0.0, 0.0);
         for pairing in standings.pairings() {
             let Some(side) = pairing.bots.iter().position(|&member| member == bot) else { continue };
             record.games += pairing.games;
@@ -229,8 +234,14 @@ impl BotRecord {
             record.forfeits += pairing.forfeits[side];
             pieces += pairing.pieces[side] as f64;
             attack += pairing.attack[side] as f64;
+            frames += pairing.frames[side] as f64;
         }
-        Self { attack_per_piece: (pieces > 0.0).then(|| attack / pieces), ..record }
+        Self {
+            attack_per_piece: (pieces > 0.0).then(|| attack / pieces),
+            pieces_per_second: per_second(pieces, frames),
+            attack_per_minute: per_second(60.0 * attack, frames),
+            ..record
+        }
     }
 }
 

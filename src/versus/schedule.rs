@@ -2,17 +2,17 @@
 
 use std::path::Path;
 
-use super::{Duel, Duelists, MAX_BOTS};
+use super::{Duel, Duelists};
 use crate::cancel::Cancel;
+use crate::engine::Pace;
 use crate::error::Error;
 use crate::input::InputError;
 use crate::results::record::Spool;
-use crate::results::{BotLabels, Outcome, RunLabels, Side};
+use crate::results::{MAX_VERSUS_BOTS, Outcome, RunLabels, seatings};
 use crate::run::driver::{Consumer, Worker};
 use crate::run::{Finished, Run};
 
-/// On each seed every pair plays with the earlier bot in seat 0, and then every pair with the seats swapped.
-/// So a longer tournament starts with the games of a shorter one, even if that one ends halfway through a seed.
+/// The games of each seed are in the order of [`seatings`].
 pub(super) struct Schedule<'r> {
     run: Run<'r>,
     labels: RunLabels,
@@ -24,26 +24,19 @@ pub(super) struct Schedule<'r> {
 
 impl<'r> Schedule<'r> {
     /// Schedules `games` games for each pair of players. The other settings come from `run`.
-    pub(super) fn new(run: Run<'r>, games: u64, garbage: bool) -> Result<Self, InputError> {
+    pub(super) fn new(run: Run<'r>, games: u64, garbage: bool, paces: &[Pace]) -> Result<Self, InputError> {
         let bots = run.players().len();
-        if !(2..=MAX_BOTS).contains(&bots) {
-            return Err(InputError::new(format!("versus takes from 2 to {MAX_BOTS} bots")));
+        if !(2..=MAX_VERSUS_BOTS).contains(&bots) {
+            return Err(InputError::new(format!("versus takes from 2 to {MAX_VERSUS_BOTS} bots")));
         }
         let run = run.games(games.div_ceil(2));
         run.rows()?;
-        let pairs = (0..bots).flat_map(|a| (a + 1..bots).map(move |b| [a, b]));
-        let seatings: Vec<_> = pairs.clone().chain(pairs.map(|[a, b]| [b, a])).collect();
-        let rows = games.checked_mul(seatings.len() as u64);
-        let games = rows.ok_or_else(|| InputError::new("that is too many games"))? / 2;
-
-        let alone = run.labels();
-        let boards = seatings.iter().flat_map(|seating| {
-            [0, 1].map(|seat| BotLabels {
-                side: Some(Side { opponent: alone.bots[seating[1 - seat]].name.clone(), seat, garbage }),
-                ..alone.bots[seating[seat]].clone()
-            })
-        });
-        let labels = RunLabels { bots: boards.collect(), ..alone };
+        let seatings = seatings(bots);
+        games.checked_mul(seatings.len() as u64).ok_or_else(|| InputError::new("that is too many games"))?;
+        // If the number of games is odd, the last seed is played from one seat only.
+        let ends_halfway = games % 2 == 1 && run.plays_last_seed();
+        let games = (2 * run.seeds().count - u64::from(ends_halfway)) * (seatings.len() as u64 / 2);
+        let labels = run.labels().into_tournament(garbage, paces);
         Ok(Self { run, labels, seatings, games, garbage })
     }
 
@@ -90,7 +83,8 @@ impl<'r> Schedule<'r> {
     fn play_game(&self, game: u64, mut moves: Option<Spool>, worker: &Worker) -> Result<Finished, Error> {
         let ((place, seed), rules) = (self.run.seeds().of_row(game, self.seatings.len()), self.run.rules());
         let factories = self.seatings[place].map(|bot| self.run.players()[bot].factory());
-        let mut duel = Duel::new(self.run.new_game(seed), seed, self.garbage, self.labels.max_pieces);
+        let paces = [0, 1].map(|seat| self.labels.bots[2 * place + seat].side.as_ref()?.pace);
+        let mut duel = Duel::new(self.run.new_game(seed), paces, seed, self.garbage, self.labels.max_pieces);
         let mut bots = Duelists::new(factories, rules, seed, self.run.backend());
         let pieces = |duel: &Duel<'_>| duel.game(0).totals().pieces + duel.game(1).totals().pieces;
         while duel.to_move().is_some() {

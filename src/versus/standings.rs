@@ -4,9 +4,6 @@ use crate::engine::Totals;
 use crate::results::{End, GameResult, Outcome};
 use crate::stats::{ALPHA, Decision, Elo, Ratings, Score, decide};
 
-/// The most bots in a tournament. The number of games grows with the square of this.
-pub(crate) const MAX_BOTS: usize = 20;
-
 /// The games of two bots against each other. Each pair of counts is in the order of `bots`.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Pairing {
@@ -22,6 +19,7 @@ pub(crate) struct Pairing {
     pub(crate) draws_at_goal: u64,
     pub(crate) pieces: [u64; 2],
     pub(crate) attack: [u64; 2],
+    pub(crate) frames: [u64; 2],
     /// The first bot's score, with a forfeit as a loss.
     pub(crate) score: Score,
     pub(crate) score_without_forfeits: Score,
@@ -105,11 +103,14 @@ impl Pairing {
     fn add(&mut self, rows: [&Outcome; 2]) -> u8 {
         let results = rows.map(|row| row.result.unwrap_or(GameResult::Draw));
         self.games += 1;
-        for (side, Outcome { totals: Totals { pieces, attack, .. }, .. }) in rows.into_iter().enumerate() {
+        for (side, Outcome { totals: Totals { pieces, attack, frames, .. }, .. }) in
+            rows.into_iter().enumerate()
+        {
             self.wins[side] += u64::from(results[side] == GameResult::Win);
             self.forfeits[side] += u64::from(results[side] == GameResult::Forfeit);
             self.pieces[side] = self.pieces[side].saturating_add(*pieces);
             self.attack[side] = self.attack[side].saturating_add(*attack);
+            self.frames[side] = self.frames[side].saturating_add(*frames);
         }
         self.draws += u64::from(results[0] == GameResult::Draw);
         match rows[0].end {

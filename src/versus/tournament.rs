@@ -5,13 +5,13 @@ use super::report::Report;
 use super::schedule::Schedule;
 use crate::bot::Player;
 use crate::cancel::Cancel;
-use crate::engine::{Board, Rules};
+use crate::engine::{Board, Pace, Rules};
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::input::InputError;
 use crate::input::printable::quoted;
 use crate::results::manifest::VersusSettings;
-use crate::results::on_or_off;
+use crate::results::{Shard, on_or_off};
 use crate::run::{Observer, Output, Plan, Run, Session, Summary};
 
 /// A match of two bots, or a round robin of up to 20. Every pair plays each seed from both seats.
@@ -34,6 +34,7 @@ pub struct Tournament<'r> {
     games: Option<u64>,
     garbage: Option<bool>,
     until_decided: bool,
+    paces: Vec<f64>,
 }
 
 impl<'r> Tournament<'r> {
@@ -42,7 +43,7 @@ impl<'r> Tournament<'r> {
     /// A tournament with no players yet: 100 games per pair from seed 0, capped at 10,000 pieces, with one
     /// thread per core.
     pub fn new(rules: &'r Rules) -> Self {
-        Self { run: Run::new(rules), games: None, garbage: None, until_decided: false }
+        Self { run: Run::new(rules), games: None, garbage: None, until_decided: false, paces: Vec::new() }
     }
 
     /// Adds a player. Each must have a different name. Ratings are relative to the first.
@@ -74,6 +75,17 @@ impl<'r> Tournament<'r> {
     /// garbage, the board that lasts longer wins. Under rules with a goal, the first board to reach it wins.
     pub fn garbage(self, garbage: bool) -> Self {
         Self { garbage: Some(garbage), ..self }
+    }
+
+    /// Sets the pieces per second, from 0.1 to 60: one value for all players, or one for each. That replaces
+    /// the pace and the delays of the rules.
+    pub fn paces(self, paces: impl IntoIterator<Item = f64>) -> Self {
+        Self { paces: paces.into_iter().collect(), ..self }
+    }
+
+    /// Plays only a part of the seeds, each from both seats. [`Merge`](crate::results::Merge) joins the parts.
+    pub fn shard(self, shard: Shard) -> Self {
+        Self { run: self.run.shard(shard), ..self }
     }
 
     /// Stops as soon as a sequential test has decided every pair. The number of games is then a limit, and
@@ -109,13 +121,20 @@ impl<'r> Tournament<'r> {
         let default_games =
             if self.until_decided { Self::MAX_GAMES_UNTIL_DECIDED } else { Run::DEFAULT_GAMES };
         let (games, garbage) = (self.games.unwrap_or(default_games), self.sends_garbage()?);
-        let schedule = Schedule::new(self.run.clone(), games, garbage)?;
+        if self.until_decided && self.run.is_shard() {
+            return Err(InputError::new(
+                "a shard cannot stop once it is decided, since it has only some games",
+            )
+            .into());
+        }
+        let paces = self.pace_of_each_player()?;
+        let schedule = Schedule::new(self.run.clone(), games, garbage, &paces)?;
         let plan = Plan {
             run: schedule.run(),
             labels: schedule.labels().clone(),
             games,
             total_games: schedule.games(),
-            versus: Some(VersusSettings { garbage, until_decided: self.until_decided }),
+            versus: Some(VersusSettings { garbage, until_decided: self.until_decided, paces }),
         };
 
         let mut referee = Referee::new(&schedule, self.until_decided, observer);
@@ -130,14 +149,31 @@ impl<'r> Tournament<'r> {
         Ok((Report::new(bots, garbage, referee.into_standings(), description), summary))
     }
 
+    fn pace_of_each_player(&self) -> Result<Vec<Pace>, InputError> {
+        let (given, players) = (self.paces.len(), self.run.players().len());
+        if given > 1 && given != players {
+            return Err(InputError::new(format!(
+                "give one pace, or one for each of the {players} bots, not {given}"
+            )));
+        }
+        self.paces.iter().cycle().take(players).map(|&pace| pace.try_into()).collect()
+    }
+
     fn sends_garbage(&self) -> Result<bool, InputError> {
         let rules = self.run.rules();
-        if self.garbage == Some(true) && !rules.has_attack() {
-            let name = quoted(rules.name());
-            return Err(InputError::new(format!(
-                "the rules {name} have no attack, so there is no garbage to send"
-            )));
+        if self.garbage == Some(true) {
+            check_attack(rules)?;
         }
         Ok(self.garbage.unwrap_or(rules.sends_garbage_by_default()))
     }
+}
+
+pub(crate) fn check_attack(rules: &Rules) -> Result<(), InputError> {
+    if !rules.has_attack() {
+        let name = quoted(rules.name());
+        return Err(InputError::new(format!(
+            "the rules {name} have no attack, so there is no garbage to send"
+        )));
+    }
+    Ok(())
 }

@@ -43,6 +43,18 @@ fn the_page_lists_every_sample() {
 }
 
 #[test]
+fn a_timed_match_of_format_1_replays_and_resumes() {
+    let sandbox = with_results(&sample("timed-1.csv"), &sample("timed-1.manifest.json"));
+    sandbox.write("a.moves", sample("timed-1.moves"));
+    for file in ["a.csv", "a.moves"] {
+        sandbox.ok(&format!("replay {file} --seed 0 --bot dt20 --bot lee"));
+    }
+    let versus = "versus --bot dt20 --bot lee --rules tetrio --height 8 --pace 1.5 --pace 3.25 --games 4";
+    sandbox.ok(&format!("{versus} --out a.csv --resume"));
+    assert_eq!(sandbox.read("a.csv"), sandbox.ok(&format!("{versus} --out -")).stdout);
+}
+
+#[test]
 fn results_of_format_1_join_new_ones_and_resume_from_any_cut() {
     let (csv, manifest) = (sample("results-1.csv"), sample("results-1.manifest.json"));
     let sandbox = with_results(&csv, &manifest);

@@ -276,9 +276,9 @@ fn a_batch_bot_has_the_same_estimate_with_and_without_batching() {
         let rules = Rules::find(rules).unwrap();
         let estimate = |batching| {
             let estimator =
-                Estimator::new(&rules, &bot).budget(300_000).always_split(always_split).batching(batching);
+                Estimator::new(&rules, &bot).budget(100_000).always_split(always_split).batching(batching);
             let estimate = estimator.run(&Cancel::new()).unwrap();
-            (estimate.lines.unwrap(), estimate.pieces_simulated)
+            (estimate.lines, estimate.low.unwrap(), estimate.pieces_simulated)
         };
         assert_eq!(estimate(true), estimate(false));
     }

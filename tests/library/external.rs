@@ -136,17 +136,21 @@ fn serve_reports_warnings_and_errors_as_values() {
     let (player, mut replies, mut warnings) =
         (Registry::builtin().find("lee").unwrap(), Vec::new(), Vec::new());
     let input = "{\"type\":\"rules\",\"tetris_sim\":{\"width\":0}}\nhello\n".as_bytes();
-    let error = tbp::serve(&player, input, &mut replies, &Cancel::new(), |it| warnings.push(it)).unwrap_err();
+    let error =
+        tbp::serve(&player, None, input, &mut replies, &Cancel::new(), |it| warnings.push(it)).unwrap_err();
     assert_eq!(error.as_input().and_then(|error| error.line()), Some(2));
     assert!(matches!(warnings[..], [ServeWarning::UnsupportedRules(_)]));
     assert!(String::from_utf8(replies).unwrap().contains("unsupported_rules"));
 
     let full = Disk(Arc::new(AtomicBool::new(true)));
-    assert_eq!(tbp::serve(&player, input, full, &Cancel::new(), drop).unwrap_err().kind(), ErrorKind::Io);
+    assert_eq!(
+        tbp::serve(&player, None, input, full, &Cancel::new(), drop).unwrap_err().kind(),
+        ErrorKind::Io
+    );
     let cancel = Cancel::new();
     cancel.cancel();
     assert_eq!(
-        tbp::serve(&player, input, io::sink(), &cancel, drop).unwrap_err().kind(),
+        tbp::serve(&player, None, input, io::sink(), &cancel, drop).unwrap_err().kind(),
         ErrorKind::Cancelled
     );
 }

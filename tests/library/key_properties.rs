@@ -171,6 +171,7 @@ impl Node<'_> {
         let effect = next.live.press(key);
         match (key, effect) {
             (Key::Clockwise, Effect::Moved) => next.turns = (next.turns + 1) % 4,
+            (Key::HalfTurn, Effect::Moved) => next.turns = (next.turns + 2) % 4,
             (Key::Anticlockwise, Effect::Moved) => next.turns = (next.turns + 3) % 4,
             _ => {}
         }
@@ -187,7 +188,15 @@ fn untimed_landings(live: LiveGame<'_>) -> HashSet<Placement> {
     let drops_only = live.game().position().rules().is_drop_movement();
     let (mut open, mut seen, mut landings) = (vec![Node { live, turns: 0 }], HashSet::new(), HashSet::new());
     while let Some(node) = open.pop() {
-        for key in [Key::Left, Key::Right, Key::Clockwise, Key::Anticlockwise, Key::SoftDrop, Key::HardDrop] {
+        for key in [
+            Key::Left,
+            Key::Right,
+            Key::Clockwise,
+            Key::Anticlockwise,
+            Key::HalfTurn,
+            Key::SoftDrop,
+            Key::HardDrop,
+        ] {
             match node.after(key) {
                 _ if drops_only && key == Key::SoftDrop => {}
                 (next, Effect::Moved) if seen.insert(next.place()) => open.push(next),

@@ -31,6 +31,8 @@ mod saved_games;
 mod setup;
 mod signature;
 mod streams;
+mod timed_peers;
+mod timed_play;
 mod timing;
 mod totals;
 mod tune;

@@ -88,6 +88,7 @@ fn spelled(keys: &[Key]) -> String {
             Key::Right => "R",
             Key::Clockwise => "C",
             Key::Anticlockwise => "A",
+            Key::HalfTurn => "F",
             Key::SoftDrop => "s",
             Key::HardDrop => "D",
             Key::Hold => "H",

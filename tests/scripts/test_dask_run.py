@@ -86,8 +86,8 @@ class Cluster:
         words += ["--binary", self.binary, "--worker-binary", wrapper, "--", *run]
         return self.spawn(ROOT / "scripts" / "dask_run.py", *words, cwd=self.home, stderr=subprocess.PIPE)
 
-    def assert_same_as_one_machine(self) -> None:
-        alone = subprocess.run([self.binary, *RUN, "--out", "-"], cwd=self.home, check=True, capture_output=True)
+    def assert_same_as_one_machine(self, run: list[str] = RUN) -> None:
+        alone = subprocess.run([self.binary, *run, "--out", "-"], cwd=self.home, check=True, capture_output=True)
         assert (self.home / "all.csv").read_bytes() == alone.stdout
         assert sorted(path.name for path in self.home.iterdir()) == ["all.csv", "all.manifest.json"]
 
@@ -128,6 +128,12 @@ def test_a_worker_killed_in_the_middle_of_a_shard_loses_nothing(cluster: Cluster
     finish(driver, 0)
     cluster.assert_same_as_one_machine()
     wait_until(lambda: not is_running(int(stuck.read_text())))
+
+
+def test_a_match_is_the_same_as_on_one_machine(cluster: Cluster) -> None:
+    match = ["versus", "--bot", "../mine.toml", "--bot", "lee", "--rules", "ppt", "--height", "8", "--games", "21"]
+    finish(cluster.drive(run=match), 0)
+    cluster.assert_same_as_one_machine(match)
 
 
 def test_failed_shards_are_retried_and_a_driver_that_gave_up_can_resume(cluster: Cluster) -> None:

@@ -67,6 +67,10 @@ fn output(options: &Options<'_>) -> PyResult<impl FnOnce() -> Output<'static> + 
     })
 }
 
+fn shard(options: &Options<'_>) -> PyResult<Option<Shard>> {
+    options.get::<Option<String>>("shard")?.map(|text| text.parse()).transpose().or_raise()
+}
+
 struct Reporter<'a>(&'a Supervisor);
 
 impl Observer for Reporter<'_> {
@@ -94,8 +98,7 @@ pub(crate) fn run(options: Options<'_>) -> PyResult<Formats> {
         .map(|text| text.parse::<Sequence>())
         .transpose()
         .or_raise()?;
-    let shard =
-        options.get::<Option<String>>("shard")?.map(|text| text.parse::<Shard>()).transpose().or_raise()?;
+    let shard = shard(&options)?;
     supervisor.run(&options, move |supervisor| {
         let pieces = if sequence.is_some() { PieceSource::Fixed } else { PieceSource::default() };
         let run = games.into_run(&rules, pieces, supervisor)?;
@@ -111,11 +114,14 @@ pub(crate) fn versus(options: Options<'_>) -> PyResult<Formats> {
     let (supervisor, rules) = (Supervisor::from_options(&options)?, rules::find(&options.object("rules")?)?);
     let (games, output) = (Games::new(&options, &rules, &supervisor)?, output(&options)?);
     let (garbage, until_decided) = (options.get::<Option<bool>>("garbage")?, options.get("until_decided")?);
+    let (paces, shard) = (options.get::<Vec<f64>>("pace")?, shard(&options)?);
     supervisor.run(&options, move |supervisor| {
         let tournament = Tournament::new(&rules)
             .seed(games.seed)
             .max_pieces(games.max_pieces)
             .until_decided(until_decided)
+            .paces(paces)
+            .set_if_some(shard, Tournament::shard)
             .cancel_with(&supervisor.cancel)
             .set_if_some(garbage, Tournament::garbage)
             .set_if_some(games.games, Tournament::games)

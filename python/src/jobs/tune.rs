@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use tetris_sim::InputError;
+use tetris_sim::tbp::PieceSource;
 use tetris_sim::tune::{Event, Files, Method, Objective, Tuner, Tuning};
 
 use super::{Formats, destination, formats};
@@ -31,6 +32,7 @@ pub(crate) fn tune(options: Options<'_>) -> PyResult<(Formats, String, String)> 
     let (seed, final_games, threads) =
         (options.get("seed")?, options.get("final_games")?, options.get("threads")?);
     let (board, garbage_rate) = (options.board(&rules)?, options.get("garbage_rate")?);
+    let opponents = bots::Entrants::new(&options, &supervisor)?;
     let (out, existing) = destination(&options)?;
     supervisor.run(&options, move |supervisor| {
         let mut registry = bots::registry(supervisor);
@@ -45,6 +47,10 @@ pub(crate) fn tune(options: Options<'_>) -> PyResult<(Formats, String, String)> 
             .params(params)
             .seed(seed)
             .garbage_rate(garbage_rate)
+            .set_if_some(
+                opponents.players(&rules, PieceSource::default(), supervisor)?.pop(),
+                Tuner::opponent,
+            )
             .set_if_some(board, Tuner::board)
             .set_if_some(objective, Tuner::objective)
             .set_if_some(method, Tuner::method)

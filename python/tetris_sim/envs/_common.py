@@ -46,7 +46,7 @@ def observation_space(sample: Mapping[str, NDArray[Any]]) -> spaces.Dict:
 
     def space(key: str, shape: tuple[int, ...]) -> spaces.Space[Any]:
         match key:
-            case "board" | "falling":
+            case "board" | "falling" | "opponent_board":
                 return spaces.Box(0, 1, shape, np.uint8)
             case "action_mask":
                 return spaces.MultiBinary(shape[0])

@@ -14,7 +14,7 @@ from .._native import Game, Rules
 from . import _common
 from ._common import Observation, OnIllegal, Reward
 
-KEYS = ("wait", "left", "right", "clockwise", "anticlockwise", "soft_drop", "hard_drop", "hold")
+KEYS = ("wait", "left", "right", "clockwise", "anticlockwise", "soft_drop", "hard_drop", "hold", "half_turn")
 """The key of each action of `KeyEnv`."""
 
 _Step = tuple[Observation, float, bool, bool, dict[str, Any]]

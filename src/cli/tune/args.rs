@@ -35,10 +35,13 @@ pub(crate) struct Args {
     /// Start the tuned parameters at 0 instead of at the bot's values
     #[arg(long)]
     from_zero: bool,
-    /// What to optimize: survival, lines, score, attack, or pieces (the fewest to reach a goal) [default: pieces if the rules have a goal; survival if `estimate` accepts the bot and the rules, otherwise lines]
+    /// What to optimize: survival, lines, score, attack, pieces (the fewest to reach a goal), or wins [default: wins with --opponent; pieces if the rules have a goal; survival if `estimate` accepts the bot and the rules, otherwise lines]
     #[arg(long, value_name = "NAME", value_parser = Objective::from_str)]
     objective: Option<Objective>,
-    /// Stop each game after this many pieces [default: none for lines; 1000 for score and attack; 20 per line of the goal for pieces]
+    /// The bot to play against, for the wins objective: anything that --bot takes
+    #[arg(long, value_name = "SPEC")]
+    pub(super) opponent: Option<String>,
+    /// Stop each game after this many pieces [default: none for lines; 1000 for score, attack and wins; 20 per line of the goal for pieces]
     #[arg(long, value_name = "N|none", value_parser = parse_cap)]
     max_pieces: Option<Cap>,
     /// Send each game this many lines of garbage per piece on average, as an opponent would

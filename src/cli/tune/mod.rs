@@ -16,6 +16,7 @@ use crate::error::Error;
 use crate::input::{ErrorKind, InputError};
 use crate::output::is_same_file;
 use crate::report::tune::document_without_warnings;
+use crate::tbp::PieceSource;
 use crate::text::counted;
 use crate::tune::{Files, Objective, Tuning, TuningResult, Warning};
 
@@ -23,8 +24,13 @@ pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     let rules = args.rules.load()?;
     let files = Files::new(&args.out)?;
     protect_inputs(args, &files)?;
-    let tuner = args.tuner(&rules)?.registry(registry).external_options(args.external.options()?);
+    let mut tuner = args.tuner(&rules)?.registry(registry).external_options(args.external.options()?);
     let interrupt = Interrupt::listen();
+    for opponent in
+        args.external.find_players(registry, args.opponent.as_slice(), &rules, PieceSource::Seeded)?
+    {
+        tuner = tuner.opponent(opponent);
+    }
     let mut tuning = tuner.build_cancellable(interrupt.cancel())?;
     show_only_the_first_panic();
 
@@ -44,14 +50,16 @@ pub(crate) fn main(args: &Args, registry: &Registry) -> Result<(), CliError> {
     warnings.iter().for_each(|warning| terminal::warn(warning));
     let command = comparison_command(&result, &files, args);
     terminal::print(&format!(
-        "{}To compare it with heuristic:\n  {command}\n",
-        document_without_warnings(&result)
+        "{}To compare it with {}:\n  {command}\n",
+        document_without_warnings(&result),
+        if args.opponent.is_some() { "its opponent" } else { "heuristic" }
     ))
 }
 
 /// Not even `--force` may overwrite a file that the job reads.
 fn protect_inputs(args: &Args, files: &Files) -> Result<(), InputError> {
-    let mut inputs = files_named(args.bot.as_slice(), &args.rules.rules);
+    let specs: Vec<String> = args.bot.iter().chain(&args.opponent).cloned().collect();
+    let mut inputs = files_named(&specs, &args.rules.rules);
     inputs.extend(args.board.board.as_deref());
     if let Some(log) = &args.external.protocol_log
         && files.paths().into_iter().any(|path| path == log || is_same_file(log, path))
@@ -119,7 +127,9 @@ fn comparison_command(result: &TuningResult, files: &Files, args: &Args) -> Stri
             let attacks = ["--garbage-rate", &rate].into_iter().filter(|_| result.garbage_rate > 0.0);
             ("run", ["--until-decided", "--max-pieces", &cap].into_iter().chain(attacks).collect())
         }
-        objective if objective == Objective::Attack || result.garbage_rate > 0.0 => {
+        objective
+            if matches!(objective, Objective::Attack | Objective::Wins) || result.garbage_rate > 0.0 =>
+        {
             // `words` leaves out the default rules, but versus has another default.
             if rule_words.first().is_some_and(|flag| flag == "--rules") {
                 ("versus", vec!["--until-decided"])
@@ -130,7 +140,7 @@ fn comparison_command(result: &TuningResult, files: &Files, args: &Args) -> Stri
         Objective::Score => ("run", vec!["--until-decided", "--max-pieces", &cap, "--metric", "score"]),
         _ => ("run", vec!["--until-decided", "--max-pieces", &cap]),
     };
-    let bots = [command, "--bot", "heuristic", "--bot", &bot];
+    let bots = [command, "--bot", args.opponent.as_deref().unwrap_or("heuristic"), "--bot", &bot];
     let settings = [rule_words, args.board.words(), args.external.words()].concat();
     shell::command(bots.into_iter().chain(settings.iter().map(String::as_str)).chain(options))
 }

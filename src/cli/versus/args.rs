@@ -6,6 +6,7 @@ use crate::cli::run::{FileArgs, Inputs, check_labels};
 use crate::engine::Rules;
 use crate::error::Error;
 use crate::input::number::parse_count;
+use crate::results::Shard;
 use crate::tbp::PieceSource;
 use crate::versus::Tournament;
 
@@ -13,6 +14,7 @@ const EXAMPLES: &str = "\
 Examples:
   tetris-sim versus --bot dt20 --bot lee
   tetris-sim versus --bot mine.toml --bot dt20 --until-decided
+  tetris-sim versus --bot dt20 --bot lee --rules tetrio --pace 2 --pace 3
   tetris-sim versus --bot dt10 --bot dt20 --bot bcts --bot lee --games 200
   tetris-sim versus --bot dt10 --bot dt20 --rules classic --height 10    # a race";
 
@@ -33,6 +35,12 @@ pub(crate) struct Args {
     pub(super) until_decided: bool,
     #[command(flatten)]
     garbage: GarbageArgs,
+    /// Pieces per second, in place of the pace or the delays of the rules. Give one for all bots, or one per --bot
+    #[arg(long = "pace", value_name = "PPS")]
+    paces: Vec<f64>,
+    /// Play only part I of N of the seeds, counted from 1; `tetris-sim merge` joins the parts
+    #[arg(long, value_name = "I/N", conflicts_with = "until_decided")]
+    shard: Option<Shard>,
     /// The first seed. Each is played from both seats
     #[arg(long, value_name = "S", default_value = "0", value_parser = parse_count)]
     seed: u64,
@@ -67,12 +75,16 @@ impl Args {
         self.files.leave_stdout_to(self.json)?;
         let mut tournament = Tournament::new(rules)
             .garbage(self.garbage.under(rules)?)
+            .paces(self.paces.iter().copied())
             .seed(self.seed)
             .max_pieces(self.max_pieces.0)
             .until_decided(self.until_decided)
             .evaluator(self.backend.evaluator);
         if let Some(games) = self.games {
             tournament = tournament.games(games);
+        }
+        if let Some(shard) = self.shard {
+            tournament = tournament.shard(shard);
         }
         if let Some(board) = self.board.load(rules)? {
             tournament = tournament.board(board);

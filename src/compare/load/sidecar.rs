@@ -36,7 +36,7 @@ impl Sidecar {
 
     /// Whether the file holds versus games that were played until the test decided.
     pub fn is_sequential_match(&self) -> bool {
-        let versus = self.manifest.as_ref().and_then(|manifest| manifest.settings.versus);
+        let versus = self.manifest.as_ref().and_then(|manifest| manifest.settings.versus.as_ref());
         versus.is_some_and(|versus| versus.until_decided)
     }
 

@@ -1,19 +1,21 @@
 //! From the CSVs of `versus` to its report. The rows may have been sorted in any order.
 
 use std::collections::BTreeSet;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::sidecar::Sidecar;
 use super::{Loaded, Readers, mixed_kinds, mixed_settings, normalized_name};
 use crate::compare::setting::Setting;
 use crate::compare::{Advice, Options, Warning};
+use crate::engine::Pace;
 use crate::error::Error;
 use crate::input::InputError;
 use crate::input::printable::{printable, quoted};
 use crate::results::read::{Labels, Row, RowReader};
-use crate::results::{End, GameResult, Outcome, on_or_off};
+use crate::results::{End, GameResult, MAX_VERSUS_BOTS, Outcome, on_or_off};
 use crate::text::{counted, grouped};
-use crate::versus::{self, MAX_BOTS, Report, Standings};
+use crate::versus::{self, Report, Standings};
 
 /// The most rows in one report. Each takes up to 400 bytes.
 const ROW_LIMIT: usize = 10_000_000;
@@ -51,6 +53,8 @@ struct Games {
     /// The labels of the first row, and how those of a later one differ in the conditions of play.
     first: Option<Labels>,
     difference: Option<String>,
+    /// The first pace of each bot, by its name and id.
+    paces: HashMap<(String, String), Option<Pace>>,
     /// Whether a manifest says that its match was played until the test decided.
     sequential: bool,
     warnings: Vec<String>,
@@ -187,6 +191,10 @@ impl Games {
         let difference = Setting::from(&*first).difference(&labels.into()).or_else(|| {
             differ.then(|| format!("the settings differ ({} and {})", conditions(first), conditions(labels)))
         });
+        let pace = labels.side.as_ref().and_then(|side| side.pace);
+        let same_bot = (normalized_name(&labels.bot), labels.bot_id.clone());
+        let difference = difference.or((*self.paces.entry(same_bot).or_insert(pace) != pace)
+            .then(|| format!("the pace of {} differs", printable(&labels.bot))));
         self.difference = self
             .difference
             .take()
@@ -201,9 +209,9 @@ impl Games {
         };
         match self.bots.iter().position(is_it) {
             Some(place) => Ok(place),
-            None if self.bots.len() == MAX_BOTS => {
-                Err(InputError::too_large(format!("more than the limit of {MAX_BOTS} bots in versus games")))
-            }
+            None if self.bots.len() == MAX_VERSUS_BOTS => Err(InputError::too_large(format!(
+                "more than the limit of {MAX_VERSUS_BOTS} bots in versus games"
+            ))),
             None => {
                 self.bots.push((name, id));
                 Ok(self.bots.len() - 1)

@@ -2,7 +2,7 @@
 
 use super::Game;
 use crate::engine::incoming::{Attacker, Cheese};
-use crate::engine::{Clear, Exchange, Garbage, GarbageRate};
+use crate::engine::{Clear, Exchange, Garbage, GarbageRate, PendingAttack};
 use crate::input::InputError;
 
 impl Game<'_> {
@@ -41,13 +41,27 @@ impl Game<'_> {
         self.incoming.as_ref().is_some_and(|incoming| incoming.attacker.is_some())
     }
 
-    /// Adds lines of pending garbage. They enter when the next lock is [settled](Self::settle).
+    /// Adds an attack to the pending garbage. It enters when a lock is [settled](Self::settle), once the
+    /// `garbage_delay` of the rules has passed on the game's clock.
     pub fn receive(&mut self, lines: u32) {
-        self.pending_garbage = self.pending_garbage.saturating_add(lines);
+        self.receive_in_frame(lines, self.totals.frames);
+    }
+
+    /// The same for an attack that was sent in this frame.
+    pub(crate) fn receive_in_frame(&mut self, lines: u32, frame: u64) {
+        let delay = if self.has_clock() { self.position.rules().settings().garbage_delay } else { 0 };
+        self.pending.push(lines, frame.saturating_add(delay.into()));
+    }
+
+    /// Adds an attack that [`pending_attacks`](Self::pending_attacks) gave.
+    pub(crate) fn restore_attack(&mut self, attack: PendingAttack) {
+        let arrival =
+            if self.has_clock() { self.totals.frames.saturating_add(attack.frames_left.into()) } else { 0 };
+        self.pending.push(attack.lines, arrival);
     }
 
     /// Call this after each lock in a game with garbage. The attack of `clear` cancels pending lines one
-    /// for one. Then up to 10 of the remaining lines enter from below.
+    /// for one. Then the remaining lines enter from below, as far as the rules allow: by default, up to 10.
     ///
     /// ```
     /// # use tetris_sim::{Game, Garbage, Placement, Position, Rules};
@@ -64,8 +78,30 @@ impl Game<'_> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn settle(&mut self, clear: Clear, garbage: &mut Garbage) -> Exchange {
-        let width = self.board().width();
-        let exchange = garbage.exchange(clear.attack.into(), &mut self.pending_garbage, width);
+        let sent = self.cancel(&clear).iter().sum();
+        Exchange::sending(sent).followed_by(self.admit(&clear, garbage))
+    }
+
+    /// The first half of [`settle`](Self::settle). Returns what is left of each attack of `clear`.
+    pub(crate) fn cancel(&mut self, clear: &Clear) -> [u32; 5] {
+        let is_opener = self.totals.pieces <= self.position.rules().settings().opener_pieces.into();
+        clear.attacks().map(|lines| {
+            let is_doubled = is_opener && self.pending.lines() >= self.sent_in_opener;
+            let sent = lines.saturating_sub(self.pending.cancel(lines << u8::from(is_doubled)));
+            if is_opener {
+                self.sent_in_opener = self.sent_in_opener.saturating_add(sent);
+            }
+            sent
+        })
+    }
+
+    /// The second half of [`settle`](Self::settle).
+    pub(crate) fn admit(&mut self, clear: &Clear, garbage: &mut Garbage) -> Exchange {
+        let (settings, now) = (self.position.rules().settings(), self.frame_of_garbage());
+        if settings.garbage_blocking && clear.lines > 0 {
+            return Exchange::default();
+        }
+        let exchange = garbage.enter(&mut self.pending, now, settings);
         exchange.holes().for_each(|hole| self.raise(hole));
         exchange
     }
@@ -73,7 +109,25 @@ impl Game<'_> {
     /// The lines of garbage that have been received, and have neither entered nor been cancelled.
     #[inline]
     pub fn pending_garbage(&self) -> u32 {
-        self.pending_garbage
+        self.pending.lines()
+    }
+
+    /// The attacks that make up the [pending garbage](Self::pending_garbage), the oldest first.
+    ///
+    /// ```
+    /// # use tetris_sim::{Game, Rules};
+    /// let rules = Rules::preset("tetrio")?;
+    /// let mut game = Game::new(&rules, 7);
+    /// game.receive(4);
+    /// let attack = game.pending_attacks().next().unwrap();
+    /// assert_eq!((attack.lines, attack.frames_left), (4, 20));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn pending_attacks(&self) -> impl Iterator<Item = PendingAttack> + Clone {
+        self.pending.attacks().iter().map(|attack| PendingAttack {
+            lines: attack.lines,
+            frames_left: attack.arrival.saturating_sub(self.totals.frames).try_into().unwrap_or(u32::MAX),
+        })
     }
 
     /// How many rows at the bottom of the board are garbage.
@@ -86,7 +140,7 @@ impl Game<'_> {
     /// ```
     #[inline]
     pub fn garbage_rows(&self) -> usize {
-        self.garbage_rows.into()
+        self.position.garbage_rows().into()
     }
 
     /// The rows that the rules and the garbage rate added after the latest lock.
@@ -103,7 +157,8 @@ impl Game<'_> {
             self.refill(&mut cheese);
         } else {
             let has_one_hole = |&y: &usize| board.row(y).count_ones() as usize == board.width() - 1;
-            self.garbage_rows = (0..board.stack_height()).take_while(has_one_hole).count() as u8;
+            let rows = (0..board.stack_height()).take_while(has_one_hole).count() as u8;
+            self.position = self.position.with_garbage_rows(rows);
         }
         self.incoming.get_or_insert_default().cheese = Some(cheese);
     }
@@ -132,8 +187,8 @@ impl Game<'_> {
         let (rules, mut entered) = (self.position.rules(), Exchange::default());
         let left = rules.goal().map_or(0, |goal| goal.remaining(&self.totals));
         let wanted = left.min(rules.settings().cheese_rows as u64);
-        while u64::from(self.garbage_rows) < wanted && !self.position.is_topped_out() {
-            let hole = cheese.next_hole(self.board(), self.garbage_rows);
+        while u64::from(self.position.garbage_rows()) < wanted && !self.position.is_topped_out() {
+            let hole = cheese.next_hole(self.board(), self.position.garbage_rows());
             self.raise(hole);
             entered.push(hole);
         }
@@ -143,7 +198,6 @@ impl Game<'_> {
     fn raise(&mut self, hole: usize) {
         if !self.position.is_topped_out() {
             self.position.raise(hole);
-            self.garbage_rows += 1;
             self.totals.peak_height.raise_to(self.board().stack_height() as u64);
             self.plain = false;
         }

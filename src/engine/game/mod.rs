@@ -1,11 +1,15 @@
+mod clock;
 mod garbage;
 mod saved;
 
 use super::dealer::Dealer;
 use super::incoming::Incoming;
+use super::pending::Pending;
 use super::queue::Queue;
 use super::rules::{Hold, Randomizer};
-use super::{Board, Clear, IllegalMove, Move, Piece, Placement, Position, Random, Rules, Sequence, Totals};
+use super::{
+    Board, Clear, Clock, IllegalMove, Move, Piece, Placement, Position, Random, Rules, Sequence, Totals,
+};
 
 /// One game, played one placement at a time. A clone is a complete saved game, with the same future pieces.
 ///
@@ -34,9 +38,10 @@ pub struct Game<'r> {
     hold_used: bool,
     /// Whether the fast path applies: the position is plain, and there is no garbage to add or to count.
     plain: bool,
-    /// Garbage enters from below, so its rows are always the lowest ones.
-    garbage_rows: u8,
-    pending_garbage: u32,
+    clock: Clock,
+    pending: Pending,
+    /// The lines that it has sent after cancelling, up to the end of the opener.
+    sent_in_opener: u32,
     incoming: Option<Box<Incoming>>,
 }
 
@@ -104,7 +109,7 @@ impl<'r> Game<'r> {
 
     /// `seed` decides the holes of a cheese race.
     pub(super) fn start(position: Position<'r>, dealer: Dealer, seed: u64) -> Self {
-        let mut game = Self::without_pieces(position, dealer, Totals::default());
+        let mut game = Self::without_pieces(position.with_garbage_rows(0), dealer, Totals::default());
         for _ in 0..=position.rules().preview() {
             game.deal();
         }
@@ -125,8 +130,9 @@ impl<'r> Game<'r> {
             held: None,
             hold_used: false,
             plain: position.is_plain(),
-            garbage_rows: 0,
-            pending_garbage: 0,
+            clock: position.rules().clock(),
+            pending: Pending::default(),
+            sent_in_opener: 0,
             incoming: None,
         }
     }
@@ -138,13 +144,12 @@ impl<'r> Game<'r> {
         held: Option<Piece>,
         bag: &[Piece],
         totals: Totals,
-        garbage_rows: u8,
     ) -> Self {
         let mut game = Self::without_pieces(position, Dealer::with_bag(bag), totals);
         for &piece in queue {
             game.queue.push(piece);
         }
-        Self { held, garbage_rows, plain: game.plain && garbage_rows == 0, ..game }
+        Self { held, plain: game.plain && position.garbage_rows() == 0, ..game }
     }
 
     /// A game in progress under plain rules. The next piece of `dealer` is the one to play.
@@ -159,20 +164,19 @@ impl<'r> Game<'r> {
 
     /// A copy that borrows `rules`, which must equal this game's rules.
     pub(crate) fn rebind<'new>(&self, rules: &'new Rules) -> Game<'new> {
-        let Self { queue, totals, held, hold_used, plain, garbage_rows, pending_garbage, .. } = *self;
-        let (position, dealer, incoming) =
-            (self.position.rebind(rules), self.dealer.clone(), self.incoming.clone());
+        let Self { queue, totals, held, hold_used, plain, clock, sent_in_opener, .. } = *self;
         Game {
-            position,
+            position: self.position.rebind(rules),
+            dealer: self.dealer.clone(),
+            pending: self.pending.clone(),
+            incoming: self.incoming.clone(),
             queue,
-            dealer,
             totals,
             held,
             hold_used,
             plain,
-            garbage_rows,
-            pending_garbage,
-            incoming,
+            clock,
+            sent_in_opener,
         }
     }
 
@@ -191,7 +195,7 @@ impl<'r> Game<'r> {
     #[must_use]
     pub fn fork(&self, seed: u64) -> Self {
         let incoming = self.incoming.as_ref().map(|incoming| Box::new(incoming.reseeded(seed)));
-        Self { dealer: self.dealer.reseeded(seed), incoming, ..*self }
+        Self { dealer: self.dealer.reseeded(seed), pending: self.pending.clone(), incoming, ..*self }
     }
 
     /// Draws the newest piece of a seeded game again, from `random`. No move has depended on that piece
@@ -292,19 +296,24 @@ impl<'r> Game<'r> {
 
     /// Locks the current piece wherever it is, and deals the next.
     pub(super) fn lock(&mut self, placement: Placement) -> Clear {
-        let garbage_filled = self.board().lowest_rows_filled_by(placement, self.garbage_rows);
+        if self.has_clock() {
+            self.wait_for_lock(placement);
+        }
+        let garbage_before = self.position.garbage_rows();
         let clear = self.position.lock(placement);
         self.hold_used = false;
         self.finish_turn(clear);
-        // A lock that loses may fill rows without clearing them.
-        if garbage_filled > 0 && clear.lines > 0 {
-            self.garbage_rows -= garbage_filled;
-            self.totals.garbage_cleared.add(garbage_filled.into());
+        self.totals.garbage_cleared.add((garbage_before - self.position.garbage_rows()).into());
+        if self.has_clock() {
+            self.wait_for_spawn(&clear);
         }
         if self.incoming.is_some() {
             self.add_incoming(clear);
         }
-        self.plain = self.position.is_plain() && self.garbage_rows == 0 && self.incoming.is_none();
+        self.plain = self.position.is_plain()
+            && self.garbage_rows() == 0
+            && self.incoming.is_none()
+            && !self.has_clock();
         clear
     }
 

@@ -5,8 +5,11 @@ use serde::{Deserialize, Serialize};
 use super::Game;
 use crate::engine::dealer::{Dealer, Source};
 use crate::engine::incoming::{Attacker, Cheese, Incoming};
+use crate::engine::pending::Pending;
 use crate::engine::random::RandomState;
-use crate::engine::{Board, Count, Garbage, GarbageRate, Memory, Piece, Position, Rules, Sequence, Totals};
+use crate::engine::{
+    Board, Clock, Count, Garbage, GarbageRate, Memory, Piece, Position, Rules, Sequence, Totals,
+};
 use crate::input::{InputError, format};
 
 const FORMAT: u32 = 1;
@@ -22,7 +25,7 @@ struct Saved {
     rows: Vec<u16>,
     topped_out: bool,
     combo: u16,
-    back_to_back: bool,
+    difficult_clears: u32,
     /// The lines that set the level. They include any from before the game's starting position.
     level_lines: u64,
     queue: String,
@@ -31,14 +34,16 @@ struct Saved {
     #[serde(with = "SavedTotals")]
     totals: Totals,
     garbage_rows: u8,
-    pending_garbage: u32,
+    pending: Pending,
+    sent_in_opener: u32,
+    clock: Clock,
     source: SavedSource,
     /// The randomizer's memory now, and before the last piece.
     memory: [(u8, String); 2],
     /// The stream, and the last hole.
     cheese: Option<(RandomState, Option<u8>)>,
-    /// The rate, and the streams of attacks and of holes.
-    attacker: Option<(GarbageRate, RandomState, RandomState)>,
+    /// The rate, the streams of attacks and of holes, and the last hole.
+    attacker: Option<(GarbageRate, RandomState, RandomState, Option<u8>)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -61,6 +66,7 @@ struct SavedTotals {
     t_spins: Count,
     perfect_clears: Count,
     garbage_cleared: Count,
+    frames: u64,
 }
 
 impl<'r> Game<'r> {
@@ -88,14 +94,16 @@ impl<'r> Game<'r> {
             rows: board.rows()[..board.stack_height()].to_vec(),
             topped_out: position.is_topped_out(),
             combo: position.combo() as u16,
-            back_to_back: position.back_to_back(),
+            difficult_clears: position.difficult_clears(),
             level_lines: position.level_lines(),
             queue: letters(self.queue.iter()),
             held: letters(self.held),
             hold_used: self.hold_used,
             totals: self.totals,
-            garbage_rows: self.garbage_rows,
-            pending_garbage: self.pending_garbage,
+            garbage_rows: position.garbage_rows(),
+            pending: self.pending.clone(),
+            sent_in_opener: self.sent_in_opener,
+            clock: self.clock,
             source: match &self.dealer.source {
                 Source::Seeded(random) => SavedSource::Random(RandomState::of(random)),
                 Source::Fixed { sequence, next } => {
@@ -106,9 +114,14 @@ impl<'r> Game<'r> {
             cheese: incoming
                 .cheese
                 .map(|it| (RandomState::of(&it.random), it.last_hole.map(|hole| hole as u8))),
-            attacker: incoming
-                .attacker
-                .map(|it| (it.rate, RandomState::of(&it.random), RandomState::of(&it.garbage.0))),
+            attacker: incoming.attacker.map(|it| {
+                (
+                    it.rate,
+                    RandomState::of(&it.random),
+                    RandomState::of(&it.garbage.random),
+                    it.garbage.last_hole,
+                )
+            }),
         };
         serde_json::to_string(&saved).expect("the keys are text")
     }
@@ -130,6 +143,7 @@ impl Saved {
         let (position, queue, held) = (self.position(rules)?, pieces(&self.queue)?, pieces(&self.held)?);
         let Totals { pieces: placed, lines, attack, clears, .. } = self.totals;
         let is_possible = queue.len() <= rules.preview() + 1
+            && self.pending.is_valid()
             && held.len() <= usize::from(rules.has_hold())
             && usize::from(self.garbage_rows) <= position.board().stack_height()
             && [placed, lines, attack, self.level_lines]
@@ -155,18 +169,19 @@ impl Saved {
         let cheese = self
             .cheese
             .map(|(state, hole)| Cheese { random: state.restore(), last_hole: hole.map(u32::from) });
-        let attacker = self.attacker.map(|(rate, attacks, holes)| Attacker {
+        let attacker = self.attacker.map(|(rate, attacks, holes, last_hole)| Attacker {
             rate,
             random: attacks.restore(),
-            garbage: Garbage(holes.restore()),
+            garbage: Garbage { random: holes.restore(), last_hole },
         });
         let has_incoming = cheese.is_some() || attacker.is_some();
         Some(Game {
             held: held.first().copied(),
             hold_used: self.hold_used,
-            plain: game.plain && self.garbage_rows == 0 && !has_incoming,
-            garbage_rows: self.garbage_rows,
-            pending_garbage: self.pending_garbage,
+            plain: game.plain && self.garbage_rows == 0 && !has_incoming && self.clock == Clock::None,
+            pending: self.pending,
+            sent_in_opener: self.sent_in_opener,
+            clock: self.clock,
             incoming: has_incoming.then(|| Box::new(Incoming { cheese, attacker, ..Incoming::default() })),
             ..game
         })
@@ -181,7 +196,9 @@ impl Saved {
             (0..rules.width()).filter(|x| row >> x & 1 == 1).for_each(|x| board.fill(x, y));
         }
         let position =
-            Position::restored(rules, board, self.combo.into(), self.back_to_back, self.level_lines);
+            Position::restored(rules, board, self.combo.into(), self.difficult_clears, self.level_lines);
+        let mut position = position.with_garbage_rows(self.garbage_rows);
+        position.set_time(self.totals.frames);
         if self.topped_out {
             return Some(position.lost());
         }

@@ -109,7 +109,9 @@ impl<'r> LiveGame<'r> {
     pub fn press(&mut self, key: Key) -> Effect {
         let Some(falling) = self.falling else { return Effect::Nothing };
         match key {
-            Key::Left | Key::Right | Key::Clockwise | Key::Anticlockwise => self.shift_or_turn(falling, key),
+            Key::Left | Key::Right | Key::Clockwise | Key::Anticlockwise | Key::HalfTurn => {
+                self.shift_or_turn(falling, key)
+            }
             Key::SoftDrop => {
                 if self.settings().soft_drop_restarts_gravity {
                     self.timers.since_fall = 0;
@@ -156,6 +158,12 @@ impl<'r> LiveGame<'r> {
     /// Adds lines of pending garbage. They enter when the next lock is [settled](Self::settle).
     pub fn receive(&mut self, lines: u32) {
         self.game.receive(lines);
+    }
+
+    /// See [`Game::set_real_time`].
+    #[cfg(feature = "cli")]
+    pub(crate) fn set_real_time(&mut self, frames: u64) {
+        self.game.set_real_time(frames);
     }
 
     /// Call this right after a lock, like [`Game::settle`]. The new piece spawns after the garbage has

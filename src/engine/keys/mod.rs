@@ -1,9 +1,11 @@
 //! Key-level play, and the keys that make a placement.
 
+mod fastest;
 mod live;
 mod route;
 mod seen;
 
+pub(super) use fastest::OpenRoutes;
 pub use live::LiveGame;
 pub(super) use seen::Seen;
 
@@ -30,9 +32,15 @@ pub enum Key {
     Hold,
     /// No key: one frame of gravity and lock delay. Nothing else takes any time.
     Wait,
+    /// A half turn, under rules that have it.
+    HalfTurn,
 }
 
 impl Key {
+    /// The keys that move a piece by one step, in the order in which a search tries them.
+    pub(super) const STEPS: [Key; 6] =
+        [Key::Clockwise, Key::Anticlockwise, Key::HalfTurn, Key::Left, Key::Right, Key::SoftDrop];
+
     /// The piece after this key, if the key moves it by one step and there is room.
     #[inline]
     pub(super) fn step(self, rotation: Rotation, board: &Board, falling: Falling) -> Option<Falling> {
@@ -41,6 +49,7 @@ impl Key {
             Key::Right => rotation.shift(board, falling, 1),
             Key::Clockwise => rotation.turn(board, falling, Direction::Clockwise),
             Key::Anticlockwise => rotation.turn(board, falling, Direction::Anticlockwise),
+            Key::HalfTurn => rotation.turn(board, falling, Direction::Half),
             Key::SoftDrop => rotation.fall(board, falling),
             Key::HardDrop | Key::Hold | Key::Wait => None,
         }

@@ -44,6 +44,14 @@ impl Position<'_> {
         };
         keys.ok_or(IllegalMove::Unreachable(placement))
     }
+
+    /// Whether the piece is at `goal`, or would be after a hard drop.
+    pub(super) fn locks_at(&self, falling: Falling, goal: Placement) -> bool {
+        let rotation = self.rules().rotation();
+        let here = rotation.placement(falling);
+        let drops = self.rules().settings().hard_drop && (here.shape, here.x) == (goal.shape, goal.x);
+        goal == if drops { rotation.placement(rotation.ghost(self.board(), falling)) } else { here }
+    }
 }
 
 /// A place that the piece can be in, and how it got there.
@@ -57,18 +65,12 @@ struct Visit {
 fn fewest_keys(position: &Position<'_>, goal: Placement) -> Option<Vec<Key>> {
     let (settings, rotation, board) =
         (position.rules().settings(), position.rules().rotation(), position.board());
-    let locks_at_goal = |falling| {
-        let here = rotation.placement(falling);
-        let drops = settings.hard_drop && (here.shape, here.x) == (goal.shape, goal.x);
-        goal == if drops { rotation.placement(rotation.ghost(board, falling)) } else { here }
-    };
-
     let spawn = position.spawn(goal.piece())?;
     let (mut visits, mut seen) = (vec![Visit { falling: spawn, from: None }], Seen::default());
     seen.insert(spawn);
     let mut at = 0;
-    while !locks_at_goal(visits.get(at)?.falling) {
-        for key in [Key::Clockwise, Key::Anticlockwise, Key::Left, Key::Right, Key::SoftDrop] {
+    while !position.locks_at(visits.get(at)?.falling, goal) {
+        for key in Key::STEPS {
             if let Some(falling) = key.step(rotation, board, visits[at].falling)
                 && seen.insert(falling)
             {

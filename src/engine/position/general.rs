@@ -2,9 +2,10 @@
 //! small.
 
 use super::{IllegalMove, Position};
+use crate::engine::attack::{Circumstances, add_attack};
 use crate::engine::drops::{drops, is_drop};
 use crate::engine::reachable::{is_reachable, reachable};
-use crate::engine::rotation::Falling;
+use crate::engine::rotation::{Falling, Rotation};
 use crate::engine::rules::{Movement, TopOut};
 use crate::engine::{Clear, Piece, Placement, Placements, Spin, scoring, timed};
 
@@ -24,9 +25,17 @@ impl Risk {
 }
 
 impl Position<'_> {
+    /// The rotation of the rules. Under `clutch`, a blocked spawn may move up if the last piece cleared lines.
+    #[inline]
+    fn rotation(&self) -> Rotation {
+        let rotation = self.rules.rotation();
+        let lift = if self.combo() > 0 { rotation.hidden_rows } else { 0 };
+        Rotation { spawn_lift: rotation.spawn_lift.map(|_| lift), ..rotation }
+    }
+
     /// Where `piece` appears, unless that is blocked.
     pub(crate) fn spawn(&self, piece: Piece) -> Option<Falling> {
-        let (rotation, board) = (self.rules.rotation(), &self.board);
+        let (rotation, board) = (self.rotation(), &self.board);
         let usual = rotation.at_spawn(board, piece);
         if self.rules.is_drop_movement() {
             // A drop starts above the stack, so over a tall stack the piece spawns high enough to make
@@ -49,8 +58,7 @@ impl Position<'_> {
         let mut after = *self;
         after.lock(placement);
         let pieces = next.as_ref().map_or(self.rules.pieces(), std::slice::from_ref);
-        let blocked =
-            pieces.iter().filter(|&&piece| self.rules.rotation().spawn(&after.board, piece).is_none());
+        let blocked = pieces.iter().filter(|&&piece| after.rotation().spawn(&after.board, piece).is_none());
         Risk {
             tops_out: after.topped_out,
             blocked: blocked.count() * self.rules.pieces().len() / pieces.len(),
@@ -62,7 +70,7 @@ impl Position<'_> {
         match self.rules.settings().movement {
             _ if self.topped_out => Placements::default(),
             Movement::Timed => timed::placements(self, piece),
-            _ => reachable(&self.board, self.rules.rotation(), piece, self.rules.instruction_set()),
+            _ => reachable(&self.board, self.rotation(), piece, self.rules.instruction_set()),
         }
     }
 
@@ -88,7 +96,7 @@ impl Position<'_> {
             _ if self.topped_out => false,
             Movement::Drop => is_drop(board, placement) && self.survives(placement),
             Movement::Reachable => {
-                is_reachable(board, self.rules.rotation(), placement, self.rules.instruction_set())
+                is_reachable(board, self.rotation(), placement, self.rules.instruction_set())
             }
             Movement::Timed => self.placements(placement.piece()).contains(&placement),
         };
@@ -97,7 +105,7 @@ impl Position<'_> {
 
     /// Locks a piece wherever it is, clears lines, scores them and tests for a top-out.
     #[inline(never)]
-    pub(in crate::engine) fn lock(&mut self, placement: Placement) -> Clear {
+    pub(crate) fn lock(&mut self, placement: Placement) -> Clear {
         let settings = self.rules.settings();
         if !self.survives_in_general(placement) {
             (self.topped_out, self.plain) = (true, false);
@@ -106,17 +114,19 @@ impl Position<'_> {
                 return Clear::default();
             }
         }
+        let garbage_cleared = self.board.lowest_rows_filled_by(placement, self.garbage_rows);
+        self.garbage_rows -= garbage_cleared;
         let lines = self.board.place(placement);
         let perfect = self.board.stack_height() == 0;
         let mut clear = Clear { lines, spin: placement.spin(), perfect, ..Clear::default() };
-        if settings.rewards_chains() {
-            self.chains.extend(&mut clear);
-        }
+        let broken_chain =
+            if settings.rewards_chains() { self.chains.extend(settings, &mut clear) } else { 0 };
         if lines > 0 || clear.spin != Spin::None {
             let level_before = self.level();
             self.lines += u64::from(lines);
             clear.score = scoring::points(settings, &clear, level_before, self.level());
-            clear.attack = scoring::attack(settings, &clear);
+            let (clears_garbage, overtime) = (garbage_cleared > 0, self.overtime);
+            add_attack(settings, &mut clear, Circumstances { broken_chain, clears_garbage, overtime });
         }
         clear
     }
@@ -136,6 +146,7 @@ impl Position<'_> {
             return;
         }
         self.board.raise(hole.min(self.board.width() - 1));
+        self.garbage_rows = self.garbage_rows.saturating_add(1).min(self.board.stack_height() as u8);
         let height = self.board.height();
         let rows_allowed = match self.rules.top_out() {
             TopOut::AfterClear | TopOut::BeforeClear => height,
@@ -162,7 +173,7 @@ impl Position<'_> {
             TopOut::BeforeClear => top <= height,
             TopOut::TopRowAfterClear => fits_once_cleared(height - 1),
             TopOut::TopRowBeforeClear => top < height,
-            TopOut::BlockedSpawn => true,
+            TopOut::BlockedSpawn => placement.y() < height || !self.rules.settings().lock_out,
             TopOut::Overlap => self.board.fits(placement),
         }
     }

@@ -31,6 +31,10 @@ pub struct Position<'r> {
     chains: Chains,
     /// The lines cleared, which set the level. The fast path has no levels, and does not count them.
     lines: u64,
+    /// Garbage enters from below, so its rows are always the lowest ones. The fast path does not count them.
+    garbage_rows: u8,
+    /// The frames from the margin time to the latest lock.
+    overtime: u32,
 }
 
 /// Why the engine rejected a move. The game or position is unchanged.
@@ -61,7 +65,16 @@ impl<'r> Position<'r> {
     /// The empty board of `rules`.
     pub fn new(rules: &'r Rules) -> Self {
         let (board, chains) = (*rules.empty_board(), Chains::default());
-        Self { board, rules, plain: rules.is_plain(), topped_out: false, chains, lines: 0 }
+        Self {
+            board,
+            rules,
+            plain: rules.is_plain(),
+            topped_out: false,
+            chains,
+            lines: 0,
+            garbage_rows: 0,
+            overtime: 0,
+        }
     }
 
     /// A position on `board`, which must have the size that `rules` give.
@@ -91,10 +104,12 @@ impl<'r> Position<'r> {
         rules: &'r Rules,
         board: Board,
         combo: u32,
-        back_to_back: bool,
+        difficult_clears: u32,
         lines: u64,
     ) -> Self {
-        let chains = Chains { combo: combo.try_into().unwrap_or(u16::MAX), back_to_back };
+        let [combo, difficult_clears] =
+            [combo, difficult_clears].map(|count| count.try_into().unwrap_or(u16::MAX));
+        let chains = Chains { combo, difficult_clears };
         Self { board, chains, lines, ..Self::new(rules) }
     }
 
@@ -111,8 +126,8 @@ impl<'r> Position<'r> {
     /// A copy that borrows `rules`, which must equal this position's rules.
     pub(crate) fn rebind<'new>(self, rules: &'new Rules) -> Position<'new> {
         debug_assert_eq!(self.rules, rules);
-        let Self { board, rules: _, plain, topped_out, chains, lines } = self;
-        Position { board, rules, plain, topped_out, chains, lines }
+        let Self { board, rules: _, plain, topped_out, chains, lines, garbage_rows, overtime } = self;
+        Position { board, rules, plain, topped_out, chains, lines, garbage_rows, overtime }
     }
 
     /// The position on a board in the format that [`Board::parse`] reads. If the rules allow cells in the
@@ -163,7 +178,32 @@ impl<'r> Position<'r> {
     /// score, back-to-back factor or attack.
     #[inline]
     pub fn back_to_back(&self) -> bool {
-        self.chains.back_to_back
+        self.chains.difficult_clears > 0
+    }
+
+    /// How many of the last clears in a row were tetrises or spins. All but the first were back-to-back.
+    #[inline]
+    pub fn difficult_clears(&self) -> u32 {
+        self.chains.difficult_clears.into()
+    }
+
+    #[inline]
+    pub(crate) fn garbage_rows(&self) -> u8 {
+        self.garbage_rows
+    }
+
+    /// The same position, with this many of its lowest rows counted as garbage.
+    #[inline]
+    pub(crate) fn with_garbage_rows(self, garbage_rows: u8) -> Self {
+        Self { garbage_rows, ..self }
+    }
+
+    /// Sets the frame of the next lock, which may raise its attack.
+    pub(super) fn set_time(&mut self, frames: u64) {
+        if let Some(seconds) = self.rules.settings().margin_time {
+            let margin = u64::from(seconds * levels::FRAMES_PER_SECOND);
+            self.overtime = frames.saturating_sub(margin).try_into().unwrap_or(u32::MAX);
+        }
     }
 
     /// Whether the last piece lost the game by where it locked. A game is also lost when the next

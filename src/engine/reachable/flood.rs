@@ -176,7 +176,7 @@ impl<P: PlanSource, L: Lanes> Flood<P, L> {
     pub(super) fn turned(&self, from: usize, way: usize, wanted: u8) -> Map<L> {
         let turn = &self.plan().turns[from][way];
         let (mut waiting, fits) = (self.reached[from], self.fits[turn.to]);
-        if self.plan().south_turns_as_north && self.ways() == 2 {
+        if self.plan().south_turns_as_north && self.ways() >= 2 && way < 2 {
             match from {
                 0 => waiting |= self.reached[2].up(1),
                 2 => return fits.empty(),

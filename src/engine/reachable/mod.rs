@@ -7,7 +7,7 @@
 
 /// A loop over the listed numbers that are below a bound. If the plan `P` is a constant, the loop is
 /// unrolled, so that the plan is compiled into the code and the maps stay in registers. Debug builds keep
-/// the loop, which compiles faster.
+/// the loop, which compiles faster. The list needs only the numbers that a constant plan uses.
 macro_rules! unrolled {
     (for $i:ident in [$($round:literal)*] below $bound:expr => $body:block) => {
         if const { P::IS_CONSTANT && !cfg!(debug_assertions) } {

@@ -15,9 +15,9 @@ pub(super) const fn turn_rows(piece: Piece) -> usize {
 }
 
 /// For each system in the order of [`System::NAMES`], the plan of each piece.
-static PLANS: [[FloodPlan; 7]; 6] = {
-    let (mut plans, mut i) = ([[FloodPlan::new(System::Srs, Piece::O); 7]; 6], 0);
-    while i < 6 * 7 {
+static PLANS: [[FloodPlan; 7]; System::NAMES.len()] = {
+    let (mut plans, mut i) = ([[FloodPlan::new(System::Srs, Piece::O); 7]; _], 0);
+    while i < System::NAMES.len() * 7 {
         let (system, piece) = (System::NAMES[i / 7].1, Piece::ALL[i % 7]);
         plans[system as usize][piece as usize] = FloodPlan::new(system, piece);
         i += 1;
@@ -28,7 +28,7 @@ static PLANS: [[FloodPlan; 7]; 6] = {
 /// Where a flood gets its plan: at compile time or at run time.
 pub(super) trait PlanSource: Copy {
     const IS_CONSTANT: bool;
-    /// Whether the piece can be a T.
+    /// Whether the piece may be one that spins.
     const MAY_SPIN: bool;
     fn plan(self) -> &'static FloodPlan;
     /// How many ways the piece may turn.
@@ -97,8 +97,8 @@ pub(super) struct FloodPlan {
     pub(super) shape_of: [usize; 4],
     /// For each state, its cells.
     pub(super) cells: [[Offset; 4]; 4],
-    /// For each state, the turn clockwise and the turn anticlockwise.
-    pub(super) turns: [[Turn; 2]; 4],
+    /// For each state, the turn in each of [`Direction::ALL`].
+    pub(super) turns: [[Turn; 3]; 4],
     /// Whether state 2 goes to states 1 and 3 by the same tests as state 0 does from one row higher.
     /// Under SRS that is so for all but the I, and saves two turns of the eight.
     ///
@@ -120,7 +120,7 @@ pub(super) struct Turn {
     pub(super) sideways: [i8; 3],
     pub(super) sideways_count: usize,
     /// An index into `sideways`, and rows up.
-    pub(super) tests: [(usize, i8); 5],
+    pub(super) tests: [(usize, i8); 6],
     pub(super) test_count: usize,
 }
 
@@ -136,8 +136,9 @@ impl FloodPlan {
             shapes: (shapes.end - shapes.start) as usize,
             shape_of: [0; 4],
             cells: [[(0, 0); 4]; 4],
-            turns: [[Turn::new(table, piece, 0, Direction::Clockwise); 2]; 4],
-            south_turns_as_north: matches!(system, System::Srs) && !matches!(piece, Piece::I | Piece::O),
+            turns: [[Turn::new(table, piece, 0, Direction::Clockwise); 3]; 4],
+            south_turns_as_north: matches!(system, System::Srs | System::SrsPlus)
+                && !matches!(piece, Piece::I | Piece::O),
             push: None,
         };
         let (mut corners, mut s) = ([(0, 0); 4], 0);
@@ -147,6 +148,7 @@ impl FloodPlan {
             plan.cells[s] = [signed(a), signed(b), signed(c), signed(d)];
             plan.turns[s][0] = Turn::new(table, piece, s, Direction::Clockwise);
             plan.turns[s][1] = Turn::new(table, piece, s, Direction::Anticlockwise);
+            plan.turns[s][2] = Turn::new(table, piece, s, Direction::Half);
             corners[s] = states[s].corner;
             s += 1;
         }
@@ -161,7 +163,7 @@ impl Turn {
     const fn new(table: &Table, piece: Piece, from: usize, direction: Direction) -> Turn {
         let states = table.states(piece);
         let to = direction.next(from, states.len());
-        let mut turn = Turn { to, sideways: [0; 3], sideways_count: 0, tests: [(0, 0); 5], test_count: 0 };
+        let mut turn = Turn { to, sideways: [0; 3], sideways_count: 0, tests: [(0, 0); 6], test_count: 0 };
         while let Some(kick) = table.kick(piece, from, to, turn.test_count) {
             let x = kick.0 + states[to].corner.0 - states[from].corner.0;
             let y = kick.1 + states[to].corner.1 - states[from].corner.1;

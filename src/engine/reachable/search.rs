@@ -21,7 +21,8 @@ pub(super) fn sky_is_open(board: &Board, stack: usize, rotation: Rotation) -> bo
     // A piece is at most four rows tall, and one that turns at its spawn is within the top four rows.
     highest_turn + 4 <= board.height()
         && highest_turn + TURN_ROWS + 4 <= rotation.ceiling(board)
-        && usize::from(rotation.hidden_rows) >= rotation.system.least_hidden_rows()
+        && usize::from(rotation.hidden_rows)
+            >= rotation.system.least_hidden_rows() + usize::from(rotation.spawn_offset)
 }
 
 /// One call of the generator.
@@ -56,7 +57,8 @@ impl Search<'_> {
     fn is_low_srs(&self) -> bool {
         let Search { board, first, rotation, .. } = *self;
         let stack = board.stack_height().max(first.map_or(0, |first| first.y() + first.height()));
-        (rotation.system, rotation.both_ways) == (System::Srs, true)
+        (rotation.system, rotation.both_ways, rotation.half_turns, rotation.all_spins)
+            == (System::Srs, true, false, false)
             && stack + turn_rows(self.piece) <= 16
             && board.width() + RING_GAP <= 16
             && sky_is_open(board, stack, rotation)
@@ -159,8 +161,9 @@ impl Search<'_> {
             None => flood.start_from_the_sky(),
             Some(spawn) => flood.start_from(spawn, ceiling),
         }
-        let may_spin = plan.piece == Piece::T && self.rotation.spins;
-        let slots = if P::MAY_SPIN && may_spin { Slots::find(&flood) } else { None };
+        let all_spins = !P::IS_CONSTANT && self.rotation.all_spins;
+        let may_spin = P::MAY_SPIN && self.rotation.may_spin(plan.piece);
+        let slots = if may_spin { Slots::find(&flood, all_spins) } else { None };
         // A slot may be reached first without a spin, and only later with one.
         flood.run(slots.is_some());
 

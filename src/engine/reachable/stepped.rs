@@ -93,13 +93,12 @@ impl SteppedFlood {
     /// Adds every placement where a fall has failed to `list`, in the order that breaks ties.
     pub(crate) fn list_landings(mut self, list: &mut Placements) {
         let (plan, empty) = (self.flood.plan(), self.flood.free.empty());
-        let slots = if self.may_spin { Slots::find(&self.flood) } else { None };
+        let slots = if self.may_spin { Slots::find(&self.flood, false) } else { None };
         self.flood.reached = self.turned_from;
         let (needs_spin, [mini, full]) = match slots {
-            Some(slots) => (
-                from_fn(|s| slots.three_corners[s] & !self.entered_without_turn[s]),
-                slots.spins(&self.flood),
-            ),
+            Some(slots) => {
+                (from_fn(|s| slots.all[s] & !self.entered_without_turn[s]), slots.spins(&self.flood))
+            }
             None => ([empty; 4], [[empty; 4]; 2]),
         };
         let mut no_spin = [empty; 4];

@@ -50,11 +50,26 @@ fn check(board: &Board, rotation: Rotation, piece: Piece) {
 }
 
 fn rotations() -> impl Strategy<Value = Rotation> {
-    // SRS has the most to get wrong, so it is half of the cases.
-    let system = prop_oneof![Just(System::Srs), (0..6usize).prop_map(|i| System::NAMES[i].1)];
+    // The two kinds of SRS have the most to get wrong, so they are most of the cases.
+    let system =
+        prop_oneof![Just(System::Srs), Just(System::SrsPlus), (0..7usize).prop_map(|i| System::NAMES[i].1)];
     let hidden_rows = prop_oneof![0..=4u8, 0..=20u8, Just(20)];
-    (system, prop::bool::weighted(0.75), hidden_rows, prop::bool::weighted(0.75)).prop_map(
-        |(system, both_ways, hidden_rows, spins)| Rotation { system, both_ways, hidden_rows, spins },
+    let [usual, unusual] = [0.75, 0.3].map(prop::bool::weighted);
+    let spawn = prop_oneof![Just((0, None)), Just((0, None)), (0..=4u8, prop::option::of(0..=20u8))];
+    (system, usual, hidden_rows, usual, unusual, unusual, spawn).prop_map(
+        |(system, both_ways, hidden_rows, spins, half_turns, all_spins, (spawn_offset, spawn_lift))| {
+            let half_turns = half_turns && both_ways && matches!(system, System::Srs | System::SrsPlus);
+            Rotation {
+                system,
+                both_ways,
+                hidden_rows,
+                spins,
+                half_turns,
+                all_spins,
+                spawn_offset,
+                spawn_lift,
+            }
+        },
     )
 }
 
@@ -78,7 +93,7 @@ fn seeded(cases: u32) -> ProptestConfig {
 }
 
 proptest! {
-    #![proptest_config(seeded(800))]
+    #![proptest_config(seeded(1200))]
 
     #[test]
     fn the_flood_finds_what_a_search_cell_by_cell_finds((rotation, board) in boards()) {

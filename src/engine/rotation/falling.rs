@@ -1,6 +1,6 @@
 //! Moving the falling piece one step at a time. A step that is blocked returns `None`.
 
-use super::spin::{is_solid, t_spin};
+use super::spin::{LAST_TEST, is_solid, t_spin};
 use super::{Kicks, Offset, Rotation, RotationState};
 use crate::engine::{Board, Piece, Placement, Spin};
 
@@ -9,15 +9,19 @@ use crate::engine::{Board, Piece, Placement, Spin};
 pub(crate) enum Direction {
     Clockwise,
     Anticlockwise,
+    Half,
 }
 
 impl Direction {
+    pub(crate) const ALL: [Self; 3] = [Self::Clockwise, Self::Anticlockwise, Self::Half];
+
     /// The state that follows `state`, of `count`.
     #[inline]
     pub(crate) const fn next(self, state: usize, count: usize) -> usize {
         match self {
             Direction::Clockwise => (state + 1) % count,
             Direction::Anticlockwise => (state + count - 1) % count,
+            Direction::Half => (state + 2) % count,
         }
     }
 }
@@ -42,7 +46,10 @@ impl Rotation {
     pub(crate) fn at_spawn(self, board: &Board, piece: Piece) -> Falling {
         // Every table spawns within columns 3 to 6, so the piece is inside the narrowest walls.
         let (x, y) = self.system.table().spawn;
-        let (x, y) = (x + (board.width() as i8 - 10).div_euclid(2), y + board.height() as i8);
+        let (x, y) = (
+            x + (board.width() as i8 - 10).div_euclid(2),
+            y + board.height() as i8 + self.spawn_offset as i8,
+        );
         Falling { piece, state: 0, x, y, spin: Spin::None }
     }
 
@@ -50,10 +57,8 @@ impl Rotation {
     #[inline]
     pub(crate) fn spawn(self, board: &Board, piece: Piece) -> Option<Falling> {
         let first = self.at_spawn(board, piece);
-        match self.moved(board, first, (0, 0)) {
-            None if self.system.table().second_spawn => self.moved(board, first, (0, 1)),
-            spawned => spawned,
-        }
+        let lift = self.spawn_lift.unwrap_or(self.system.table().second_spawn.into());
+        (0..=lift as i8).find_map(|rows| self.moved(board, first, (0, rows)))
     }
 
     /// The piece's cells and spin, unless a cell is left of the board or below it.
@@ -117,9 +122,17 @@ impl Rotation {
                 .find_map(|(test, kick)| Some((test, self.moved(board, turned, kick)?)))?,
         };
         if self.spins && piece == Piece::T {
-            turned.spin = t_spin(board, self.placement(turned), test);
+            let by_last_test = test == LAST_TEST && direction != Direction::Half;
+            turned.spin = t_spin(board, self.placement(turned), by_last_test);
+        }
+        if self.all_spins && self.may_spin(piece) && self.is_immobile(board, turned) {
+            turned.spin = turned.spin.max(Spin::Mini);
         }
         Some(turned)
+    }
+
+    fn is_immobile(self, board: &Board, falling: Falling) -> bool {
+        [(0, 1), (-1, 0), (1, 0), (0, -1)].into_iter().all(|step| self.moved(board, falling, step).is_none())
     }
 
     /// How many columns to the right a turned piece is pushed, unless both halves of its box collide.

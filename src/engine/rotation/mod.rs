@@ -12,13 +12,15 @@ pub(crate) use falling::{Direction, Falling};
 pub(crate) use spin::{Corners, LAST_TEST};
 pub(crate) use table::{Kicks, Offset, RotationState, Table};
 
-use super::{Board, Placement};
+use super::{Board, Piece, Placement};
 
 /// A rotation system: each piece's states, where it spawns, and what a blocked turn tries next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum System {
     /// The Super Rotation System, with five kick tests per turn and a second spawn one row higher.
     Srs,
+    /// SRS with the symmetric kicks that TETR.IO gives the I.
+    SrsPlus,
     /// Turns about a pivot that spawns above the board. No kicks.
     Pivot,
     /// The table of the `six-piece` rules. No kicks.
@@ -33,8 +35,9 @@ pub(crate) enum System {
 
 impl System {
     /// Their names in a rules file.
-    pub(crate) const NAMES: [(&str, System); 6] = [
+    pub(crate) const NAMES: [(&str, System); 7] = [
         ("srs", System::Srs),
+        ("srs-plus", System::SrsPlus),
         ("pivot", System::Pivot),
         ("six-piece", System::SixPiece),
         ("box", System::Box),
@@ -45,6 +48,7 @@ impl System {
     pub(crate) const fn table(self) -> &'static Table {
         match self {
             System::Srs => &tables::SRS,
+            System::SrsPlus => &tables::SRS_PLUS,
             System::Pivot => &tables::PIVOT,
             System::SixPiece => &tables::SIX_PIECE,
             System::Box => &tables::BOX,
@@ -59,7 +63,7 @@ impl System {
         match self {
             System::Push => 0,
             System::Box => 1,
-            System::Srs | System::Pivot | System::SixPiece | System::Nes => 2,
+            System::Srs | System::SrsPlus | System::Pivot | System::SixPiece | System::Nes => 2,
         }
     }
 }
@@ -75,6 +79,14 @@ pub(crate) struct Rotation {
     pub(crate) hidden_rows: u8,
     /// Whether T-spins are recognised. If not, every placement has `Spin::None`.
     pub(crate) spins: bool,
+    /// Whether there is a half turn. It needs `both_ways`, and a system with kicks.
+    pub(crate) half_turns: bool,
+    /// With `spins`: whether a piece that cannot move after a turn is at least a mini spin. An O never spins.
+    pub(crate) all_spins: bool,
+    /// How many rows higher than the system's own place a piece spawns.
+    pub(crate) spawn_offset: u8,
+    /// The most rows by which a blocked spawn moves up. `None` leaves that to the system.
+    pub(crate) spawn_lift: Option<u8>,
 }
 
 impl Rotation {
@@ -82,7 +94,13 @@ impl Rotation {
 
     /// The ways that a piece may turn.
     pub(crate) fn directions(self) -> &'static [Direction] {
-        &[Direction::Clockwise, Direction::Anticlockwise][..1 + usize::from(self.both_ways)]
+        &Direction::ALL[..1 + usize::from(self.both_ways) + usize::from(self.half_turns)]
+    }
+
+    /// Whether this piece can lock with a spin.
+    #[inline]
+    pub(crate) fn may_spin(self, piece: Piece) -> bool {
+        self.spins && (piece == Piece::T || self.all_spins && piece != Piece::O)
     }
 
     /// The lowest row that no cell may enter.

@@ -4,7 +4,7 @@ use super::Offset;
 use crate::engine::shape::Shape;
 use crate::engine::{Board, Placement, Spin};
 
-/// A turn that needed this test, the fifth, is never a mini.
+/// A quarter turn that needed this test, the fifth, is never a mini.
 pub(crate) const LAST_TEST: usize = 4;
 
 /// The cells diagonal to a T's centre, from the bottom left corner of its shape.
@@ -36,8 +36,8 @@ impl Corners {
     }
 }
 
-/// The spin of a T that has just turned into `placement` by test number `test`.
-pub(super) fn t_spin(board: &Board, placement: Placement, test: usize) -> Spin {
+/// The spin of a T that has just turned into `placement`.
+pub(super) fn t_spin(board: &Board, placement: Placement, by_last_test: bool) -> Spin {
     let filled = |corners: [Offset; 2]| {
         corners.iter().filter(|(x, y)| is_solid(board, placement.x as i8 + x, placement.y as i8 + y)).count()
     };
@@ -45,7 +45,7 @@ pub(super) fn t_spin(board: &Board, placement: Placement, test: usize) -> Spin {
     match (filled(corners.front), filled(corners.back)) {
         (front, back) if front + back < 3 => Spin::None,
         (2, _) => Spin::Full,
-        _ if test == LAST_TEST => Spin::Full,
+        _ if by_last_test => Spin::Full,
         _ => Spin::Mini,
     }
 }

@@ -1,5 +1,6 @@
 //! The data types of a rotation table. They can all be evaluated at compile time.
 
+use super::tables::{HALF_TURN_KICKS, I_HALF_TURN_KICKS};
 use crate::engine::Piece;
 use crate::engine::shape::{SHAPES, Shape};
 
@@ -18,6 +19,9 @@ pub(crate) struct Table {
     /// Whether a blocked spawn is tried again one row higher.
     pub(crate) second_spawn: bool,
     pub(crate) kicks: Kicks,
+    /// The tests after the first for a quarter turn of the I, if no table of offsets can give them. They are by
+    /// state, clockwise and then anticlockwise, and are relative to the first test.
+    pub(super) i_kicks: Option<&'static [[[Offset; 4]; 2]; 4]>,
 }
 
 /// What a turn does when the turned piece collides.
@@ -60,14 +64,23 @@ impl Table {
     /// How far test number `test` of a turn moves the pivot, if there are that many tests.
     #[inline]
     pub(crate) const fn kick(&self, piece: Piece, from: usize, to: usize, test: usize) -> Option<Offset> {
-        match &self.kicks {
-            Kicks::Offsets(offsets) if test < offsets[piece as usize][from].len() => {
-                let (from, to) = (offsets[piece as usize][from][test], offsets[piece as usize][to][test]);
-                Some((from.0 - to.0, from.1 - to.1))
-            }
-            _ if test == 0 => Some((0, 0)),
-            _ => None,
+        let Kicks::Offsets(offsets) = &self.kicks else {
+            return if test == 0 { Some((0, 0)) } else { None };
+        };
+        let (old, new) = (offsets[piece as usize][from], offsets[piece as usize][to]);
+        let later_tests: &[Offset] = match (piece, self.i_kicks, (to + 4 - from) % 4) {
+            (Piece::O, _, 2) => &[],
+            (Piece::I, _, 2) => &I_HALF_TURN_KICKS[from],
+            (_, _, 2) => &HALF_TURN_KICKS[from],
+            (Piece::I, Some(kicks), quarter_turns) => &kicks[from][quarter_turns / 2],
+            _ if test < old.len() => return Some((old[test].0 - new[test].0, old[test].1 - new[test].1)),
+            _ => return None,
+        };
+        if test > later_tests.len() {
+            return None;
         }
+        let (x, y) = if test == 0 { (0, 0) } else { later_tests[test - 1] };
+        Some((old[0].0 - new[0].0 + x, old[0].1 - new[0].1 + y))
     }
 }
 

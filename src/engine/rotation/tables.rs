@@ -1,4 +1,4 @@
-//! The six rotation systems. Pieces are in the order I, O, T, S, Z, J, L.
+//! The rotation systems. Pieces are in the order I, O, T, S, Z, J, L.
 
 use super::table::{Cells, Kicks, Offset, States, Table};
 
@@ -25,7 +25,7 @@ const I_OFFSETS: [&[Offset]; 4] = [
 ];
 const O_OFFSETS: [&[Offset]; 4] = [&[(0, 0)], &[(0, -1)], &[(-1, -1)], &[(-1, 0)]];
 
-pub(super) static SRS: Table = Table {
+const SRS_TABLE: Table = Table {
     pieces: [
         States::turning(I, (0, 0)),
         States::turning(O, (0, 0)),
@@ -46,7 +46,29 @@ pub(super) static SRS: Table = Table {
         JLSTZ_OFFSETS,
         JLSTZ_OFFSETS,
     ]),
+    i_kicks: None,
 };
+
+pub(super) static SRS: Table = SRS_TABLE;
+
+pub(super) static SRS_PLUS: Table = Table {
+    i_kicks: Some(&[
+        [[(1, 0), (-2, 0), (-2, -1), (1, 2)], [(-1, 0), (2, 0), (2, -1), (-1, 2)]],
+        [[(-1, 0), (2, 0), (-1, 2), (2, -1)], [(-1, 0), (2, 0), (-1, -2), (2, 1)]],
+        [[(2, 0), (-1, 0), (2, 1), (-1, -2)], [(-2, 0), (1, 0), (-2, 1), (1, -2)]],
+        [[(1, 0), (-2, 0), (1, -2), (-2, 1)], [(1, 0), (-2, 0), (1, 2), (-2, -1)]],
+    ]),
+    ..SRS_TABLE
+};
+
+/// The tests after the first for a half turn from each state, as in TETR.IO.
+pub(super) const HALF_TURN_KICKS: [[Offset; 5]; 4] = [
+    [(0, 1), (1, 1), (-1, 1), (1, 0), (-1, 0)],
+    [(1, 0), (1, 2), (1, 1), (0, 2), (0, 1)],
+    [(0, -1), (-1, -1), (1, -1), (-1, 0), (1, 0)],
+    [(-1, 0), (-1, 2), (-1, 1), (0, 2), (0, 1)],
+];
+pub(super) const I_HALF_TURN_KICKS: [[Offset; 1]; 4] = [[(0, 1)], [(1, 0)], [(0, -1)], [(-1, 0)]];
 
 pub(super) static PIVOT: Table = Table {
     pieces: [
@@ -61,6 +83,7 @@ pub(super) static PIVOT: Table = Table {
     spawn: (4, 0),
     second_spawn: false,
     kicks: Kicks::None,
+    i_kicks: None,
 };
 
 pub(super) static SIX_PIECE: Table = Table {
@@ -92,6 +115,7 @@ pub(super) static SIX_PIECE: Table = Table {
     spawn: (5, -1),
     second_spawn: false,
     kicks: Kicks::None,
+    i_kicks: None,
 };
 
 /// The middle of a 4x4 box and that of its top left 3x3, in half cells from its top left cell.
@@ -121,6 +145,7 @@ pub(super) static BOX: Table = Table {
     spawn: (3, 0),
     second_spawn: false,
     kicks: Kicks::None,
+    i_kicks: None,
 };
 
 pub(super) static PUSH: Table = Table {
@@ -136,6 +161,7 @@ pub(super) static PUSH: Table = Table {
     spawn: (3, -1),
     second_spawn: false,
     kicks: Kicks::Push,
+    i_kicks: None,
 };
 
 /// As in the cartridge, where `y` grows downwards.
@@ -167,4 +193,5 @@ pub(super) static NES: Table = Table {
     spawn: (5, -1),
     second_spawn: false,
     kicks: Kicks::None,
+    i_kicks: None,
 };

@@ -3,7 +3,7 @@ use super::*;
 use crate::engine::{Piece, Spin};
 
 fn rotation(system: System) -> Rotation {
-    Rotation { system, both_ways: true, hidden_rows: 20, spins: true }
+    Rotation { system, both_ways: true, spins: true, ..crate::engine::Rules::default().rotation() }
 }
 
 fn board(rows: &str) -> Board {

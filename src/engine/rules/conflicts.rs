@@ -4,6 +4,7 @@ use super::keys;
 use super::settings::{Hold, Levels, Movement, Multiplier, Randomizer, Settings};
 use super::values::Decimal;
 use crate::engine::Piece;
+use crate::engine::rotation::System;
 
 /// Two keys whose values cannot be used together.
 pub(super) struct Conflict {
@@ -13,7 +14,7 @@ pub(super) struct Conflict {
 
 /// The first conflict in `settings`, if there is one.
 pub(super) fn check(settings: &Settings) -> Result<(), Conflict> {
-    let s = settings;
+    let (s, is_timed) = (settings, settings.movement == Movement::Timed);
     let conflicts = [
         (
             s.randomizer == Randomizer::Nes && s.pieces.len() < Piece::ALL.len(),
@@ -59,6 +60,21 @@ pub(super) fn check(settings: &Settings) -> Result<(), Conflict> {
             s.goal_garbage.is_some() && s.cheese_rows >= s.height,
             ["cheese_rows", "height"],
             "the garbage would fill the board; set fewer cheese_rows",
+        ),
+        (
+            s.half_turns && !matches!(s.rotation, System::Srs | System::SrsPlus),
+            ["half_turns", "rotation"],
+            "only srs and srs-plus have kicks for a half turn",
+        ),
+        (s.half_turns && !s.turns_both_ways(), ["half_turns", "turns"], "pieces must also turn both ways"),
+        (s.all_spins && !s.t_spins, ["all_spins", "t_spins"], "set t_spins to true as well"),
+        (is_timed && s.half_turns, ["movement", "half_turns"], "a timed piece has no half turn"),
+        (is_timed && s.all_spins, ["movement", "all_spins"], "a timed piece has only T-spins"),
+        (is_timed && s.key_delay > 0, ["movement", "key_delay"], "timed keys follow tap_rate"),
+        (
+            is_timed && s.soft_drop_delay > 0,
+            ["movement", "soft_drop_delay"],
+            "a timed piece has no soft drop",
         ),
     ];
     let Some((_, names, why)) = conflicts.into_iter().find(|conflict| conflict.0) else { return Ok(()) };

@@ -1,6 +1,6 @@
 //! The keys of a rules file: what each one means, which values it accepts, and when it affects a bot's game.
 
-use super::settings::{Levels, Movement, Multiplier, Settings};
+use super::settings::{Levels, Movement, Multiplier, Settings, TopOut};
 use super::values::Setting;
 use crate::engine::Board;
 use crate::engine::queue::Queue;
@@ -37,8 +37,12 @@ const MAX_ATTACK: u64 = 100;
 const MAX_LEVEL: u64 = 999;
 const MAX_LINES: u64 = 1_000_000_000_000_000;
 
-/// The heading of the keys that the first release does not know.
-pub(super) const GOAL_HEADING: &str = "Goal";
+const MAX_FRAMES: u64 = 600;
+
+/// Whether the first release knows the keys under this heading.
+pub(super) fn is_in_first_release(heading: &str) -> bool {
+    !["Goal", "Modern movement", "Time", "Modern attack", "Garbage"].contains(&heading)
+}
 
 fn always(_: &Settings) -> bool {
     true
@@ -68,6 +72,18 @@ fn level_rises(settings: &Settings) -> bool {
     level_counts(settings) && settings.levels != Levels::Fixed
 }
 
+fn blocks_spawn(settings: &Settings) -> bool {
+    settings.top_out_in_effect() == TopOut::BlockedSpawn
+}
+
+fn has_no_pace(settings: &Settings) -> bool {
+    settings.pace.is_none()
+}
+
+fn has_margin_time(settings: &Settings) -> bool {
+    settings.attack && settings.margin_time.is_some()
+}
+
 fn attacks(settings: &Settings) -> bool {
     settings.attack
 }
@@ -78,7 +94,7 @@ fn spins_attack(settings: &Settings) -> bool {
 
 /// Every key, under its heading in a printed file.
 #[rustfmt::skip]
-pub(super) const GROUPS: [(&str, &[Key]); 8] = [
+pub(super) const GROUPS: [(&str, &[Key]); 12] = [
     ("Board and pieces", &[
         key!(width in *Board::WIDTHS.start() as u64..=*Board::WIDTHS.end() as u64, always,
             "Columns, from 4 to 16."),
@@ -93,8 +109,8 @@ pub(super) const GROUPS: [(&str, &[Key]); 8] = [
     ("Movement", &[
         key!(movement, always,
             "The moves that a bot can make: drop (straight down), reachable (by any keys) or timed (under gravity)."),
-        key!(rotation, pieces_move, "The rotation system (spawns, rotations and kicks): pivot, six-piece, box, push, srs or nes."),
-        key!(turns, pieces_move, "The directions of rotation: clockwise, both, or usual (both under box, srs and nes)."),
+        key!(rotation, pieces_move, "The rotation system (spawns, rotations and kicks): pivot, six-piece, box, push, srs, srs-plus or nes."),
+        key!(turns, pieces_move, "The directions of rotation: clockwise, both, or usual (both under box, srs, srs-plus and nes)."),
         key!(tap_rate in 1..=60, timed, "A bot's key presses per second under timed movement, up to 60."),
     ]),
     ("The end of a game", &[
@@ -103,7 +119,7 @@ pub(super) const GROUPS: [(&str, &[Key]); 8] = [
              (top_row_after_clear, top_row_before_clear), only a blocked_spawn, or only a lock in overlap."),
         key!(line_limit in 1..=MAX_LINES, always, "The game stops at this many lines, or none."),
     ]),
-    (GOAL_HEADING, &[
+    ("Goal", &[
         key!(goal_lines in 1..=MAX_LINES, always, "The goal is to clear this many lines in the fewest pieces, or none."),
         key!(goal_garbage in 1..=MAX_LINES, always,
             "The goal is to clear this many garbage rows in the fewest pieces (a cheese race), or none."),
@@ -144,12 +160,51 @@ pub(super) const GROUPS: [(&str, &[Key]); 8] = [
         key!(attack, always, "Whether clears earn lines of garbage."),
         key!(line_attack in 0..=MAX_ATTACK, attacks, "Garbage for clearing 1 to 4 lines."),
         key!(t_spin_attack in 0..=MAX_ATTACK, spins_attack, "Garbage for a T-spin with 1 to 3 lines."),
-        key!(mini_t_spin_attack in 0..=MAX_ATTACK, spins_attack, "Garbage for a mini T-spin with 1 or 2 lines."),
+        key!(mini_t_spin_attack in 0..=MAX_ATTACK, spins_attack, "Garbage for a mini spin with 1, 2, ... lines. The last value repeats."),
         key!(back_to_back_attack in 0..=MAX_ATTACK, attacks, "Garbage added for a back-to-back clear."),
         key!(combo_attack in 0..=MAX_ATTACK, attacks,
             "Garbage added for 0, 1, 2, ... earlier clears in the current combo. The last value repeats."),
         key!(perfect_clear_attack in 0..=MAX_ATTACK, attacks,
-            "Garbage for a perfect clear. Unless it is 0, it replaces all the other garbage."),
+            "Garbage for a perfect clear. Unless it is 0, it replaces the garbage of the clear itself."),
+    ]),
+    ("Modern movement", &[
+        key!(half_turns, pieces_move, "Whether there is a key for a half turn, with the kicks of TETR.IO."),
+        key!(all_spins, Settings::has_spins,
+            "Whether any piece that cannot move in any direction after a turn is at least a mini spin."),
+        key!(spawn_offset in 0..=4, pieces_move, "How many rows higher than usual pieces spawn, up to 4."),
+        key!(clutch, pieces_move,
+            "Whether a blocked spawn moves up until it fits if the last piece cleared lines, and otherwise loses."),
+        key!(lock_out, blocks_spawn, "Whether a piece that locks wholly above the visible rows loses the game."),
+    ]),
+    ("Time", &[
+        key!(pace in 100..=60_000, always, "Pieces per second, or none. A pace replaces the five delays below."),
+        key!(spawn_delay in 0..=MAX_FRAMES, has_no_pace, "Frames before each piece, at 60 per second."),
+        key!(key_delay in 0..=MAX_FRAMES, has_no_pace, "Frames for each shift or turn."),
+        key!(soft_drop_delay in 0..=MAX_FRAMES, has_no_pace, "Frames for each row of soft drop."),
+        key!(clear_delays in 0..=MAX_FRAMES, has_no_pace, "Frames for clearing 1 to 4 lines."),
+        key!(perfect_clear_delay in 0..=MAX_FRAMES, has_no_pace,
+            "Frames for a perfect clear, or none if it takes as long as any other."),
+    ]),
+    ("Modern attack", &[
+        key!(combo_multiplier in 0..=10_000, attacks,
+            "Unless it is 0, garbage is multiplied by 1 + this times the earlier clears in the current combo."),
+        key!(surge in 1..=1000, attacks,
+            "Breaking a chain of at least this many back-to-back clears sends a line for each, or none."),
+        key!(perfect_clear_adds, attacks,
+            "Whether a perfect clear adds its garbage to that of the clear itself, and counts for back-to-back."),
+        key!(garbage_clear_attack in 0..=MAX_ATTACK, attacks, "Garbage added if a tetris or a spin clears a garbage row."),
+        key!(margin_time in 0..=86_400, attacks, "Seconds on the game's clock after which attack grows, or none."),
+        key!(margin_rate in 0..=1000, has_margin_time, "How much the factor on attack then grows per second."),
+    ]),
+    ("Garbage", &[
+        key!(garbage_delay in 0..=3600, always, "Frames from an attack until it may enter, in a game that has a clock."),
+        key!(garbage_cap in 1..=Board::ROWS as u64, always, "The most rows that enter after one lock, or none."),
+        key!(garbage_blocking, always, "Whether no garbage enters after a lock that clears lines."),
+        key!(garbage_holes, always,
+            "When the hole is drawn: per_lock, per_attack, or changing (per attack, and never the same column)."),
+        key!(garbage_messiness in 0..=1000, always, "The chance that the hole is also drawn for each row, from 0 to 1."),
+        key!(opener_pieces in 0..=1000, attacks,
+            "For this many pieces, a player with at least as much pending as it has sent cancels double."),
     ]),
 ];
 

@@ -12,15 +12,16 @@ mod values;
 use std::time::Duration;
 
 pub(crate) use parse::split_overrides;
-pub(crate) use settings::{Gravity, Hold, Levels, Movement, Multiplier, Randomizer, Settings, TopOut};
+pub(crate) use settings::{Gravity, Hold, Holes, Levels, Movement, Multiplier, Randomizer, Settings, TopOut};
 pub(crate) use values::Decimal;
 
+use super::keys::OpenRoutes;
 use super::reachable::InstructionSet;
 use super::rotation::Rotation;
-use super::{Board, Goal, Piece, levels};
+use super::{Board, Clock, Goal, Piece, levels};
 use crate::input::{InputError, name};
 
-const PRESETS: [(&str, &str); 12] = [
+const PRESETS: [(&str, &str); 15] = [
     ("classic", include_str!("presets/classic.toml")),
     ("research", include_str!("presets/research.toml")),
     ("sz", include_str!("presets/sz.toml")),
@@ -33,6 +34,9 @@ const PRESETS: [(&str, &str); 12] = [
     ("nes", include_str!("presets/nes.toml")),
     ("sprint", include_str!("presets/sprint.toml")),
     ("cheese", include_str!("presets/cheese.toml")),
+    ("ppt", include_str!("presets/ppt.toml")),
+    ("tetrio", include_str!("presets/tetrio.toml")),
+    ("jstris", include_str!("presets/jstris.toml")),
 ];
 
 /// Everything that is fixed for a game. The default is the `classic` preset.
@@ -55,6 +59,9 @@ pub struct Rules {
     top_out: TopOut,
     drops_to_the_top: bool,
     is_plain: bool,
+    clock: Clock,
+    /// Present if keys take time.
+    open_routes: Option<Box<OpenRoutes>>,
     /// For 0 to 4 lines.
     line_scores: [u64; 5],
     /// This is not a rule. It is here because the rules are what every [`Position`](super::Position) refers to.
@@ -64,16 +71,25 @@ pub struct Rules {
 impl Rules {
     fn assemble(name: String, description: String, settings: Settings) -> Result<Rules, InputError> {
         let [single, double, triple, tetris] = settings.line_scores.map(u64::from);
+        let empty_board = Board::new(settings.width, settings.height)?;
+        let rotation = Rotation {
+            system: settings.rotation,
+            both_ways: settings.turns_both_ways(),
+            half_turns: settings.half_turns,
+            hidden_rows: Rotation::MAX_HIDDEN_ROWS as u8,
+            spins: settings.has_spins(),
+            all_spins: settings.all_spins,
+            spawn_offset: settings.spawn_offset as u8,
+            spawn_lift: settings.clutch.then_some(0),
+        };
+        let keys_take_time = settings.key_delay > 0 || settings.soft_drop_delay > 0;
         Ok(Rules {
             name,
             description,
-            empty_board: Board::new(settings.width, settings.height)?,
-            rotation: Rotation {
-                system: settings.rotation,
-                both_ways: settings.turns_both_ways(),
-                hidden_rows: Rotation::MAX_HIDDEN_ROWS as u8,
-                spins: settings.has_spins(),
-            },
+            empty_board,
+            rotation,
+            clock: Clock::of(&settings),
+            open_routes: keys_take_time.then(|| Box::new(OpenRoutes::new(rotation, &empty_board))),
             top_out: settings.top_out_in_effect(),
             drops_to_the_top: settings.drops_to_the_top(),
             is_plain: settings.is_plain(),
@@ -218,6 +234,42 @@ impl Rules {
     #[inline]
     pub fn has_attack(&self) -> bool {
         self.settings.attack
+    }
+
+    /// Whether pieces other than the T can spin.
+    #[inline]
+    pub fn has_all_spins(&self) -> bool {
+        self.rotation.spins && self.rotation.all_spins
+    }
+
+    /// Whether moves take time on a virtual clock. See [`Game::timing`](super::Game::timing).
+    pub fn has_clock(&self) -> bool {
+        self.clock != Clock::None
+    }
+
+    #[inline]
+    pub(super) fn clock(&self) -> Clock {
+        self.clock
+    }
+
+    pub(super) fn open_routes(&self) -> Option<&OpenRoutes> {
+        self.open_routes.as_deref()
+    }
+
+    /// The most rows of garbage that enter after one lock, if there is a limit.
+    pub fn garbage_cap(&self) -> Option<u32> {
+        self.settings.garbage_cap
+    }
+
+    /// Whether no garbage enters after a lock that clears lines.
+    pub fn clears_block_garbage(&self) -> bool {
+        self.settings.garbage_blocking
+    }
+
+    /// The fewest back-to-back clears in a row that send a surge when their chain is broken, if the rules
+    /// have surge. See [`Clear::surge`](super::Clear::surge).
+    pub fn surge(&self) -> Option<u32> {
+        self.settings.surge
     }
 
     /// Whether two boards attack each other unless they are told not to. A race to a goal does not.

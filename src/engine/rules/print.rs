@@ -9,8 +9,8 @@ use crate::input::toml_file;
 impl Rules {
     /// Every setting as a commented TOML file, which [`Rules::parse`] reads back.
     ///
-    /// The keys of a goal are commented out if they have their default values. So rules without a goal can
-    /// still be read by the first release, and by a bot that was built with it.
+    /// The keys that the first release does not know are commented out if they have their default values. So
+    /// rules that do not use them can still be read by that release, and by a bot that was built with it.
     pub fn to_toml(&self) -> String {
         let defaults = Settings::default();
         let description = toml_file::string(&self.description);
@@ -19,7 +19,7 @@ impl Rules {
             text += &format!("\n## {heading}\n");
             for key in keys {
                 let (help, value) = (key.help.replace('\n', "\n# "), (key.write)(&self.settings));
-                let is_unused = heading == keys::GOAL_HEADING && value == (key.write)(&defaults);
+                let is_unused = !keys::is_in_first_release(heading) && value == (key.write)(&defaults);
                 text += &format!("\n# {help}\n{}{} = {value}\n", if is_unused { "# " } else { "" }, key.name);
             }
         }

@@ -1,8 +1,8 @@
 //! The value of every key of a rules file, and the defaults.
 
 use super::values::Decimal;
-use crate::engine::Piece;
 use crate::engine::rotation::System;
+use crate::engine::{Clock, Piece};
 
 /// One field for each key. `keys.rs` says what they mean.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,10 +52,33 @@ pub(crate) struct Settings {
     pub(crate) attack: bool,
     pub(crate) line_attack: [u32; 4],
     pub(crate) t_spin_attack: [u32; 3],
-    pub(crate) mini_t_spin_attack: [u32; 2],
+    pub(crate) mini_t_spin_attack: Vec<u32>,
     pub(crate) back_to_back_attack: u32,
     pub(crate) combo_attack: Vec<u32>,
     pub(crate) perfect_clear_attack: u32,
+    pub(crate) half_turns: bool,
+    pub(crate) all_spins: bool,
+    pub(crate) spawn_offset: u32,
+    pub(crate) clutch: bool,
+    pub(crate) lock_out: bool,
+    pub(crate) pace: Option<Decimal>,
+    pub(crate) spawn_delay: u32,
+    pub(crate) key_delay: u32,
+    pub(crate) soft_drop_delay: u32,
+    pub(crate) clear_delays: [u32; 4],
+    pub(crate) perfect_clear_delay: Option<u32>,
+    pub(crate) combo_multiplier: Decimal,
+    pub(crate) surge: Option<u32>,
+    pub(crate) perfect_clear_adds: bool,
+    pub(crate) garbage_clear_attack: u32,
+    pub(crate) margin_time: Option<u32>,
+    pub(crate) margin_rate: Decimal,
+    pub(crate) garbage_delay: u32,
+    pub(crate) garbage_cap: Option<u32>,
+    pub(crate) garbage_blocking: bool,
+    pub(crate) garbage_holes: Holes,
+    pub(crate) garbage_messiness: Decimal,
+    pub(crate) opener_pieces: u32,
 }
 
 /// The values of the keys that a file leaves out. They are the `classic` preset. A `rules_id` is computed
@@ -108,10 +131,33 @@ impl Default for Settings {
             attack: false,
             line_attack: [0, 1, 2, 4],
             t_spin_attack: [2, 4, 6],
-            mini_t_spin_attack: [0, 1],
+            mini_t_spin_attack: vec![0, 1],
             back_to_back_attack: 1,
             combo_attack: vec![0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 4, 5],
             perfect_clear_attack: 10,
+            half_turns: false,
+            all_spins: false,
+            spawn_offset: 0,
+            clutch: false,
+            lock_out: false,
+            pace: None,
+            spawn_delay: 0,
+            key_delay: 0,
+            soft_drop_delay: 0,
+            clear_delays: [0; 4],
+            perfect_clear_delay: None,
+            combo_multiplier: Decimal::ZERO,
+            surge: None,
+            perfect_clear_adds: false,
+            garbage_clear_attack: 0,
+            margin_time: None,
+            margin_rate: Decimal::thousandths(8),
+            garbage_delay: 0,
+            garbage_cap: Some(10),
+            garbage_blocking: false,
+            garbage_holes: Holes::PerLock,
+            garbage_messiness: Decimal::thousandths(300),
+            opener_pieces: 0,
         }
     }
 }
@@ -121,8 +167,9 @@ impl Settings {
 
     /// Whether pieces also turn anticlockwise.
     pub(crate) fn turns_both_ways(&self) -> bool {
-        use System::{Box, Nes, Srs};
-        self.turns == Turns::Both || self.turns == Turns::Usual && matches!(self.rotation, Box | Srs | Nes)
+        use System::{Box, Nes, Srs, SrsPlus};
+        self.turns == Turns::Both
+            || self.turns == Turns::Usual && matches!(self.rotation, Box | Srs | SrsPlus | Nes)
     }
 
     /// The `top_out` rule that applies. A drop has no spawn to block, and only under timed movement can a
@@ -162,6 +209,13 @@ impl Settings {
             // `drops_to_the_top` tests these.
             movement: _,
             top_out: _,
+            // `Clock::of` tests these.
+            pace: _,
+            spawn_delay: _,
+            key_delay: _,
+            soft_drop_delay: _,
+            clear_delays: _,
+            perfect_clear_delay: _,
             // The fast path supports every value.
             width: _,
             height: _,
@@ -183,6 +237,11 @@ impl Settings {
             t_spins: _,
             t_spin_scores: _,
             mini_t_spin_scores: _,
+            half_turns: _,
+            all_spins: _,
+            spawn_offset: _,
+            clutch: _,
+            lock_out: _,
             // These have no effect with a fixed level and no multiplier.
             start_level: _,
             lines_per_level: _,
@@ -196,6 +255,19 @@ impl Settings {
             back_to_back_attack: _,
             combo_attack: _,
             perfect_clear_attack: _,
+            combo_multiplier: _,
+            surge: _,
+            perfect_clear_adds: _,
+            garbage_clear_attack: _,
+            margin_time: _,
+            margin_rate: _,
+            // These apply only to garbage, which a game adds outside the fast path.
+            garbage_delay: _,
+            garbage_cap: _,
+            garbage_blocking: _,
+            garbage_holes: _,
+            garbage_messiness: _,
+            opener_pieces: _,
         } = *self;
         self.drops_to_the_top()
             && hold == Hold::None
@@ -208,6 +280,7 @@ impl Settings {
             && combo_score == 0
             && perfect_clear_scores == [0; 5]
             && !attack
+            && Clock::of(self) == Clock::None
     }
 
     /// Whether placements carry spins. A drop never does.
@@ -215,9 +288,9 @@ impl Settings {
         self.t_spins && self.movement != Movement::Drop
     }
 
-    /// Whether a clear earns more for the clears before it.
+    /// Whether anything depends on the clears just before a move.
     pub(crate) fn rewards_chains(&self) -> bool {
-        self.attack || self.combo_score > 0 || self.back_to_back_factor != Decimal::ONE
+        self.attack || self.clutch || self.combo_score > 0 || self.back_to_back_factor != Decimal::ONE
     }
 }
 
@@ -293,4 +366,15 @@ pub(crate) enum Multiplier {
     Level,
     /// One more than the level after the clear.
     Nes,
+}
+
+/// When the hole of the garbage moves, apart from `garbage_messiness`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Holes {
+    /// It is drawn for all the rows that enter after one lock.
+    PerLock,
+    /// It is drawn for each attack, and may repeat.
+    PerAttack,
+    /// It moves to another column for each attack.
+    Changing,
 }

@@ -139,6 +139,9 @@ fn a_preset_keeps_its_id_in_every_release() {
         ("nes", "r41fbcf84365a9022"),
         ("sprint", "r7cc3d1a1406a5fb4"),
         ("cheese", "r7fa1a30698aea655"),
+        ("ppt", "r6b4e8d438466d46e"),
+        ("tetrio", "rbb0280f7806a733f"),
+        ("jstris", "re64e6c742b08d504"),
     ];
     let now: Vec<_> = Rules::presets().map(|rules| (rules.name.clone(), rules.id())).collect();
     assert_eq!(now, ids.map(|(name, id)| (name.to_owned(), id.to_owned())));
@@ -152,7 +155,10 @@ fn a_file_in_format_1_still_reads() {
 
 #[test]
 fn the_manual_has_every_key_and_preset() {
-    let manual = include_str!("../../../docs/reference/rules.md");
+    let manual = concat!(
+        include_str!("../../../docs/reference/rules.md"),
+        include_str!("../../../docs/reference/timed-play.md")
+    );
     for name in keys::all().map(|key| key.name).chain(PRESETS.map(|(name, _)| name)) {
         assert!(manual.contains(&format!("`{name}`")), "{name}");
     }

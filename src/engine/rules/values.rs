@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::settings::{Gravity, Hold, Levels, Movement, Multiplier, Randomizer, TopOut, Turns};
+use super::settings::{Gravity, Hold, Holes, Levels, Movement, Multiplier, Randomizer, TopOut, Turns};
 use crate::engine::rotation::System;
 use crate::engine::{Piece, Sequence};
 use crate::input::number::parse_count;
@@ -37,6 +37,15 @@ impl Decimal {
     #[inline]
     pub(crate) fn times(self, count: u64) -> u64 {
         count * self.0 / Self::ONE.0
+    }
+
+    /// Its numerator and denominator, in lowest terms.
+    pub(crate) fn as_fraction(self) -> (u64, u64) {
+        let (mut divisor, mut rest) = (Self::ONE.0, self.0);
+        while rest > 0 {
+            (divisor, rest) = (rest, divisor % rest);
+        }
+        (self.0 / divisor, Self::ONE.0 / divisor)
     }
 
     pub(crate) fn to_f64(self) -> f64 {
@@ -215,7 +224,8 @@ words! {
     Randomizer { Uniform = "uniform", Bag = "bag" | "7bag" | "seven_bag", Nes = "nes", History = "history" | "tgm" }
     Hold { None = "none" | "false" | "no" | "off", Once = "once" | "true" | "yes" | "on", Swap = "swap" }
     Movement { Drop = "drop", Reachable = "reachable", Timed = "timed" }
-    System { Pivot = "pivot", SixPiece = "six-piece", Box = "box", Push = "push", Srs = "srs", Nes = "nes" }
+    System { Pivot = "pivot", SixPiece = "six-piece", Box = "box", Push = "push", Srs = "srs", SrsPlus = "srs-plus" | "srs+", Nes = "nes" }
+    Holes { PerLock = "per_lock", PerAttack = "per_attack", Changing = "changing" }
     Turns { Usual = "usual", Clockwise = "clockwise", Both = "both" }
     TopOut {
         AfterClear = "after_clear",

@@ -122,6 +122,7 @@ pub(crate) fn unit(settings: &Settings) -> String {
     let mut unit = match settings.objective {
         Objective::Survival => "lines per game".to_owned(),
         Objective::Pieces => "pieces per finish".to_owned(),
+        Objective::Wins => "wins per 100 games".to_owned(),
         objective => format!("{} per game", objective.name()),
     };
     if let Some(max_pieces) = settings.max_pieces.filter(|_| settings.objective != Objective::Pieces) {

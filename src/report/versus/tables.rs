@@ -9,6 +9,10 @@ use crate::versus::{MatchScore, Pair, Report};
 pub(super) fn standings(report: &Report) -> Table {
     let rated = report.pairs.len() > 1;
     let mut headings = vec!["#", "Bot", "Games", "Wins", "Losses", "Draws", "Forfeits", "Attack per piece"];
+    let is_timed = report.bots.iter().any(|bot| bot.pieces_per_second.is_some());
+    if is_timed {
+        headings.extend(["Pieces per second", "Attack per minute"]);
+    }
     if rated {
         headings.extend(["Elo", INTERVAL]);
     }
@@ -17,6 +21,10 @@ pub(super) fn standings(report: &Report) -> Table {
         let mut row = vec![bot.rank.to_string(), bot.name.clone()];
         row.extend([bot.games, bot.wins, bot.losses, bot.draws, bot.forfeits].map(grouped));
         row.push(bot.attack_per_piece.map_or(UNKNOWN.to_owned(), |attack| format!("{attack:.3}")));
+        if is_timed {
+            row.push(bot.pieces_per_second.map_or(UNKNOWN.to_owned(), |pace| format!("{pace:.2}")));
+            row.push(bot.attack_per_minute.map_or(UNKNOWN.to_owned(), |attack| format!("{attack:.1}")));
+        }
         if rated {
             row.extend(if index == 0 { ["0", UNKNOWN].map(String::from) } else { elo(bot.elo) });
         }

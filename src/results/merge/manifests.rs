@@ -21,6 +21,8 @@ pub(super) struct Manifests<'a> {
     shards: BTreeSet<u64>,
     unfinished: Problems,
     some_have_none: bool,
+    /// Whether they are of a tournament with an odd number of games, whose last seed is played from one seat.
+    pub ends_halfway: bool,
     pub warnings: Vec<InputWarning>,
 }
 
@@ -37,6 +39,12 @@ impl<'a> Manifests<'a> {
         let (settings, own) = (&manifest.settings, seeds(&manifest));
         let all = self.seeds.clone().unwrap_or(own.clone());
         self.seeds = Some(*all.start().min(own.start())..=*all.end().max(own.end()));
+        if settings.versus.as_ref().is_some_and(|versus| versus.until_decided) {
+            let cause =
+                "cannot merge a match that stopped once it was decided; give all the files to compare";
+            return Err(InputError::new(cause).in_file(csv));
+        }
+        self.ends_halfway |= own.end() >= all.end() && settings.versus.is_some() && settings.games % 2 == 1;
         if manifest.status != Status::Complete {
             self.unfinished.add(1, || csv.display().to_string());
         }
@@ -70,7 +78,7 @@ impl<'a> Manifests<'a> {
             && !self.some_have_none
         {
             let count = shard_count(settings);
-            for index in (1..=count.min(settings.games)).filter(|index| !self.shards.contains(index)) {
+            for index in (1..=count.min(settings.seed_count())).filter(|index| !self.shards.contains(index)) {
                 absent.add(1, || format!("{index}/{count}"));
             }
         }
@@ -85,9 +93,10 @@ fn shard_count(settings: &Settings) -> u64 {
 
 /// The seeds of the whole run that a manifest's file is part of.
 fn seeds(manifest: &Manifest) -> RangeInclusive<u64> {
-    let Settings { seed, games, shard, bots, .. } = &manifest.settings;
+    let mut settings = manifest.settings.clone();
     // A run that its observer stopped early is complete, with fewer games than its settings say.
-    let is_whole = manifest.status == Status::Complete && shard.is_none();
-    let games = if is_whole { (manifest.rows / bots.len() as u64).clamp(1, *games) } else { *games };
-    *seed..=seed + (games - 1)
+    if manifest.status == Status::Complete && settings.shard.is_none() {
+        settings.games = (manifest.rows / settings.rows_per_game()).clamp(1, settings.games);
+    }
+    settings.seed..=settings.seed + (settings.seed_count() - 1)
 }

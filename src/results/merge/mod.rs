@@ -20,7 +20,7 @@ use crate::error::Error;
 use crate::input::{ErrorKind, InputError};
 use crate::output::{Draft, Overwrite, check_overwrite, is_same_file, is_stream, write_atomically};
 
-/// Joins the CSVs of a run's shards, or of runs over adjacent seeds, in any order.
+/// Joins the CSVs of the shards of a run or a tournament, or of runs over adjacent seeds, in any order.
 ///
 /// The result has the same bytes as the CSV of a single run. Every row is checked before anything is
 /// written: a missing seed, a duplicate seed or a difference in settings is an error.

@@ -20,6 +20,8 @@ pub(super) struct Part<'a> {
     pub rows: Vec<Row>,
     /// The columns that this release does not know.
     pub unknown_columns: Vec<String>,
+    /// Whether it has the columns of games with a clock.
+    pub is_timed: bool,
     /// Known once the whole file has been read.
     pub warnings: Vec<InputWarning>,
     labels: Vec<Labels>,
@@ -35,15 +37,12 @@ impl<'a> Part<'a> {
             let cause = "each part is read more than once, so it must be a file, not a folder or a pipe";
             return Err(InputError::new(cause).in_file(path));
         }
-        let mut reader = RowReader::new(ReopenedFile { path: path.to_owned(), offset: 0 }, path)?;
-        if reader.is_versus()? {
-            let cause = "versus games need no merging: give all their files to `tetris-sim compare`";
-            return Err(InputError::new(cause).in_file(path));
-        }
+        let reader = RowReader::new(ReopenedFile { path: path.to_owned(), offset: 0 }, path)?;
         let mut part = Self {
             path,
             rows: Vec::new(),
             unknown_columns: reader.unknown_columns().to_vec(),
+            is_timed: reader.has_column("frames"),
             warnings: Vec::new(),
             labels: Vec::new(),
             read_ahead: VecDeque::new(),
@@ -62,6 +61,10 @@ impl<'a> Part<'a> {
     /// The current seed, or `None` at the end of the file.
     pub fn seed(&self) -> Option<u64> {
         self.rows.first().map(|row| row.outcome.seed)
+    }
+
+    pub fn is_at_last_seed(&self) -> bool {
+        self.read_ahead.is_empty()
     }
 
     pub fn labels(&self, row: &Row) -> &Labels {

@@ -14,7 +14,7 @@ use crate::input::printable::quoted;
 use crate::results::difference::Differences;
 use crate::results::manifest::{self, Manifest, Settings, Status};
 use crate::results::read::Labels;
-use crate::results::{BotLabels, Outcome, RunLabels, Shard, Warning};
+use crate::results::{BotLabels, MAX_VERSUS_BOTS, Outcome, RunLabels, Shard, Warning};
 
 /// Files whose manifests agree. Only [`Parts::read`] shows whether their rows form one run.
 pub(super) struct Parts<'a> {
@@ -69,7 +69,16 @@ impl<'a> Parts<'a> {
         let (labels, source) = match &manifests.first {
             Some((csv, manifest)) => {
                 let path = manifest::path_beside(csv);
-                (manifest.settings.labels().map_err(|error| error.in_file(&path))?, path)
+                let labels = manifest.settings.labels().map_err(|error| error.in_file(&path))?;
+                match &manifest.settings.versus {
+                    Some(_) if !(2..=MAX_VERSUS_BOTS).contains(&labels.bots.len()) => {
+                        return Err(InputError::new("not a manifest: no match has that many bots")
+                            .in_file(&path)
+                            .into());
+                    }
+                    Some(versus) => (labels.into_tournament(versus.garbage, &versus.paces), path),
+                    None => (labels, path),
+                }
             }
             None => (labels_of(&most_bots)?, most_bots.path.to_owned()),
         };
@@ -127,7 +136,15 @@ impl<'a> Parts<'a> {
                     }
                 }
             }
-            if let Some(missing) = expected.get(part.rows.len()) {
+            let may_end_halfway = self.manifests.ends_halfway
+                && planned.is_some_and(|all| *all.end() == seed)
+                || planned.is_none()
+                    && self.labels.boards() == 2
+                    && queue.is_empty()
+                    && part.is_at_last_seed();
+            if let Some(missing) = expected.get(part.rows.len())
+                && !(may_end_halfway && 2 * part.rows.len() == expected.len())
+            {
                 gaps.add(1, || format!("seed {seed} of {} in {}", quoted(&missing.bot), part.path.display()));
             }
             for (bot, row) in part.rows.iter_mut().enumerate() {
@@ -158,7 +175,7 @@ impl<'a> Parts<'a> {
     /// The manifest of the merged run, if any part has one. Its host and start are those of the first such part.
     pub fn manifest(&self, extent: Extent) -> Option<Manifest> {
         let (_, first) = self.manifests.first.clone()?;
-        let games = extent.last_seed - extent.first_seed + 1;
+        let games = extent.rows / first.settings.rows_per_game();
         let settings = Settings { seed: extent.first_seed, games, shard: None, ..first.settings };
         Some(Manifest {
             status: Status::Complete,
@@ -230,8 +247,12 @@ fn labels_of(part: &Part<'_>) -> Result<RunLabels, InputError> {
     };
     let mut bots: Vec<BotLabels> = Vec::new();
     for labels in part.rows.iter().map(|row| part.labels(row)) {
-        if bots.iter().all(|bot| bot.name != labels.bot) {
-            bots.push(BotLabels { name: labels.bot.clone(), id: labels.bot_id.clone(), side: None });
+        if bots.iter().all(|bot| (&bot.name, &bot.side) != (&labels.bot, &labels.side)) {
+            bots.push(BotLabels {
+                name: labels.bot.clone(),
+                id: labels.bot_id.clone(),
+                side: labels.side.clone(),
+            });
         }
     }
     Ok(RunLabels {
@@ -244,5 +265,6 @@ fn labels_of(part: &Part<'_>) -> Result<RunLabels, InputError> {
         sequence_id: first.sequence_id.clone(),
         board_id: first.board_id.clone(),
         garbage_rate: first.garbage_rate,
+        timed: part.is_timed,
     })
 }

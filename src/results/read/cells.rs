@@ -3,7 +3,7 @@
 use super::header::{Column, Header};
 use super::notation::{self, Notation};
 use super::records::Fields;
-use crate::engine::{GarbageRate, Totals};
+use crate::engine::{GarbageRate, Pace, Totals};
 use crate::input::{InputError, format, name};
 use crate::results::escape::unescape;
 use crate::results::{COLUMNS, End, FORMAT, GameResult, Side};
@@ -36,7 +36,7 @@ macro_rules! column {
 }
 
 /// The columns that [`Cells::labels`] reads.
-const LABEL_COLUMNS: [Column; 14] = [
+const LABEL_COLUMNS: [Column; 15] = [
     column!("bot"),
     column!("bot_id"),
     column!("rules"),
@@ -51,6 +51,7 @@ const LABEL_COLUMNS: [Column; 14] = [
     column!("seat"),
     column!("board_id"),
     column!("garbage_rate"),
+    column!("pace"),
 ];
 
 /// The unparsed fields of [`LABEL_COLUMNS`], end to end. Rows with equal raw labels have equal [`Labels`].
@@ -141,7 +142,9 @@ impl<'a> Cells<'a> {
 
     fn side(&mut self) -> Result<Side, InputError> {
         let words = [("on", true), ("off", false), ("true", true), ("false", false)];
+        let pace = column!("pace");
         Ok(Side {
+            pace: (!self.is_missing(pace)).then(|| Pace::parse(&self.text(pace))).transpose()?,
             opponent: self.required_text(column!("opponent"))?,
             garbage: self.choice(column!("garbage"), words)?,
             seat: match self.number(column!("seat"))? {
@@ -187,6 +190,7 @@ impl<'a> Cells<'a> {
             t_spins: self.optional(column!("t_spins"))?.into(),
             perfect_clears: self.optional(column!("perfect_clears"))?.into(),
             garbage_cleared: self.optional(column!("garbage_cleared"))?.into(),
+            frames: self.optional(column!("frames"))?.unwrap_or(0),
         })
     }
 

@@ -32,7 +32,7 @@ impl Moves {
             if !self.entries.advance().map_err(|error| error.in_file(&self.path))? {
                 break;
             }
-            if self.entries.word != "bot" && !is_over(&self.entries) {
+            if !["bot", "pace"].contains(&self.entries.word.as_str()) && !is_over(&self.entries) {
                 let line = String::from_utf8_lossy(&self.entries.bytes);
                 let moves: Result<_, _> = line.split_whitespace().map(notation::read).collect();
                 self.pending = moves.map_err(|error| self.here(error))?;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::entries::{Entries, first_word};
 use super::{FORMAT, TITLE};
-use crate::engine::{GarbageRate, Piece, Position, Rules, Scenario, Totals};
+use crate::engine::{GarbageRate, Pace, Piece, Position, Rules, Scenario, Totals};
 use crate::input::number::parse_count;
 use crate::input::printable::quoted;
 use crate::input::{InputError, InputWarning, format, name};
@@ -31,6 +31,8 @@ pub(crate) struct RecordedGame {
     pub(crate) line: u64,
     /// One per seat.
     pub(crate) bots: Vec<BotLabels>,
+    /// One per seat, if the match set them.
+    pub(crate) paces: Vec<Pace>,
     /// One per seat. A record has only four of the counts. The others are zero or unknown.
     pub(crate) ends: Vec<Outcome>,
 }
@@ -133,7 +135,12 @@ impl Record {
                 _ => return Err(InputError::new("a game must start with a line like \"game 1 seed 0\"")),
             };
             (lowest, highest) = (lowest.min(game_seed), highest.max(game_seed));
-            let mut game = RecordedGame { line: entries.lines.number, bots: Vec::new(), ends: Vec::new() };
+            let mut game = RecordedGame {
+                line: entries.lines.number,
+                bots: Vec::new(),
+                paces: Vec::new(),
+                ends: Vec::new(),
+            };
             while entries.advance()? && entries.word != "game" {
                 if game_seed == seed
                     && let Err(error) = game.add(entries, seed, boards)
@@ -193,13 +200,14 @@ fn too_long() -> InputError {
 }
 
 impl RecordedGame {
-    /// Reads a `bot` or an `end` line of the game. Lines of moves are skipped.
+    /// Reads a `bot`, a `pace` or an `end` line of the game. Lines of moves are skipped.
     fn add(&mut self, entries: &Entries, seed: u64, boards: usize) -> Result<(), InputError> {
         let (first, mut rest) = first_word(&entries.rest);
         match entries.word.as_str() {
             "bot" if self.bots.len() < boards => {
                 self.bots.push(BotLabels { id: first.to_lowercase(), name: rest.to_owned(), side: None });
             }
+            "pace" if self.paces.len() < boards => self.paces.push(Pace::parse(first)?),
             "end" if self.ends.len() < boards => {
                 let end = name::choose("end", first, End::ALL.iter().map(|&end| (end.name(), end)))?;
                 let mut count = || {
@@ -219,7 +227,7 @@ impl RecordedGame {
                 let (bot, detail) = (self.ends.len(), rest.to_owned());
                 self.ends.push(Outcome { bot, seed, totals, end, detail, result: None });
             }
-            "bot" | "end" => {
+            "bot" | "pace" | "end" => {
                 return Err(InputError::new(format!(
                     "the game has one {} line too many",
                     quoted(&entries.word)

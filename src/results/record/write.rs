@@ -145,8 +145,10 @@ impl RecordFile {
     /// The lines before a game's moves. `bot` is the index of its first row among the labels.
     fn game_heading(&self, number: u64, bot: usize, seed: u64) -> String {
         let bots = self.labels.bots[bot..][..self.labels.boards()].iter();
+        let paces: String =
+            bots.clone().filter_map(|bot| Some(format!("pace {}\n", bot.side.as_ref()?.pace?))).collect();
         let bots: String = bots.map(|bot| format!("bot {} {}\n", bot.id, as_read(&bot.name))).collect();
-        format!("game {number} seed {seed}\n{bots}")
+        format!("game {number} seed {seed}\n{bots}{paces}")
     }
 
     /// The part of the file up to the last whole game that the CSV also has. `None` for another run's file.

@@ -6,7 +6,7 @@ use crate::input::toml_file::{self, Entry};
 use crate::tui::screen::Button;
 
 /// Each of the engine's keys, with its names in the options file and on the screen.
-pub(super) const ACTIONS: [(Key, &str, &str); 7] = [
+pub(super) const ACTIONS: [(Key, &str, &str); 8] = [
     (Key::Left, "left", "left"),
     (Key::Right, "right", "right"),
     (Key::Clockwise, "clockwise", "rotate"),
@@ -14,6 +14,7 @@ pub(super) const ACTIONS: [(Key, &str, &str); 7] = [
     (Key::SoftDrop, "soft_drop", "soft drop"),
     (Key::HardDrop, "hard_drop", "hard drop"),
     (Key::Hold, "hold", "hold"),
+    (Key::HalfTurn, "half_turn", "rotate 180"),
 ];
 
 const RESERVED: [(Button, &str); 4] = [
@@ -45,21 +46,21 @@ impl Seat {
 
 /// By seat, and then in the order of [`ACTIONS`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Bindings([[Button; 7]; 3]);
+pub(super) struct Bindings([[Button; ACTIONS.len()]; 3]);
 
 impl Default for Bindings {
     fn default() -> Self {
         let [left, right, up, down] = [Button::LEFT, Button::RIGHT, Button::UP, Button::DOWN];
         Self([
-            [left, right, up, Button::of('z'), down, Button::SPACE, Button::of('c')],
-            ['a', 'd', 'w', 'e', 's', ' ', 'c'].map(Button::of),
-            [left, right, up, Button::of('/'), down, Button::ENTER, Button::of('.')],
+            [left, right, up, Button::of('z'), down, Button::SPACE, Button::of('c'), Button::of('a')],
+            ['a', 'd', 'w', 'e', 's', ' ', 'c', 'f'].map(Button::of),
+            [left, right, up, Button::of('/'), down, Button::ENTER, Button::of('.'), Button::of(',')],
         ])
     }
 }
 
 impl Bindings {
-    pub(super) fn buttons(&self, seat: Seat) -> [Button; 7] {
+    pub(super) fn buttons(&self, seat: Seat) -> [Button; ACTIONS.len()] {
         self.0[seat as usize]
     }
 
@@ -107,6 +108,20 @@ impl Bindings {
                 given.push((seat, action, button, entry.line));
             }
         }
+        // A file from the first release has no key for a half turn, and may use the default one for something else.
+        let half_turn = ACTIONS.len() - 1;
+        for seat in
+            Seat::ALL.into_iter().filter(|&seat| !given.iter().any(|it| (it.0, it.1) == (seat, half_turn)))
+        {
+            let choices = [bindings.buttons(seat)[half_turn]]
+                .into_iter()
+                .chain(('0'..='9').chain('a'..='z').map(Button::of));
+            for button in choices {
+                if bindings.bind(seat, half_turn, button).is_ok() {
+                    break;
+                }
+            }
+        }
         for (seat, action, button, line) in given {
             bindings.check(seat, action, button).map_err(|error| error.at_line(line))?;
         }
@@ -116,7 +131,13 @@ impl Bindings {
     pub(super) fn to_toml(self) -> String {
         let table = |seat: Seat| {
             let names = self.buttons(seat).map(|button| toml_file::string(&button.name()));
-            let lines = ACTIONS.iter().zip(names).map(|(action, name)| format!("{} = {name}\n", action.1));
+            // The first release can read the file as long as it has no key for a half turn.
+            let is_default = self.buttons(seat).last() == Self::default().buttons(seat).last();
+            let lines = ACTIONS
+                .iter()
+                .zip(names)
+                .take(ACTIONS.len() - usize::from(is_default))
+                .map(|(action, name)| format!("{} = {name}\n", action.1));
             format!("\n[{}]\n{}", seat.key_name(), lines.collect::<String>())
         };
         Seat::ALL.map(table).concat()

@@ -74,6 +74,7 @@ impl GamePage {
         let (rules, buttons) = (self.session.rules(), setup.options.bindings.buttons(seat));
         let exists = |key| match key {
             Key::Anticlockwise => rules.settings().turns_both_ways(),
+            Key::HalfTurn => rules.settings().half_turns,
             Key::HardDrop => rules.settings().hard_drop,
             Key::Hold => rules.has_hold(),
             _ => true,

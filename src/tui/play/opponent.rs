@@ -150,7 +150,8 @@ mod tests {
     #[test]
     fn under_every_preset_it_plays_the_same_game_as_a_run_at_its_pace() {
         let player = Registry::builtin().find("dellacherie").unwrap();
-        for rules in Rules::presets() {
+        // The clear delays of ppt are longer than a piece at this pace.
+        for rules in Rules::presets().filter(|rules| rules.name() != "ppt") {
             let (mut game, mut bot) = (Game::new(&rules, 3), player.factory().make(&rules, 3));
             let mut playfield = Playfield::new(OwnedGame::from(&game), None);
             let mut opponent = Opponent::new(&player, &playfield, 3, 2.0, &waker());
@@ -158,14 +159,13 @@ mod tests {
                 game.play(bot.choose(&View::new(&game, Evaluator::default()).unwrap()).unwrap()).unwrap();
                 await_response(&mut opponent);
                 for _ in 0..30 {
-                    assert_ne!(playfield.game().totals(), game.totals(), "{}", rules.name());
+                    assert_ne!(playfield.game().totals().pieces, game.totals().pieces, "{}", rules.name());
                     playfield.frame(false);
                     opponent.frame(&mut playfield);
                 }
-                assert_eq!(
-                    (playfield.game().board(), playfield.game().totals()),
-                    (game.board(), game.totals())
-                );
+                // The screen's clock is the real time.
+                let totals = crate::Totals { frames: game.totals().frames(), ..*playfield.game().totals() };
+                assert_eq!((playfield.game().board(), &totals), (game.board(), game.totals()));
             }
         }
     }

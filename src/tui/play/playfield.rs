@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use crate::engine::{Effect, Game, Garbage, Key, Lock, OwnedGame, OwnedLiveGame, Turn};
 use crate::tui::screen::{Scene, Tiles, clear_label};
 
+/// The length of the animation, under rules that have no clock.
 const CLEAR_FRAMES: u32 = 12;
 /// The engine repeats only left and right. For other repeats, this is the delay in frames before the first.
 const FIRST_REPEAT: u32 = 8;
@@ -48,13 +49,16 @@ struct ClearAnimation {
     /// Bit `y` is set for each full row.
     rows: u64,
     frames_shown: u32,
+    length: u32,
 }
 
 impl Playfield {
     pub(super) fn new(game: OwnedGame, garbage: Option<Garbage>) -> Self {
+        let (tiles, mut owned) = (Tiles::of(game.game().board()), OwnedLiveGame::new(game));
+        owned.set_real_time(0);
         Self {
-            tiles: Tiles::of(game.game().board()),
-            owned: OwnedLiveGame::new(game),
+            tiles,
+            owned,
             garbage,
             clearing: None,
             buffered: VecDeque::new(),
@@ -119,9 +123,10 @@ impl Playfield {
     /// Advances by one frame. A bot's board has no `gravity`, so only its animation advances.
     pub(super) fn frame(&mut self, gravity: bool) {
         self.frames += u32::from(!self.is_over());
+        self.owned.set_real_time(self.frames.into());
         if let Some(animation) = &mut self.clearing {
             animation.frames_shown += 1;
-            if animation.frames_shown == CLEAR_FRAMES {
+            if animation.frames_shown == animation.length {
                 self.clearing = None;
                 std::mem::take(&mut self.buffered).into_iter().for_each(|command| self.apply(command));
             }
@@ -150,9 +155,9 @@ impl Playfield {
     }
 
     pub(super) fn scene(&self, ghost: bool) -> Scene<'_> {
-        if let Some(ClearAnimation { tiles, rows, frames_shown }) = &self.clearing {
+        if let Some(ClearAnimation { tiles, rows, frames_shown, length }) = &self.clearing {
             let half = self.game().board().width().div_ceil(2) + 1;
-            let wiped = half * *frames_shown as usize / CLEAR_FRAMES as usize;
+            let wiped = half * *frames_shown as usize / *length as usize;
             return Scene { tiles: tiles.clone(), clearing: *rows, wiped, ..self.base_scene() };
         }
         let (falling, ghost) = (self.owned.live().falling(), self.owned.live().ghost().filter(|_| ghost));
@@ -171,14 +176,19 @@ impl Playfield {
             exchange = exchange.followed_by(self.owned.settle(lock.clear, garbage));
         }
         self.tiles.lock(lock.placement);
-        if lock.cleared_rows != 0 {
-            self.clearing =
-                Some(ClearAnimation { tiles: self.tiles.clone(), rows: lock.cleared_rows, frames_shown: 0 });
+        let length = self.game().timing().map_or(CLEAR_FRAMES, |timing| timing.clear_delay(&lock.clear));
+        if lock.cleared_rows != 0 && length > 0 {
+            self.clearing = Some(ClearAnimation {
+                tiles: self.tiles.clone(),
+                rows: lock.cleared_rows,
+                frames_shown: 0,
+                length,
+            });
         }
         self.tiles.settle(lock.cleared_rows, exchange.holes().len(), self.owned.live().game().board());
         self.sent += exchange.sent;
-        self.bell_pending |= self.is_clearing() || self.is_over();
-        (self.clear_label, self.repeating) = (clear_label(lock.clear), None);
+        self.bell_pending |= lock.cleared_rows != 0 || self.is_over();
+        (self.clear_label, self.repeating) = (clear_label(lock.clear, lock.placement.piece()), None);
     }
 }
 

@@ -140,12 +140,12 @@ fn oriented_picture(outline: Option<Placement>, colour_mode: ColourMode) -> [Lin
 }
 
 /// A clear's short name, such as `T-spin double`. It is empty for a piece that only locks.
-pub(crate) fn clear_label(clear: Clear) -> String {
+pub(crate) fn clear_label(clear: Clear, piece: Piece) -> String {
     let lines = ["", "Single", "Double", "Triple", "Tetris"][usize::from(clear.lines)];
     match clear.spin {
         _ if clear.perfect => "Perfect clear".to_owned(),
         Spin::None => lines.to_owned(),
-        Spin::Mini => "Mini T-spin".to_owned(),
+        Spin::Mini => format!("Mini {piece}-spin"),
         Spin::Full => format!("T-spin {}", lines.to_lowercase()),
     }
 }

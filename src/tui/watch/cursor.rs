@@ -92,11 +92,17 @@ impl<'r> Cursor<'r> {
                 Err(failure) => self.duel.fail(failure),
                 Ok(chosen) => {
                     let before = self.duel.game(seat).clone();
+                    let other_rows = self.duel.exchange(1 - seat).holes().len();
                     let played = self.duel.play(chosen).expect("it was legal when it was first played");
                     let cleared = before.board().rows_cleared_by(chosen.placement(), played.clear.lines);
                     let garbage_rows = played.exchange.holes().len();
                     self.tiles[seat].lock(chosen.placement());
                     self.tiles[seat].settle(cleared, garbage_rows, self.duel.game(seat).board());
+                    // With a clock, garbage may enter the other board during this move.
+                    let entered = self.duel.exchange(1 - seat).holes().len() - other_rows;
+                    if entered > 0 {
+                        self.tiles[1 - seat].settle(0, entered, self.duel.game(1 - seat).board());
+                    }
                     on_move(seat, before, (chosen, played.clear));
                 }
             }

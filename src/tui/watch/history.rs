@@ -5,13 +5,11 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use self_cell::self_cell;
-
 use super::source::{GameEnd, Source};
 use crate::engine::{Move, Rules};
 use crate::results::End;
 use crate::tui::screen::Tiles;
-use crate::versus::Duel;
+use crate::versus::{Duel, OwnedDuel};
 
 /// The number of rounds between two snapshots of the game.
 pub(super) const CHUNK_ROUNDS: u64 = 256;
@@ -22,21 +20,6 @@ const MAX_CHUNKS: usize = 4096;
 pub(super) type Turn = Result<Move, End>;
 /// The placeholder for a board that has no turn in a round.
 pub(super) const NO_TURN: Turn = Err(End::OpponentOut);
-
-self_cell!(
-    /// A duel that owns its rules, so that it can be shared with a thread that may never end.
-    pub(super) struct OwnedDuel {
-        owner: Arc<Rules>,
-        #[covariant]
-        dependent: Duel,
-    }
-);
-
-impl OwnedDuel {
-    pub(super) fn copy(rules: &Arc<Rules>, duel: &Duel<'_>) -> Self {
-        Self::new(Arc::clone(rules), |rules| duel.rebind(rules))
-    }
-}
 
 /// A snapshot of the game, and the moves that follow it.
 pub(super) struct Chunk {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::history::{NO_TURN, OwnedDuel, Turn};
+use super::history::{NO_TURN, Turn};
 use crate::bot::{Player, Registry};
 use crate::engine::{Move, Rules, Scenario};
 use crate::error::Error;
@@ -11,7 +11,7 @@ use crate::input::ErrorKind;
 use crate::input::printable::{printable, quoted};
 use crate::replay::{Playback, Replay};
 use crate::results::Outcome;
-use crate::versus::{Duel, Duelists};
+use crate::versus::{Duel, Duelists, OwnedDuel};
 
 /// The settings of a game that has not been played before.
 pub(crate) struct NewGame {
@@ -63,7 +63,7 @@ impl Source {
         let rules = Arc::new(rules);
         let game = scenario.game(&rules, seed);
         let start = match players.len() {
-            2 => Duel::new(game, seed, garbage, max_pieces),
+            2 => Duel::new(game, [None; 2], seed, garbage, max_pieces),
             _ => Duel::alone(game, seed, max_pieces),
         };
         let start = OwnedDuel::copy(&rules, &start);

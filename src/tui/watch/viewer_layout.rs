@@ -95,7 +95,7 @@ impl Viewer<'_> {
         let result = self.game_end.as_ref().and_then(|game_end| game_end.outcomes.get(seat)?.result);
         let status = match (board.end, board.next_move) {
             (Some(end), _) => result.map_or(end.name(), |result| result.name()).replace('_', " "),
-            (None, Some((_, clear))) => clear_label(clear),
+            (None, Some((chosen, clear))) => clear_label(clear, chosen.placement().piece()),
             (None, None) => if self.is_thinking() { "Thinking…" } else { "" }.to_owned(),
         };
         let mut lines = vec![self.source().names[seat].clone().bold().into(), status.yellow().into()];

@@ -62,8 +62,8 @@ def value_of(flag: str, words: list[str]) -> str | None:
 
 
 def scaled_word(flag: str, word: str) -> str:
-    if flag == "--bot":
-        return re.sub(r"\bbeam(?::|$)", "beam:nodes=50,", re.sub(r"nodes=\w+,?", "", word))
+    if flag in ("--bot", "--opponent"):
+        return re.sub(r"\b(beam2?)(?::|$)", r"\1:nodes=50,", re.sub(r"nodes=\w+,?", "", word))
     if flag == "--shard":
         return f"{min(int(word.split('/')[0]), SHARDS)}/{SHARDS}"
     return {"--queue": word[:3], "--move-time": "1", "--time": "1s"}.get(flag, word)
@@ -74,6 +74,8 @@ def scaled(words: list[str]) -> list[str]:
     small = SMALL.get("run" if words[0].startswith("-") else words[0], {})
     if words[0] == "tune" and value_of("--objective", words) in ("score", "attack"):
         small = {**small, "--max-pieces": "20"}
+    if value_of("--rules", words) == "cheese":
+        small = {key: value for key, value in small.items() if key != "--height"} | {"--max-pieces": "20"}
     flags = ["", *words[:-1]]
     kept = [scaled_word(flag, word) for flag, word in zip(flags, words, strict=True) if not {flag, word} & small.keys()]
     return kept + [word for option in small.items() for word in option]

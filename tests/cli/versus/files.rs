@@ -82,7 +82,7 @@ fn versus_rows_are_never_taken_for_those_of_a_run() {
     sandbox.fails("compare a.csv run.csv", 2, "run.csv, line 2: games of `versus` and of `run`");
     sandbox.fails("compare run.csv a.csv", 2, "a.csv, line 2: games of `versus` and of `run`");
     sandbox.fails("compare a.csv --metric score", 2, "judged by who won");
-    sandbox.fails("merge a.csv --out b.csv", 2, "give all their files to `tetris-sim compare`");
+    sandbox.fails("merge a.csv run.csv --out b.csv", 2, "the job is `versus` in a.csv");
     sandbox.fails(&format!("{both} --out a.csv --resume"), 2, "is `versus` in the file, but `run` now");
     sandbox.write("bare.csv", sandbox.read("a.csv"));
     sandbox.fails(&format!("{both} --out bare.csv --resume"), 2, "is `versus` in this row");

@@ -3,6 +3,7 @@
 mod files;
 #[cfg(unix)]
 mod forfeits;
+mod timed;
 
 use serde_json::{Value, json};
 
