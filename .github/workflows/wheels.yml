@@ -31,7 +31,7 @@ jobs:
         with:
           args: --release --out dist
           manylinux: auto
-      - run: pip install dist/*.whl gymnasium pandas pytest
+      - run: pip install dist/*.whl gymnasium pettingzoo pandas pytest
       - run: pytest tests/python
       - uses: actions/upload-artifact@v4
         with:

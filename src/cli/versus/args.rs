@@ -36,7 +36,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     garbage: GarbageArgs,
     /// Pieces per second, in place of the pace or the delays of the rules. Give one for all bots, or one per --bot
-    #[arg(long = "pace", value_name = "PPS")]
+    #[arg(long = "pace", value_name = "N")]
     paces: Vec<f64>,
     /// Play only part I of N of the seeds, counted from 1; `tetris-sim merge` joins the parts
     #[arg(long, value_name = "I/N", conflicts_with = "until_decided")]

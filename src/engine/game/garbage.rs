@@ -84,7 +84,8 @@ impl Game<'_> {
 
     /// The first half of [`settle`](Self::settle). Returns what is left of each attack of `clear`.
     pub(crate) fn cancel(&mut self, clear: &Clear) -> [u32; 5] {
-        let is_opener = self.totals.pieces <= self.position.rules().settings().opener_pieces.into();
+        let is_opener =
+            (1..=self.position.rules().settings().opener_pieces.into()).contains(&self.totals.pieces);
         clear.attacks().map(|lines| {
             let is_doubled = is_opener && self.pending.lines() >= self.sent_in_opener;
             let sent = lines.saturating_sub(self.pending.cancel(lines << u8::from(is_doubled)));
