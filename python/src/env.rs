@@ -103,7 +103,7 @@ pub(crate) fn info(
 #[pyclass(module = "tetris_sim._native")]
 #[derive(Clone)]
 pub(crate) struct PlacementEnv {
-    env: env::PlacementEnv,
+    env: Box<env::PlacementEnv>,
     layout: Layout,
     /// The results of the last step.
     step: env::Step,
@@ -128,7 +128,7 @@ impl PlacementEnv {
             .set_if_some(options.get("layers")?, |env, layers| env?.layers(layers))
             .or_raise()?;
         let layout = Layout { actions: env.actions().count(), features: features.len(), ..layout };
-        Ok(Self { env, layout, step: env::Step::default() })
+        Ok(Self { env: Box::new(env), layout, step: env::Step::default() })
     }
 
     /// Starts a new episode on one board, with this seed or with the board's next one.
@@ -199,7 +199,7 @@ impl PlacementEnv {
 #[pyclass(module = "tetris_sim._native")]
 #[derive(Clone)]
 pub(crate) struct KeyEnv {
-    env: env::KeyEnv,
+    env: Box<env::KeyEnv>,
     layout: Layout,
 }
 
@@ -210,7 +210,8 @@ impl KeyEnv {
         let episodes = episodes(&options)?;
         let mut layout = Layout { actions: env::KeyEnv::KEYS.len(), ..Layout::new(&episodes, &options)? };
         layout.board[0] += env::KeyEnv::SPAWN_ROWS;
-        Ok(Self { env: env::KeyEnv::new(episodes, options.get("frames_per_step")?).or_raise()?, layout })
+        let env = env::KeyEnv::new(episodes, options.get("frames_per_step")?).or_raise()?;
+        Ok(Self { env: Box::new(env), layout })
     }
 
     /// Starts a new episode, with this seed or with the next one.

@@ -53,4 +53,9 @@ mod _native {
 
     #[pymodule_export]
     const NO_PIECE: u8 = tetris_sim::batch::NO_PIECE;
+
+    // Python aligns an object to 16 bytes. A board needs more, so a class must keep it behind a pointer.
+    const _: () = assert!(
+        align_of::<(Afterstates, KeyEnv, PlacementEnv, Game, Clear, Move, Rules, States, VersusEnv)>() <= 16
+    );
 }

@@ -12,7 +12,7 @@ use crate::game::Game;
 #[pyclass(module = "tetris_sim._native")]
 #[derive(Clone)]
 pub(crate) struct VersusEnv {
-    env: versus::VersusEnv,
+    env: Box<versus::VersusEnv>,
     layout: Layout,
 }
 
@@ -29,7 +29,7 @@ impl VersusEnv {
             .features(&features);
         let layout =
             Layout { actions: env.actions().count(), features: features.len(), has_garbage: true, ..layout };
-        Ok(Self { env, layout })
+        Ok(Self { env: Box::new(env), layout })
     }
 
     /// Starts a new game, with this seed or with the next one.
