@@ -24,9 +24,9 @@ def make_bot(fit: float = 0.0) -> ts.ValueBot:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--height", type=int, default=10, help="a low board makes the games end (default: 10)")
+    parser.add_argument("--height", type=int, default=7, help="a low board makes the games end (default: 7)")
     parser.add_argument("--budget", type=int, default=10_000_000, help="the pieces for tuning (default: 10 million)")
-    parser.add_argument("--games", type=int, default=1000, help="the games per bot for the verdict (default: 1000)")
+    parser.add_argument("--games", type=int, default=5000, help="the games per bot for the verdict (default: 5000)")
     args = parser.parse_args()
     rules = ts.Rules("research", height=args.height)
 

@@ -18,7 +18,7 @@ Examples:
   tetris-sim tune --bot dt20 --features dt20,bumpiness --budget 2B --out wider.toml
   tetris-sim tune --bot dt10 --objective score --out scorer.toml --resume
   tetris-sim tune --bot dt20 --rules cheese --out digs.toml      # the fewest pieces
-  tetris-sim tune --bot 'tbp:python3 bots/python/greedy.py holes={holes=-3}' --height 6";
+  tetris-sim tune --bot 'tbp:python3 bots/python/greedy.py holes={holes=-3}' --out greedy.toml";
 
 #[derive(clap::Args, Clone, Debug)]
 #[command(before_help = EXAMPLES)]
