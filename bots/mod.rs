@@ -1,7 +1,9 @@
 //! The built-in bots. Each bot's file uses only the public API, so it can be copied as a starting point.
 
 mod beam;
+mod cpu;
 mod lookahead;
+mod maxout;
 mod random;
 mod weighted;
 
@@ -10,7 +12,7 @@ use crate::input::name;
 use crate::{InputError, Params, Registry, Weights};
 
 /// Name, description and weights. A name never changes its meaning.
-const WEIGHTED: [(&str, &str, &str); 9] = [
+const WEIGHTED: [(&str, &str, &str); 10] = [
     (
         "heuristic",
         "The default choice: scores every placement with the dt20 weights",
@@ -36,6 +38,7 @@ const WEIGHTED: [(&str, &str, &str); 9] = [
         "Tuned to dig through garbage in the fewest pieces, under cheese",
         include_str!("weights/digger.toml"),
     ),
+    ("scorer", "Tuned to score by tetrises, under nes-tournament", include_str!("weights/scorer.toml")),
 ];
 
 impl Registry {
@@ -60,6 +63,11 @@ impl Registry {
             "beam2",
             "The same search for timed versus: it knows the cost of a move, delayed garbage and surge",
             beam::timed_factory,
+        );
+        registry.register(
+            "maxout",
+            "Plays NES Tetris for score: a short search over a network that it learned in self-play",
+            maxout::factory,
         );
         registry.register("random", "Any legal move, each equally likely", |_| Ok(random::factory()));
         registry

@@ -3,6 +3,7 @@
 
 `survival` is how long each bot lasts, by plain games or by estimate. It takes about 15 minutes of CPU.
 `goals` is how many pieces each bot needs under sprint and cheese. It takes about a minute of CPU.
+`nes` is the scores under nes-tournament. It takes about 40 minutes of CPU.
 Every value is from seeds below 2^63, which tuning never plays.
 """
 
@@ -14,6 +15,7 @@ import statistics
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from checkout import ROOT, output, release_binary
 
@@ -42,6 +44,14 @@ GOAL_ENTRIES = [
     *[(bot, "cheese", 500) for bot in ["digger", "dt20", "survivor"]],
     ("lookahead:weights=digger", "cheese", 50),
     ("beam", "cheese", 10),
+]
+
+# Bot, line limit and reaction time. Each plays 1,000 games.
+NES_ENTRIES = [
+    (bot, line_limit, reaction_time)
+    for bot in ["maxout", "maxout:depth=2", "maxout:depth=1", "scorer", "heuristic"]
+    for line_limit, reaction_time in [(230, 0), (430, 0), (430, 18)]
+    if bot.startswith("maxout") or reaction_time == 0
 ]
 
 
@@ -73,26 +83,50 @@ def survival_table(binary: Path) -> Iterator[str]:
         yield ",".join([bot, rules, "10", str(height), method, *cells])
 
 
+def compared(binary: Path, bot: str, rules: str, games: int) -> Any:
+    """What `compare` says of one bot's games."""
+    with tempfile.TemporaryDirectory() as folder:
+        results = Path(folder, "games.csv")
+        output(binary, "--bot", bot, "--rules", rules, "--games", str(games), "--out", results, quiet=True)
+        return json.loads(output(binary, "compare", results, "--json", quiet=True))["bots"][0]
+
+
 def goal_table(binary: Path) -> Iterator[str]:
     """The lines of leaderboard-goals.csv. The values and their intervals are those of `compare`."""
     yield "bot,rules,games,finished,pieces_per_finish,low,high"
     for bot, rules, games in GOAL_ENTRIES:
-        with tempfile.TemporaryDirectory() as folder:
-            results = Path(folder, "games.csv")
-            output(binary, "--bot", bot, "--rules", rules, "--games", str(games), "--out", results, quiet=True)
-            [found] = json.loads(output(binary, "compare", results, "--json", quiet=True))["bots"]
+        found = compared(binary, bot, rules, games)
         values = [found[key] for key in ["ranked_by", "ranked_by_low", "ranked_by_high"]]
         cells = ["" if value is None else f"{value:.2f}" for value in values]
         yield ",".join([bot, rules, str(games), str(found["finished"]), *cells])
 
 
-TABLES = {"survival": ("leaderboard.csv", survival_table), "goals": ("leaderboard-goals.csv", goal_table)}
+def nes_table(binary: Path) -> Iterator[str]:
+    """The lines of leaderboard-nes.csv."""
+    yield (
+        "bot,line_limit,reaction_time,mean_score,low,high,mean_lines,tetris_rate,"
+        "reached_level_19,score_at_level_19,reached_level_29,score_at_level_29"
+    )
+    for bot, line_limit, reaction_time in NES_ENTRIES:
+        found = compared(binary, bot, f"nes-tournament:line_limit={line_limit},reaction_time={reaction_time}", 1000)
+        cells = [f"{found[key]:.0f}" for key in ["mean_score", "mean_score_low", "mean_score_high", "mean_lines"]]
+        cells.append(f"{found['tetris_rate']:.3f}")
+        for level in found["levels"]:
+            cells += [f"{level['share']:.3f}", f"{level['mean_score']:.0f}" if level["share"] else ""]
+        yield ",".join([bot, str(line_limit), str(reaction_time), *cells])
+
+
+TABLES = {
+    "survival": ("leaderboard.csv", survival_table),
+    "goals": ("leaderboard-goals.csv", goal_table),
+    "nes": ("leaderboard-nes.csv", nes_table),
+}
 
 
 def main() -> None:
     """Measures each entry in turn."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--only", choices=TABLES, help="regenerate one table (default: both)")
+    parser.add_argument("--only", choices=TABLES, help="regenerate one table (default: all)")
     parser.add_argument("--binary", type=Path, help="the program to run (default: a new release build)")
     arguments = parser.parse_args()
     binary = arguments.binary.resolve() if arguments.binary else release_binary()

@@ -48,10 +48,13 @@ macro_rules! with_workloads {
             batches::pool_two_bots,
             batches::afterstate_features,
             rule_sets::timed_placements,
+            rule_sets::tournament_placements,
+            rule_sets::tournament_adjustments,
             rule_sets::key_presses,
             rule_sets::game_guideline,
             rule_sets::game_beam,
             rule_sets::games_nes,
+            rule_sets::game_maxout,
             reachable::reachable_srs,
             reachable::reachable_tall,
             reachable::reachable_push,
@@ -62,9 +65,9 @@ macro_rules! with_workloads {
 }
 pub(crate) use with_workloads;
 
-/// A preset that outlives the benchmark.
+/// A rule set that outlives the benchmark.
 pub fn rules(name: &str) -> &'static Rules {
-    Box::leak(Box::new(Rules::preset(name).expect("a preset")))
+    Box::leak(Box::new(Rules::find(name).expect("valid rules")))
 }
 
 /// A position met in play, with the piece that came and where it went.

@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use tetris_sim::{Effect, Evaluator, Game, LiveGame, View, Weights};
+use tetris_sim::{Effect, Evaluator, Game, LiveGame, Rules, View, Weights};
 
 use super::drops::games;
 use super::{Sample, Workload, rules, samples};
@@ -10,14 +10,32 @@ use super::{Sample, Workload, rules, samples};
 /// Few enough that a NES game stays below level 29, where it cannot last.
 const PIECES: usize = 500;
 
-fn nes_samples() -> Vec<Sample> {
-    samples("heuristic", rules("nes")).take(PIECES).collect()
+/// A workload that calls `count` on each position of a game.
+fn on_positions(rules: &'static Rules, count: fn(&Sample) -> usize) -> Workload {
+    let samples: Vec<Sample> = samples("heuristic", rules).take(PIECES).collect();
+    Workload::new(PIECES, move || black_box(&samples).iter().map(|sample| count(sample) as u64).sum())
+}
+
+fn count_placements(sample: &Sample) -> usize {
+    black_box(&sample.position.placements(sample.piece)).len()
 }
 
 pub fn timed_placements() -> Workload {
-    let samples = nes_samples();
-    let count = |sample: &Sample| black_box(&sample.position.placements(sample.piece)).len() as u64;
-    Workload::new(PIECES, move || black_box(&samples).iter().map(count).sum())
+    on_positions(rules("nes"), count_placements)
+}
+
+pub fn tournament_placements() -> Workload {
+    on_positions(rules("nes-tournament"), count_placements)
+}
+
+pub fn tournament_adjustments() -> Workload {
+    on_positions(rules("nes-tournament:reaction_time=18"), |sample| {
+        sample.position.adjustments(sample.played).expect("a legal move").len()
+    })
+}
+
+pub fn game_maxout() -> Workload {
+    games("maxout:depth=2", "nes-tournament", 1, 30)
 }
 
 /// An operation is one key, or one frame.

@@ -3,14 +3,15 @@
 //!
 //! The budget counts evaluated moves. Nothing depends on a clock, so a view always gets the same move.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 
+use super::super::cpu::simd_level;
 use super::candidates::{Candidate, Candidates};
 use super::clock::DropFrames;
 use super::expand::{Children, Context, Parent};
 use super::node::Node;
 use super::weights::{BeamWeights, ONE_LINE};
-use crate::{Evaluator, Move, Rules, View};
+use crate::{Move, Rules, View};
 
 /// Most nodes have at least this many moves, so a beam of `budget / TYPICAL_MOVES` nodes uses up a budget.
 const TYPICAL_MOVES: usize = 40;
@@ -81,16 +82,6 @@ impl Search {
             beam = next;
         }
         best
-    }
-}
-
-/// The CPU instructions that match the run's back end.
-pub(super) fn simd_level(backend: Evaluator) -> Level {
-    match backend.name() {
-        "scalar" => Level::baseline(),
-        #[cfg(target_arch = "x86_64")]
-        "avx2" => Level::new().as_avx2().map_or(Level::baseline(), Level::Avx2),
-        _ => Level::new(),
     }
 }
 

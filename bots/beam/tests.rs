@@ -1,7 +1,8 @@
 use fearless_simd::{Level, SimdBase, dispatch};
 
+use super::super::cpu::simd_level;
 use super::features::{self, Boards, Layout};
-use super::search::{Search, simd_level};
+use super::search::Search;
 use super::weights::BeamWeights;
 use super::weights::BoardFeature::{self, *};
 use crate::{Board, Clear, Evaluator, Game, Garbage, Params, Position, Random, Rules, Sequence, Spin, View};

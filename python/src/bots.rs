@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyFloat, PyInt};
 use tetris_sim::batch::BatchBot;
@@ -186,9 +187,9 @@ impl BatchBot for ValueBot {
 
 /// An object that chooses the moves of one game.
 struct PlainBot {
-    /// Takes the rules and a seed, and returns the game's `choose` function.
+    /// Takes the rules and a seed, and returns the game's bot.
     start: Arc<Py<PyAny>>,
-    choose: Option<Py<PyAny>>,
+    bot: Option<Py<PyAny>>,
     random: Random,
     supervisor: Arc<Supervisor>,
     thread: ThreadState,
@@ -197,23 +198,36 @@ struct PlainBot {
 impl PlainBot {
     fn new(start: &Arc<Py<PyAny>>, game: &NewGame<'_>, supervisor: &Arc<Supervisor>) -> Self {
         let (start, supervisor) = (Arc::clone(start), Arc::clone(supervisor));
-        Self { start, choose: None, random: game.random(), supervisor, thread: ThreadState::keep() }
+        Self { start, bot: None, random: game.random(), supervisor, thread: ThreadState::keep() }
     }
 }
 
 impl Bot for PlainBot {
     fn choose(&mut self, view: &View<'_>) -> Result<Move, BotError> {
         self.supervisor.call(&self.thread, |py| {
-            let choose = match &self.choose {
-                Some(choose) => choose,
+            let bot = match &self.bot {
+                Some(bot) => bot,
                 None => {
                     let rules = crate::rules::Rules(Arc::new(view.rules().clone()));
-                    self.choose.insert(self.start.call1(py, (rules, self.random.next_u64()))?)
+                    self.bot.insert(self.start.call1(py, (rules, self.random.next_u64()))?)
                 }
             };
-            let game = Game(OwnedGame::from(&view.fork(self.random.next_u64())));
-            let choice = choose.bind(py).call1((game,))?;
-            moves::resolve(&choice, || view.moves()).map_err(|error| blame(choose.bind(py), error))
+            let choose = bot.bind(py).getattr(intern!(py, "choose"))?;
+            let choice = choose.call1((fork(view, &mut self.random),))?;
+            moves::resolve(&choice, || view.moves()).map_err(|error| blame(&choose, error))
         })
     }
+
+    fn adjust(&mut self, view: &View<'_>, planned: Move) -> Result<Move, BotError> {
+        self.supervisor.call(&self.thread, |py| {
+            let Some(bot) = &self.bot else { return Ok(planned) };
+            let Some(adjust) = bot.bind(py).getattr_opt(intern!(py, "adjust"))? else { return Ok(planned) };
+            let choice = adjust.call1((fork(view, &mut self.random), moves::Move(planned)))?;
+            moves::resolve(&choice, || view.moves()).map_err(|error| blame(&adjust, error))
+        })
+    }
+}
+
+fn fork(view: &View<'_>, random: &mut Random) -> Game {
+    Game(OwnedGame::from(&view.fork(random.next_u64())))
 }

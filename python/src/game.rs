@@ -92,6 +92,15 @@ impl Game {
         self.0.play(chosen).map(Clear::from).map_err(|illegal| PyValueError::new_err(illegal.to_string()))
     }
 
+    /// Under rules with a reaction time, starts a move and lets that time pass.
+    ///
+    /// `preview` then shows the newest piece, and `moves()` are those that the falling piece can still make.
+    #[pyo3(signature = (choice, /))]
+    fn plan(&mut self, choice: &Bound<'_, PyAny>) -> PyResult<()> {
+        let planned = moves::resolve(choice, || self.game().moves())?;
+        self.0.plan(planned).map_err(|illegal| PyValueError::new_err(illegal.to_string()))
+    }
+
     /// An independent copy with the same future pieces.
     fn copy(&self) -> Self {
         Self(self.0.clone())
@@ -138,10 +147,10 @@ impl Game {
         if let Turn::Play(piece) = self.game().turn() { Some(piece.letter()) } else { None }
     }
 
-    /// The letters of the pieces that are shown after it.
+    /// The letters of the pieces that are shown after it. With a reaction time, the newest is missing until `plan`.
     #[getter]
     fn preview(&self) -> String {
-        self.game().preview().map(Piece::letter).collect()
+        self.game().visible_preview().map(Piece::letter).collect()
     }
 
     /// The letter of the piece in hold, or `None`.

@@ -92,6 +92,12 @@ impl Rules {
         self.0.preview()
     }
 
+    /// The frames until a bot sees the newest piece of the preview, and may adjust its move.
+    #[getter]
+    fn reaction_time(&self) -> u32 {
+        self.0.reaction_time()
+    }
+
     /// Whether a piece can be held.
     #[getter]
     fn has_hold(&self) -> bool {

@@ -72,7 +72,7 @@ impl States {
     fn preview<'py>(&self, py: Python<'py>) -> Array<'py> {
         self.preview.get(py, || {
             self.rows(py, Rows::previews(self.__len__(), &self.table.rules), |rows, game| {
-                rows.push_preview(game.preview())
+                rows.push_preview(game.visible_preview())
             })
         })
     }

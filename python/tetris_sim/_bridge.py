@@ -21,7 +21,7 @@ class Player:
     """A Python bot.
 
     With a `batch_size`, `function` scores afterstates. Without one, it takes the rules and a seed, and returns
-    the `choose` function for one game.
+    the bot for one game.
     """
 
     name: str
@@ -55,7 +55,7 @@ def as_player(bot: Any) -> Player:
         own = bot() if isinstance(bot, type) else bot if memoryless else _copy_for_game(bot)
         if hasattr(own, "start"):
             own.start(rules, seed)
-        return own.choose
+        return own
 
     name = str(getattr(bot, "name", None) or name_of(bot))
     return Player(name, f"{name}\n{getattr(bot, 'version', '')}", start, memoryless=memoryless)

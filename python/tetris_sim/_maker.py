@@ -72,7 +72,7 @@ class Maker:
 def _start(bot: Any, *game: Any) -> Any:
     if hasattr(bot, "start"):
         bot.start(*game)
-    return bot.choose
+    return bot
 
 
 def _default(parameter: inspect.Parameter) -> Any:

@@ -57,6 +57,8 @@ class Bot(Protocol):
     - `name`: its name in the results. The default is the name of the class.
     - `version`: any text. Change it when the bot's play changes, so that its `bot_id` changes too.
     - `start(self, rules, seed)`: called before a game's first move. Seed your random numbers with `seed`.
+    - `adjust(self, game, planned)`: under rules with a reaction time, called with the `Move` that `choose` gave,
+      once the next piece is shown. It returns the move to play, as `choose` does.
     - `memoryless = True`: declares that a move does not depend on earlier turns. `estimate` requires that.
       An instance is then shared by all games, and is not copied.
     """

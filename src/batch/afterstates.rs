@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::Afterstate;
 use crate::bot::{BotError, View};
 use crate::engine::{Move, Risk};
-use crate::eval::{BoardsAfter, CustomFeature, Feature};
+use crate::eval::{BoardsAfter, CustomFeature, Feature, complete_table};
 
 /// A table with a row for every legal move of every game, and a column for each chosen feature.
 ///
@@ -47,7 +47,8 @@ impl Afterstates {
 
     /// Replaces the rows with those of these games.
     ///
-    /// On boards that are 10 wide, the features of moves within the lowest 24 rows are computed with SIMD.
+    /// On boards that are 10 wide, the features of moves within the lowest 24 rows are computed with SIMD, except
+    /// those from [`Feature::Tetrises`] on.
     pub fn fill(&mut self, views: &[View<'_>]) {
         self.moves.clear();
         self.offsets.truncate(1);
@@ -63,8 +64,13 @@ impl Afterstates {
             && !self.columns.is_empty()
         {
             let moves = self.offsets.windows(2).map(|ends| &self.moves[ends[0]..ends[1]]);
-            let mut boards = views.iter().map(View::board).zip(moves);
+            let mut boards = views.iter().map(View::board).zip(moves.clone());
             first.evaluator().append_features(&mut boards, &self.columns, &mut self.features);
+            let rows = views
+                .iter()
+                .zip(moves)
+                .flat_map(|(view, moves)| moves.iter().map(|chosen| (view.position(), chosen.placement())));
+            complete_table(rows, &self.columns, &mut self.features);
         }
     }
 

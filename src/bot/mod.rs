@@ -5,6 +5,7 @@ mod choice;
 mod custom;
 mod factory;
 mod params;
+mod reaction;
 mod registry;
 pub(crate) mod setup_time;
 pub(crate) mod spec;
@@ -43,6 +44,15 @@ pub trait Bot {
     ///
     /// An error, a panic or an illegal move ends this game with a recorded reason.
     fn choose(&mut self, view: &View<'_>) -> Result<Move, BotError>;
+
+    /// Picks the move again when the [reaction time](crate::Rules::reaction_time) is up. By default it keeps
+    /// the `planned` move, which [`choose`](Bot::choose) returned without seeing the newest piece.
+    ///
+    /// The view now shows that piece, and its moves are those that the falling piece can still make. This is not
+    /// called if the rules have no reaction time, or if only the planned move is left.
+    fn adjust(&mut self, _view: &View<'_>, planned: Move) -> Result<Move, BotError> {
+        Ok(planned)
+    }
 
     /// Called when the bot's next turn is known, but the opponent moves first. A bot that searches on its own
     /// threads can start now.

@@ -58,10 +58,11 @@ impl<'a> View<'a> {
         self.piece
     }
 
-    /// The pieces shown after it, the next one first.
+    /// The pieces shown after it, the next one first. Under rules with a reaction time, the newest one is
+    /// missing until [`Bot::adjust`](crate::Bot::adjust).
     #[inline]
     pub fn preview(&self) -> impl Iterator<Item = Piece> + Clone + use<> {
-        self.game.preview()
+        self.game.visible_preview()
     }
 
     /// The piece in hold.
@@ -80,7 +81,7 @@ impl<'a> View<'a> {
     /// The pieces left in the bag after the last previewed piece. It is empty unless the randomizer is
     /// `bag`.
     pub fn bag(&self) -> impl Iterator<Item = Piece> + Clone + use<'a> {
-        self.game.bag()
+        self.game.visible_bag()
     }
 
     /// The level, which may set the gravity and multiply the score.
@@ -164,7 +165,12 @@ impl<'a> View<'a> {
     /// A game to play rollouts on. It has the pieces that the player has seen, and later ones come from `seed`.
     /// See [`Game::fork`].
     pub fn fork(&self, seed: u64) -> Game<'a> {
-        self.game.fork(seed)
+        self.game.visible_fork(seed)
+    }
+
+    /// The game itself, with the pieces that the bot may not see.
+    pub(super) fn game(&self) -> &'a Game<'a> {
+        self.game
     }
 
     /// Every legal placement of the piece, in the order that breaks ties.
@@ -292,7 +298,7 @@ thread_local! {
 ///
 /// It uses a drop guard, which costs nothing unless there is a panic. `catch_unwind` would slow every move.
 #[inline(always)]
-fn in_engine<T>(work: impl FnOnce() -> T) -> T {
+pub(super) fn in_engine<T>(work: impl FnOnce() -> T) -> T {
     struct RecordOnUnwind;
 
     impl Drop for RecordOnUnwind {

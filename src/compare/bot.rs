@@ -6,8 +6,8 @@ use super::keys;
 use super::metric::{Criterion, Metric};
 use super::record::{Column, Record};
 use super::sample::Sample;
-use crate::results::TimePerMove;
 use crate::results::manifest::Host;
+use crate::results::{LevelSummary, TimePerMove};
 use crate::stats::{Counts, Estimate, Z_95};
 
 /// One bot's results in a [`Comparison`](super::Comparison).
@@ -56,6 +56,8 @@ pub struct BotSummary {
     /// The quantity that it is ranked and judged by.
     #[serde(flatten, serialize_with = "keys::ranked_by")]
     pub ranked_by: Estimate,
+    /// How its games stood at levels 19 and 29. It is empty unless the rules have NES levels, and every row says.
+    pub levels: Vec<LevelSummary>,
     /// How long its moves took, if that is known from a manifest or from the run itself.
     pub time_per_move: Option<TimePerMove>,
     /// Where that was measured.
@@ -110,6 +112,8 @@ impl BotSummary {
         let mut summaries = Metric::ALL.into_iter().zip(record.columns).map(summarize);
         let [lines, score, pieces] =
             Metric::BASIC.map(|_| summaries.next().expect("each metric has a column"));
+        let levels =
+            if record.identity.rules.has_nes_levels { record.levels.summaries(games) } else { Vec::new() };
         let timing = record.identity.timing;
         Self {
             name: record.identity.name,
@@ -128,6 +132,7 @@ impl BotSummary {
             pieces,
             extras: summaries.collect(),
             ranked_by,
+            levels,
             time_per_move: timing.as_ref().map(|timing| timing.time),
             machines: timing.map_or(Vec::new(), |timing| timing.machines),
             finishes: MetricSummary::new(record.finishes, false),

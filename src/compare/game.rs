@@ -19,20 +19,41 @@ pub(super) struct Game {
 ///
 /// Every row is held in memory, so each count is kept in 32 bits, plus one. A larger count is unknown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Extras([Option<NonZeroU32>; Metric::ALL.len() - Metric::BASIC.len()]);
+pub(super) struct Extras {
+    counts: [Option<NonZeroU32>; Metric::ALL.len() - Metric::BASIC.len()],
+    /// The scores at the NES levels, where 0 stands for a level that was not reached.
+    level_scores: [Option<NonZeroU32>; 2],
+}
+
+fn pack(count: Option<u64>) -> Option<NonZeroU32> {
+    NonZeroU32::MIN.checked_add(count?.try_into().ok()?)
+}
+
+fn unpack(stored: Option<NonZeroU32>) -> Option<u64> {
+    stored.map(|stored| u64::from(stored.get() - 1))
+}
 
 impl Extras {
     pub fn set(&mut self, metric: Metric, count: Option<u64>) {
-        let stored = count.and_then(|count| NonZeroU32::MIN.checked_add(count.try_into().ok()?));
-        self.0[metric as usize - Metric::BASIC.len()] = stored;
+        self.counts[metric as usize - Metric::BASIC.len()] = pack(count);
     }
 
     fn get(&self, metric: Metric) -> Option<u64> {
-        self.0[metric as usize - Metric::BASIC.len()].map(|stored| u64::from(stored.get() - 1))
+        unpack(self.counts[metric as usize - Metric::BASIC.len()])
+    }
+
+    /// The [`Totals::level_scores`](crate::Totals::level_scores), if they are known.
+    pub fn level_scores(&self) -> Option<[Option<u64>; 2]> {
+        let [first, second] = self.level_scores.map(unpack);
+        Some([first?, second?].map(|score| (score > 0).then_some(score)))
+    }
+
+    pub fn forget_level_scores(&mut self) {
+        self.level_scores = [None; 2];
     }
 
     pub fn unknown(&self) -> usize {
-        self.0.iter().filter(|count| count.is_none()).count()
+        self.counts.iter().chain(&self.level_scores).filter(|count| count.is_none()).count()
     }
 }
 
@@ -72,6 +93,10 @@ impl From<&Outcome> for Game {
         extras.set(Metric::TSpins, totals.t_spins());
         extras.set(Metric::PerfectClears, totals.perfect_clears());
         extras.set(Metric::GarbageCleared, totals.garbage_cleared());
+        // A row from the first release has neither, and keeps its empty cells when its run is resumed.
+        if totals.peak_height().is_some() {
+            extras.level_scores = totals.level_scores().map(|score| pack(Some(score.unwrap_or(0))));
+        }
         Self { seed, lines: totals.lines, score: totals.score, pieces: totals.pieces, end, extras }
     }
 }

@@ -28,6 +28,7 @@ pub(super) struct RuleFacts {
     pub gravity_rises: bool,
     pub has_goal: bool,
     pub has_no_tetrises: bool,
+    pub has_nes_levels: bool,
 }
 
 impl RuleFacts {
@@ -37,6 +38,7 @@ impl RuleFacts {
             gravity_rises: self.gravity_rises || other.gravity_rises,
             has_goal: self.has_goal || other.has_goal,
             has_no_tetrises: self.has_no_tetrises || other.has_no_tetrises,
+            has_nes_levels: self.has_nes_levels || other.has_nes_levels,
         }
     }
 }
@@ -47,6 +49,7 @@ impl From<&Rules> for RuleFacts {
             gravity_rises: rules.play_changes_with_level(),
             has_goal: rules.goal().is_some(),
             has_no_tetrises: !rules.pieces().contains(&Piece::I),
+            has_nes_levels: rules.has_nes_levels(),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::Metric;
 use super::game::Game;
 use super::identity::Identity;
-use crate::results::End;
+use crate::results::{End, LevelCounts};
 use crate::stats::{Counter, Moments, Pairs, SampleMean};
 
 /// The sums of one metric, over the games in which it is known.
@@ -29,6 +29,7 @@ pub(super) struct Record {
     tetris_lines: Pairs,
     /// The pieces of the games that reached the goal.
     pub finishes: Column,
+    pub levels: LevelCounts,
     pub failures: u64,
     /// The games that were stopped before their end.
     pub censored: u64,
@@ -68,6 +69,9 @@ impl Record {
             self.finishes.counter.add(game.pieces, false);
         } else if !game.end.is_capped() {
             self.deaths.add(game.pieces as f64, game.lines as f64);
+        }
+        if let Some(scores) = game.extras.level_scores() {
+            self.levels.add(scores);
         }
         self.extent.add(game);
         self.failures += u64::from(game.end.is_failure());

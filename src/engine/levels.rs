@@ -46,6 +46,8 @@ pub(super) fn row_time(settings: &Settings, level: u32) -> u32 {
         }
         Gravity::Nes => f64::from(nes_frames_per_row(level) * FRAME),
     };
+    let time =
+        if settings.double_speed_level.is_some_and(|first| level >= first) { time / 2.0 } else { time };
     ((time * power(settings.gravity_factor.to_f64(), above_first)).round() as u32).max(FRAME / 60)
 }
 

@@ -112,6 +112,11 @@ impl OwnedGame {
         self.with_game_mut(|game| game.play(chosen))
     }
 
+    /// Starts a move under rules with a reaction time. See [`Game::plan`].
+    pub fn plan(&mut self, planned: Move) -> Result<(), IllegalMove> {
+        self.with_game_mut(|game| game.plan(planned))
+    }
+
     /// Adds lines of pending garbage. See [`Game::receive`].
     pub fn receive(&mut self, lines: u32) {
         self.with_game_mut(|game| game.receive(lines));

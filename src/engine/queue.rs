@@ -40,6 +40,11 @@ impl Queue {
         self.pieces = self.pieces & !(15 << shift) | (piece as u64 + 1) << shift;
     }
 
+    /// The same without the last piece, which must exist.
+    pub(crate) fn without_back(self) -> Self {
+        Self { pieces: self.pieces & !(15 << (4 * (self.len - 1))), len: self.len - 1 }
+    }
+
     pub(crate) fn push_front(&mut self, piece: Piece) {
         self.pieces = self.pieces << 4 | (piece as u64 + 1);
         self.len += 1;

@@ -2,7 +2,7 @@
 
 use super::Piece::{self, I, J, L, O, S, T, Z};
 use super::Random;
-use super::rules::{Randomizer, Settings};
+use super::rules::{Randomizer, Rules, Settings};
 
 /// The chance of each next piece in 64ths, by the previous one. Both run T, J, Z, O, S, L, I.
 const NES_ORDER: [Piece; 7] = [T, J, Z, O, S, L, I];
@@ -15,6 +15,28 @@ const NES_CHANCES: [[u32; 7]; 7] = [
     [12, 10, 10, 10, 10, 2, 10],
     [10, 10, 10, 10, 12, 10, 2],
 ];
+
+impl Rules {
+    /// The chance that the piece after `previous` is `next`.
+    ///
+    /// It is exact for the `uniform` and `nes` randomizers. The others remember more than one piece, and for them
+    /// this is the share of `next` among all pieces.
+    ///
+    /// ```
+    /// # use tetris_sim::{Piece, Rules};
+    /// assert_eq!(Rules::preset("nes")?.chance_after(Piece::I, Piece::I), 2.0 / 64.0);
+    /// assert_eq!(Rules::preset("sz")?.chance_after(Piece::S, Piece::I), 0.0);
+    /// # Ok::<(), tetris_sim::InputError>(())
+    /// ```
+    pub fn chance_after(&self, previous: Piece, next: Piece) -> f64 {
+        if self.settings().randomizer == Randomizer::Nes {
+            let index =
+                |piece| NES_ORDER.iter().position(|&other| other == piece).expect("it has every piece");
+            return f64::from(NES_CHANCES[index(previous)][index(next)]) / 64.0;
+        }
+        if self.pieces().contains(&next) { 1.0 / self.pieces().len() as f64 } else { 0.0 }
+    }
+}
 
 const HISTORY_ROLLS: usize = 4;
 

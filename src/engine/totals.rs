@@ -1,6 +1,7 @@
 //! The counts that a game keeps.
 
 use std::fmt;
+use std::num::NonZeroU64;
 
 use serde::{Deserialize, Serialize};
 
@@ -40,6 +41,10 @@ pub struct Totals {
     pub(crate) garbage_cleared: Count,
     #[serde(skip_serializing_if = "is_zero")]
     pub(crate) frames: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) score_at_level_19: Option<NonZeroU64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) score_at_level_29: Option<NonZeroU64>,
 }
 
 fn is_zero(count: &u64) -> bool {
@@ -59,7 +64,12 @@ impl Totals {
         perfect_clears: Count::UNKNOWN,
         garbage_cleared: Count::UNKNOWN,
         frames: 0,
+        score_at_level_19: None,
+        score_at_level_29: None,
     };
+
+    /// The levels at which NES Tetris gets faster after a start on level 18.
+    pub(crate) const NES_LEVELS: [u32; 2] = [19, 29];
 
     /// The greatest height of the stack: at the start, or after any move once its lines have cleared and
     /// any garbage has entered.
@@ -87,6 +97,32 @@ impl Totals {
     /// It is 0 if moves take no time.
     pub fn frames(&self) -> u64 {
         self.frames
+    }
+
+    /// The score after the clear that reached level 19, under rules with NES levels. It is `None` if the game
+    /// did not get there, or started there.
+    pub fn score_at_level_19(&self) -> Option<u64> {
+        self.score_at_level_19.map(NonZeroU64::get)
+    }
+
+    /// The same for level 29.
+    pub fn score_at_level_29(&self) -> Option<u64> {
+        self.score_at_level_29.map(NonZeroU64::get)
+    }
+
+    /// The scores at the [`NES_LEVELS`](Self::NES_LEVELS).
+    pub(crate) fn level_scores(&self) -> [Option<u64>; 2] {
+        [self.score_at_level_19(), self.score_at_level_29()]
+    }
+
+    /// Notes the score if the latest clear took the game from `before` to one of those levels.
+    pub(super) fn note_levels(&mut self, before: u32, now: u32) {
+        let scores = [&mut self.score_at_level_19, &mut self.score_at_level_29];
+        for (level, score) in Self::NES_LEVELS.into_iter().zip(scores) {
+            if before < level && level <= now {
+                *score = NonZeroU64::new(self.score);
+            }
+        }
     }
 
     /// Counts one piece. `board` is what it left.

@@ -50,7 +50,7 @@ impl Observations {
         seen.pending_garbage = games.iter().map(|game| game.pending_garbage()).collect();
         seen.previews.reserve(games.len() * preview);
         for game in games {
-            let mut shown = game.preview();
+            let mut shown = game.visible_preview();
             seen.previews.extend((0..preview).map(|_| piece_number(shown.next())));
         }
         seen

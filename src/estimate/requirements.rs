@@ -51,7 +51,10 @@ mod tests {
     #[test]
     fn only_rules_whose_play_changes_are_rejected() {
         let rejected: Vec<_> = Rules::presets().filter(|rules| check_rules(rules).is_err()).collect();
-        assert_eq!(rejected.iter().map(Rules::name).collect::<Vec<_>>(), ["nes", "sprint", "cheese"]);
+        assert_eq!(
+            rejected.iter().map(Rules::name).collect::<Vec<_>>(),
+            ["nes", "sprint", "cheese", "nes-tournament"]
+        );
         assert!(check_rules(&Rules::find("nes:levels=fixed").unwrap()).is_ok());
     }
 }

@@ -36,6 +36,11 @@ impl AnyFeature {
         }
     }
 
+    /// Whether it is one of the [`scoring`](super::scoring) features, which no kernel has.
+    pub(crate) fn is_for_scoring(&self) -> bool {
+        matches!(self, Self::Builtin(feature) if super::scoring::FEATURES.contains(feature))
+    }
+
     pub(crate) fn as_custom(&self) -> Option<&CustomFeature> {
         match self {
             Self::Builtin(_) => None,

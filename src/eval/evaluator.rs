@@ -1,6 +1,6 @@
 use super::kernel;
 use super::simd::{Backend, Simd};
-use super::{BoardsAfter, FeatureFailure, Features, Scored, Scores, Weights, scalar};
+use super::{BoardsAfter, FeatureFailure, Features, Scored, Scores, Weights, scalar, scoring};
 use crate::engine::{Piece, Placement, Position, TopOut};
 use crate::input::{InputError, name};
 
@@ -115,6 +115,9 @@ impl Evaluator {
             Some(kernel) => kernel.score_drops(position, piece, &weights.kernel, scores),
             None => self.score_one_by_one(position, piece, weights, scores),
         }
+        if weights.has_scoring {
+            scoring::add_terms(position, weights, scores);
+        }
     }
 
     /// This is not inlined, because its boards need a large stack frame.
@@ -132,7 +135,11 @@ impl Evaluator {
 
     /// Every built-in feature of a placement, or `None` if it overlaps the stack or a wall.
     pub fn features(self, position: &Position<'_>, placement: Placement) -> Option<Features> {
-        position.board().fits(placement).then(|| scalar::features(position.board(), placement))
+        position.board().fits(placement).then(|| {
+            let mut features = scalar::features(position.board(), placement);
+            scoring::complete(&mut features, position, placement);
+            features
+        })
     }
 
     /// Runs `work`, compiled for this back end's CPU as far as it is inlined.

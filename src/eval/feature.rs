@@ -63,6 +63,15 @@ features! {
     TopHole "top_hole" "One more than the y of the highest hole, or 0.",
     HoleLids "hole_lids" "Filled cells above each column's highest hole, up to 2 per column.",
     DigCells "dig_cells" "Empty cells in the rows that must clear to open the highest holes, up to 127.",
+    Tetrises "tetrises" "1 if the piece clears four lines.",
+    BurnedLines "burned_lines" "Lines that the piece clears, unless they are four.",
+    TetrisReady "tetris_ready" "1 if an upright I, dropped straight down, could clear four lines.",
+    ReadyRows "ready_rows" "Lines that an upright I would clear in the lowest column.",
+    RightColumnCells "right_column_cells" "Filled cells in the rightmost column.",
+    StackBumpiness "stack_bumpiness" "Bumpiness without the rightmost column.",
+    InnerWells "inner_wells" "Deep wells, if the rightmost column counts as a wall.",
+    LeftWallReachable "left_wall_reachable" "1 if the rules let an upright I land on top of the leftmost column, at the level after the move.",
+    RightWallReachable "right_wall_reachable" "The same for the rightmost column.",
 }
 
 impl Feature {
@@ -106,8 +115,14 @@ impl FromStr for Feature {
 }
 
 /// One value for each feature.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct ByFeature<T>([T; Feature::ALL.len()]);
+
+impl<T: Copy + Default> Default for ByFeature<T> {
+    fn default() -> Self {
+        Self([T::default(); _])
+    }
+}
 
 impl<T> Index<Feature> for ByFeature<T> {
     type Output = T;

@@ -9,6 +9,7 @@ mod kernel;
 mod move_generation;
 mod scalar;
 mod scores;
+mod scoring;
 #[allow(
     unsafe_code,
     reason = "CPU instructions are chosen at run time here, and nowhere else in the evaluator"
@@ -26,4 +27,5 @@ pub use evaluator::Evaluator;
 pub use feature::{Feature, Features};
 pub(crate) use kernel::batch::{LaneKernel, PackedBoard};
 pub use scores::{Scored, Scores};
+pub(crate) use scoring::complete_table;
 pub use weights::Weights;

@@ -215,7 +215,7 @@ fn measure_whole_board<T: Accumulator>(
     columns.measure_terrain(totals);
 }
 
-/// Every feature of a placement that fits.
+/// The features of a placement that fits, except the [`scoring`](super::scoring) ones.
 pub(super) fn features(board: &Board, placement: Placement) -> Features {
     let mut features = Features::default();
     measure_whole_board(board, Columns::of(board), placement, &mut features);

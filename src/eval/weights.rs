@@ -2,7 +2,7 @@ use std::fmt;
 
 use super::feature::ByFeature;
 use super::kernel::KernelWeights;
-use super::{AnyFeature, CustomFeature, Feature, Features};
+use super::{AnyFeature, CustomFeature, Feature, Features, scoring};
 use crate::input::{InputError, InputWarning, name};
 
 /// Integer weights stay below this in absolute value.
@@ -36,8 +36,10 @@ pub struct Weights {
     given: ByFeature<f64>,
     /// Sorted by name. No weight is 0.
     custom: Vec<(CustomFeature, f64)>,
-    /// Whether the kernel for drops gives the whole value: the weights fit it, and none is custom.
+    /// Whether the kernel for drops gives the whole value: the weights fit it, and it has all their features.
     pub(super) is_kernel_only: bool,
+    /// Whether any of the [`scoring`] features has a weight.
+    pub(super) has_scoring: bool,
     scale: f64,
     /// The warnings about the file that the weights were loaded from.
     pub(crate) file_warnings: Vec<InputWarning>,
@@ -91,8 +93,10 @@ impl Weights {
             integers[feature] = (per_step(feature) * scale).round() as i32;
         }
         let kernel = KernelWeights::new(&integers);
+        let has_scoring = scoring::FEATURES.into_iter().any(|feature| integers[feature] != 0);
         Ok(Weights {
-            is_kernel_only: kernel.fit && custom.is_empty(),
+            is_kernel_only: kernel.fit && custom.is_empty() && !has_scoring,
+            has_scoring,
             kernel,
             integers,
             given,

@@ -18,12 +18,14 @@ const COUNTS: [&str; 8] = ["pieces", "lines", "score", "singles", "doubles", "tr
 
 type OptionalCount = fn(&Totals) -> Option<u64>;
 /// The counts that a row may lack, even if its file has the column.
-const OPTIONAL_COUNTS: [(&str, OptionalCount); 5] = [
+const OPTIONAL_COUNTS: [(&str, OptionalCount); 7] = [
     ("peak_height", Totals::peak_height),
     ("t_spins", Totals::t_spins),
     ("perfect_clears", Totals::perfect_clears),
     ("garbage_cleared", Totals::garbage_cleared),
     ("frames", |totals| Some(totals.frames()).filter(|&frames| frames > 0)),
+    ("score_at_level_19", Totals::score_at_level_19),
+    ("score_at_level_29", Totals::score_at_level_29),
 ];
 
 /// One board of a game, as it was saved.

@@ -8,6 +8,7 @@ pub(crate) mod document;
 pub(crate) mod estimate;
 mod game_picture;
 pub(crate) mod html;
+mod levels;
 mod markdown;
 pub(crate) mod numbers;
 pub(crate) mod picture;

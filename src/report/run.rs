@@ -3,7 +3,7 @@
 use super::document::{Block, Document};
 use super::numbers::{UNKNOWN, percentage};
 use super::table::{Columns, Table};
-use super::timing;
+use super::{levels, timing};
 use crate::input::printable::{printable, quoted};
 use crate::run::{BotSummary, Summary};
 use crate::text::{compact, counted, grouped, tenths};
@@ -73,6 +73,9 @@ impl Summary {
             return document.push(Block::Lines(vec![note.to_owned()]));
         }
         document.push(self.table());
+        if let Some(table) = levels::table("bot", self.bots.iter().map(|bot| (&*bot.bot, &*bot.levels))) {
+            document.push(table);
+        }
         let mut notes = Vec::new();
         let incomplete: u64 = self.bots.iter().map(BotSummary::incomplete_games).sum();
         if incomplete > 0 {

@@ -174,6 +174,7 @@ impl Settings {
             board_id: self.board.as_ref().map(|board| board.id.clone()).unwrap_or_default(),
             garbage_rate: self.garbage_rate,
             timed: rules.has_clock(),
+            has_nes_levels: rules.has_nes_levels(),
         })
     }
 

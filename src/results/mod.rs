@@ -5,6 +5,7 @@
 pub(crate) mod csv_file;
 pub(crate) mod difference;
 pub(crate) mod escape;
+mod levels;
 mod lock;
 pub(crate) mod manifest;
 pub(crate) mod merge;
@@ -19,10 +20,12 @@ pub(crate) mod timing;
 mod warning;
 pub(crate) mod write;
 
+pub(crate) use levels::LevelCounts;
+pub use levels::LevelSummary;
 pub use manifest::Status;
 pub use merge::{Merge, Merged};
 pub use reader::{Reader, Row, VersusColumns};
-pub(crate) use row::{BotLabels, COLUMNS, FORMAT, RunLabels, TIMED_COLUMNS, VERSUS_COLUMNS};
+pub(crate) use row::{BotLabels, COLUMNS, FORMAT, LEVEL_COLUMNS, RunLabels, TIMED_COLUMNS, VERSUS_COLUMNS};
 pub use row::{End, Outcome};
 pub use shard::Shard;
 pub use side::GameResult;

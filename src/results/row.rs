@@ -12,7 +12,7 @@ use crate::engine::{GarbageRate, Pace, Totals};
 pub(crate) const FORMAT: u32 = 1;
 
 /// The columns, in the order written. New ones go at the end, and readers match them by name.
-pub(crate) const COLUMNS: [&str; 32] = [
+pub(crate) const COLUMNS: [&str; 34] = [
     "bot",
     "rules",
     "seed",
@@ -45,10 +45,15 @@ pub(crate) const COLUMNS: [&str; 32] = [
     "garbage_rate",
     "frames",
     "pace",
+    "score_at_level_19",
+    "score_at_level_29",
 ];
 
 /// The [`COLUMNS`] that only games with a clock have.
 pub(crate) const TIMED_COLUMNS: Range<usize> = 30..32;
+
+/// The [`COLUMNS`] that only games with NES levels have.
+pub(crate) const LEVEL_COLUMNS: Range<usize> = 32..34;
 
 /// The [`COLUMNS`] that only `versus` writes. The first release did not write those after them.
 pub(crate) const VERSUS_COLUMNS: Range<usize> = 20..24;
@@ -171,6 +176,7 @@ pub(crate) struct RunLabels {
     pub(crate) garbage_rate: GarbageRate,
     /// Whether the games have a clock.
     pub(crate) timed: bool,
+    pub(crate) has_nes_levels: bool,
 }
 
 impl RunLabels {

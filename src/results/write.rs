@@ -2,7 +2,9 @@
 
 use super::escape::escape;
 use super::read::Labels;
-use super::{COLUMNS, FORMAT, Outcome, RunLabels, Side, TIMED_COLUMNS, VERSUS_COLUMNS, on_or_off};
+use super::{
+    COLUMNS, FORMAT, LEVEL_COLUMNS, Outcome, RunLabels, Side, TIMED_COLUMNS, VERSUS_COLUMNS, on_or_off,
+};
 use crate::input::printable::printable;
 
 /// Encodes the outcomes of one run. A row is always one line, so a file can be truncated at any line end.
@@ -11,9 +13,9 @@ pub(crate) struct RowEncoder {
     fixed: Vec<FixedColumns>,
     is_versus: bool,
     is_timed: bool,
-    /// The last columns, with the line end unless the timed columns follow.
-    /// `None` in the first release's layout, which has neither them nor
-    /// the counts before them.
+    has_nes_levels: bool,
+    /// The board and the garbage rate. `None` in the first release's layout, which has neither them nor the
+    /// counts before them.
     scenario: Option<Vec<u8>>,
 }
 
@@ -23,7 +25,7 @@ struct FixedColumns {
     after_detail: Vec<u8>,
     /// Empty except in a versus game.
     after_result: Vec<u8>,
-    /// The `pace` column, with the line end.
+    /// The `pace` column, between its commas.
     after_frames: Vec<u8>,
 }
 
@@ -40,23 +42,23 @@ impl RowEncoder {
                     before_seed,
                     after_detail: fields(&settings, b','),
                     after_result: Vec::new(),
-                    after_frames: b",\n".into(),
+                    after_frames: b",,".into(),
                 },
                 Some(Side { opponent, seat, garbage, pace }) => FixedColumns {
                     before_seed,
                     after_detail: fields(&[&settings[..], &[opponent]].concat(), b','),
                     after_result: format!(",{},{seat},", on_or_off(*garbage)).into_bytes(),
-                    after_frames: format!(",{}\n", pace.map(|pace| pace.to_string()).unwrap_or_default())
+                    after_frames: format!(",{},", pace.map(|pace| pace.to_string()).unwrap_or_default())
                         .into_bytes(),
                 },
             }
         });
-        let scenario =
-            fields(&[&run.board_id, &run.garbage_rate.to_string()], if run.timed { b',' } else { b'\n' });
+        let scenario = fields(&[&run.board_id, &run.garbage_rate.to_string()], b',');
         Self {
             fixed: fixed.collect(),
             is_versus: run.boards() == 2,
             is_timed: run.timed,
+            has_nes_levels: run.has_nes_levels,
             scenario: Some(scenario),
         }
     }
@@ -68,9 +70,12 @@ impl RowEncoder {
 
     pub(crate) fn header(&self) -> Vec<u8> {
         let first = &COLUMNS[..if self.is_versus { VERSUS_COLUMNS.end } else { VERSUS_COLUMNS.start }];
-        let end = if self.is_timed { TIMED_COLUMNS.end } else { TIMED_COLUMNS.start };
-        let later = if self.scenario.is_some() { &COLUMNS[VERSUS_COLUMNS.end..end] } else { &[] };
-        fields(&[first, later].concat(), b'\n')
+        if self.scenario.is_none() {
+            return fields(first, b'\n');
+        }
+        let timed = if self.is_timed { &COLUMNS[TIMED_COLUMNS] } else { &[] };
+        let levels = if self.has_nes_levels { &COLUMNS[LEVEL_COLUMNS] } else { &[] };
+        fields(&[first, &COLUMNS[VERSUS_COLUMNS.end..TIMED_COLUMNS.start], timed, levels].concat(), b'\n')
     }
 
     /// Appends one row, with its line end.
@@ -103,23 +108,32 @@ impl RowEncoder {
             out.extend(result.name().as_bytes());
             out.extend(&fixed.after_result);
         }
-        let Some(scenario) = &self.scenario else {
-            out.pop();
-            return out.push(b'\n');
-        };
-        for count in
-            [totals.peak_height(), totals.t_spins(), totals.perfect_clears(), totals.garbage_cleared()]
-        {
-            if let Some(count) = count {
-                out.extend(itoa::Buffer::new().format(count).as_bytes());
+        if let Some(scenario) = &self.scenario {
+            let counts =
+                [totals.peak_height(), totals.t_spins(), totals.perfect_clears(), totals.garbage_cleared()];
+            encode_counts(counts, out);
+            out.extend(scenario);
+            if self.is_timed {
+                out.extend(itoa::Buffer::new().format(totals.frames).as_bytes());
+                out.extend(&fixed.after_frames);
             }
-            out.push(b',');
+            if self.has_nes_levels {
+                encode_counts(totals.level_scores(), out);
+            }
         }
-        out.extend(scenario);
-        if self.is_timed {
-            out.extend(itoa::Buffer::new().format(totals.frames).as_bytes());
-            out.extend(&fixed.after_frames);
+        // Every field has ended with a comma.
+        out.pop();
+        out.push(b'\n');
+    }
+}
+
+#[inline]
+fn encode_counts<const N: usize>(counts: [Option<u64>; N], out: &mut Vec<u8>) {
+    for count in counts {
+        if let Some(count) = count {
+            out.extend(itoa::Buffer::new().format(count).as_bytes());
         }
+        out.push(b',');
     }
 }
 

@@ -410,6 +410,7 @@ impl<'r> Run<'r> {
             board_id: self.scenario.board_id(),
             garbage_rate: self.scenario.garbage_rate,
             timed: self.rules.has_clock(),
+            has_nes_levels: self.rules.has_nes_levels(),
         }
     }
 }

@@ -81,7 +81,7 @@ pub(crate) struct GuardedBot {
 impl GuardedBot {
     /// If the factory panics, the bot crashes on its first turn.
     pub(crate) fn new(factory: &Factory, rules: &Rules, seed: u64, evaluator: Evaluator) -> Self {
-        Self { bot: catch_crash(|| factory.make(rules, seed)), evaluator }
+        Self { bot: catch_crash(|| factory.make_for_job(rules, seed)), evaluator }
     }
 
     pub(crate) fn evaluator(&self) -> Evaluator {

@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::plan::Plan;
 use super::progress::as_seconds;
-use crate::engine::{Goal, Piece, describe_scenario, per_second};
-use crate::results::{End, Outcome, RunLabels, Shard, Status, TimePerMove};
+use crate::engine::{Goal, Piece, Rules, describe_scenario, per_second};
+use crate::results::{End, LevelCounts, LevelSummary, Outcome, RunLabels, Shard, Status, TimePerMove};
 use crate::stats::Moments;
 use crate::text::counted;
 
@@ -95,6 +95,8 @@ pub struct BotSummary {
     pub tetris_rate: Option<f64>,
     /// The mean of each game's greatest stack height, if every row has it.
     pub mean_peak_height: Option<f64>,
+    /// How its games stood at levels 19 and 29. It is empty unless the rules have NES levels, and every row says.
+    pub levels: Vec<LevelSummary>,
     /// Pieces per second on the game's clock, if it has one.
     pub pieces_per_second: Option<f64>,
     /// Lines of garbage earned per minute on that clock, before cancelling.
@@ -153,6 +155,7 @@ struct BotCounts {
     attack: f64,
     frames: f64,
     peak_height: Moments,
+    levels: LevelCounts,
     pieces_of_finishes: Moments,
 }
 
@@ -209,7 +212,6 @@ impl RunningTotals {
         status: Status,
         elapsed: Duration,
     ) -> Summary {
-        let has_tetrises = plan.run.rules.pieces().contains(&Piece::I);
         Summary {
             status,
             path: path.map(Path::to_owned),
@@ -229,7 +231,7 @@ impl RunningTotals {
             threads: plan.threads(self.games_kept()),
             backend: plan.run.evaluator.name(),
             first_failure: self.first_failure,
-            bots: self.bots.into_iter().map(|bot| bot.summary(has_tetrises)).collect(),
+            bots: self.bots.into_iter().map(|bot| bot.summary(plan.run.rules)).collect(),
         }
     }
 }
@@ -252,18 +254,22 @@ impl BotCounts {
         self.frames += row.totals.frames() as f64;
         if let Some(height) = row.totals.peak_height() {
             self.peak_height.add(height as f64);
+            // A row from the first release has neither.
+            self.levels.add(row.totals.level_scores());
         }
         if row.end == End::Goal {
             self.pieces_of_finishes.add(row.totals.pieces as f64);
         }
     }
 
-    fn summary(self, has_tetrises: bool) -> BotSummary {
+    fn summary(self, rules: &Rules) -> BotSummary {
         if self.summary.games == 0 {
             return self.summary;
         }
         let (games, finished, lines) = (self.summary.games, self.summary.finished, self.lines.sum());
+        let has_tetrises = rules.pieces().contains(&Piece::I);
         BotSummary {
+            levels: if rules.has_nes_levels() { self.levels.summaries(games) } else { Vec::new() },
             pieces_per_finish: (finished > 0)
                 .then(|| self.pieces_of_finishes.mean() * (games as f64 / finished as f64)),
             tetris_rate: (has_tetrises && lines > 0.0).then(|| 4.0 * self.tetrises / lines),

@@ -131,6 +131,8 @@ impl StartExtension {
             perfect_clears,
             garbage_cleared,
             frames: _,
+            score_at_level_19: _,
+            score_at_level_29: _,
         } = totals;
         Self {
             seed,
@@ -165,6 +167,8 @@ impl StartExtension {
             perfect_clears,
             garbage_cleared,
             frames: 0,
+            score_at_level_19: None,
+            score_at_level_29: None,
         })
     }
 }

@@ -274,7 +274,9 @@ fn named_features(
     let mut features = Vec::new();
     for typed in names.iter().map(|typed| typed.trim()).filter(|typed| !typed.is_empty()) {
         match AnyFeature::find(typed, &custom) {
-            _ if name::same(typed, "all") => features.extend(AnyFeature::all(&custom)),
+            _ if name::same(typed, "all") => {
+                features.extend(AnyFeature::all(&custom).filter(|it| !it.is_for_scoring()))
+            }
             Ok(feature) => features.push(feature),
             Err(unknown) => match registry.find(typed) {
                 Ok(bot) => features.extend(features_of(bot.weights().ok_or(unknown)?)),

@@ -122,6 +122,7 @@ impl<'a> Tuner<'a> {
     }
 
     /// Chooses the weights to tune. Each name is a feature, a bot that stands for its features, or `all`.
+    /// That leaves out the features from [`Tetrises`](crate::Feature::Tetrises) on, which are much slower.
     pub fn features(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.selection.features = names.into_iter().map(Into::into).collect();
         self

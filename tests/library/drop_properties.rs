@@ -22,8 +22,14 @@ fn weights() -> impl Strategy<Value = Weights> {
         prop::collection::vec(-20.0..20.0, count),
         prop::collection::vec(prop_oneof![Just(-16383.0), Just(16383.0)], count),
     ];
-    let subsets =
-        prop_oneof![Just(0x3f), Just(0x1ff), Just(u64::MAX), any::<u64>(), (0..count).prop_map(|i| 1 << i)];
+    let subsets = prop_oneof![
+        Just(0x3f),
+        Just(0x1ff),
+        Just(0x3fff_ffff),
+        Just(u64::MAX),
+        any::<u64>(),
+        (0..count).prop_map(|i| 1 << i)
+    ];
     (values, subsets).prop_map(|(values, subset): (Vec<f64>, u64)| {
         let all = Feature::ALL.iter().copied().zip(values);
         Weights::new(all.filter(|&(feature, _)| subset >> feature as usize & 1 == 1)).unwrap()
@@ -106,7 +112,7 @@ proptest! {
         let position = Position::with_board(&rules, grid.board()).unwrap();
         let mut expected = Vec::new();
         for placement in &position.placements(piece) {
-            let plain = grid.features(placement.cells());
+            let plain = grid.features(placement.cells(), clear_first);
             let features = Evaluator::default().features(&position, placement).unwrap();
             prop_assert_eq!(&features.iter().map(|(_, value)| value).collect::<Vec<_>>(), &plain, "{}", placement);
             expected.push(Scored::new(placement, value_of(plain.into_iter(), &weights)));

@@ -126,14 +126,29 @@ impl Grid {
         pieces.iter().filter(|&&piece| orientations(piece).iter().map(flush).sum::<usize>() < wanted).count()
     }
 
+    fn cleared_by_upright_i(&self, x: usize) -> usize {
+        let rows = self.rows.iter().skip(self.heights()[x]).take(4);
+        rows.filter(|row| row.iter().filter(|&&filled| !filled).count() == 1).count()
+    }
+
+    fn without_right_column(&self) -> Grid {
+        let width = self.width - 1;
+        Grid { width, height: self.height, rows: self.rows.iter().map(|row| row[..width].to_vec()).collect() }
+    }
+
     /// Every feature of a drop that does not lose, in the order of `Feature::ALL`.
-    pub fn features(&self, cells: Cells) -> Vec<f64> {
+    pub fn features(&self, cells: Cells, clear_first: bool) -> Vec<f64> {
         let before = self.locked(cells);
         let (after, full) = before.cleared();
         let (holes, filled) = (after.holes(), |x, y| after.filled(x, y));
         let (width, height) = (self.width as isize, self.height as isize);
         let top_hole = holes.iter().map(|hole| hole.1).max();
         let bumpiness = |grid: &Grid| grid.steps().iter().map(|step| step.unsigned_abs()).sum();
+        let takes_upright_i = |x| {
+            usize::from(
+                after.drops(Piece::I, clear_first).iter().any(|cells| cells.iter().all(|cell| cell.0 == x)),
+            )
+        };
         let count = |feature: &Feature| match feature {
             Feature::LandingHeight => return (cells[0].1 + cells[3].1) as f64 / 2.0,
             Feature::ErodedCells => full.len() * cells.iter().filter(|(_, y)| full.contains(y)).count(),
@@ -191,6 +206,17 @@ impl Grid {
                     |y| holes.iter().any(|&(x, row)| Some(row) == top_hole && y > row && filled(x, y));
                 after.cells().filter(|&(x, y)| covers(y) && !filled(x, y)).count().min(127)
             }
+            Feature::Tetrises => usize::from(full.len() == 4),
+            Feature::BurnedLines => full.len() * usize::from(full.len() < 4),
+            Feature::TetrisReady => usize::from((0..self.width).any(|x| after.cleared_by_upright_i(x) == 4)),
+            Feature::ReadyRows => (0..self.width).map(|x| after.cleared_by_upright_i(x)).max().unwrap(),
+            Feature::RightColumnCells => {
+                after.cells().filter(|&(x, y)| x == width - 1 && filled(x, y)).count()
+            }
+            Feature::StackBumpiness => bumpiness(&after.without_right_column()),
+            Feature::InnerWells => after.without_right_column().wells(3),
+            Feature::LeftWallReachable => takes_upright_i(0),
+            Feature::RightWallReachable => takes_upright_i(self.width - 1),
             other => panic!("{other} has no plain definition here"),
         } as f64;
         Feature::ALL.iter().map(count).collect()

@@ -30,7 +30,10 @@ const CUSTOM_RULES: [(&str, Option<u32>); 18] = [
 
 /// Calls `check` on seeded games under each rule set, from low stacks to ones that are about to end.
 fn for_each_game(mut check: impl FnMut(&Game<'_>, Option<u32>)) {
-    let presets = Rules::presets().map(|rules| ((rules.name() == "nes").then_some(12), rules));
+    // `tournament_frames.rs` has the search with last inputs.
+    let presets = Rules::presets()
+        .filter(|rules| rules.name() != "nes-tournament")
+        .map(|rules| ((rules.name() == "nes").then_some(12), rules));
     for (tap_rate, rules) in
         presets.chain(CUSTOM_RULES.map(|(spec, tap_rate)| (tap_rate, setup::rules(spec))))
     {

@@ -35,5 +35,7 @@ mod timed_peers;
 mod timed_play;
 mod timing;
 mod totals;
+mod tournament;
+mod tournament_frames;
 mod tune;
 mod versus;

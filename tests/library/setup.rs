@@ -35,3 +35,17 @@ pub fn upright_i(x: usize, y: usize) -> Placement {
 pub fn flat_i(x: usize, y: usize) -> Placement {
     cells([0, 1, 2, 3].map(|right| (x + right, y)))
 }
+
+/// `rows` are hexadecimal masks from the floor up, with bit `x` for column `x`, and commas between them.
+pub fn hex_position<'r>(rules: &'r Rules, rows: &str) -> Position<'r> {
+    let draw = |row: &str| {
+        let cells = u16::from_str_radix(row, 16).unwrap();
+        (0..10).map(|x| if cells >> x & 1 == 1 { '#' } else { '.' }).chain(['\n']).collect::<String>()
+    };
+    Position::parse(rules, &rows.rsplit(',').map(draw).collect::<String>()).unwrap()
+}
+
+/// The words of each line of a file in `tests/data/` that is not a comment.
+pub fn cases(file: &str) -> impl Iterator<Item = Vec<&str>> {
+    file.lines().filter(|line| !line.starts_with('#')).map(|line| line.split(' ').collect())
+}

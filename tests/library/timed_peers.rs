@@ -2,26 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use tetris_sim::{Piece, Placement, Position, Rules, Sequence, Spin, perft};
+use tetris_sim::{Piece, Placement, Rules, Sequence, Spin, perft};
 
-fn position<'r>(rules: &'r Rules, rows: &str) -> Position<'r> {
-    let draw = |row: &str| {
-        let cells = u16::from_str_radix(row, 16).unwrap();
-        (0..10).map(|x| if cells >> x & 1 == 1 { '#' } else { '.' }).chain(['\n']).collect::<String>()
-    };
-    Position::parse(rules, &rows.rsplit(',').map(draw).collect::<String>()).unwrap()
-}
-
-fn cases(file: &str) -> impl Iterator<Item = Vec<&str>> {
-    file.lines().filter(|line| !line.starts_with('#')).map(|line| line.split(' ').collect())
-}
+use crate::setup::{cases, hex_position};
 
 #[test]
 fn srs_plus_with_half_turns_has_the_counts_of_cobra_movegen() {
     let (rules, mut differences, mut checked) =
         (Rules::find("tetrio:all_spins=false").unwrap(), Vec::new(), 0);
     for words in cases(include_str!("../data/cobra-srs-plus.txt")) {
-        let (queue, start) = (words[0].parse::<Sequence>().unwrap(), position(&rules, words[1]));
+        let (queue, start) = (words[0].parse::<Sequence>().unwrap(), hex_position(&rules, words[1]));
         let counts =
             [false, true].map(|spins| perft(&start, queue.pieces(), spins).last().unwrap().to_string());
         if counts != words[2..] {
@@ -43,7 +33,7 @@ fn placement_and_frames(word: &str) -> (Placement, u32) {
 fn ppt_has_the_moves_and_the_frames_of_battletris() {
     let (rules, mut faster, mut checked) = (Rules::preset("ppt").unwrap(), 0, 0);
     for words in cases(include_str!("../data/battletris-times.txt")) {
-        let (piece, start) = (words[0].parse::<Piece>().unwrap(), position(&rules, words[1]));
+        let (piece, start) = (words[0].parse::<Piece>().unwrap(), hex_position(&rules, words[1]));
         let theirs: BTreeMap<_, _> = words[2..].iter().map(|word| placement_and_frames(word)).collect();
         assert!(theirs.keys().eq(start.placements(piece).iter()), "{}", words[1]);
         for (placement, frames) in theirs {

@@ -148,3 +148,30 @@ def test_a_game_renders_as_text_and_as_pictures():
     pixels = game.render("rgb_array")
     assert (pixels.dtype, pixels.ndim, pixels.shape[2]) == (np.uint8, 3, 3)
     assert not np.array_equal(pixels, ts.Game("guideline").render("rgb_array"))
+
+
+def test_with_a_reaction_time_the_next_piece_is_shown_after_a_plan():
+    game = ts.Game("nes-tournament:reaction_time=30", 0)
+    before = game.moves()
+    assert (game.rules.reaction_time, game.preview) == (30, "")
+    game.plan(0)
+    assert game.preview == ts.Game("nes-tournament", 0).preview
+    assert before[0] in game.moves() and len(game.moves()) < len(before)
+    with pytest.raises(ValueError, match="reaction time"):
+        game.plan(0)
+
+
+def test_a_class_bot_may_adjust_its_move():
+    calls = []
+
+    class Adjuster:
+        def choose(self, game):
+            calls.append(game.preview)
+            return 0
+
+        def adjust(self, game, planned):
+            calls.append((game.preview, planned in game.moves()))
+            return len(game.moves()) - 1
+
+    ts.run(Adjuster, rules="nes-tournament:reaction_time=18", games=1, max_pieces=1)
+    assert calls == ["", (ts.Game("nes-tournament", 0).preview, True)]

@@ -11,13 +11,13 @@ use crate::compare::{Metric, Options, Warning};
 use crate::error::Error;
 use crate::input::InputError;
 use crate::input::printable::quoted;
-use crate::results::End;
 use crate::results::read::{Row, RowReader};
+use crate::results::{COLUMNS, End, LEVEL_COLUMNS};
 
 /// The most unknown values of `end` in one file. A column with more holds something else.
 const UNKNOWN_END_LIMIT: usize = 100;
 
-/// The most rows in one comparison. Each takes 72 bytes.
+/// The most rows in one comparison. Each takes 80 bytes.
 const ROW_LIMIT: u64 = 100_000_000;
 
 /// A game, and the line that it came from.
@@ -42,7 +42,7 @@ pub(super) fn read(
     let sidecar = Sidecar::of(&path);
     let (mut batches, mut indices) = (Vec::<Batch>::new(), HashMap::new());
     let mut unknown_ends = HashSet::new();
-    let (mut section, mut absent) = (0, absent_metrics(&reader));
+    let (mut section, mut absent, mut has_levels) = (0, absent_metrics(&reader), has_level_scores(&reader));
     while let Some(row) = reader.next_row()? {
         options.check_cancel()?;
         *rows += 1;
@@ -60,10 +60,14 @@ pub(super) fn read(
         });
         if row.section != section {
             section = row.section;
-            absent = absent_metrics(&reader);
+            (absent, has_levels) = (absent_metrics(&reader), has_level_scores(&reader));
         }
         let mut game = Game::from(&row.outcome);
         absent.iter().for_each(|&metric| game.extras.set(metric, None));
+        if !has_levels {
+            game.extras.forget_level_scores();
+        }
+        batches[index].identity.rules.has_nes_levels |= has_levels;
         batches[index].identity.rules.has_goal |= game.end == End::Goal;
         batches[index].entries.push((game, row.line));
     }
@@ -89,6 +93,10 @@ fn absent_metrics(reader: &RowReader) -> Vec<Metric> {
         .into_iter()
         .filter(|metric| !metric.is_basic() && !reader.has_column(metric.column()))
         .collect()
+}
+
+fn has_level_scores(reader: &RowReader) -> bool {
+    COLUMNS[LEVEL_COLUMNS].iter().all(|column| reader.has_column(column))
 }
 
 fn check_row(row: &Row, rows: u64, unknown_ends: usize) -> Result<(), InputError> {

@@ -1,5 +1,6 @@
 mod clock;
 mod garbage;
+mod reaction;
 mod saved;
 
 use super::dealer::Dealer;
@@ -303,6 +304,10 @@ impl<'r> Game<'r> {
         let clear = self.position.lock(placement);
         self.hold_used = false;
         self.finish_turn(clear);
+        if clear.lines > 0 && self.position.rules().has_nes_levels() {
+            let lines_before = self.position.level_lines() - u64::from(clear.lines);
+            self.totals.note_levels(self.position.rules().level_after(lines_before), self.position.level());
+        }
         self.totals.garbage_cleared.add((garbage_before - self.position.garbage_rows()).into());
         if self.has_clock() {
             self.wait_for_spawn(&clear);

@@ -1,5 +1,7 @@
 //! A game in progress as JSON. `docs/reference/formats.md` lists the format.
 
+use std::num::NonZeroU64;
+
 use serde::{Deserialize, Serialize};
 
 use super::Game;
@@ -8,7 +10,7 @@ use crate::engine::incoming::{Attacker, Cheese, Incoming};
 use crate::engine::pending::Pending;
 use crate::engine::random::RandomState;
 use crate::engine::{
-    Board, Clock, Count, Garbage, GarbageRate, Memory, Piece, Position, Rules, Sequence, Totals,
+    Board, Clock, Count, Garbage, GarbageRate, Memory, Piece, Placement, Position, Rules, Sequence, Totals,
 };
 use crate::input::{InputError, format};
 
@@ -31,6 +33,9 @@ struct Saved {
     queue: String,
     held: String,
     hold_used: bool,
+    /// The cells of the planned move.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    planned: Option<[(usize, usize); 4]>,
     #[serde(with = "SavedTotals")]
     totals: Totals,
     garbage_rows: u8,
@@ -67,6 +72,10 @@ struct SavedTotals {
     perfect_clears: Count,
     garbage_cleared: Count,
     frames: u64,
+    #[serde(default)]
+    score_at_level_19: Option<NonZeroU64>,
+    #[serde(default)]
+    score_at_level_29: Option<NonZeroU64>,
 }
 
 impl<'r> Game<'r> {
@@ -99,6 +108,7 @@ impl<'r> Game<'r> {
             queue: letters(self.queue.iter()),
             held: letters(self.held),
             hold_used: self.hold_used,
+            planned: position.planned().map(Placement::cells),
             totals: self.totals,
             garbage_rows: position.garbage_rows(),
             pending: self.pending.clone(),
@@ -166,6 +176,9 @@ impl Saved {
         let dealer = Dealer { source, memory: memory?, earlier: earlier? };
         let mut game = Game::without_pieces(position, dealer, self.totals);
         queue.into_iter().for_each(|piece| game.queue.push(piece));
+        if let Some(cells) = self.planned {
+            game.plan(Placement::from_cells(cells)?.into()).ok()?;
+        }
         let cheese = self
             .cheese
             .map(|(state, hole)| Cheese { random: state.restore(), last_hole: hole.map(u32::from) });

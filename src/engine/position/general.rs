@@ -69,7 +69,10 @@ impl Position<'_> {
     pub(super) fn placements_in_general(&self, piece: Piece) -> Placements {
         match self.rules.settings().movement {
             _ if self.topped_out => Placements::default(),
-            Movement::Timed => timed::placements(self, piece),
+            Movement::Timed => match self.planned {
+                Some(planned) if planned.piece() == piece => timed::adjustments(self, planned),
+                _ => timed::placements(self, piece),
+            },
             _ => reachable(&self.board, self.rotation(), piece, self.rules.instruction_set()),
         }
     }
@@ -103,10 +106,21 @@ impl Position<'_> {
         if legal { Ok(()) } else { Err(self.why_illegal(placement)) }
     }
 
+    /// Whether an upright I can be placed on top of column `x`.
+    pub(crate) fn takes_upright_i(&self, x: usize) -> bool {
+        let y = usize::from(self.board.heights()[x]);
+        let Some(upright) = Placement::from_cells([0, 1, 2, 3].map(|up| (x, y + up))) else { return false };
+        let settings = self.rules.settings();
+        let is_quick =
+            settings.movement == Movement::Timed && settings.has_simple_turns() && !self.topped_out;
+        is_quick && timed::clears_the_stack(self, upright) == Some(true) || self.check(upright).is_ok()
+    }
+
     /// Locks a piece wherever it is, clears lines, scores them and tests for a top-out.
     #[inline(never)]
     pub(crate) fn lock(&mut self, placement: Placement) -> Clear {
         let settings = self.rules.settings();
+        self.planned = None;
         if !self.survives_in_general(placement) {
             (self.topped_out, self.plain) = (true, false);
             if !matches!(self.rules.top_out(), TopOut::AfterClear | TopOut::TopRowAfterClear) {
@@ -145,6 +159,7 @@ impl Position<'_> {
         if self.topped_out {
             return;
         }
+        self.planned = None;
         self.board.raise(hole.min(self.board.width() - 1));
         self.garbage_rows = self.garbage_rows.saturating_add(1).min(self.board.stack_height() as u8);
         let height = self.board.height();

@@ -1,4 +1,5 @@
 mod general;
+mod reaction;
 
 pub(crate) use general::Risk;
 
@@ -35,6 +36,8 @@ pub struct Position<'r> {
     garbage_rows: u8,
     /// The frames from the margin time to the latest lock.
     overtime: u32,
+    /// Where the falling piece was going when the reaction time was up.
+    planned: Option<Placement>,
 }
 
 /// Why the engine rejected a move. The game or position is unchanged.
@@ -59,6 +62,9 @@ pub enum IllegalMove {
     /// The drop would top out, and such drops are not legal.
     #[error("{0} sticks out above the top")]
     SticksOut(Placement),
+    /// A move was [planned](super::Game::plan) twice, or under rules that have no reaction time.
+    #[error("there is no reaction time to plan for")]
+    NoReactionTime,
 }
 
 impl<'r> Position<'r> {
@@ -74,6 +80,7 @@ impl<'r> Position<'r> {
             lines: 0,
             garbage_rows: 0,
             overtime: 0,
+            planned: None,
         }
     }
 
@@ -126,8 +133,9 @@ impl<'r> Position<'r> {
     /// A copy that borrows `rules`, which must equal this position's rules.
     pub(crate) fn rebind<'new>(self, rules: &'new Rules) -> Position<'new> {
         debug_assert_eq!(self.rules, rules);
-        let Self { board, rules: _, plain, topped_out, chains, lines, garbage_rows, overtime } = self;
-        Position { board, rules, plain, topped_out, chains, lines, garbage_rows, overtime }
+        let Self { board, rules: _, plain, topped_out, chains, lines, garbage_rows, overtime, planned } =
+            self;
+        Position { board, rules, plain, topped_out, chains, lines, garbage_rows, overtime, planned }
     }
 
     /// The position on a board in the format that [`Board::parse`] reads. If the rules allow cells in the
@@ -216,6 +224,7 @@ impl<'r> Position<'r> {
     /// Every legal placement of `piece`: exactly those that [`play`](Self::play) accepts.
     ///
     /// Under `drop` movement, placements that top out are left out. Under other movement they are legal.
+    /// Once a move is [planned](super::Game::plan), its piece has only the [`adjustments`](Self::adjustments).
     ///
     /// ```
     /// # use tetris_sim::{Piece, Placement, Position, Rules};

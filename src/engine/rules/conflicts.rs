@@ -15,6 +15,7 @@ pub(super) struct Conflict {
 /// The first conflict in `settings`, if there is one.
 pub(super) fn check(settings: &Settings) -> Result<(), Conflict> {
     let (s, is_timed) = (settings, settings.movement == Movement::Timed);
+    let (has_last_input, reacts) = (is_timed && s.last_input, is_timed && s.reaction_time > 0);
     let conflicts = [
         (
             s.randomizer == Randomizer::Nes && s.pieces.len() < Piece::ALL.len(),
@@ -76,6 +77,12 @@ pub(super) fn check(settings: &Settings) -> Result<(), Conflict> {
             ["movement", "soft_drop_delay"],
             "a timed piece has no soft drop",
         ),
+        (has_last_input && s.t_spins, ["last_input", "t_spins"], "it needs rules without spins"),
+        (has_last_input && !s.has_simple_turns(), ["last_input", "rotation"], "it needs turns without kicks"),
+        (reacts && s.t_spins, ["reaction_time", "t_spins"], "it needs rules without spins"),
+        (reacts && !s.has_simple_turns(), ["reaction_time", "rotation"], "it needs turns without kicks"),
+        (reacts && s.preview == 0, ["reaction_time", "preview"], "there is no next piece to react to"),
+        (reacts && s.hold != Hold::None, ["reaction_time", "hold"], "a hold would show the next piece early"),
     ];
     let Some((_, names, why)) = conflicts.into_iter().find(|conflict| conflict.0) else { return Ok(()) };
     let [first, second] = names.map(|name| {

@@ -41,7 +41,7 @@ const MAX_FRAMES: u64 = 600;
 
 /// Whether the first release knows the keys under this heading.
 pub(super) fn is_in_first_release(heading: &str) -> bool {
-    !["Goal", "Modern movement", "Time", "Modern attack", "Garbage"].contains(&heading)
+    !["Goal", "Modern movement", "Time", "Modern attack", "Garbage", "Tournament play"].contains(&heading)
 }
 
 fn always(_: &Settings) -> bool {
@@ -94,7 +94,7 @@ fn spins_attack(settings: &Settings) -> bool {
 
 /// Every key, under its heading in a printed file.
 #[rustfmt::skip]
-pub(super) const GROUPS: [(&str, &[Key]); 12] = [
+pub(super) const GROUPS: [(&str, &[Key]); 13] = [
     ("Board and pieces", &[
         key!(width in *Board::WIDTHS.start() as u64..=*Board::WIDTHS.end() as u64, always,
             "Columns, from 4 to 16."),
@@ -205,6 +205,12 @@ pub(super) const GROUPS: [(&str, &[Key]); 12] = [
         key!(garbage_messiness in 0..=1000, always, "The chance that the hole is also drawn for each row, from 0 to 1."),
         key!(opener_pieces in 0..=1000, attacks,
             "For this many pieces, a player with at least as much pending as it has sent cancels double."),
+    ]),
+    ("Tournament play", &[
+        key!(last_input, timed, "Whether a bot's last input may come on any frame once its next tap is due."),
+        key!(double_speed_level in 0..=MAX_LEVEL, timed, "From this level pieces fall twice as fast, or none."),
+        key!(reaction_time in 0..=MAX_FRAMES, timed,
+            "Frames from a spawn until a bot sees the newest piece of the preview, and may adjust its move."),
     ]),
 ];
 

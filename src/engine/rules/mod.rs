@@ -21,7 +21,7 @@ use super::rotation::Rotation;
 use super::{Board, Clock, Goal, Piece, levels};
 use crate::input::{InputError, name};
 
-const PRESETS: [(&str, &str); 15] = [
+const PRESETS: [(&str, &str); 16] = [
     ("classic", include_str!("presets/classic.toml")),
     ("research", include_str!("presets/research.toml")),
     ("sz", include_str!("presets/sz.toml")),
@@ -37,6 +37,7 @@ const PRESETS: [(&str, &str); 15] = [
     ("ppt", include_str!("presets/ppt.toml")),
     ("tetrio", include_str!("presets/tetrio.toml")),
     ("jstris", include_str!("presets/jstris.toml")),
+    ("nes-tournament", include_str!("presets/nes-tournament.toml")),
 ];
 
 /// Everything that is fixed for a game. The default is the `classic` preset.
@@ -211,6 +212,30 @@ impl Rules {
     #[inline]
     pub fn preview(&self) -> usize {
         self.settings.preview
+    }
+
+    /// The frames from a spawn until a bot sees the newest piece of the preview. Unless this is 0, a bot decides
+    /// twice: see [`Bot::adjust`](crate::Bot::adjust).
+    #[inline]
+    pub fn reaction_time(&self) -> u32 {
+        if self.settings.movement == Movement::Timed { self.settings.reaction_time } else { 0 }
+    }
+
+    /// The level of a game that has cleared this many lines.
+    ///
+    /// ```
+    /// # use tetris_sim::Rules;
+    /// let rules = Rules::preset("nes")?;
+    /// assert_eq!([129, 130, 230].map(|lines| rules.level_after(lines)), [18, 19, 29]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn level_after(&self, lines: u64) -> u32 {
+        levels::level(&self.settings, lines)
+    }
+
+    /// Whether games note their scores on reaching levels 19 and 29.
+    pub(crate) fn has_nes_levels(&self) -> bool {
+        self.settings.levels == Levels::Nes
     }
 
     /// Whether a piece can be held.

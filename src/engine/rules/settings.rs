@@ -1,7 +1,7 @@
 //! The value of every key of a rules file, and the defaults.
 
 use super::values::Decimal;
-use crate::engine::rotation::System;
+use crate::engine::rotation::{Kicks, System};
 use crate::engine::{Clock, Piece};
 
 /// One field for each key. `keys.rs` says what they mean.
@@ -79,6 +79,9 @@ pub(crate) struct Settings {
     pub(crate) garbage_holes: Holes,
     pub(crate) garbage_messiness: Decimal,
     pub(crate) opener_pieces: u32,
+    pub(crate) last_input: bool,
+    pub(crate) double_speed_level: Option<u32>,
+    pub(crate) reaction_time: u32,
 }
 
 /// The values of the keys that a file leaves out. They are the `classic` preset. A `rules_id` is computed
@@ -158,6 +161,9 @@ impl Default for Settings {
             garbage_holes: Holes::PerLock,
             garbage_messiness: Decimal::thousandths(300),
             opener_pieces: 0,
+            last_input: false,
+            double_speed_level: None,
+            reaction_time: 0,
         }
     }
 }
@@ -242,6 +248,9 @@ impl Settings {
             spawn_offset: _,
             clutch: _,
             lock_out: _,
+            last_input: _,
+            double_speed_level: _,
+            reaction_time: _,
             // These have no effect with a fixed level and no multiplier.
             start_level: _,
             lines_per_level: _,
@@ -286,6 +295,11 @@ impl Settings {
     /// Whether placements carry spins. A drop never does.
     pub(crate) fn has_spins(&self) -> bool {
         self.t_spins && self.movement != Movement::Drop
+    }
+
+    /// Whether only gravity changes the row of a piece, and its last step does not matter.
+    pub(crate) fn has_simple_turns(&self) -> bool {
+        matches!(self.rotation.table().kicks, Kicks::None) && !self.t_spins
     }
 
     /// Whether anything depends on the clears just before a move.

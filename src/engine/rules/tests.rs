@@ -142,6 +142,7 @@ fn a_preset_keeps_its_id_in_every_release() {
         ("ppt", "r6b4e8d438466d46e"),
         ("tetrio", "rbb0280f7806a733f"),
         ("jstris", "re64e6c742b08d504"),
+        ("nes-tournament", "rf37a247ee1bca38f"),
     ];
     let now: Vec<_> = Rules::presets().map(|rules| (rules.name.clone(), rules.id())).collect();
     assert_eq!(now, ids.map(|(name, id)| (name.to_owned(), id.to_owned())));
@@ -157,7 +158,8 @@ fn a_file_in_format_1_still_reads() {
 fn the_manual_has_every_key_and_preset() {
     let manual = concat!(
         include_str!("../../../docs/reference/rules.md"),
-        include_str!("../../../docs/reference/timed-play.md")
+        include_str!("../../../docs/reference/timed-play.md"),
+        include_str!("../../../docs/reference/nes.md")
     );
     for name in keys::all().map(|key| key.name).chain(PRESETS.map(|(name, _)| name)) {
         assert!(manual.contains(&format!("`{name}`")), "{name}");

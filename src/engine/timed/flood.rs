@@ -3,8 +3,8 @@
 //! Only gravity changes the pivot's row, so at any moment the piece is on the same row whatever taps were
 //! made. All its possible places fit in one bit mask of columns per state.
 
-use super::Schedule;
-use crate::engine::rotation::{Falling, RotationState};
+use super::{Schedule, Start};
+use crate::engine::rotation::RotationState;
 use crate::engine::shape::Shape;
 use crate::engine::{Board, Placement, Placements, Position};
 
@@ -18,15 +18,25 @@ const MARGIN: i8 = 4;
 /// The number of rows that the bottom of a piece can be on. It spawns no higher than the tallest board.
 const BOTTOMS: usize = 48;
 
-/// Adds every place where the piece can lock, in the order that breaks ties.
-pub(super) fn landings(position: &Position<'_>, spawn: Falling, found: &mut Placements) {
-    let (rotation, schedule) = (position.rules().rotation(), Schedule::of(position));
-    let distinct = rotation.system.table().states(spawn.piece);
+/// Every place where the piece can lock.
+#[inline]
+pub(super) fn landings(position: &Position<'_>, start: Start) -> Landed {
+    if position.rules().settings().last_input {
+        flood::<true>(position, start)
+    } else {
+        flood::<false>(position, start)
+    }
+}
+
+fn flood<const LAST_INPUT: bool>(position: &Position<'_>, start: Start) -> Landed {
+    let (rotation, first) = (position.rules().rotation(), start.falling);
+    let schedule = Schedule { first_tap: start.frame, ..Schedule::of(position) };
+    let distinct = rotation.system.table().states(first.piece);
     let (mut states, mut free, mut reached) = ([distinct[0]; 4], [[0; BOTTOMS]; 4], [0; 4]);
     for i in 0..4 {
         states[i] = distinct[i % distinct.len()];
         find_room(position.board(), states[i].shape(), &mut free[i]);
-        reached[i] = u32::from(i % distinct.len() == 0) << (spawn.x + MARGIN);
+        reached[i] = u32::from(i % distinct.len() == usize::from(first.state)) << (first.x + MARGIN);
     }
     let room_of = |i: usize, y: i8| {
         let (left, bottom) = states[i].corner;
@@ -34,25 +44,35 @@ pub(super) fn landings(position: &Position<'_>, spawn: Falling, found: &mut Plac
         u32::from(*free[i].get(usize::from((y + bottom) as u8)).unwrap_or(&0)) << (MARGIN - left)
     };
 
-    let mut landed = Landed { first_shape: Shape::indices(spawn.piece).start, columns: 0, rows: [0; 64] };
-    let (mut y, mut taps) = (spawn.y, 0);
+    let mut landed = Landed { first_shape: Shape::indices(first.piece).start, columns: 0, rows: [0; 64] };
+    let (mut y, mut fall, mut taps) = (first.y, start.falls + 1, 0);
     let mut room = [room_of(0, y), room_of(1, y), room_of(2, y), room_of(3, y)];
-    while reached != [0; 4] {
-        let taps_before_fall = schedule.taps_before((spawn.y - y) as u64 + 1);
+    // The places that did not need the latest tap, so that a tap is due there, and those after a last input.
+    let (mut due, mut finished) = ([0; 4], [0; 4]);
+    while reached != [0; 4] || LAST_INPUT && finished != [0; 4] {
+        let taps_before_fall = schedule.taps_before(fall);
+        // On a row that has a tap on the beat, that tap reaches all that a last input does.
+        if LAST_INPUT && taps == taps_before_fall && schedule.first_frame_before(fall).is_some() {
+            let late = tap(due, room, rotation.both_ways);
+            finished = std::array::from_fn(|i| finished[i] | late[i]);
+        }
         for _ in std::mem::replace(&mut taps, taps_before_fall)..taps_before_fall {
-            let further = tap(reached, room, rotation.both_ways);
-            if std::mem::replace(&mut reached, further) == further {
+            due = reached;
+            reached = tap(reached, room, rotation.both_ways);
+            if reached == due {
                 break;
             }
         }
         for i in 0..4 {
             room[i] = room_of(i, y - 1);
-            landed.add(states[i], reached[i] & !room[i], y);
+            landed.add(states[i], (reached[i] | finished[i]) & !room[i], y);
             reached[i] &= room[i];
+            due[i] &= room[i];
+            finished[i] &= room[i];
         }
-        y -= 1;
+        (y, fall) = (y - 1, fall + 1);
     }
-    landed.list(found);
+    landed
 }
 
 /// What one tap adds: a shift or none, and then a turn or none.
@@ -78,9 +98,9 @@ fn find_room(board: &Board, shape: &Shape, free: &mut [u16; BOTTOMS]) {
 }
 
 /// A set of one piece's placements. It lists them in order without sorting.
-struct Landed {
+pub(super) struct Landed {
     first_shape: u8,
-    /// Bit `16 * shape + x` for each entry of `rows` that has any.
+    /// Bit `16 * shape + x` for each entry of `rows` that may have any.
     columns: u64,
     rows: [u64; 64],
 }
@@ -97,7 +117,19 @@ impl Landed {
         }
     }
 
-    fn list(&self, found: &mut Placements) {
+    pub(super) fn insert(&mut self, placement: Placement) {
+        let at = 16 * (placement.shape - self.first_shape) + placement.x;
+        self.columns |= 1 << at;
+        self.rows[usize::from(at)] |= 1 << placement.y;
+    }
+
+    /// Keeps the placements that `other` has too.
+    pub(super) fn retain(&mut self, other: &Landed) {
+        bits(self.columns).for_each(|at| self.rows[usize::from(at % 64)] &= other.rows[usize::from(at % 64)]);
+    }
+
+    /// Adds them in the order that breaks ties.
+    pub(super) fn list(&self, found: &mut Placements) {
         for at in bits(self.columns) {
             for y in bits(self.rows[usize::from(at % 64)]) {
                 found.push(Placement::new(self.first_shape + at / 16, at % 16, y));

@@ -85,3 +85,53 @@ fn slow_gravity_and_fast_taps_cost_a_few_steps_per_row_of_the_board() {
         }
     }
 }
+
+#[test]
+fn the_flood_finds_the_same_last_inputs_as_the_search() {
+    let (mut random, mut off_the_beat) = (Random::new(39), 0);
+    for _ in 0..600 {
+        let choices: [(&str, &[&str]); 4] = [
+            ("rotation", &["nes", "nes", "box", "pivot", "six-piece"]),
+            ("start_level", &["9", "15", "18", "19", "29", "39"]),
+            ("tap_rate", &["7", "12", "12", "20", "30"]),
+            ("width", &["5", "10", "10", "16"]),
+        ];
+        let settings =
+            choices.map(|(key, values)| format!("{key}={}", random.choose(values).unwrap())).join(",");
+        let rules = Rules::find(&format!("nes-tournament:{settings}")).unwrap();
+        let on_the_beat = rules.clone().with_settings(["last_input=false"]).unwrap();
+        let position = scattered(&rules, random.below(20) as usize, &mut random);
+        let piece = *random.choose(&Piece::ALL).unwrap();
+        let found = placements(&position, piece);
+        assert_eq!(*found, one_place_at_a_time(&position, piece), "{settings}\n{}", position.board());
+        off_the_beat += found.len()
+            - Position::with_board(&on_the_beat, *position.board()).unwrap().placements(piece).len();
+    }
+    assert!(off_the_beat > 100, "{off_the_beat}");
+}
+
+#[test]
+fn the_quick_proof_for_an_upright_i_accepts_only_legal_placements() {
+    let (mut random, mut proofs) = (Random::new(4), 0);
+    for _ in 0..1000 {
+        let rotation = random.choose(&["nes", "nes", "box", "pivot", "six-piece"]).unwrap();
+        let (level, width) = (random.choose(&[0, 18, 19, 29, 39]).unwrap(), 4 + random.below(13));
+        let rules =
+            Rules::find(&format!("nes:rotation={rotation},start_level={level},width={width}")).unwrap();
+        let position = scattered(&rules, random.below(20) as usize, &mut random);
+        for x in [0, rules.width() - 1] {
+            let y = usize::from(position.board().heights()[x]);
+            let goal = Placement::from_cells([0, 1, 2, 3].map(|up| (x, y + up))).unwrap();
+            if clears_the_stack(&position, goal) == Some(true) {
+                assert!(
+                    placements(&position, Piece::I).contains(&goal),
+                    "{}\n{}",
+                    rules.name(),
+                    position.board()
+                );
+                proofs += 1;
+            }
+        }
+    }
+    assert!(proofs > 300, "{proofs}");
+}

@@ -73,6 +73,10 @@ impl Comparison {
         }
         document.push(Block::Heading("As played".to_owned()));
         document.push(tables::as_played(self));
+        let levels = self.ranking().into_iter().map(|bot| (&*bot.name, &*bot.levels));
+        if let Some(table) = super::levels::table("Bot", levels) {
+            document.push(table);
+        }
         document.push(Block::Notes(tables::legend(self)));
         if is_many(self) && shown == Pairs::All {
             let caption = "The row's bot divided by the column's. Blue is better (▲), orange is worse (▼), and plain \

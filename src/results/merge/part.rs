@@ -22,6 +22,7 @@ pub(super) struct Part<'a> {
     pub unknown_columns: Vec<String>,
     /// Whether it has the columns of games with a clock.
     pub is_timed: bool,
+    pub has_nes_levels: bool,
     /// Known once the whole file has been read.
     pub warnings: Vec<InputWarning>,
     labels: Vec<Labels>,
@@ -43,6 +44,7 @@ impl<'a> Part<'a> {
             rows: Vec::new(),
             unknown_columns: reader.unknown_columns().to_vec(),
             is_timed: reader.has_column("frames"),
+            has_nes_levels: reader.has_column("score_at_level_19"),
             warnings: Vec::new(),
             labels: Vec::new(),
             read_ahead: VecDeque::new(),

@@ -52,10 +52,13 @@ impl<'a> Parts<'a> {
         let (mut unknown_columns, mut seen) = (Vec::new(), HashSet::new());
         // Without a manifest, the bots are those of a file's first seed. An unfinished file may lack some.
         let mut most_bots: Option<Part<'_>> = None;
+        // A part from the first release lacks these columns, but others of the same run may have them.
+        let mut has_nes_levels = false;
         for (index, path) in paths.iter().enumerate() {
             cancel.check()?;
             let part = Part::open(path)?;
             manifests.add(path)?;
+            has_nes_levels |= part.has_nes_levels;
             first_seeds.extend(part.seed().map(|seed| (seed, index)));
             unknown_columns
                 .extend(part.unknown_columns.iter().filter(|&name| seen.insert(name.clone())).cloned());
@@ -80,7 +83,7 @@ impl<'a> Parts<'a> {
                     None => (labels, path),
                 }
             }
-            None => (labels_of(&most_bots)?, most_bots.path.to_owned()),
+            None => (labels_of(&most_bots, has_nes_levels)?, most_bots.path.to_owned()),
         };
         let source = format!("in {}", source.display());
         Ok(Self { paths, first_seeds, manifests, labels, source, unknown_columns })
@@ -240,7 +243,7 @@ pub(super) fn mismatch(differences: &str) -> InputError {
 }
 
 /// The run that has the bots of a part's current seed.
-fn labels_of(part: &Part<'_>) -> Result<RunLabels, InputError> {
+fn labels_of(part: &Part<'_>, has_nes_levels: bool) -> Result<RunLabels, InputError> {
     let (first, line) = (part.labels(&part.rows[0]), part.rows[0].line);
     let (Some(width), Some(height), Some(max_pieces)) = (first.width, first.height, first.max_pieces) else {
         return Err(part.error(line, "the columns \"width\", \"height\" and \"max_pieces\" need values"));
@@ -266,5 +269,6 @@ fn labels_of(part: &Part<'_>) -> Result<RunLabels, InputError> {
         board_id: first.board_id.clone(),
         garbage_rate: first.garbage_rate,
         timed: part.is_timed,
+        has_nes_levels,
     })
 }

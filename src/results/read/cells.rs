@@ -1,5 +1,7 @@
 //! Parsing the fields of a row into values.
 
+use std::num::NonZeroU64;
+
 use super::header::{Column, Header};
 use super::notation::{self, Notation};
 use super::records::Fields;
@@ -191,6 +193,8 @@ impl<'a> Cells<'a> {
             perfect_clears: self.optional(column!("perfect_clears"))?.into(),
             garbage_cleared: self.optional(column!("garbage_cleared"))?.into(),
             frames: self.optional(column!("frames"))?.unwrap_or(0),
+            score_at_level_19: self.optional(column!("score_at_level_19"))?.and_then(NonZeroU64::new),
+            score_at_level_29: self.optional(column!("score_at_level_29"))?.and_then(NonZeroU64::new),
         })
     }
 

@@ -27,6 +27,7 @@ fn read(bytes: impl Into<Vec<u8>>) -> Result<(Vec<Labels>, Vec<Outcome>), InputE
 fn written(name: &str, outcomes: &[Outcome]) -> Vec<u8> {
     let encoder = RowEncoder::new(&RunLabels {
         timed: false,
+        has_nes_levels: false,
         bots: vec![BotLabels { name: name.into(), id: "b01".into(), side: None }],
         rules: "classic".into(),
         width: 10,

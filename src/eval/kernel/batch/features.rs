@@ -2,7 +2,7 @@
 
 use super::boards::Boards;
 use super::packed::{PackedBoard, PackedDrops};
-use super::whole_board::{Measures, can_measure};
+use super::whole_board::Measures;
 use super::{PLANES, ROWS};
 use crate::engine::{Board, Move};
 use crate::eval::kernel::vector::Bytes;
@@ -14,14 +14,15 @@ const CHUNK: usize = 256;
 impl Evaluator {
     /// Appends a row of `features` for each move on each board.
     ///
-    /// A placement that overlaps the stack has no features, and gets a row of zeros.
+    /// A placement that overlaps the stack has no features, and gets a row of zeros. The scoring features are 0 too,
+    /// until [`complete_table`](crate::eval::complete_table) sets them.
     pub(crate) fn append_features(
         self,
         boards: &mut dyn Iterator<Item = (&Board, &[Move])>,
         features: &[Feature],
         out: &mut Vec<f32>,
     ) {
-        let kernel = self.batch_kernel().filter(|_| features.iter().all(|&feature| can_measure(feature)));
+        let kernel = self.batch_kernel();
         let (mut waiting, mut height) = (Vec::with_capacity(CHUNK), 0);
         let flush = |waiting: &mut Vec<PackedBoard>, height, out: &mut Vec<f32>| {
             if let Some(kernel) = kernel.filter(|_| !waiting.is_empty()) {

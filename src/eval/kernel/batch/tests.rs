@@ -11,7 +11,7 @@ fn simd_back_ends() -> impl Iterator<Item = Evaluator> {
 
 /// Random weights for a random number of the first features. Small whole weights cause many ties.
 fn random_weights(random: &mut Random) -> Weights {
-    let count = *random.choose(&[2, 6, 9, 13, 16, Feature::ALL.len()]).unwrap();
+    let count = *random.choose(&[2, 6, 9, 13, 16, Feature::Tetrises as usize]).unwrap();
     let largest = *random.choose(&[1, 3, 16_383]).unwrap();
     let mut weight = || f64::from(random.below(2 * largest + 1)) - f64::from(largest);
     Weights::new(Feature::ALL[..count].iter().map(|&feature| (feature, weight()))).unwrap()
@@ -120,7 +120,9 @@ fn every_path_plays_the_same_moves_in_many_more_cases() {
 #[test]
 fn weights_that_overflow_a_key_play_the_same_moves_in_full_groups() {
     let (rules, random) = (Rules::default(), &mut Random::new(0));
-    let weights = Weights::new(Feature::ALL.iter().map(|&feature| (feature, 16_383.0))).unwrap();
+    let weights =
+        Weights::new(Feature::ALL[..Feature::Tetrises as usize].iter().map(|&feature| (feature, 16_383.0)))
+            .unwrap();
     assert!(!weights.kernel.fit);
     let turns: Vec<_> = (0..130).map(|_| (random_position(&rules, 20, random), Piece::L, 0)).collect();
     assert_same_moves(&rules, &turns, &[&weights]);
