@@ -17,7 +17,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("battletris", type=Path, help="the program of tetris-bot-protocol/battletris")
     parser.add_argument("peer", type=Path, help="a program that speaks the Tetris Bot Protocol")
-    parser.add_argument("--bot", default="beam2", help="our bot (default: beam2)")
+    parser.add_argument("--bot", default="beam2:nodes=90000", help="our bot (default: %(default)s)")
     parser.add_argument("--games", default="100", help="the number of games (default: 100)")
     parser.add_argument("--frame-time", default="1", help="the real milliseconds per frame (default: 1)")
     parser.add_argument("--binary", type=Path, help="the tetris-sim to use (default: a release build)")

@@ -44,7 +44,7 @@ def main() -> None:
     """Plays the match, and prints its result."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("peer", type=Path, help="a program that speaks the Tetris Bot Protocol")
-    parser.add_argument("--bot", default="beam2", help="our bot (default: beam2)")
+    parser.add_argument("--bot", default="beam2:nodes=90000", help="our bot (default: %(default)s)")
     parser.add_argument("--rules", default="ppt", help="the rule set (default: ppt)")
     parser.add_argument("--games", default="400", help="the number of games (default: 400)")
     parser.add_argument("--move-time", default="10", help="the peer's milliseconds per move (default: 10)")
