@@ -143,8 +143,11 @@ def test_bad_arguments_raise_errors_that_say_why(call, error, words):
 
 
 INTERRUPTED = """
-import subprocess, sys, time
+import signal, subprocess, sys
 import tetris_sim as ts
+
+# A background job inherits an ignored SIGINT.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 class Endless:
     def choose(self, game):
