@@ -44,9 +44,10 @@ def rust_problems() -> list[str]:
 def main() -> int:
     """Returns the exit status."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--command-line", action="store_true", help="leave out the Rust API, which takes minutes")
-    only_command_line = parser.parse_args().command_line
-    problems = command_line_problems() + ([] if only_command_line else rust_problems())
+    checks = {"command-line": command_line_problems, "rust": rust_problems}
+    parser.add_argument("--only", choices=checks, help="run one check; that of Rust takes minutes (default: both)")
+    only = parser.parse_args().only
+    problems = [problem for name in ([only] if only else checks) for problem in checks[name]()]
     for problem in problems:
         print(f"FAILED: {problem}")
     if not problems:

@@ -18,7 +18,12 @@ fn every_bot_plays_every_preset_and_the_results_compare() {
     let sandbox = Sandbox::new();
     let (bots, presets) = (listed(&sandbox, "bots"), listed(&sandbox, "rules"));
     assert!(bots.len() >= 8 && presets.len() >= 10, "{bots:?} {presets:?}");
-    let bot_options: String = bots.iter().map(|bot| format!("--bot {bot} ")).collect();
+    let small_search = |bot: &str| match bot {
+        "beam" | "beam2" => ":nodes=1000",
+        "maxout" => ":depth=2",
+        _ => "",
+    };
+    let bot_options: String = bots.iter().map(|bot| format!("--bot {bot}{} ", small_search(bot))).collect();
     for preset in presets {
         sandbox.ok(&format!("{bot_options} --rules {preset} --games 2 --max-pieces 80 --out {preset}.csv"));
         for row in rows(&sandbox.read(&format!("{preset}.csv"))) {
