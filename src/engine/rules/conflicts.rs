@@ -15,7 +15,7 @@ pub(super) struct Conflict {
 /// The first conflict in `settings`, if there is one.
 pub(super) fn check(settings: &Settings) -> Result<(), Conflict> {
     let (s, is_timed) = (settings, settings.movement == Movement::Timed);
-    let (has_last_input, reacts) = (is_timed && s.last_input, is_timed && s.reaction_time > 0);
+    let (has_last_input, reacts) = (is_timed && s.last_input, s.reaction_time > 0);
     let conflicts = [
         (
             s.randomizer == Randomizer::Nes && s.pieces.len() < Piece::ALL.len(),
@@ -79,6 +79,7 @@ pub(super) fn check(settings: &Settings) -> Result<(), Conflict> {
         ),
         (has_last_input && s.t_spins, ["last_input", "t_spins"], "it needs rules without spins"),
         (has_last_input && !s.has_simple_turns(), ["last_input", "rotation"], "it needs turns without kicks"),
+        (reacts && !is_timed, ["reaction_time", "movement"], "it needs timed movement, as in nes-tournament"),
         (reacts && s.t_spins, ["reaction_time", "t_spins"], "it needs rules without spins"),
         (reacts && !s.has_simple_turns(), ["reaction_time", "rotation"], "it needs turns without kicks"),
         (reacts && s.preview == 0, ["reaction_time", "preview"], "there is no next piece to react to"),

@@ -218,7 +218,7 @@ impl Rules {
     /// twice: see [`Bot::adjust`](crate::Bot::adjust).
     #[inline]
     pub fn reaction_time(&self) -> u32 {
-        if self.settings.movement == Movement::Timed { self.settings.reaction_time } else { 0 }
+        self.settings.reaction_time
     }
 
     /// The level of a game that has cleared this many lines.

@@ -72,6 +72,7 @@ fn an_impossible_combination_names_both_keys() {
         ("pieces = 'SZ'\nrandomizer = 'nes'", "line 2: randomizer = \"nes\" cannot go with pieces = \"SZ\""),
         ("base = 'box'\nhold = 'once'", "line 2: hold = \"once\" cannot go with preview = 0"),
         ("base = 'nes'\nlock_delay = 1", "line 2: movement = \"timed\" cannot go with lock_delay = 1"),
+        ("base = 'guideline'\nreaction_time = 18", "line 2: reaction_time = 18 cannot go with movement"),
         ("start_level = 16\nbase = 'guideline'", "line 1: start_level = 16 cannot go with max_level = 15"),
         (
             "base = 'guideline'\nstart_level = 0",
