@@ -41,7 +41,7 @@ pub(super) fn win_rates(report: &Report, pair: &Pair) -> Table {
         rows.push(row("Without forfeits", &pair.score_without_forfeits));
     }
     let heading = format!("For {}", report.names(pair)[0]);
-    Table::new(&[&heading, "Games", "Win rate", INTERVAL, "Elo", INTERVAL], &[0], rows)
+    Table::new(&[heading.as_str(), "Games", "Win rate", INTERVAL, "Elo", INTERVAL], &[0], rows)
 }
 
 /// The win rate of each bot against each other.
