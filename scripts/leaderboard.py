@@ -3,7 +3,7 @@
 
 `survival` is how long each bot lasts, by plain games or by estimate. It takes about 15 minutes of CPU.
 `goals` is how many pieces each bot needs under sprint and cheese. It takes about a minute of CPU.
-`nes` is the scores under nes-tournament. It takes about 40 minutes of CPU.
+`nes` is the scores under nes-tournament. It takes about 70 minutes of CPU.
 Every value is from seeds below 2^63, which tuning never plays.
 """
 
